@@ -1,0 +1,8 @@
+cmake_minimum_required(VERSION 3.25)
+include(cmake/DefaultCompilers.cmake)
+project(wastecc VERSION 0.1.0 LANGUAGES C CXX)
+
+include(cmake/Dependencies.cmake)
+include(cmake/BuildSettings.cmake)
+
+add_subdirectory(rewriter)

@@ -1,0 +1,17 @@
+find_package(LLVM 19.1 REQUIRED CONFIG HINTS /usr/lib/llvm-19)
+find_package(Boost 1.74 REQUIRED COMPONENTS context filesystem)
+find_library(WASTE_SLEEF sleef REQUIRED)
+find_library(WASTE_OPENMP omp HINTS ${LLVM_LIBRARY_DIR} REQUIRED)
+find_library(WASTE_CLANG_CPP clang-cpp HINTS ${LLVM_LIBRARY_DIR} NO_DEFAULT_PATH REQUIRED)
+
+add_library(waste::llvm INTERFACE IMPORTED)
+target_include_directories(waste::llvm SYSTEM INTERFACE ${LLVM_INCLUDE_DIRS})
+target_link_libraries(waste::llvm INTERFACE LLVM)
+
+add_library(waste::clang INTERFACE IMPORTED)
+target_link_libraries(waste::clang INTERFACE ${WASTE_CLANG_CPP} waste::llvm)
+
+# LLVM's OpenMP runtime also serves GCC's entry points, so it is the only one that we link.
+add_library(waste::openmp INTERFACE IMPORTED)
+target_compile_options(waste::openmp INTERFACE -fopenmp)
+target_link_libraries(waste::openmp INTERFACE ${WASTE_OPENMP})

@@ -1,0 +1,200 @@
+// The whole contract between compiled kernels and the runtime.
+//
+// The compiler lays out the descriptions (Image and all it points to) as constants in the object
+// file. The runtime fills in the running state (Block, Warp), and compiled code calls back through
+// the services at the end of this file. Any change to a layout or a meaning needs a new Version.
+#pragma once
+
+#include <cstdint>
+
+namespace waste::abi {
+
+constexpr uint32_t Version = 1;
+constexpr uint32_t WarpSize = 32;
+
+/// Unused bytes before, between and after shared variables. Compiled code may read this far
+/// outside a variable on behalf of inactive lanes.
+constexpr uint32_t SharedGap = 1024;
+
+struct Dim3 {
+  uint32_t X, Y, Z;
+};
+
+// Running state.
+
+/// A range of device addresses that an access has used before, which spares it the next look-up.
+/// With `Offset = Address - Begin`, an access is valid at `Memory + Offset` if Offset, rotated
+/// right by the site's AlignLog2, is below Limit. A zeroed window admits nothing.
+struct Window {
+  uint64_t Begin, Limit;
+  char *Memory;
+};
+
+/// The block that a worker is running. Code::WindowCount windows follow it in memory.
+struct Block {
+  Dim3 BlockIdx, BlockDim, GridDim;
+  Dim3 ThreadIdx; ///< Of the thread that scalar code is running for.
+  uint32_t Lane;  ///< Likewise.
+  uint32_t DynamicSharedSize;
+  uint32_t BarrierVotes; ///< A running total over counting barriers, for vector code.
+  const char *Params;
+  char *Shared;
+  const uint64_t *Variables; ///< The address of each of Image::Variables.
+};
+
+/// The threads that one call of vector code runs, and the fiber that runs them.
+struct Warp {
+  void *StackPointer, *FramePointer, *ResumeAt;
+  Warp *Next; ///< The ring of unfinished warps. A barrier switches to the next one.
+  uint32_t Lanes;
+  uint32_t BarrierVotesSeen;
+  uint32_t X[WarpSize], Y[WarpSize], Z[WarpSize];
+};
+
+// Descriptions.
+
+enum class AccessKind : uint8_t { None, Read, Write, Atomic };
+
+/// What the compiler knows of the memory that a site accesses.
+enum class Space : uint8_t { Unknown, Shared, DynamicShared, Local, Params };
+
+/// A place in the source where compiled code may call the runtime.
+///
+/// An access to an unknown space passes device addresses. Any other passes offsets and an Object,
+/// and means `Object + Offset * Scale + Lane * LaneStride`.
+struct Site {
+  const char *File;
+  const char *ObjectName;
+  uint32_t Line, Column;
+  uint32_t Size; ///< Bytes that one thread accesses.
+  uint32_t Span; ///< Bytes from its offset on that the window must cover.
+  uint32_t Window;
+  uint32_t ObjectSize, Scale, LaneStride;
+  AccessKind Kind;
+  Space Memory;
+  uint8_t AlignLog2;
+};
+
+struct SharedVariable {
+  const char *Name;
+  uint32_t Offset, Size;
+};
+
+enum CodeFlags : uint32_t {
+  HasBarriers = 1,
+  HasWaits = 2,      ///< It yields, since it may wait for another thread's write.
+  ObservesWarps = 4, ///< Which threads share a warp matters to it.
+};
+
+/// Scalar code runs the thread Block::ThreadIdx and ignores the warps. Vector code runs the warps
+/// from First up to End, which must be a single one if it has barriers or waits.
+using Entry = void (*)(Block *Running, Warp *First, Warp *End);
+
+/// One way to run a kernel.
+///
+/// Vector code sees a warp as rows of RowWidth lanes. Along a row, threadIdx.x counts up from a
+/// multiple of 32 (from 0 if RowWidth < 32), and y and z are fixed. Rows of 1 assume nothing.
+struct Code {
+  Entry Run;
+  const SharedVariable *Shared;
+  uint32_t SharedCount;
+  uint32_t DynamicSharedOffset;
+  uint32_t RowWidth; ///< 0 for scalar code.
+  uint32_t Flags;
+  uint32_t WindowCount;
+  uint32_t FrameSize; ///< Bytes of local variables in one fiber, recursion aside.
+};
+
+struct Parameter {
+  uint32_t Offset, Size;
+};
+
+struct Kernel {
+  const char *Name;        ///< Pairs it with a host stub.
+  const char *DisplayName; ///< As the user wrote it.
+  const Parameter *Parameters;
+  const Code *Codes;
+  uint32_t ParameterCount, CodeCount;
+  uint32_t ParamsSize;
+  uint32_t MaxThreads; ///< From __launch_bounds__, or 0.
+  uint32_t StaticSharedSize, LocalSize;
+};
+
+enum class VariableKind : uint32_t {
+  Global,
+  Constant,
+  Managed, ///< Lives in its host shadow.
+  Literal, ///< Strings, virtual tables and other constants that have no host shadow.
+  Host,    ///< A host function that -deviceemu lets kernels call; only its address is bound.
+};
+
+/// The 8 bytes at Offset hold an addend, to which the address of a variable must be added.
+struct Relocation {
+  uint64_t Offset;
+  uint64_t Variable;
+};
+
+struct Variable {
+  const char *Name, *DisplayName;
+  const void *Initial; ///< Null for zeros.
+  const Relocation *Relocations;
+  uint64_t Size;
+  uint32_t Alignment, RelocationCount;
+  VariableKind Kind;
+};
+
+/// The device code of one source file, or of one device link.
+struct Image {
+  uint32_t Version;
+  uint32_t Architecture; ///< The one compiled for, such as 90.
+  uint32_t KernelCount, VariableCount;
+  const Kernel *Kernels;
+  const Variable *Variables;
+  const char *Architectures; ///< All that were asked for, such as "75,90".
+  const char *CpuFeatures;   ///< That Kernel::Codes need, such as "avx2,fma".
+  const char *Bitcode;       ///< Unoptimized, for the JIT plug-in.
+  uint64_t BitcodeSize;
+};
+
+} // namespace waste::abi
+
+#pragma GCC visibility push(default)
+extern "C" {
+
+// Called by an object's constructor and destructor. Several objects may register one image, and
+// each unregisters it. A name that the image lacks is no error until the program uses it.
+void __wasteRegisterImage(const waste::abi::Image *Image);
+void __wasteBindKernel(const waste::abi::Image *Image, const char *Name, const void *HostStub);
+void __wasteBindVariable(const waste::abi::Image *Image, const char *Name, void *HostShadow);
+void __wasteUnregisterImage(const waste::abi::Image *Image);
+
+// Services for any compiled code.
+waste::abi::Block *__wasteBlock();
+void *__wasteResolve(const waste::abi::Site *Site, char *Object, uint64_t Offset);
+void *__wasteHostPointer(uint64_t Address);
+uint32_t __wasteAddressSpace(uint64_t Address);
+int __wastePrintf(const waste::abi::Site *Site, uint64_t Format, const uint64_t *Arguments,
+                  uint32_t Count);
+void __wasteAssertFail(const waste::abi::Site *Site, uint64_t Text, uint64_t File, uint32_t Line,
+                       uint64_t Function);
+void __wasteTrap(const waste::abi::Site *Site);
+void __wasteBadCall(const waste::abi::Site *Site);
+[[noreturn]] void __wasteExitThread();
+uint64_t __wasteMalloc(uint64_t Size);
+void __wasteFree(const waste::abi::Site *Site, uint64_t Address);
+uint64_t __wasteClock();
+
+// Services for scalar code. Each may switch fibers.
+uint32_t __wasteBarrier(uint32_t Vote);
+uint32_t __wasteShuffle(uint32_t Mask, uint32_t Value, uint32_t SourceLane);
+uint32_t __wasteBallot(uint32_t Mask, uint32_t Vote);
+uint32_t __wasteActiveMask(const waste::abi::Site *Site);
+void __wasteYield();
+
+// Services for vector code. Offsets and Data have an element for each lane.
+void __wasteAccessLanes(const waste::abi::Site *Site, const waste::abi::Warp *Warp, uint32_t Lanes,
+                        char *Object, const uint64_t *Offsets, char *Data);
+void __wasteWarpBarrier(waste::abi::Warp *Warp);
+void __wasteWarpYield(waste::abi::Warp *Warp);
+}
+#pragma GCC visibility pop

@@ -1,0 +1,48 @@
+// Runs one kernel launch to its end, on the calling thread and the OpenMP workers.
+#pragma once
+
+#include "devrt/abi/KernelABI.h"
+
+#include <cstddef>
+#include <cstdio>
+#include <memory>
+
+namespace waste::exec {
+
+/// The compiled forms of one kernel, and what its earlier launches cost. Safe from many threads.
+class KernelCode;
+std::shared_ptr<KernelCode> loadKernel(const abi::Image &Image, const abi::Kernel &Kernel);
+
+/// The shape must already have been checked against the device's limits.
+struct Launch {
+  KernelCode *Kernel;
+  abi::Dim3 Grid, Block;
+  uint32_t DynamicSharedSize;
+  const char *Params;        ///< Laid out by abi::Kernel::Parameters; aligned to 64 bytes.
+  const uint64_t *Variables; ///< The address of each of the image's variables.
+  size_t StackLimit;         ///< cudaLimitStackSize.
+};
+
+/// What a GPU would say of the launch. Findings have been reported already.
+enum class Outcome : uint8_t {
+  Success,
+  IllegalAddress,
+  MisalignedAddress,
+  InvalidProgramCounter,
+  Assert,
+  Trap,
+  OutOfResources, ///< Not sticky.
+  NoCode,         ///< Not sticky.
+};
+
+/// May be called from several threads at once.
+Outcome run(const Launch &Work);
+
+/// Writes what kernels have printed to stdout. A GPU does so when the host synchronizes.
+void flushPrintf();
+
+/// For the SIGSEGV handler, which must be installed with SA_ONSTACK | SA_NODEFER. If the calling
+/// thread is inside a kernel that overflowed its stack, ends the launch and does not return.
+void recoverFromStackOverflow(const void *FaultAddress);
+
+} // namespace waste::exec

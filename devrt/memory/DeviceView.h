@@ -1,0 +1,37 @@
+// Memory as running kernels see it. Every function is safe from many threads at once.
+#pragma once
+
+#include "devrt/report/Finding.h"
+
+#include <cstdint>
+#include <optional>
+
+namespace waste::memory {
+
+/// A live range of device addresses and the real memory behind it.
+struct Region {
+  uint64_t Begin, Size;
+  char *Memory;
+  bool IsConstant; ///< Kernels may not write it.
+};
+
+/// The allocation, variable, heap block, or pinned or managed range that holds Address. Kernels
+/// call this a few times a launch, and at every access when they chase pointers.
+std::optional<Region> findRegion(uint64_t Address);
+
+/// Why an access is not inside any region.
+struct Stray {
+  report::Kind Kind;
+  std::string Where; ///< Such as "0 bytes past the end of a 4000-byte allocation".
+  std::vector<report::Note> Notes;
+  bool GpuFaults; ///< Otherwise a GPU lets it pass, and the kernel goes on.
+};
+Stray explainStray(uint64_t Address, uint64_t Size);
+
+/// malloc in a kernel: 16-byte aligned, or 0 when cudaLimitMallocHeapSize is used up. The real
+/// memory of a freed block stays mapped, since other workers may still hold its region.
+uint64_t allocateFromHeap(uint64_t Size);
+/// False unless Address is the start of a live heap block.
+bool freeToHeap(uint64_t Address);
+
+} // namespace waste::memory

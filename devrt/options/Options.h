@@ -1,0 +1,24 @@
+// The run-time options, which `waste` takes as arguments and a program reads from WASTE_OPTIONS.
+#pragma once
+
+#include <cstdint>
+#include <string>
+
+namespace waste {
+
+enum class Engine : uint8_t { Auto, Scalar };
+
+struct RunOptions {
+  Engine WantedEngine = Engine::Auto;
+  unsigned Workers = 0; ///< 0 for one on each CPU that the process may use.
+  int ErrorExitCode = 1;
+  uint8_t PaddingByte = 0xde;
+  std::string Cpu;      ///< Run kernels as on this x86-64 level; empty for the real CPU.
+  std::string CacheDir; ///< Empty for the user's cache folder.
+  uint64_t CacheSize = uint64_t{256} << 20;
+};
+
+/// Read from WASTE_OPTIONS once.
+const RunOptions &runOptions();
+
+} // namespace waste

@@ -1,0 +1,57 @@
+// A fault in the user's program, as data.
+#pragma once
+
+#include <cstdint>
+#include <string>
+#include <vector>
+
+namespace waste::report {
+
+enum class Kind : uint8_t {
+  OutOfBounds,
+  UseAfterFree,
+  InvalidFree,
+  Misaligned,
+  HostPointerOnDevice,
+  DevicePointerOnHost,
+  BadCopy,
+  BadLaunch,
+  BadCall,
+  ReadOnly,
+  Assert,
+  Trap,
+  StackOverflow,
+  Deadlock,
+};
+
+/// An empty File means that the place is not known.
+struct Location {
+  std::string File;
+  uint32_t Line = 0, Column = 0;
+};
+
+struct Note {
+  Location Place;
+  std::string Text;
+};
+
+struct Finding {
+  Kind What;
+  Location Place;
+  std::string Text;  ///< The headline.
+  std::string Label; ///< Stands beside the caret.
+  std::vector<Note> Notes;
+  bool GpuReports; ///< If not, it turns an exit status of 0 into a failure.
+};
+
+/// Prints the first finding of each kind at each source line, and counts the rest.
+void submit(const Finding &Found);
+
+/// Counts one more finding and returns true, if one of this kind was printed for this line. This
+/// spares a kernel that faults a million times from describing each fault.
+bool countIfRepeat(Kind What, const char *File, uint32_t Line);
+
+/// Prints a problem of wastecc's own, such as a missing plug-in, as "wastecc: error: TEXT".
+void printError(const std::string &Text);
+
+} // namespace waste::report

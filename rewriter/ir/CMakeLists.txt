@@ -1,0 +1,2 @@
+add_library(wasteIR STATIC DeviceModule.cpp)
+target_link_libraries(wasteIR PUBLIC waste::llvm)

@@ -1,0 +1,90 @@
+#include "rewriter/ir/DeviceModule.h"
+
+#include "llvm/ADT/StringSet.h"
+#include "llvm/IR/Constants.h"
+#include "llvm/IR/Metadata.h"
+#include "llvm/IR/Module.h"
+
+using namespace llvm;
+
+namespace waste {
+namespace {
+
+constexpr StringLiteral OptionsKey = "waste.options";
+constexpr StringLiteral KernelKey = "waste.kernel";
+constexpr StringLiteral SymbolKey = "waste.symbol";
+
+/// Every record is a text followed by numbers.
+MDNode *makeRecord(LLVMContext &Context, StringRef Text, ArrayRef<unsigned> Numbers) {
+  SmallVector<Metadata *> Fields{MDString::get(Context, Text)};
+  for (unsigned Number : Numbers)
+    Fields.push_back(ConstantAsMetadata::get(ConstantInt::get(Type::getInt32Ty(Context), Number)));
+  return MDNode::get(Context, Fields);
+}
+
+std::string textOf(const MDNode &Record) {
+  return cast<MDString>(Record.getOperand(0))->getString().str();
+}
+
+unsigned numberOf(const MDNode &Record, unsigned Index) {
+  return mdconst::extract<ConstantInt>(Record.getOperand(Index + 1))->getZExtValue();
+}
+
+} // namespace
+
+void setDeviceOptions(Module &Device, const DeviceOptions &Options) {
+  NamedMDNode *Node = Device.getOrInsertNamedMetadata(OptionsKey);
+  Node->clearOperands();
+  Node->addOperand(
+      makeRecord(Device.getContext(), Options.Architectures,
+                 {Options.Architecture, Options.Debug, Options.FlushDenormals, Options.FastMath}));
+}
+
+DeviceOptions deviceOptions(const Module &Device) {
+  const NamedMDNode *Node = Device.getNamedMetadata(OptionsKey);
+  if (!Node)
+    return {};
+  const MDNode &Record = *Node->getOperand(0);
+  return {numberOf(Record, 0), textOf(Record), numberOf(Record, 1) != 0, numberOf(Record, 2) != 0,
+          numberOf(Record, 3) != 0};
+}
+
+void markKernel(Function &Entry, const KernelInfo &Info) {
+  SmallVector<unsigned> Numbers{Info.MaxThreads};
+  for (const abi::Parameter &Parameter : Info.Parameters)
+    Numbers.append({Parameter.Offset, Parameter.Size});
+  Entry.setMetadata(KernelKey, makeRecord(Entry.getContext(), Info.DisplayName, Numbers));
+}
+
+std::optional<KernelInfo> kernelInfo(const Function &Entry) {
+  const MDNode *Record = Entry.getMetadata(KernelKey);
+  if (!Record)
+    return std::nullopt;
+  KernelInfo Info{textOf(*Record), {}, numberOf(*Record, 0)};
+  for (unsigned I = 1; I + 2 < Record->getNumOperands(); I += 2)
+    Info.Parameters.push_back({numberOf(*Record, I), numberOf(*Record, I + 1)});
+  return Info;
+}
+
+void markSymbol(GlobalObject &Symbol, const SymbolInfo &Info) {
+  Symbol.setMetadata(SymbolKey, makeRecord(Symbol.getContext(), Info.DisplayName,
+                                           {static_cast<unsigned>(Info.Space)}));
+}
+
+std::optional<SymbolInfo> symbolInfo(const GlobalObject &Symbol) {
+  const MDNode *Record = Symbol.getMetadata(SymbolKey);
+  if (!Record)
+    return std::nullopt;
+  return SymbolInfo{static_cast<SymbolSpace>(numberOf(*Record, 0)), textOf(*Record)};
+}
+
+bool isDeviceLibraryFunction(StringRef Name) {
+  static const StringSet<> Names = {
+#define LIBRARY_FUNCTION(Symbol, Meaning) #Symbol,
+#define MATH_FUNCTION(Name) #Name, #Name "f",
+#include "rewriter/ir/DeviceLibrary.def"
+  };
+  return Names.contains(Name);
+}
+
+} // namespace waste
