@@ -6,3 +6,11 @@ include(cmake/Dependencies.cmake)
 include(cmake/BuildSettings.cmake)
 
 add_subdirectory(rewriter)
+
+include(cmake/Toolkit.cmake)
+
+option(BUILD_TESTING "Build the tests" ON)
+if(BUILD_TESTING)
+  enable_testing()
+  add_subdirectory(tests)
+endif()

@@ -1,0 +1,33 @@
+"""Configures lit, which runs this file with `config` defined."""
+
+import os
+import shlex
+from pathlib import Path
+from typing import Any
+
+import lit.formats
+
+config: Any = globals()["config"]
+tests = Path(__file__).parent
+toolkit = Path(config.toolkit)
+
+config.name = "wastecc"
+config.test_format = lit.formats.ShTest(execute_external=True)
+config.suffixes = [".c", ".cpp", ".cu", ".ll", ".test"]
+config.excludes = ["Inputs", "conformance", "tools", "unit"]
+config.test_source_root = str(tests)
+config.test_exec_root = str(toolkit / "tests")
+
+config.environment["PATH"] = os.pathsep.join([config.llvm_tools, config.environment["PATH"]])
+config.environment["XDG_CACHE_HOME"] = str(toolkit / "tests" / "cache")
+
+# A name comes before any other that it begins with.
+paths = {
+    "%wastecc": toolkit / "bin" / "wastecc",
+    "%waste-opt": toolkit / "tests" / "bin" / "waste-opt",
+    "%waste": toolkit / "bin" / "waste",
+    "%toolkit": toolkit,
+    "%repository": tests.parent,
+    "%python": Path(config.python),
+}
+config.substitutions += [(name, shlex.quote(str(path))) for name, path in paths.items()]
