@@ -1,0 +1,1 @@
+add_library(wasteOptions STATIC Options.cpp OptionTable.cpp)

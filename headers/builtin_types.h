@@ -1,0 +1,8 @@
+/* Every type of the runtime API, and none of its functions. */
+#ifndef WASTE_BUILTIN_TYPES_H
+#define WASTE_BUILTIN_TYPES_H
+
+#include "driver_types.h"
+#include "vector_types.h"
+
+#endif

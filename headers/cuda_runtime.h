@@ -1,0 +1,35 @@
+/* The runtime API with its C++ conveniences. wastecc includes this in every .cu file. */
+#ifndef __CUDA_RUNTIME_H__
+#define __CUDA_RUNTIME_H__
+
+#include "builtin_types.h"
+#include "cuda_runtime_api.h"
+#include "driver_functions.h"
+#include "host_defines.h"
+#include "vector_functions.h"
+
+#include <stdlib.h>
+
+#ifdef __cplusplus
+#include "waste/runtime/occupancy.h"
+#include "waste/runtime/overloads.h"
+
+#include <utility>
+#endif
+
+#ifdef __CUDACC__
+/* Programs rely on what nvcc makes visible with no include. */
+#include <cmath>
+#include <cstdlib>
+#include <ctype.h>
+#include <math.h>
+#include <new>
+#include <string.h>
+#include <time.h>
+
+#include "device_functions.h"
+#include "device_launch_parameters.h"
+#include "math_functions.h"
+#endif
+
+#endif

@@ -1,0 +1,128 @@
+// C++ forms of the runtime API that take typed pointers, variables and kernels. They are static
+// because files of one program may differ in what the default stream is.
+#ifndef WASTE_RUNTIME_OVERLOADS_H
+#define WASTE_RUNTIME_OVERLOADS_H
+
+#include "../../cuda_runtime_api.h"
+
+// A program may include cuda_runtime.h inside extern "C".
+extern "C++" {
+
+template <class T> static inline cudaError_t cudaMalloc(T **pointer, size_t size) {
+  return ::cudaMalloc((void **)pointer, size);
+}
+
+template <class T>
+static inline cudaError_t cudaMallocPitch(T **pointer, size_t *pitch, size_t width, size_t height) {
+  return ::cudaMallocPitch((void **)pointer, pitch, width, height);
+}
+
+template <class T>
+static inline cudaError_t cudaMallocManaged(T **pointer, size_t size,
+                                            unsigned flags = cudaMemAttachGlobal) {
+  return ::cudaMallocManaged((void **)pointer, size, flags);
+}
+
+template <class T>
+static inline cudaError_t cudaHostAlloc(T **pointer, size_t size, unsigned flags) {
+  return ::cudaHostAlloc((void **)pointer, size, flags);
+}
+
+template <class T>
+static inline cudaError_t cudaMallocHost(T **pointer, size_t size, unsigned flags = 0) {
+  return ::cudaHostAlloc((void **)pointer, size, flags);
+}
+
+template <class T>
+static inline cudaError_t cudaHostGetDevicePointer(T **devicePointer, void *hostPointer,
+                                                   unsigned flags) {
+  return ::cudaHostGetDevicePointer((void **)devicePointer, hostPointer, flags);
+}
+
+// Before CUDA 13, a location was a device number or cudaCpuDeviceId.
+static inline cudaMemLocation __wasteLocationOf(int device) {
+  cudaMemLocation location = {
+      device == cudaCpuDeviceId ? cudaMemLocationTypeHost : cudaMemLocationTypeDevice, device};
+  return location;
+}
+
+static inline cudaError_t cudaMemAdvise(const void *pointer, size_t count, cudaMemoryAdvise advice,
+                                        int device) {
+  return ::cudaMemAdvise(pointer, count, advice, __wasteLocationOf(device));
+}
+
+static inline cudaError_t cudaMemPrefetchAsync(const void *pointer, size_t count, int device,
+                                               cudaStream_t stream = 0) {
+  return ::cudaMemPrefetchAsync(pointer, count, __wasteLocationOf(device), 0, stream);
+}
+
+static inline cudaError_t cudaEventCreate(cudaEvent_t *event, unsigned flags) {
+  return ::cudaEventCreateWithFlags(event, flags);
+}
+
+template <class T> static inline cudaError_t cudaGetSymbolAddress(void **address, const T &symbol) {
+  return ::cudaGetSymbolAddress(address, (const void *)__builtin_addressof(symbol));
+}
+
+template <class T> static inline cudaError_t cudaGetSymbolSize(size_t *size, const T &symbol) {
+  return ::cudaGetSymbolSize(size, (const void *)__builtin_addressof(symbol));
+}
+
+template <class T>
+static inline cudaError_t cudaMemcpyToSymbol(const T &symbol, const void *from, size_t count,
+                                             size_t offset = 0,
+                                             cudaMemcpyKind kind = cudaMemcpyHostToDevice) {
+  return ::cudaMemcpyToSymbol((const void *)__builtin_addressof(symbol), from, count, offset, kind);
+}
+
+template <class T>
+static inline cudaError_t
+cudaMemcpyToSymbolAsync(const T &symbol, const void *from, size_t count, size_t offset = 0,
+                        cudaMemcpyKind kind = cudaMemcpyHostToDevice, cudaStream_t stream = 0) {
+  return ::cudaMemcpyToSymbolAsync((const void *)__builtin_addressof(symbol), from, count, offset,
+                                   kind, stream);
+}
+
+template <class T>
+static inline cudaError_t cudaMemcpyFromSymbol(void *to, const T &symbol, size_t count,
+                                               size_t offset = 0,
+                                               cudaMemcpyKind kind = cudaMemcpyDeviceToHost) {
+  return ::cudaMemcpyFromSymbol(to, (const void *)__builtin_addressof(symbol), count, offset, kind);
+}
+
+template <class T>
+static inline cudaError_t
+cudaMemcpyFromSymbolAsync(void *to, const T &symbol, size_t count, size_t offset = 0,
+                          cudaMemcpyKind kind = cudaMemcpyDeviceToHost, cudaStream_t stream = 0) {
+  return ::cudaMemcpyFromSymbolAsync(to, (const void *)__builtin_addressof(symbol), count, offset,
+                                     kind, stream);
+}
+
+template <class T>
+static inline cudaError_t cudaLaunchKernel(T *kernel, dim3 grid, dim3 block, void **arguments,
+                                           size_t sharedSize = 0, cudaStream_t stream = 0) {
+  return ::cudaLaunchKernel((const void *)kernel, grid, block, arguments, sharedSize, stream);
+}
+
+template <class T>
+static inline cudaError_t cudaFuncGetAttributes(cudaFuncAttributes *attributes, T *kernel) {
+  return ::cudaFuncGetAttributes(attributes, (const void *)kernel);
+}
+
+template <class T>
+static inline cudaError_t cudaFuncSetAttribute(T *kernel, cudaFuncAttribute attribute, int value) {
+  return ::cudaFuncSetAttribute((const void *)kernel, attribute, value);
+}
+
+template <class T>
+static inline cudaError_t cudaFuncSetCacheConfig(T *kernel, cudaFuncCache config) {
+  return ::cudaFuncSetCacheConfig((const void *)kernel, config);
+}
+
+template <class T>
+static inline cudaError_t cudaFuncSetSharedMemConfig(T *kernel, cudaSharedMemConfig config) {
+  return ::cudaFuncSetSharedMemConfig((const void *)kernel, config);
+}
+}
+
+#endif
