@@ -5,6 +5,7 @@ project(wastecc VERSION 0.1.0 LANGUAGES C CXX)
 include(cmake/Dependencies.cmake)
 include(cmake/BuildSettings.cmake)
 
+add_subdirectory(devrt)
 add_subdirectory(rewriter)
 
 include(cmake/Toolkit.cmake)
