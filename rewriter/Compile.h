@@ -1,4 +1,5 @@
-// Compiles one CUDA source file. This is all that the driver sees of the rewriter.
+// Compiles CUDA source files and links their device code. This is all that the driver sees of the
+// rewriter.
 #pragma once
 
 #include "rewriter/ir/DeviceModule.h"
@@ -13,6 +14,7 @@ namespace waste {
 struct CompileJob {
   enum class Product : uint8_t {
     Preprocessed, ///< -E: the device side's view, launches still in chevrons.
+    Dependencies, ///< The rule that -M or -MM, which must be among the arguments, asks for.
     PlainCpp,     ///< -cuda.
     Object,
   };
@@ -25,6 +27,7 @@ struct CompileJob {
 
   /// In GCC's spelling: -I, -D, -U, -isystem, -include, -std=, -O, -g, -w, the -M family, and
   /// whatever came through -Xcompiler. Those that Clang does not know are dropped with a warning.
+  /// -w, -Werror and -Werror=cross-execution-space-call also apply to the warnings about CUDA.
   std::vector<std::string> CompilerArguments;
 
   DeviceOptions Device;
@@ -33,11 +36,25 @@ struct CompileJob {
   bool DeviceEmulation = false;
   bool ExtendedLambda = false;
   bool RelaxedConstexpr = false;
+  bool Relocatable = false; ///< -rdc: the object needs a device link.
+  bool PerThreadStream = false;
   bool Remarks = false;
 };
 
 /// Prints diagnostics about the user's code to stderr, and returns false if any was an error.
 /// Other failures, such as an unwritable output, come back as errors for the driver to print.
 llvm::Expected<bool> compileCuda(const CompileJob &Job);
+
+struct DeviceLinkJob {
+  /// Objects and archives. Files and members without relocatable device code are passed over.
+  std::vector<std::string> Inputs;
+  std::string Output;
+  std::string DeviceCpu = "native";
+  bool Remarks = false;
+};
+
+/// Writes the object that relocatable objects need beside them in their program or shared library.
+/// It is written even if no input has device code. Results are as for compileCuda.
+llvm::Expected<bool> linkDevice(const DeviceLinkJob &Job);
 
 } // namespace waste
