@@ -2,6 +2,7 @@
 #ifndef WASTE_BUILTIN_TYPES_H
 #define WASTE_BUILTIN_TYPES_H
 
+#include "device_types.h"
 #include "driver_types.h"
 #include "vector_types.h"
 

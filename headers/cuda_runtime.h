@@ -18,15 +18,7 @@
 #endif
 
 #ifdef __CUDACC__
-/* Programs rely on what nvcc makes visible with no include. */
-#include <cmath>
-#include <cstdlib>
-#include <ctype.h>
-#include <math.h>
-#include <new>
-#include <string.h>
-#include <time.h>
-
+#include "common_functions.h"
 #include "device_functions.h"
 #include "device_launch_parameters.h"
 #include "math_functions.h"

@@ -1,0 +1,15 @@
+/* Every device intrinsic. Empty outside CUDA source files. */
+#ifndef __DEVICE_FUNCTIONS_H__
+#define __DEVICE_FUNCTIONS_H__
+
+#ifdef __CUDACC__
+#include "common_functions.h"
+#include "waste/atomics.h"
+#include "waste/float_intrinsics.h"
+#include "waste/integer_intrinsics.h"
+#include "waste/memory.h"
+#include "waste/threads.h"
+#include "waste/warp.h"
+#endif
+
+#endif
