@@ -47,7 +47,6 @@ struct Warp {
   void *StackPointer, *FramePointer, *ResumeAt;
   Warp *Next; ///< The ring of unfinished warps. A barrier switches to the next one.
   uint32_t Lanes;
-  uint32_t BarrierVotesSeen;
   uint32_t X[WarpSize], Y[WarpSize], Z[WarpSize];
 };
 
@@ -151,9 +150,9 @@ struct Image {
   const Kernel *Kernels;
   const Variable *Variables;
   const char *Architectures; ///< All that were asked for, such as "75,90".
-  const char *CpuFeatures;   ///< That Kernel::Codes need, such as "avx2,fma".
   const char *Bitcode;       ///< Unoptimized, for the JIT plug-in.
   uint64_t BitcodeSize;
+  uint32_t CpuLevel; ///< The x86-64 level, 1 to 4, that Kernel::Codes need.
 };
 
 } // namespace waste::abi
@@ -191,9 +190,11 @@ uint32_t __wasteBallot(uint32_t Mask, uint32_t Vote);
 uint32_t __wasteActiveMask(const waste::abi::Site *Site);
 void __wasteYield();
 
-// Services for vector code. Offsets and Data have an element for each lane.
+// Services for vector code. Offsets and Data have an element for each lane; Lanes may be empty.
 void __wasteAccessLanes(const waste::abi::Site *Site, const waste::abi::Warp *Warp, uint32_t Lanes,
                         char *Object, const uint64_t *Offsets, char *Data);
+void *__wasteResolveForLanes(const waste::abi::Site *Site, const waste::abi::Warp *Warp,
+                             uint32_t Lanes, char *Object, uint64_t Offset);
 void __wasteWarpBarrier(waste::abi::Warp *Warp);
 void __wasteWarpYield(waste::abi::Warp *Warp);
 }

@@ -38,7 +38,7 @@ struct LoweredImage {
   std::vector<SourceMessage> Remarks; ///< Which way each kernel runs, and why.
 };
 
-/// Makes the default code of every kernel. Cpu is "native" or an LLVM CPU name such as x86-64-v3.
+/// Makes the default code of every kernel. Cpu is "native" or a level such as x86-64-v3.
 llvm::Expected<LoweredImage> lowerImage(std::unique_ptr<llvm::Module> Device,
                                         llvm::StringRef ImageSymbol, llvm::StringRef Cpu);
 
