@@ -7,8 +7,13 @@ include(cmake/BuildSettings.cmake)
 
 add_subdirectory(devrt)
 add_subdirectory(rewriter)
+add_subdirectory(driver)
 
-include(cmake/Toolkit.cmake)
+if(TARGET wastecc AND TARGET wasteRuntime)
+  include(cmake/Toolkit.cmake)
+else()
+  file(CREATE_LINK ${PROJECT_SOURCE_DIR}/headers ${PROJECT_BINARY_DIR}/include SYMBOLIC)
+endif()
 
 option(BUILD_TESTING "Build the tests" ON)
 if(BUILD_TESTING)

@@ -1,3 +1,54 @@
-# Gives the build folder the shape of a CUDA toolkit.
+# Gives the build folder the shape of a CUDA toolkit, and installs that shape.
+#
+# Every name of the runtime that a build may link leads to one linker script, which names the one
+# shared library by its full path. That library has no soname, so the linker records the path, and
+# a program finds it with no rpath, whoever linked it.
+
+set_target_properties(wasteRuntime PROPERTIES NO_SONAME ON)
+
+set(WASTE_ROOT ${PROJECT_BINARY_DIR})
+configure_file(cmake/toolkit/libcudart.so.in lib64/libcudart.so @ONLY)
+install(CODE "
+  get_filename_component(WASTE_ROOT \"\${CMAKE_INSTALL_PREFIX}\" ABSOLUTE)
+  set(WASTE_SLEEF [[${WASTE_SLEEF}]])
+  set(WASTE_OPENMP [[${WASTE_OPENMP}]])
+  configure_file([[${PROJECT_SOURCE_DIR}/cmake/toolkit/libcudart.so.in]]
+                 \"\$ENV{DESTDIR}\${WASTE_ROOT}/lib64/libcudart.so\" @ONLY)
+  list(APPEND CMAKE_INSTALL_MANIFEST_FILES \"\${WASTE_ROOT}/lib64/libcudart.so\")")
+
+function(waste_install_in_place path)
+  cmake_path(GET path PARENT_PATH folder)
+  install(FILES ${PROJECT_BINARY_DIR}/${path} DESTINATION ./${folder})
+endfunction()
+
+function(waste_toolkit_link path target)
+  cmake_path(GET path PARENT_PATH folder)
+  file(MAKE_DIRECTORY ${PROJECT_BINARY_DIR}/${folder})
+  file(CREATE_LINK ${target} ${PROJECT_BINARY_DIR}/${path} SYMBOLIC)
+  waste_install_in_place(${path})
+endfunction()
+
+waste_toolkit_link(bin/nvcc wastecc)
+waste_toolkit_link(lib64/libcudart_static.a libcudart.so)
+waste_toolkit_link(lib64/libcudartemu.so libcudart.so)
+# Many programs link the driver library and call nothing in it.
+waste_toolkit_link(lib64/libcuda.so libcudart.so)
+waste_toolkit_link(lib64/stubs/libcuda.so ../libcudart.so)
+# g++ -fopenmp asks for libgomp, and a process must have one OpenMP runtime.
+waste_toolkit_link(lib64/libgomp.so ${WASTE_OPENMP})
+waste_toolkit_link(targets/x86_64-linux/include ../../include)
+waste_toolkit_link(targets/x86_64-linux/lib ../../lib64)
+
+file(CONFIGURE OUTPUT lib64/libcudadevrt.a CONTENT "!<arch>\n")
+waste_install_in_place(lib64/libcudadevrt.a)
+
+configure_file(cmake/toolkit/toolchain.cmake share/wastecc/toolchain.cmake COPYONLY)
+waste_install_in_place(share/wastecc/toolchain.cmake)
+
+configure_file(cmake/toolkit/__nvcc_device_query bin/__nvcc_device_query COPYONLY)
+install(PROGRAMS cmake/toolkit/__nvcc_device_query DESTINATION bin)
 
 file(CREATE_LINK ${PROJECT_SOURCE_DIR}/headers ${PROJECT_BINARY_DIR}/include SYMBOLIC)
+install(DIRECTORY headers/ DESTINATION include)
+
+install(TARGETS wastecc waste wasteRuntime RUNTIME DESTINATION bin LIBRARY DESTINATION lib64)

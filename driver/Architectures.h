@@ -1,0 +1,29 @@
+// The GPU architectures that -arch, -code and -gencode ask for.
+#pragma once
+
+#include "llvm/ADT/ArrayRef.h"
+#include "llvm/Option/ArgList.h"
+#include "llvm/Support/Error.h"
+
+#include <set>
+
+namespace waste {
+
+/// Such as compute_90a.
+struct Architecture {
+  unsigned Number;
+  char Variant = 0; ///< 'a' for features of one chip, 'f' for those of its family.
+
+  friend auto operator<=>(const Architecture &, const Architecture &) = default;
+};
+
+/// The virtual architectures; never empty.
+llvm::Expected<std::set<Architecture>> requestedArchitectures(const llvm::opt::ArgList &Args);
+
+/// The one to compile for: the newest that the default device could run, or else the oldest.
+Architecture chooseArchitecture(const std::set<Architecture> &Requested);
+
+/// What -arch=all means. Older ones are accepted too.
+llvm::ArrayRef<unsigned> currentArchitectures();
+
+} // namespace waste

@@ -1,0 +1,36 @@
+add_compile_definitions(WASTE_VERSION="${PROJECT_VERSION}")
+
+add_custom_command(
+  OUTPUT Options.inc
+  COMMAND llvm-tblgen -gen-opt-parser-defs -I ${LLVM_INCLUDE_DIR} -o Options.inc
+          ${CMAKE_CURRENT_SOURCE_DIR}/Options.td
+  DEPENDS Options.td
+  VERBATIM)
+add_library(wasteCompilerOptions STATIC Help.cpp OptionTable.cpp Options.inc)
+target_include_directories(wasteCompilerOptions PUBLIC ${PROJECT_BINARY_DIR})
+target_link_libraries(wasteCompilerOptions PUBLIC waste::llvm)
+
+if(TARGET wasteRewriter)
+add_executable(wastecc
+  Architectures.cpp
+  CommandLine.cpp
+  Dependencies.cpp
+  Inputs.cpp
+  Linking.cpp
+  Plan.cpp
+  Processes.cpp
+  Request.cpp
+  Runner.cpp
+  Toolkit.cpp
+  WasteccMain.cpp
+  Words.cpp
+  Workspace.cpp)
+target_link_libraries(wastecc PRIVATE wasteCompilerOptions wasteRewriter Boost::filesystem)
+endif()
+
+add_executable(waste WasteMain.cpp)
+target_link_libraries(waste PRIVATE wasteOptions)
+
+add_executable(waste-manual ManualMain.cpp)
+target_link_libraries(waste-manual PRIVATE wasteCompilerOptions wasteOptions)
+set_target_properties(waste-manual PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})

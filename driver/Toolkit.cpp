@@ -1,0 +1,95 @@
+#include "driver/Toolkit.h"
+
+#include "llvm/ADT/STLExtras.h"
+#include "llvm/ADT/StringExtras.h"
+#include "llvm/Support/FormatVariadic.h"
+#include "llvm/Support/Regex.h"
+
+#include <boost/filesystem/operations.hpp>
+
+#include <cstdlib>
+
+using namespace llvm;
+namespace fs = boost::filesystem;
+
+namespace waste {
+namespace {
+
+constexpr unsigned CudaMajor = 13, CudaMinor = 0, CudaBuild = 88;
+
+constexpr StringLiteral NvidiaLibraries =
+    "^(cublas|cublasLt|cudnn|cufft|cufftw|cufile|cupti|curand|cusolver|cusparse|nccl|"
+    "npp(c|s|ial|icc|idei|if|ig|im|ist|isu|itc)|nvJitLink|nvToolsExt|nvidia-ml|nvjpeg|nvrtc)"
+    "(_static|emu)?$";
+
+bool exists(const fs::path &Path) {
+  boost::system::error_code Ignored;
+  return fs::exists(Path, Ignored);
+}
+
+} // namespace
+
+Expected<Toolkit> Toolkit::locate() {
+  boost::system::error_code Problem;
+  fs::path Root = fs::read_symlink("/proc/self/exe", Problem).parent_path().parent_path();
+  if (Problem)
+    return createStringError("cannot find the toolkit folder: " + Problem.message());
+  Toolkit Found{Root.string(), (Root / "include").string(), (Root / "lib64").string()};
+  if (!waste::exists(Root / "include" / "cuda_runtime.h"))
+    return createStringError("'" + Found.Include +
+                             "' lacks cuda_runtime.h; link to wastecc instead of copying it");
+  return Found;
+}
+
+std::string Toolkit::settings() const {
+  return formatv("#$ TOP={0}\n"
+                 "#$ NVVMIR_LIBRARY_DIR={0}/nvvm/libdevice\n"
+                 "#$ PATH={1}\n"
+                 "#$ INCLUDES={2}\n"
+                 "#$ LIBRARIES={3}\n",
+                 Root, StringRef(std::getenv("PATH")), joinForShell({"-I" + Include}),
+                 joinForShell({libraryFlag()}));
+}
+
+Error Toolkit::checkLibrary(StringRef Name) const {
+  if (!Regex(NvidiaLibraries).match(Name))
+    return Error::success();
+  for (const char *Suffix : {".so", ".a"})
+    if (waste::exists(fs::path(Libraries) / ("lib" + Name + Suffix).str()))
+      return Error::success();
+  return createStringError("'-l" + Name + "' is not supported: wastecc does not provide " + Name);
+}
+
+std::string versionText() {
+  // CMake looks for the quoted words. Meson takes the version from after the last capital V.
+  return formatv("wastecc {0}, which runs CUDA on the CPU\n"
+                 "A stand-in for \"nvcc: NVIDIA (R) Cuda compiler driver\"\n"
+                 "Compatible with release {1}.{2}, V{1}.{2}.{3}\n",
+                 WASTE_VERSION, CudaMajor, CudaMinor, CudaBuild);
+}
+
+Words identityMacros() {
+  return {"-D__NVCC__",
+          "-D__CUDACC_VER_MAJOR__=" + utostr(CudaMajor),
+          "-D__CUDACC_VER_MINOR__=" + utostr(CudaMinor),
+          "-D__CUDACC_VER_BUILD__=" + utostr(CudaBuild),
+          "-D__CUDA_API_VER_MAJOR__=" + utostr(CudaMajor),
+          "-D__CUDA_API_VER_MINOR__=" + utostr(CudaMinor)};
+}
+
+bool holdsNvidiaHeaders(const std::string &Folder) {
+  return waste::exists(fs::path(Folder) / "crt" / "host_config.h");
+}
+
+void hideNvidiaHeadersInEnvironment() {
+  for (const char *Variable : {"CPATH", "C_INCLUDE_PATH", "CPLUS_INCLUDE_PATH"}) {
+    SmallVector<StringRef> Folders;
+    StringRef(std::getenv(Variable)).split(Folders, ':');
+    size_t Before = Folders.size();
+    erase_if(Folders, [](StringRef Folder) { return holdsNvidiaHeaders(Folder.str()); });
+    if (Folders.size() != Before)
+      setenv(Variable, join(Folders, ":").c_str(), /*overwrite=*/1);
+  }
+}
+
+} // namespace waste

@@ -1,0 +1,40 @@
+// The toolkit folder that wastecc runs from, and keeping NVIDIA's toolkit out of a build.
+#pragma once
+
+#include "driver/Words.h"
+
+#include "llvm/Support/Error.h"
+
+#include <string>
+
+namespace waste {
+
+struct Toolkit {
+  std::string Root, Include, Libraries;
+
+  /// From the path of the running program.
+  static llvm::Expected<Toolkit> locate();
+
+  /// Such as -LROOT/lib64.
+  std::string libraryFlag() const { return "-L" + Libraries; }
+
+  /// The lines that open the output of -v, which CMake reads.
+  std::string settings() const;
+
+  /// Fails if -lName asks for one of NVIDIA's libraries that this toolkit lacks. The linker might
+  /// otherwise find the original, which cannot work with our runtime.
+  llvm::Error checkLibrary(llvm::StringRef Name) const;
+};
+
+/// The output of --version, which CMake and Meson read.
+std::string versionText();
+
+/// The -D flags with which nvcc introduces itself to C and C++ sources.
+Words identityMacros();
+
+bool holdsNvidiaHeaders(const std::string &Folder);
+
+/// Takes such folders out of CPATH and its kin.
+void hideNvidiaHeadersInEnvironment();
+
+} // namespace waste
