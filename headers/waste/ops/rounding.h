@@ -28,10 +28,10 @@ template <class TNumber> __WASTE_HOST_DEVICE Ordering compare(TNumber x, TNumber
 }
 
 /// Compares the exact x * y with z. A difference that underflows still has its sign, while an exact
-/// zero is positive whichever way round it is taken.
+/// zero is positive whichever way round it is taken, provided that no addend is -0.
 template <class TFloat> __WASTE_HOST_DEVICE Ordering compareProduct(TFloat x, TFloat y, TFloat z) {
-  TFloat excess = fused(x, y, -z);
-  TFloat shortfall = fused(-x, y, z);
+  TFloat excess = fused(x, y, 0 - z);
+  TFloat shortfall = fused(-x, y, 0 + z);
   bool ordered = !__builtin_isnan(excess);
   return {bool(ordered & hasSignBit(excess)), bool(ordered & hasSignBit(shortfall))};
 }
@@ -108,11 +108,14 @@ __WASTE_HOST_DEVICE TFloat multiplyAdd(TFloat x, TFloat y, TFloat z, Rounding mo
   const TFloat boost = 0x1p64f;
   bool tiny = larger(magnitude(nearest), magnitude(z)) < smallestNormalLike(z) * boost;
   TFloat scale = tiny ? boost : __builtin_isinf(nearest - z) ? TFloat(0.25) : TFloat(1);
+  bool x_leads = magnitude(x) >= magnitude(y);
+  x = x_leads ? x : x * scale;
+  y = x_leads ? y * scale : y;
 
   TFloat high = nearest * scale - z * scale;
   TFloat low = sumError(nearest * scale, -z * scale);
-  Ordering exact = magnitude(low) > 0 ? compare(fused(x * scale, y, -high), low)
-                                      : compareProduct(x * scale, y, high);
+  Ordering exact =
+      magnitude(low) > 0 ? compare(fused(x, y, -high), low) : compareProduct(x, y, high);
   return redirect(nearest, exact, mode);
 }
 
