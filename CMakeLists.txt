@@ -11,6 +11,7 @@ add_subdirectory(driver)
 
 if(TARGET wastecc AND TARGET wasteRuntime)
   include(cmake/Toolkit.cmake)
+  include(cmake/Package.cmake)
 else()
   file(CREATE_LINK ${PROJECT_SOURCE_DIR}/headers ${PROJECT_BINARY_DIR}/include SYMBOLIC)
 endif()

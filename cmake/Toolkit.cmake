@@ -51,4 +51,10 @@ install(PROGRAMS cmake/toolkit/__nvcc_device_query DESTINATION bin)
 file(CREATE_LINK ${PROJECT_SOURCE_DIR}/headers ${PROJECT_BINARY_DIR}/include SYMBOLIC)
 install(DIRECTORY headers/ DESTINATION include)
 
-install(TARGETS wastecc waste wasteRuntime RUNTIME DESTINATION bin LIBRARY DESTINATION lib64)
+install(FILES README.md LICENSE DESTINATION share/doc/wastecc)
+install(DIRECTORY docs examples DESTINATION share/doc/wastecc PATTERN man EXCLUDE)
+
+set(binaries wastecc waste wasteRuntime)
+install(TARGETS ${binaries} RUNTIME DESTINATION bin LIBRARY DESTINATION lib64)
+add_custom_target(toolkit ALL)
+add_dependencies(toolkit ${binaries} man-pages)

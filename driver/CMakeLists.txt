@@ -34,3 +34,14 @@ target_link_libraries(waste PRIVATE wasteOptions)
 add_executable(waste-manual ManualMain.cpp)
 target_link_libraries(waste-manual PRIVATE wasteCompilerOptions wasteOptions)
 set_target_properties(waste-manual PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
+
+foreach(page wastecc.1 waste.1)
+  set(source ${PROJECT_SOURCE_DIR}/docs/man/${page})
+  add_custom_command(
+    OUTPUT ${page}
+    COMMAND waste-manual ${source} > ${page}
+    DEPENDS waste-manual ${source}
+    VERBATIM)
+  install(FILES ${CMAKE_CURRENT_BINARY_DIR}/${page} DESTINATION share/man/man1)
+endforeach()
+add_custom_target(man-pages DEPENDS wastecc.1 waste.1)

@@ -15,3 +15,11 @@ endfunction()
 
 configure_file(lit.site.cfg.py.in lit.site.cfg.py @ONLY)
 add_test(NAME lit COMMAND Python3::Interpreter ${WASTE_LIT} -sv ${CMAKE_CURRENT_BINARY_DIR})
+
+set(bin ${PROJECT_BINARY_DIR}/bin)
+add_test(NAME conformance
+  COMMAND Python3::Interpreter run.py --compiler "'${bin}/wastecc'" --unsupported unsupported.txt
+          --launcher= --launcher "'${bin}/waste' --engine=scalar"
+  WORKING_DIRECTORY ${CMAKE_CURRENT_SOURCE_DIR}/conformance)
+set_tests_properties(conformance PROPERTIES
+  ENVIRONMENT XDG_CACHE_HOME=${CMAKE_CURRENT_BINARY_DIR}/cache)
