@@ -8,6 +8,7 @@
 #include "waste/float_intrinsics.h"
 #include "waste/integer_intrinsics.h"
 #include "waste/memory.h"
+#include "waste/ordered_atomics.h"
 #include "waste/threads.h"
 #include "waste/warp.h"
 #endif

@@ -154,8 +154,7 @@ __WASTE_FAST_FORM(log10f)
 #undef __WASTE_FAST_FORM
 
 __WASTE_OVERRIDES_LIBC __WASTE_DEVICE void __sincosf(float x, float *sine, float *cosine) {
-  *sine = sinf(x);
-  *cosine = cosf(x);
+  sincosf(x, sine, cosine);
 }
 
 // Unlike powf, this is NaN for every negative x.

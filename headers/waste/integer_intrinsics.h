@@ -18,6 +18,11 @@ __WASTE_DEVICE unsigned __brev(unsigned x) { return __builtin_bitreverse32(x); }
 __WASTE_DEVICE unsigned long long __brevll(unsigned long long x) {
   return __builtin_bitreverse64(x);
 }
+__WASTE_HOST_DEVICE unsigned short __nv_bswap16(unsigned short x) { return __builtin_bswap16(x); }
+__WASTE_HOST_DEVICE unsigned __nv_bswap32(unsigned x) { return __builtin_bswap32(x); }
+__WASTE_HOST_DEVICE unsigned long long __nv_bswap64(unsigned long long x) {
+  return __builtin_bswap64(x);
+}
 __WASTE_DEVICE unsigned __fns(unsigned bits, unsigned base, int offset) {
   return __waste::findNthSetBit(bits, base, offset);
 }

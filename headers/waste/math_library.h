@@ -30,21 +30,15 @@ __WASTE_THREE_FORMS(__WASTE_DEVICE, cyl_bessel_i1, __waste::modifiedBessel(1, x)
 #undef __WASTE_ALSO_IN_C23
 #undef __WASTE_THREE_FORMS
 
-// The C library's sincos would run a lane at a time, where sin and cos take whole vectors.
-#define __WASTE_SINE_AND_COSINE(type, suffix)                                                      \
-  __WASTE_OVERRIDES_LIBC __WASTE_HOST_DEVICE void sincos##suffix(type x, type *sine,               \
-                                                                 type *cosine) {                   \
-    *sine = sin(x);                                                                                \
-    *cosine = cos(x);                                                                              \
-  }                                                                                                \
-  __WASTE_HOST_DEVICE void sincospi##suffix(type x, type *sine, type *cosine) {                    \
+#define __WASTE_SINE_AND_COSINE(type, name)                                                        \
+  __WASTE_HOST_DEVICE void name(type x, type *sine, type *cosine) {                                \
     __waste::SineAndCosine<type> result = __waste::ofHalfTurns(x);                                 \
     *sine = result.sine;                                                                           \
     *cosine = result.cosine;                                                                       \
   }
-__WASTE_SINE_AND_COSINE(double, )
-__WASTE_SINE_AND_COSINE(float, )
-__WASTE_SINE_AND_COSINE(float, f)
+__WASTE_SINE_AND_COSINE(double, sincospi)
+__WASTE_SINE_AND_COSINE(float, sincospi)
+__WASTE_SINE_AND_COSINE(float, sincospif)
 #undef __WASTE_SINE_AND_COSINE
 
 #define __WASTE_LENGTH(type, name, parameters, arguments)                                          \
@@ -64,6 +58,7 @@ __WASTE_LENGTHS(float, f)
 
 // Float overloads of the C library's functions that <cmath> does not know.
 __WASTE_HOST_DEVICE float exp10(float x) { return exp10f(x); }
+__WASTE_HOST_DEVICE void sincos(float x, float *sine, float *cosine) { sincosf(x, sine, cosine); }
 __WASTE_HOST_DEVICE float j0(float x) { return j0f(x); }
 __WASTE_HOST_DEVICE float j1(float x) { return j1f(x); }
 __WASTE_HOST_DEVICE float jn(int order, float x) { return jnf(order, x); }

@@ -15,9 +15,12 @@ __WASTE_DEVICE void __threadfence_system() { __threadfence(); }
 
 namespace __waste {
 
-template <class TValue> struct NotDeduced {
-  using type = TValue;
+template <class TValue> struct Unqualified {
+  using type = __remove_cv(TValue);
 };
+
+/// A parameter of this type converts its argument to the type that another parameter settles.
+template <class TValue> using NotDeduced = typename Unqualified<TValue>::type;
 
 /// Programs poll with the loads that bypass a cache, so those must not be hoisted out of a loop.
 template <class TValue> __WASTE_DEVICE TValue loadAfresh(const TValue *address) {
@@ -38,8 +41,7 @@ template <class TValue> __WASTE_DEVICE TValue loadAfresh(const TValue *address) 
 #define __WASTE_LOAD(name, result)                                                                 \
   __WASTE_FOR_ANY_TYPE TValue name(const TValue *address) { return result; }
 #define __WASTE_STORE(name)                                                                        \
-  __WASTE_FOR_ANY_TYPE void name(TValue *address,                                                  \
-                                 typename __waste::NotDeduced<TValue>::type value) {               \
+  __WASTE_FOR_ANY_TYPE void name(TValue *address, __waste::NotDeduced<TValue> value) {             \
     *address = value;                                                                              \
   }
 __WASTE_LOAD(__ldg, *address)
