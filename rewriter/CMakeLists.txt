@@ -1,1 +1,3 @@
 add_subdirectory(ir)
+add_subdirectory(lower)
+add_subdirectory(vectorize)

@@ -13,6 +13,8 @@ class Module;
 
 namespace waste {
 
+class Target;
+
 /// Something to say about a place in the user's source. An empty File means no place.
 struct SourceMessage {
   std::string File;
@@ -41,5 +43,10 @@ struct LoweredImage {
 /// Makes the default code of every kernel. Cpu is "native" or a level such as x86-64-v3.
 llvm::Expected<LoweredImage> lowerImage(std::unique_ptr<llvm::Module> Device,
                                         llvm::StringRef ImageSymbol, llvm::StringRef Cpu);
+
+/// Leaves in Device only an abi::Code for one kernel: vector code with rows of RowWidth, or scalar
+/// code if that is 0 or the vectorizer declines. It works on the variables of the default code.
+llvm::Error lowerKernel(llvm::Module &Device, llvm::StringRef KernelName, unsigned RowWidth,
+                        llvm::StringRef CodeSymbol, Target &Cpu);
 
 } // namespace waste

@@ -1,0 +1,23 @@
+// The contract between the runtime and the JIT plug-in, which are built and shipped together.
+#pragma once
+
+#include "devrt/abi/KernelABI.h"
+
+#include <string>
+
+namespace waste::abi {
+
+struct JitRequest {
+  const Image *Source;
+  const Kernel *Wanted;
+  uint32_t RowWidth; ///< As in Code. Scalar code comes back if the vectorizer declines.
+  uint32_t CpuLevel;
+  std::string CacheDir; ///< Empty for the user's cache folder.
+  uint64_t CacheSize;
+};
+
+} // namespace waste::abi
+
+/// Returns code that lives as long as the process, or null with the reason in Problem.
+extern "C" [[gnu::visibility("default")]] const waste::abi::Code *
+__wasteJitCompile(const waste::abi::JitRequest &Request, std::string &Problem);

@@ -1,0 +1,81 @@
+#include "devrt/exec/KernelCode.h"
+
+#include "devrt/abi/CpuLevel.h"
+#include "devrt/abi/JitABI.h"
+#include "devrt/exec/Launch.h"
+#include "devrt/exec/WarpLayout.h"
+#include "devrt/options/Options.h"
+#include "devrt/report/Finding.h"
+
+#include <dlfcn.h>
+#include <span>
+
+namespace waste::exec {
+namespace {
+
+unsigned usableCpuLevel() {
+  static const unsigned Level = [] {
+    unsigned Asked = abi::parseCpuLevel(runOptions().Cpu);
+    return Asked ? std::min(Asked, abi::hostCpuLevel()) : abi::hostCpuLevel();
+  }();
+  return Level;
+}
+
+const abi::Code *compile(const abi::JitRequest &Request, std::string &Problem) {
+  // The plug-in lies beside this library, which has $ORIGIN in its search path.
+  void *PlugIn = dlopen("libwastecc_jit.so", RTLD_NOW | RTLD_LOCAL);
+  void *Entry = PlugIn ? dlsym(PlugIn, "__wasteJitCompile") : nullptr;
+  if (Entry)
+    return reinterpret_cast<decltype(&__wasteJitCompile)>(Entry)(Request, Problem);
+  Problem = dlerror();
+  return nullptr;
+}
+
+} // namespace
+
+std::shared_ptr<KernelCode> loadKernel(const abi::Image &Image, const abi::Kernel &Kernel) {
+  return std::make_shared<KernelCode>(Image, Kernel);
+}
+
+const abi::Code *KernelCode::codeFor(abi::Dim3 BlockDim) {
+  const abi::Code &Default = Kernel.Codes[0];
+  uint32_t RowWidth = 0;
+  if (Default.RowWidth && runOptions().WantedEngine != Engine::Scalar)
+    RowWidth = bestRowWidth(BlockDim, Default.Flags & abi::ObservesWarps);
+  if (const abi::Code *Code = fromObject(RowWidth))
+    return Code;
+  // Part-filled rows of a wider code beat a stop to compile.
+  if (RowWidth > 1 && !(Default.Flags & abi::ObservesWarps))
+    if (const abi::Code *Code = fromObject(abi::WarpSize))
+      return Code;
+  return fromJit(RowWidth);
+}
+
+const abi::Code *KernelCode::fromObject(uint32_t RowWidth) const {
+  if (Image.CpuLevel > usableCpuLevel())
+    return nullptr;
+  for (const abi::Code &Code : std::span(Kernel.Codes, Kernel.CodeCount))
+    if (Code.RowWidth == RowWidth)
+      return &Code;
+  return nullptr;
+}
+
+const abi::Code *KernelCode::fromJit(uint32_t RowWidth) {
+  if (const abi::Code *Code = JitCodes[RowWidth])
+    return Code;
+  std::scoped_lock Guard(JitLock);
+  if (JitCodes[RowWidth] || JitFailed)
+    return JitCodes[RowWidth];
+
+  std::string Problem;
+  JitCodes[RowWidth] = compile(
+      {&Image, &Kernel, RowWidth, usableCpuLevel(), runOptions().CacheDir, runOptions().CacheSize},
+      Problem);
+  JitFailed = !JitCodes[RowWidth];
+  if (JitFailed)
+    report::printError(std::string("kernel '") + Kernel.DisplayName +
+                       "' needs the JIT plug-in for this engine, CPU or block shape: " + Problem);
+  return JitCodes[RowWidth];
+}
+
+} // namespace waste::exec

@@ -1,0 +1,14 @@
+// printf in a kernel.
+#pragma once
+
+#include "devrt/abi/KernelABI.h"
+
+#include <string>
+
+namespace waste::exec {
+
+/// The text at a device address, of at most Limit characters. One that runs out of its memory is
+/// reported against Site and cut short.
+std::string readDeviceString(const abi::Site &Site, uint64_t Address, size_t Limit = SIZE_MAX);
+
+} // namespace waste::exec

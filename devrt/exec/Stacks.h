@@ -1,0 +1,34 @@
+// A worker's fiber stacks: one mapping, with a guard below each stack.
+#pragma once
+
+#include <cstddef>
+#include <span>
+
+namespace waste::exec {
+
+class Stacks {
+public:
+  Stacks() = default;
+  Stacks(const Stacks &) = delete;
+  Stacks &operator=(const Stacks &) = delete;
+  ~Stacks() { release(); }
+
+  /// No stack may be in use. False if the system refuses the memory.
+  bool reserve(size_t WantedCount, size_t WantedSize);
+
+  /// Aligned to 64 bytes.
+  char *top(size_t Index) const;
+  size_t size() const { return Size; }
+
+  std::span<char> mapping() const { return {Begin, Count * stride()}; }
+  bool isGuard(const void *Address) const;
+
+private:
+  size_t stride() const;
+  void release();
+
+  char *Begin = nullptr;
+  size_t Count = 0, Size = 0;
+};
+
+} // namespace waste::exec

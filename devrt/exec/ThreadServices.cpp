@@ -1,0 +1,97 @@
+// The services through which threads meet, fail, and use the heap and the clock.
+#include "devrt/exec/KernelReports.h"
+#include "devrt/exec/Printf.h"
+#include "devrt/memory/DeviceView.h"
+
+using namespace waste;
+using namespace waste::exec;
+
+namespace {
+
+Worker &self() { return *Worker::running(); }
+
+void failLaunch(const abi::Site &Site, Outcome Result, KernelFinding Found) {
+  reportFromKernel(self(), Site, std::move(Found));
+  self().grid().fail(Result);
+}
+
+} // namespace
+
+abi::Block *__wasteBlock() { return &self().block(); }
+
+uint32_t __wasteBarrier(uint32_t Vote) { return self().Threads.barrier(Vote != 0); }
+
+uint32_t __wasteShuffle(uint32_t Mask, uint32_t Value, uint32_t SourceLane) {
+  return self().Threads.shuffle(Mask, Value, SourceLane);
+}
+
+uint32_t __wasteBallot(uint32_t Mask, uint32_t Vote) {
+  return self().Threads.ballot(Mask, Vote != 0);
+}
+
+uint32_t __wasteActiveMask(const abi::Site *Site) { return self().Threads.activeMask(Site); }
+
+void __wasteYield() {
+  if (self().runsScalarCode())
+    self().Threads.yield();
+}
+
+void __wasteWarpBarrier(abi::Warp *Warp) { self().Warps.barrier(*Warp); }
+
+void __wasteWarpYield(abi::Warp *Warp) { self().Warps.yield(*Warp); }
+
+void __wasteExitThread() {
+  if (self().runsScalarCode() && needsFibers(self().grid().Code))
+    self().Threads.exit();
+  self().abandon();
+}
+
+void __wasteAssertFail(const abi::Site *Site, uint64_t Text, uint64_t File, uint32_t Line,
+                       uint64_t Function) {
+  // Programs and scripts know the GPU's wording.
+  const abi::Block &Block = self().block();
+  std::string Condition = readDeviceString(*Site, Text);
+  std::fprintf(stderr, "%s:%u: %s: block: [%u,%u,%u], thread: [%u,%u,%u] Assertion `%s` failed.\n",
+               readDeviceString(*Site, File).c_str(), Line,
+               readDeviceString(*Site, Function).c_str(), Block.BlockIdx.X, Block.BlockIdx.Y,
+               Block.BlockIdx.Z, Block.ThreadIdx.X, Block.ThreadIdx.Y, Block.ThreadIdx.Z,
+               Condition.c_str());
+  failLaunch(*Site, Outcome::Assert,
+             {report::Kind::Assert, "assertion '" + Condition + "' failed", "checked", {}, true});
+}
+
+void __wasteTrap(const abi::Site *Site) {
+  failLaunch(*Site, Outcome::Trap, {report::Kind::Trap, "trap", "reached", {}, true});
+}
+
+void __wasteBadCall(const abi::Site *Site) {
+  failLaunch(*Site, Outcome::InvalidProgramCounter,
+             {report::Kind::BadCall,
+              "call through a pointer that is not to a device function of this type",
+              "called",
+              {{{},
+                "a function's address, or an object with virtual functions, is valid in a "
+                "kernel only if device code made it"}},
+              true});
+}
+
+uint64_t __wasteMalloc(uint64_t Size) { return memory::allocateFromHeap(Size); }
+
+void __wasteFree(const abi::Site *Site, uint64_t Address) {
+  if (!Address)
+    return;
+  if (!memory::freeToHeap(Address)) {
+    reportFromKernel(self(), *Site,
+                     {report::Kind::InvalidFree,
+                      "free of a pointer that is not a live block from malloc or new",
+                      "freed",
+                      {},
+                      false});
+    return;
+  }
+  for (uint32_t I = 0; I < self().grid().Code.WindowCount; ++I)
+    if (self().window(I).Begin == Address)
+      self().window(I) = {};
+}
+
+uint64_t __wasteClock() { return __builtin_ia32_rdtsc(); }

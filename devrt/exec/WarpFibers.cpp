@@ -1,0 +1,112 @@
+#include "devrt/exec/WarpFibers.h"
+
+#include "devrt/exec/WarpLayout.h"
+#include "devrt/exec/Worker.h"
+
+#include <cstddef>
+
+namespace waste::exec {
+namespace {
+
+/// Saves no registers: the compiler keeps what it needs on the stack. Compiled kernels hold the
+/// same sequence. The fiber that resumes finds its own warp in rdi.
+[[gnu::always_inline]] inline void switchWarps(abi::Warp *From, abi::Warp *To) {
+  asm volatile(
+      "leaq 1f(%%rip), %%rax\n"
+      "movq %%rsp, %c[Stack](%%rsi)\n"
+      "movq %%rbp, %c[Frame](%%rsi)\n"
+      "movq %%rax, %c[Resume](%%rsi)\n"
+      "movq %c[Stack](%%rdi), %%rsp\n"
+      "movq %c[Frame](%%rdi), %%rbp\n"
+      "jmpq *%c[Resume](%%rdi)\n"
+      "1:"
+      : "+S"(From), "+D"(To)
+      : [Stack] "i"(offsetof(abi::Warp, StackPointer)),
+        [Frame] "i"(offsetof(abi::Warp, FramePointer)), [Resume] "i"(offsetof(abi::Warp, ResumeAt))
+      : "rax", "rbx", "rcx", "rdx", "r8", "r9", "r10", "r11", "r12", "r13", "r14", "r15", "xmm0",
+        "xmm1", "xmm2", "xmm3", "xmm4", "xmm5", "xmm6", "xmm7", "xmm8", "xmm9", "xmm10", "xmm11",
+        "xmm12", "xmm13", "xmm14", "xmm15", "cc", "memory");
+}
+
+} // namespace
+
+void WarpFibers::prepare() {
+  const Grid &Shared = Owner.grid();
+  abi::Dim3 Shape = Shared.Work.Block;
+  if (Shape.X != BlockDim.X || Shape.Y != BlockDim.Y || Shape.Z != BlockDim.Z ||
+      Shared.Code.RowWidth != RowWidth) {
+    BlockDim = Shape;
+    RowWidth = Shared.Code.RowWidth;
+    Warps = layOutWarps(BlockDim, RowWidth);
+  }
+  if (!needsFibers(Shared.Code))
+    return;
+  for (size_t I = 0; I < Warps.size(); ++I) {
+    // As if runWarp had been called, from nowhere.
+    auto *ReturnAddress = reinterpret_cast<void **>(Owner.stacks().top(I + 1)) - 1;
+    *ReturnAddress = nullptr;
+    Warps[I].StackPointer = static_cast<void *>(ReturnAddress);
+    Warps[I].ResumeAt = reinterpret_cast<void *>(&runWarp);
+  }
+}
+
+void WarpFibers::runBlock() {
+  const abi::Code &Code = Owner.grid().Code;
+  Owner.block().BarrierVotes = 0;
+  if (!needsFibers(Code)) {
+    Code.Run(&Owner.block(), Warps.data(), Warps.data() + Warps.size());
+    return;
+  }
+  LastInRing = &Warps.back();
+  abi::Warp *Previous = LastInRing;
+  for (abi::Warp &Warp : Warps)
+    Previous = Previous->Next = &Warp;
+  Unfinished = Warps.size();
+  Arrived = 0;
+  switchWarps(&Root, Warps.data());
+}
+
+void WarpFibers::runWarp(abi::Warp *Self) {
+  Worker &Owner = *Worker::running();
+  abi::Entry Run = Owner.grid().Code.Run;
+  while (true) {
+    Run(&Owner.block(), Self, Self + 1);
+    switchWarps(Self, &Owner.Warps.leaveRing(*Self));
+  }
+}
+
+/// Returns the fiber to go on with.
+abi::Warp &WarpFibers::leaveRing(abi::Warp &Self) {
+  if (--Unfinished == 0)
+    return Root;
+  // Warps mostly finish in order, and then the last one precedes each of them.
+  abi::Warp *Previous = LastInRing;
+  while (Previous->Next != &Self)
+    Previous = Previous->Next;
+  Previous->Next = Self.Next;
+  LastInRing = Previous;
+  releaseIfAllArrived();
+  return *Self.Next;
+}
+
+void WarpFibers::releaseIfAllArrived() {
+  if (Arrived < Unfinished)
+    return;
+  Arrived = 0;
+  ++BarriersPassed;
+}
+
+void WarpFibers::barrier(abi::Warp &Self) {
+  uint32_t Before = BarriersPassed;
+  ++Arrived;
+  releaseIfAllArrived();
+  while (BarriersPassed == Before)
+    switchWarps(&Self, Self.Next);
+}
+
+void WarpFibers::yield(abi::Warp &Self) {
+  switchWarps(&Self, Self.Next);
+  Owner.waitForOthers();
+}
+
+} // namespace waste::exec

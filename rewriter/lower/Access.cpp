@@ -1,0 +1,190 @@
+#include "rewriter/lower/Access.h"
+
+#include "rewriter/ir/DeviceModule.h"
+#include "rewriter/lower/KernelCopy.h"
+#include "rewriter/lower/Primitives.h"
+#include "rewriter/lower/RuntimeCalls.h"
+
+#include "llvm/Analysis/ValueTracking.h"
+#include "llvm/IR/MDBuilder.h"
+#include "llvm/Support/KnownBits.h"
+#include "llvm/Transforms/Utils/LowerAtomic.h"
+
+using namespace llvm;
+
+namespace waste {
+namespace {
+
+std::tuple<Type *, abi::AccessKind, Align> describeOperation(Instruction &I) {
+  if (auto *Load = dyn_cast<LoadInst>(&I))
+    return {Load->getType(), abi::AccessKind::Read, Load->getAlign()};
+  if (auto *Store = dyn_cast<StoreInst>(&I))
+    return {Store->getValueOperand()->getType(), abi::AccessKind::Write, Store->getAlign()};
+  if (auto *Update = dyn_cast<AtomicRMWInst>(&I))
+    return {Update->getType(), abi::AccessKind::Atomic, Update->getAlign()};
+  auto &Exchange = cast<AtomicCmpXchgInst>(I);
+  return {Exchange.getCompareOperand()->getType(), abi::AccessKind::Atomic, Exchange.getAlign()};
+}
+
+/// Accesses with one origin most likely hit one allocation. Nothing but speed depends on it.
+const Value *originOf(const Value *Pointer) {
+  SmallVector<const Value *> Origins;
+  getUnderlyingObjects(Pointer, Origins, nullptr, 0);
+  return Origins.size() == 1 ? Origins[0] : getUnderlyingObject(Pointer, 0);
+}
+
+} // namespace
+
+Use *accessedPointer(Instruction &I) {
+  if (isa<StoreInst>(I))
+    return &I.getOperandUse(1);
+  return isa<LoadInst, AtomicRMWInst, AtomicCmpXchgInst>(I) ? &I.getOperandUse(0) : nullptr;
+}
+
+bool isKnownObject(const Value &V) {
+  if (const auto *Local = dyn_cast<AllocaInst>(&V))
+    return Local->isStaticAlloca();
+  if (const auto *Parameter = dyn_cast<Argument>(&V))
+    return kernelInfo(*Parameter->getParent()).has_value();
+  return primitiveCalledBy(V) == Primitive::Shared;
+}
+
+std::optional<Access> Access::of(Instruction &I) {
+  Use *Pointer = accessedPointer(I);
+  if (!Pointer)
+    return std::nullopt;
+  auto [Data, Kind, Declared] = describeOperation(I);
+  uint32_t Size = I.getDataLayout().getTypeStoreSize(Data);
+  Access Result{&I, Data, nullptr, *Pointer, Kind, Size, commonAlignment(Declared, Size)};
+
+  auto *Step = dyn_cast<GetElementPtrInst>(*Pointer);
+  if (isKnownObject(**Pointer)) {
+    Result.Object = *Pointer;
+    Result.Address = ConstantInt::get(Type::getInt64Ty(I.getContext()), 0);
+  } else if (Step && isKnownObject(*Step->getPointerOperand())) {
+    Result.Object = Step->getPointerOperand();
+    Result.Address = Step->getOperand(1);
+  }
+  return Result;
+}
+
+AccessCheck::AccessCheck(IRBuilderBase &B, KernelCopy &Kernel, Value *Block, const Access &Checked,
+                         Placement Where, uint32_t Span)
+    : B(B), Kernel(Kernel), Checked(Checked), Where(Where) {
+  Description.Size = Checked.Size;
+  Description.Span = Span;
+  Description.Scale = Where.Scale;
+  Description.LaneStride = Where.LaneStride;
+  Description.Kind = Checked.Kind;
+  Description.AlignLog2 = Log2(Checked.Alignment);
+  if (Checked.Object) {
+    if (computeKnownBits(Checked.Address, Checked.Operation->getDataLayout())
+            .countMinTrailingZeros() >= Description.AlignLog2)
+      Description.AlignLog2 = 0;
+    Limit = limitOfObject(Block);
+    return;
+  }
+  Description.Window = Kernel.windowFor(originOf(Checked.Address), Description);
+  Window = fieldAddress(B, Block, sizeof(abi::Block) + Description.Window * sizeof(abi::Window));
+  Begin = loadField(B, B.getInt64Ty(), Window, offsetof(abi::Window, Begin));
+  Limit = loadField(B, B.getInt64Ty(), Window, offsetof(abi::Window, Limit));
+}
+
+Value *AccessCheck::limitOfObject(Value *Block) {
+  if (auto *Local = dyn_cast<AllocaInst>(Checked.Object)) {
+    Description.Memory = abi::Space::Local;
+    Description.ObjectSize = localSizeOf(*Local);
+  } else if (isa<Argument>(Checked.Object)) {
+    Description.Memory = abi::Space::Params;
+    Description.ObjectSize = Kernel.paramsSize();
+  } else {
+    const SharedSlot &Slot = Kernel.sharedSlot(*Checked.Object);
+    Description.Memory = Slot.IsDynamic ? abi::Space::DynamicShared : abi::Space::Shared;
+    Description.ObjectSize = Slot.Size;
+    ObjectName = Slot.Name;
+  }
+
+  Value *Size = B.getInt32(Description.ObjectSize);
+  if (Description.Memory == abi::Space::DynamicShared)
+    Size = loadFixedField(B, B.getInt32Ty(), Block, offsetof(abi::Block, DynamicSharedSize));
+  Value *Room = B.CreateSub(B.CreateZExt(Size, B.getInt64Ty()), B.getInt64(Description.Span));
+  Value *Count = B.CreateAdd(B.CreateLShr(Room, Description.AlignLog2), B.getInt64(1));
+  return B.CreateSelect(B.CreateIsNeg(Room), B.getInt64(0), Count);
+}
+
+Value *AccessCheck::spread(Value *Scalar, Value *Like) const {
+  auto *Vector = dyn_cast<FixedVectorType>(Like->getType());
+  return Vector ? B.CreateVectorSplat(Vector->getNumElements(), Scalar) : Scalar;
+}
+
+Value *AccessCheck::asInteger(Value *Address) const {
+  if (Checked.Object)
+    return Address;
+  return B.CreatePtrToInt(Address, Address->getType()->getWithNewType(B.getInt64Ty()));
+}
+
+Value *AccessCheck::offsetOf(Value *Address) const {
+  return Begin ? B.CreateSub(asInteger(Address), spread(Begin, Address)) : Address;
+}
+
+Value *AccessCheck::admits(Value *Offset) const {
+  // The rotation makes a misaligned offset huge, so one comparison checks alignment too.
+  if (Description.AlignLog2)
+    Offset = B.CreateIntrinsic(
+        Intrinsic::fshr, Offset->getType(),
+        {Offset, Offset, ConstantInt::get(Offset->getType(), Description.AlignLog2)});
+  return B.CreateICmpULT(Offset, spread(Limit, Offset));
+}
+
+Value *AccessCheck::memory() const {
+  return Window ? loadField(B, B.getPtrTy(), Window, offsetof(abi::Window, Memory)) : Where.Base;
+}
+
+Value *AccessCheck::site() const {
+  return Kernel.site(*Checked.Operation, Description, ObjectName);
+}
+
+Value *AccessCheck::object() const {
+  return Where.Base ? Where.Base : ConstantPointerNull::get(B.getPtrTy());
+}
+
+Value *emitFastOrSlow(IRBuilderBase &B, Value *Condition, function_ref<Value *()> Fast,
+                      function_ref<Value *()> Slow) {
+  if (auto *Known = dyn_cast<ConstantInt>(Condition))
+    return Known->isOne() ? Fast() : Slow();
+
+  Function *F = B.GetInsertBlock()->getParent();
+  BasicBlock *Next = B.GetInsertBlock()->getNextNode();
+  BasicBlock *FastBlock = BasicBlock::Create(B.getContext(), "fast", F, Next);
+  BasicBlock *SlowBlock = BasicBlock::Create(B.getContext(), "slow", F, Next);
+  BasicBlock *Join = BasicBlock::Create(B.getContext(), "checked", F, Next);
+  B.CreateCondBr(Condition, FastBlock, SlowBlock,
+                 MDBuilder(B.getContext()).createLikelyBranchWeights());
+  auto EmitArm = [&](BasicBlock *Start, function_ref<Value *()> Emit) {
+    B.SetInsertPoint(Start);
+    Value *Result = Emit();
+    B.CreateBr(Join);
+    return std::pair(Result, B.GetInsertBlock());
+  };
+  auto [FastResult, FastEnd] = EmitArm(FastBlock, Fast);
+  auto [SlowResult, SlowEnd] = EmitArm(SlowBlock, Slow);
+
+  B.SetInsertPoint(Join);
+  if (!FastResult)
+    return nullptr;
+  PHINode *Result = B.CreatePHI(FastResult->getType(), 2);
+  Result->addIncoming(FastResult, FastEnd);
+  Result->addIncoming(SlowResult, SlowEnd);
+  return Result;
+}
+
+void unlockIfPrivate(Instruction &Operation, const Access &Original) {
+  if (!Original.Object)
+    return;
+  if (auto *Update = dyn_cast<AtomicRMWInst>(&Operation))
+    lowerAtomicRMWInst(Update);
+  else if (auto *Exchange = dyn_cast<AtomicCmpXchgInst>(&Operation))
+    lowerAtomicCmpXchgInst(Exchange);
+}
+
+} // namespace waste

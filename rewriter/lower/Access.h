@@ -1,0 +1,83 @@
+// Memory accesses and their checks, which all engines share.
+//
+// An access to a known object compares its offset with the object's size. Any other goes through a
+// window (abi::Window): a cache of the allocation that it hit last time, shared by the accesses
+// that derive from the same pointer. Either way a failed comparison is not yet a fault. It calls
+// the runtime, which looks the address up, refills the window or reports, and lets the code go on.
+#pragma once
+
+#include "devrt/abi/KernelABI.h"
+
+#include "llvm/IR/IRBuilder.h"
+
+#include <optional>
+
+namespace waste {
+
+class KernelCopy;
+
+/// Null unless I is a load, a store or an atomic operation.
+llvm::Use *accessedPointer(llvm::Instruction &I);
+
+/// A local variable, a shared variable, or a kernel's parameters.
+bool isKnownObject(const llvm::Value &V);
+
+struct Access {
+  /// exposeOffsets must have run.
+  static std::optional<Access> of(llvm::Instruction &I);
+
+  llvm::Instruction *Operation;
+  llvm::Type *Data;
+  llvm::Value *Object;  ///< Null if not known.
+  llvm::Value *Address; ///< An i64 offset into Object, or else a pointer.
+  abi::AccessKind Kind;
+  uint32_t Size;
+  llvm::Align Alignment;
+};
+
+/// Where lane L finds offset O of an object: at `Base + O * Scale + L * LaneStride`.
+struct Placement {
+  llvm::Value *Base = nullptr;
+  uint32_t Scale = 1, LaneStride = 0;
+};
+
+/// The check of one access, for Span bytes at a time. It takes scalars and vectors alike.
+class AccessCheck {
+public:
+  AccessCheck(llvm::IRBuilderBase &B, KernelCopy &Kernel, llvm::Value *Block, const Access &Checked,
+              Placement Where, uint32_t Span);
+
+  /// Turns a value of Access::Address into what the other functions take.
+  llvm::Value *offsetOf(llvm::Value *Address) const;
+  llvm::Value *admits(llvm::Value *Offset) const;
+  /// The real memory that admitted offsets count from.
+  llvm::Value *memory() const;
+
+  /// Arguments for the runtime.
+  llvm::Value *site() const;
+  llvm::Value *object() const;
+  llvm::Value *asInteger(llvm::Value *Address) const;
+
+private:
+  llvm::Value *spread(llvm::Value *Scalar, llvm::Value *Like) const;
+  llvm::Value *limitOfObject(llvm::Value *Block);
+
+  llvm::IRBuilderBase &B;
+  KernelCopy &Kernel;
+  const Access &Checked;
+  Placement Where;
+  abi::Site Description{};
+  std::string ObjectName;
+  llvm::Value *Window = nullptr, *Begin = nullptr, *Limit = nullptr;
+};
+
+/// Emits `Condition ? Fast() : Slow()`, with Slow out of line, at the end of B's block. Both may
+/// return null.
+llvm::Value *emitFastOrSlow(llvm::IRBuilderBase &B, llvm::Value *Condition,
+                            llvm::function_ref<llvm::Value *()> Fast,
+                            llvm::function_ref<llvm::Value *()> Slow);
+
+/// Shared memory belongs to one worker, so atomic operations on it need no lock.
+void unlockIfPrivate(llvm::Instruction &Operation, const Access &Original);
+
+} // namespace waste

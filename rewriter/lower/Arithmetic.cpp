@@ -1,0 +1,180 @@
+// The GPU's arithmetic, where it differs from what C++ on a CPU gives.
+#include "rewriter/lower/MathCalls.h"
+#include "rewriter/lower/Steps.h"
+
+#include "llvm/IR/IRBuilder.h"
+#include "llvm/IR/InstIterator.h"
+#include "llvm/IR/IntrinsicInst.h"
+#include "llvm/IR/PatternMatch.h"
+
+#include <cmath>
+
+using namespace llvm;
+using namespace llvm::PatternMatch;
+
+namespace waste {
+namespace {
+
+/// A shift by the width or more shifts every bit out.
+Value *clampShift(IRBuilderBase &B, BinaryOperator &Shift) {
+  Value *Shifted = Shift.getOperand(0), *Amount = Shift.getOperand(1);
+  Type *Integer = Shift.getType();
+  Constant *Widest = ConstantInt::get(Integer, Integer->getScalarSizeInBits() - 1);
+  Value *InRange = B.CreateICmpULE(Amount, Widest);
+  if (match(InRange, m_One()))
+    return nullptr;
+  if (Shift.getOpcode() == Instruction::AShr)
+    return B.CreateAShr(Shifted, B.CreateSelect(InRange, Amount, Widest));
+  return B.CreateSelect(InRange, B.CreateBinOp(Shift.getOpcode(), Shifted, Amount),
+                        Constant::getNullValue(Integer));
+}
+
+/// Division never traps: by zero it gives all ones, and the one quotient that overflows wraps.
+Value *guardDivision(IRBuilderBase &B, BinaryOperator &Division) {
+  Value *Dividend = Division.getOperand(0), *Divisor = Division.getOperand(1);
+  const APInt *Fixed = nullptr;
+  if (match(Divisor, m_APInt(Fixed)) && !Fixed->isZero() && !Fixed->isAllOnes())
+    return nullptr;
+  Type *Integer = Division.getType();
+  Constant *AllOnes = Constant::getAllOnesValue(Integer);
+  Value *ByZero = B.CreateIsNull(Divisor), *Traps = ByZero;
+  if (Division.getOpcode() == Instruction::SDiv || Division.getOpcode() == Instruction::SRem) {
+    Constant *Lowest =
+        ConstantInt::get(Integer, APInt::getSignedMinValue(Integer->getScalarSizeInBits()));
+    Value *IsLowest = B.CreateICmpEQ(Dividend, Lowest);
+    Traps = B.CreateOr(ByZero, B.CreateAnd(IsLowest, B.CreateICmpEQ(Divisor, AllOnes)));
+  }
+  Value *Safe = B.CreateSelect(Traps, ConstantInt::get(Integer, 1), Divisor);
+  return B.CreateSelect(ByZero, AllOnes, B.CreateBinOp(Division.getOpcode(), Dividend, Safe));
+}
+
+/// Spelt out, because x86 takes the saturating intrinsics apart lane by lane.
+Value *saturateConversion(IRBuilderBase &B, CastInst &Conversion) {
+  Value *Real = Conversion.getOperand(0);
+  bool IsSigned = Conversion.getOpcode() == Instruction::FPToSI;
+  unsigned Bits = std::max(32U, Conversion.getType()->getScalarSizeInBits());
+  Type *Integer = Conversion.getType()->getWithNewBitWidth(Bits);
+  APInt TopBit = APInt::getSignMask(Bits), Zero(Bits, 0);
+  double Above = std::ldexp(1.0, static_cast<int>(Bits) - IsSigned);
+  bool NanGivesZero = Bits == 32 && !Real->getType()->getScalarType()->isDoubleTy();
+
+  Value *Result = B.CreateCast(Conversion.getOpcode(), Real, Integer);
+  auto Override = [&](Value *Condition, const APInt &Fixed) {
+    Result = B.CreateSelect(Condition, ConstantInt::get(Integer, Fixed), Result);
+  };
+  Override(B.CreateFCmpOLE(Real, ConstantFP::get(Real->getType(), IsSigned ? -Above : 0)),
+           IsSigned ? TopBit : Zero);
+  Override(B.CreateFCmpOGE(Real, ConstantFP::get(Real->getType(), Above)),
+           IsSigned ? ~TopBit : ~Zero);
+  Override(B.CreateFCmpUNO(Real, Real), NanGivesZero ? Zero : TopBit);
+  return B.CreateTrunc(Result, Conversion.getType());
+}
+
+struct Product {
+  Instruction *Multiply = nullptr;
+  bool IsNegated = false;
+};
+
+Product fusibleProduct(Instruction &Sum, unsigned Operand) {
+  Value *Term = Sum.getOperand(Operand);
+  bool IsNegated = match(Term, m_FNeg(m_Value(Term)));
+  auto *Multiply = dyn_cast<Instruction>(Term);
+  if (!Multiply || Multiply->getOpcode() != Instruction::FMul || !Multiply->hasAllowContract() ||
+      Multiply->getParent() != Sum.getParent())
+    return {};
+  return {Multiply, IsNegated};
+}
+
+void fuse(Instruction &Sum) {
+  Product Left = fusibleProduct(Sum, 0), Right = fusibleProduct(Sum, 1);
+  bool UseRight = Right.Multiply &&
+                  (!Left.Multiply || Left.Multiply->getNumUses() > Right.Multiply->getNumUses());
+  Product Chosen = UseRight ? Right : Left;
+  if (!Chosen.Multiply)
+    return;
+  IRBuilder<> B(&Sum);
+  bool Subtracts = Sum.getOpcode() == Instruction::FSub;
+  Value *Factor = Chosen.Multiply->getOperand(0), *Addend = Sum.getOperand(UseRight ? 0 : 1);
+  if (Chosen.IsNegated != (Subtracts && UseRight))
+    Factor = B.CreateFNeg(Factor);
+  if (Subtracts && !UseRight)
+    Addend = B.CreateFNeg(Addend);
+  Sum.replaceAllUsesWith(B.CreateIntrinsic(Intrinsic::fma, Sum.getType(),
+                                           {Factor, Chosen.Multiply->getOperand(1), Addend}));
+  Sum.eraseFromParent();
+}
+
+/// Whether I computes with its operands, as opposed to moving their bits.
+bool computes(const Instruction &I) {
+  if (const auto *Call = dyn_cast<IntrinsicInst>(&I))
+    return Call->getIntrinsicID() != Intrinsic::copysign &&
+           Call->getIntrinsicID() != Intrinsic::fabs && Call->doesNotAccessMemory();
+  return isa<BinaryOperator, FCmpInst, FPExtInst, FPTruncInst>(I) || isSleefCall(I);
+}
+
+Value *flushed(IRBuilderBase &B, Value *Real) {
+  Type *Integer = Real->getType()->getWithNewType(B.getInt32Ty());
+  Value *Bits = B.CreateBitCast(Real, Integer);
+  Value *IsTiny = B.CreateIsNull(B.CreateAnd(Bits, 0x7f800000));
+  return B.CreateBitCast(B.CreateSelect(IsTiny, B.CreateAnd(Bits, 0x80000000), Bits),
+                         Real->getType());
+}
+
+bool isSingle(const Value &V) { return V.getType()->getScalarType()->isFloatTy(); }
+
+} // namespace
+
+void defineArithmetic(Function &F) {
+  for (Instruction &I : make_early_inc_range(instructions(F))) {
+    IRBuilder<> B(&I);
+    Value *Defined = nullptr;
+    if (I.isShift())
+      Defined = clampShift(B, cast<BinaryOperator>(I));
+    else if (I.isIntDivRem())
+      Defined = guardDivision(B, cast<BinaryOperator>(I));
+    else if (isa<FPToSIInst, FPToUIInst>(I))
+      Defined = saturateConversion(B, cast<CastInst>(I));
+    if (Defined) {
+      I.replaceAllUsesWith(Defined);
+      I.eraseFromParent();
+    }
+  }
+}
+
+void fuseMultiplyAdds(Function &F) {
+  for (Instruction &I : make_early_inc_range(instructions(F)))
+    if ((I.getOpcode() == Instruction::FAdd || I.getOpcode() == Instruction::FSub) &&
+        I.hasAllowContract())
+      fuse(I);
+  // Left to itself, the back end would fuse differently for each engine.
+  for (Instruction &I : instructions(F))
+    if (isa<FPMathOperator>(I))
+      I.setHasAllowContract(false);
+}
+
+// The CPU's own flush-to-zero mode would catch doubles too, which the GPU leaves alone.
+void flushDenormals(Function &F) {
+  SmallVector<Instruction *> Operations;
+  for (Instruction &I : instructions(F))
+    if (computes(I))
+      Operations.push_back(&I);
+
+  for (Instruction *I : Operations) {
+    IRBuilder<> B(I);
+    for (Use &Operand : I->operands())
+      if (auto *Source = dyn_cast<Instruction>(Operand);
+          isSingle(*Operand) && !(Source && computes(*Source)))
+        Operand.set(flushed(B, Operand));
+  }
+  for (Instruction *I : Operations) {
+    if (!isSingle(*I))
+      continue;
+    SmallVector<Use *> Uses(make_pointer_range(I->uses()));
+    IRBuilder<> B(I->getNextNode());
+    Value *Result = flushed(B, I);
+    for (Use *U : Uses)
+      U->set(Result);
+  }
+}
+
+} // namespace waste

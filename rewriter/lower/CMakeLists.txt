@@ -1,0 +1,25 @@
+add_library(wasteLower STATIC
+  Access.cpp
+  Arithmetic.cpp
+  BlockMoves.cpp
+  BuiltinVariables.cpp
+  CheckSupported.cpp
+  FunctionPointers.cpp
+  Inline.cpp
+  KernelCopy.cpp
+  LibraryCalls.cpp
+  Lower.cpp
+  MathCalls.cpp
+  Normalize.cpp
+  Offsets.cpp
+  Primitives.cpp
+  Program.cpp
+  Records.cpp
+  ScalarCode.cpp
+  SourcePlace.cpp
+  Target.cpp
+  Variables.cpp)
+target_link_libraries(wasteLower PUBLIC wasteIR)
+target_precompile_headers(wasteLower PRIVATE
+  <llvm/IR/IRBuilder.h> <llvm/IR/InstIterator.h> <llvm/IR/IntrinsicInst.h> <llvm/IR/Module.h>
+  <llvm/Analysis/ValueTracking.h> <llvm/Analysis/VectorUtils.h> <llvm/Analysis/LoopInfo.h>)

@@ -1,0 +1,86 @@
+// A function pointer in device memory outlives the code that stored it: the next kernel may run in
+// another engine, from the JIT, with its own copy of every function. So a pointer is a number that
+// depends only on the module, and an indirect call is a switch over the functions of its type.
+// That also completes the call graph, lets virtual calls inline, and makes a bad pointer a report.
+#include "rewriter/lower/Primitives.h"
+#include "rewriter/lower/RuntimeCalls.h"
+#include "rewriter/lower/Steps.h"
+
+#include "llvm/IR/InstIterator.h"
+
+using namespace llvm;
+
+namespace waste {
+namespace {
+
+/// Pointers to members keep a flag in the lowest bit.
+constexpr uint64_t NumberSpacing = 16;
+
+struct Callee {
+  Function *Code;
+  ConstantInt *Number;
+};
+
+void expandCall(CallInst &Call, ArrayRef<Callee> Callees) {
+  Function *Caller = Call.getFunction();
+  BasicBlock *Before = Call.getParent();
+  BasicBlock *After = Before->splitBasicBlock(&Call);
+  Before->getTerminator()->eraseFromParent();
+  auto NewBlock = [&] { return BasicBlock::Create(Call.getContext(), "", Caller, After); };
+
+  IRBuilder<> B(&Call);
+  PHINode *Result = Call.use_empty() ? nullptr : B.CreatePHI(Call.getType(), 0);
+  B.SetInsertPoint(Before);
+  SwitchInst *Switch =
+      B.CreateSwitch(B.CreatePtrToInt(Call.getCalledOperand(), B.getInt64Ty()), NewBlock());
+  B.SetInsertPoint(Switch->getDefaultDest());
+  WASTE_CALL(B, __wasteBadCall, createPrimitive(B, Primitive::Site));
+  createPrimitive(B, Primitive::ExitThread);
+  B.CreateUnreachable();
+
+  for (const Callee &Candidate : Callees) {
+    if (Candidate.Code->getFunctionType() != Call.getFunctionType())
+      continue;
+    B.SetInsertPoint(NewBlock());
+    Switch->addCase(Candidate.Number, B.GetInsertBlock());
+    CallInst *Direct = B.CreateCall(Candidate.Code, SmallVector<Value *>(Call.args()));
+    Direct->setAttributes(Call.getAttributes());
+    B.CreateBr(After);
+    if (Result)
+      Result->addIncoming(Direct, B.GetInsertBlock());
+  }
+  if (Result)
+    Call.replaceAllUsesWith(Result);
+  Call.eraseFromParent();
+}
+
+} // namespace
+
+void lowerFunctionPointers(Module &M) {
+  SmallVector<Callee> Callees;
+  uint64_t Next = 0;
+  for (Function &F : M) {
+    F.removeDeadConstantUsers();
+    if (!F.hasAddressTaken())
+      continue;
+    ConstantInt *Number = ConstantInt::get(Type::getInt64Ty(M.getContext()), Next += NumberSpacing);
+    F.replaceUsesWithIf(ConstantExpr::getIntToPtr(Number, F.getType()), [&](Use &U) {
+      auto *Call = dyn_cast<CallInst>(U.getUser());
+      return !isa<BlockAddress>(U.getUser()) &&
+             (!Call || !Call->isCallee(&U) || Call->getFunctionType() != F.getFunctionType());
+    });
+    if (!F.isDeclaration())
+      Callees.push_back({&F, Number});
+  }
+
+  SmallVector<CallInst *> Indirect;
+  for (Function &F : M)
+    for (Instruction &I : instructions(F))
+      if (auto *Call = dyn_cast<CallInst>(&I);
+          Call && !Call->getCalledFunction() && !Call->isInlineAsm())
+        Indirect.push_back(Call);
+  for (CallInst *Call : Indirect)
+    expandCall(*Call, Callees);
+}
+
+} // namespace waste

@@ -1,0 +1,52 @@
+// The calls that stand for device operations between the front end and an engine's code.
+#pragma once
+
+#include "llvm/IR/IRBuilder.h"
+
+#include <optional>
+
+namespace waste {
+
+enum class Primitive : uint8_t {
+  // From headers/waste/primitives.h.
+  Barrier,
+  BarrierCount,
+  Shuffle,
+  Ballot,
+  ActiveMask,
+  Yield,
+  // Made by lowering.
+  Register,   ///< (SpecialRegister) -> i32
+  Variable,   ///< (index in the image) -> ptr
+  Shared,     ///< (index in the kernel's layout) -> ptr
+  Site,       ///< () -> the abi::Site of wherever inlining puts this call
+  ExitThread, ///< Ends the thread after a fault.
+};
+
+/// The first four have three components each.
+enum SpecialRegister : uint8_t {
+  ThreadIdx = 0,
+  BlockIdx = 3,
+  BlockDim = 6,
+  GridDim = 9,
+  LaneId = 12,
+};
+
+std::optional<Primitive> primitiveOf(const llvm::Function &F);
+/// Nothing unless V is a call of a primitive.
+std::optional<Primitive> primitiveCalledBy(const llvm::Value &V);
+
+/// The constant argument of a Register, Variable or Shared call.
+unsigned primitiveIndex(const llvm::Value &Call);
+
+bool isBarrier(Primitive P);
+bool isWarpFunction(Primitive P);
+
+llvm::CallInst *createPrimitive(llvm::IRBuilderBase &B, Primitive P,
+                                llvm::ArrayRef<llvm::Value *> Arguments = {});
+llvm::Value *createRegisterRead(llvm::IRBuilderBase &B, unsigned Register);
+
+/// Tells the optimizer what a special register can hold.
+void setRegisterRange(llvm::Instruction &Read, unsigned Register);
+
+} // namespace waste

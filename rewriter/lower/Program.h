@@ -1,0 +1,36 @@
+// A device module on its way to CPU code: first the steps that all engines share, then any number
+// of engines for each kernel.
+#pragma once
+
+#include "rewriter/ir/DeviceModule.h"
+#include "rewriter/lower/Records.h"
+#include "rewriter/lower/Target.h"
+#include "rewriter/lower/Variables.h"
+
+namespace waste {
+
+class Program {
+public:
+  Program(llvm::Module &M, Target &Cpu);
+
+  /// Takes the shared steps, for every kernel or only for the one named.
+  llvm::Error prepare(llvm::StringRef OnlyKernel = "");
+
+  /// Removes all that Root, a description, does not reach.
+  void finish(llvm::GlobalVariable &Root);
+
+  llvm::Module &M;
+  Target &Cpu;
+  const DeviceOptions Options;
+  const VariableTable Variables;
+  RecordBuilder Records;
+  llvm::SmallVector<llvm::Function *> Kernels;
+
+private:
+  void optimize(llvm::Function &F);
+};
+
+/// Roots and the defined functions that they call, directly or not.
+llvm::SmallVector<llvm::Function *> reachableFunctions(llvm::ArrayRef<llvm::Function *> Roots);
+
+} // namespace waste

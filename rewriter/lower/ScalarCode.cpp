@@ -1,0 +1,181 @@
+#include "rewriter/lower/ScalarCode.h"
+
+#include "rewriter/lower/Access.h"
+#include "rewriter/lower/MathCalls.h"
+#include "rewriter/lower/Primitives.h"
+#include "rewriter/lower/RuntimeCalls.h"
+
+#include "llvm/IR/InstIterator.h"
+#include "llvm/Transforms/Utils/BasicBlockUtils.h"
+
+using namespace llvm;
+
+namespace waste {
+namespace {
+
+class ScalarFunction {
+public:
+  /// With MayYield, threads take turns at volatile and atomic accesses. That keeps a warp in lock
+  /// step for old code that counts on it, and lets one lane wait for another.
+  ScalarFunction(KernelCopy &Kernel, Function &F, bool MayYield)
+      : Kernel(Kernel), F(F), B(F.getContext()), MayYield(MayYield) {}
+
+  /// Returns the abi::CodeFlags that the function calls for.
+  uint32_t lower() {
+    SmallVector<Access> Accesses;
+    SmallVector<CallInst *> Calls;
+    for (Instruction &I : instructions(F)) {
+      if (std::optional<Access> Found = Access::of(I))
+        Accesses.push_back(*Found);
+      else if (auto *Call = dyn_cast<CallInst>(&I))
+        Calls.push_back(Call);
+    }
+    hoistLocals();
+    B.SetInsertPointPastAllocas(&F);
+    B.SetCurrentDebugLocation({});
+    Block = WASTE_CALL(B, __wasteBlock);
+
+    for (const Access &Found : Accesses)
+      check(Found);
+    for (const Access &Found : Accesses)
+      unlockIfPrivate(*Found.Operation, Found);
+    for (CallInst *Call : Calls) {
+      B.SetInsertPoint(Call);
+      if (Value *Result = lowerCall(*Call)) {
+        if (!Call->use_empty())
+          Call->replaceAllUsesWith(Result);
+        Call->eraseFromParent();
+      }
+    }
+    return Flags;
+  }
+
+  CallInst *Block = nullptr;
+
+private:
+  /// A check splits its block, and a local variable must stay in the first.
+  void hoistLocals() {
+    BasicBlock &Entry = F.getEntryBlock();
+    for (Instruction &I : make_early_inc_range(Entry))
+      if (auto *Local = dyn_cast<AllocaInst>(&I);
+          Local && Local->isStaticAlloca() && Local != &Entry.front())
+        Local->moveBefore(Entry, Entry.begin());
+  }
+
+  void check(const Access &Checked) {
+    Instruction *Operation = Checked.Operation;
+    BasicBlock *Before = Operation->getParent();
+    BasicBlock *After = Before->splitBasicBlock(Operation);
+    Before->getTerminator()->eraseFromParent();
+    B.SetInsertPoint(Before);
+    B.SetCurrentDebugLocation(Operation->getDebugLoc());
+    if (MayYield && (Operation->isVolatile() || Operation->isAtomic())) {
+      WASTE_CALL(B, __wasteYield);
+      Flags |= abi::HasWaits;
+    }
+
+    AccessCheck Check(B, Kernel, Block, Checked, {Checked.Object}, Checked.Size);
+    Value *Offset = Check.offsetOf(Checked.Address);
+    Value *Real = emitFastOrSlow(
+        B, Check.admits(Offset), [&] { return B.CreatePtrAdd(Check.memory(), Offset); },
+        [&] {
+          return WASTE_CALL(B, __wasteResolve, Check.site(), Check.object(),
+                            Check.asInteger(Checked.Address));
+        });
+    accessedPointer(*Operation)->set(Real);
+    B.CreateBr(After);
+    MergeBlockIntoPredecessor(After);
+  }
+
+  Value *lowerCall(CallInst &Call) {
+    const Program &Whole = Kernel.program();
+    if (isSleefCall(Call))
+      return callSleef(B, Call, SmallVector<Value *>(Call.args()), Whole.Cpu.level(),
+                       Whole.Options.FastMath);
+    std::optional<Primitive> Kind = primitiveCalledBy(Call);
+    if (!Kind)
+      return nullptr;
+    if (Value *Fixed = Kernel.emitBlockValue(B, Block, Call))
+      return Fixed;
+    if (isBarrier(*Kind) || isWarpFunction(*Kind))
+      Flags |= abi::HasBarriers;
+
+    switch (*Kind) {
+    case Primitive::Barrier:
+      return WASTE_CALL(B, __wasteBarrier, B.getInt32(0));
+    case Primitive::BarrierCount:
+      return WASTE_CALL(B, __wasteBarrier, Call.getOperand(0));
+    case Primitive::Shuffle:
+      return WASTE_CALL(B, __wasteShuffle, Call.getOperand(0), Call.getOperand(1),
+                        Call.getOperand(2));
+    case Primitive::Ballot:
+      return WASTE_CALL(B, __wasteBallot, Call.getOperand(0), Call.getOperand(1));
+    case Primitive::ActiveMask:
+      return WASTE_CALL(B, __wasteActiveMask, Kernel.site(Call));
+    case Primitive::Yield:
+      Flags |= abi::HasWaits;
+      return WASTE_CALL(B, __wasteYield);
+    case Primitive::ExitThread:
+      return WASTE_CALL(B, __wasteExitThread);
+    default:
+      return readThreadRegister(primitiveIndex(Call));
+    }
+  }
+
+  Value *readThreadRegister(unsigned Register) {
+    size_t Offset = Register == LaneId
+                        ? offsetof(abi::Block, Lane)
+                        : offsetof(abi::Block, ThreadIdx) + Register * sizeof(uint32_t);
+    LoadInst *Read = loadField(B, B.getInt32Ty(), Block, Offset);
+    setRegisterRange(*Read, Register);
+    return Read;
+  }
+
+  KernelCopy &Kernel;
+  Function &F;
+  IRBuilder<> B;
+  bool MayYield;
+  uint32_t Flags = 0;
+};
+
+void tidy(KernelCopy &Kernel, Function &F) {
+  Program &Whole = Kernel.program();
+  F.removeFnAttr(Attribute::AlwaysInline);
+  F.addFnAttr(Attribute::NoInline);
+  if (Whole.Options.Debug)
+    F.addFnAttr(Attribute::OptimizeNone);
+  else
+    Whole.Cpu.runPasses(F, "early-cse<memssa>,instcombine<no-verify-fixpoint>,simplifycfg");
+}
+
+uint32_t lowerCallees(KernelCopy &Kernel, bool MayYield) {
+  uint32_t Flags = 0;
+  for (Function *F : Kernel.callees()) {
+    Flags |= ScalarFunction(Kernel, *F, MayYield).lower();
+    tidy(Kernel, *F);
+  }
+  return Flags;
+}
+
+} // namespace
+
+EngineCode makeScalarCode(KernelCopy &Kernel) {
+  Function &Body = Kernel.body();
+  ScalarFunction Lowering(Kernel, Body, true);
+  uint32_t Flags = Lowering.lower() | lowerCallees(Kernel, true);
+
+  Function *Entry = Kernel.createEntry(Body, "scalar");
+  Entry->splice(Entry->end(), &Body);
+  IRBuilder<> B(Lowering.Block);
+  Value *Block = Entry->getArg(0);
+  Body.getArg(0)->replaceAllUsesWith(
+      loadFixedField(B, B.getPtrTy(), Block, offsetof(abi::Block, Params)));
+  Lowering.Block->replaceAllUsesWith(Block);
+  Lowering.Block->eraseFromParent();
+  tidy(Kernel, *Entry);
+  return {Entry, 0, Flags};
+}
+
+void makeScalarCallees(KernelCopy &Kernel) { lowerCallees(Kernel, false); }
+
+} // namespace waste

@@ -1,0 +1,53 @@
+// The steps that every engine's code goes through, in the order that Program.cpp takes them.
+// Each has a file of its name.
+#pragma once
+
+#include "llvm/Support/Error.h"
+
+namespace llvm {
+class Function;
+class Module;
+} // namespace llvm
+
+namespace waste {
+
+class Target;
+
+/// Removes what Clang assumes of CPU code but does not hold for a thread among many: exceptions,
+/// hidden copies of arguments, and promises about aliasing and dereferenceability.
+void normalize(llvm::Module &M);
+
+/// Replaces C library calls with intrinsics and runtime services.
+void lowerLibraryCalls(llvm::Module &M);
+
+/// Turns function pointers into small numbers, and indirect calls into switches over them.
+void lowerFunctionPointers(llvm::Module &M);
+
+/// Defines shifts, divisions and float-to-integer conversions for all inputs, as the GPU does.
+void defineArithmetic(llvm::Function &F);
+
+/// Inlines all that is not recursive or huge; with OnlyForced, only `always_inline` functions.
+void inlineCalls(llvm::Module &M, Target &Cpu, bool OnlyForced);
+
+/// Replaces threadIdx and its like with reads of special registers.
+void lowerBuiltinVariables(llvm::Function &F);
+
+/// Fails if F uses something that no engine can run.
+llvm::Error checkSupported(const llvm::Function &F);
+
+/// Fuses each multiply into the adds that use it, where both may be contracted.
+void fuseMultiplyAdds(llvm::Function &F);
+
+/// Makes single-precision operations treat denormals as zero.
+void flushDenormals(llvm::Function &F);
+
+/// Turns memcpy, memmove and memset into loads and stores, which the engines can check.
+void expandBlockMoves(llvm::Function &F);
+
+/// Splits loads and stores of vectors and aggregates into their elements.
+void splitAccesses(llvm::Function &F);
+
+/// Writes each access to a shared, local or parameter object as `getelementptr i8 Object, Offset`.
+void exposeOffsets(llvm::Function &F);
+
+} // namespace waste
