@@ -57,7 +57,7 @@ def tidy_stamps(build: Path, jobs: int) -> dict[str, Path]:
         for entry in json.loads(database.read_text())
         if not Path(entry["file"]).is_relative_to(build) and entry["file"].endswith(".cpp")
     }
-    scan = ["clang-scan-deps-19", "-format=experimental-full", f"-j={jobs}"]
+    scan = ["clang-scan-deps-19", "-format=experimental-full", "-j", str(jobs)]
     found = json.loads(subprocess.check_output([*scan, f"-compilation-database={database}"]))
     for unit in found["translation-units"]:
         for command in unit["commands"]:
