@@ -1,3 +1,29 @@
 add_subdirectory(ir)
 add_subdirectory(lower)
 add_subdirectory(vectorize)
+
+add_library(wasteRewriter STATIC
+  Compile.cpp
+  Diagnostics.cpp
+  Invocation.cpp
+  LinkDevice.cpp
+  frontend/Backend.cpp
+  frontend/CudaRules.cpp
+  frontend/DeviceReach.cpp
+  frontend/DeviceSide.cpp
+  frontend/Editing.cpp
+  frontend/HostSide.cpp
+  frontend/KernelArguments.cpp
+  frontend/Parse.cpp
+  frontend/Relocatable.cpp
+  frontend/Spaces.cpp
+  frontend/Unit.cpp
+  source/InlinePtx.cpp
+  source/Launches.cpp
+  source/Preprocess.cpp
+  source/Qualifiers.cpp
+  source/Token.cpp)
+target_link_libraries(wasteRewriter PUBLIC wasteIR PRIVATE wasteLower waste::clang)
+# Clang finds its own headers from where its program would be.
+set_source_files_properties(Invocation.cpp PROPERTIES
+  COMPILE_DEFINITIONS WASTE_CLANG_PROGRAM="${LLVM_TOOLS_BINARY_DIR}/clang++")

@@ -1,0 +1,157 @@
+#include "rewriter/Compile.h"
+
+#include "rewriter/frontend/Backend.h"
+#include "rewriter/frontend/Editing.h"
+#include "rewriter/frontend/HostSide.h"
+#include "rewriter/frontend/Parse.h"
+#include "rewriter/frontend/Relocatable.h"
+#include "rewriter/source/Preprocess.h"
+#include "rewriter/source/Rewrite.h"
+
+#include "llvm/IR/Module.h"
+#include "llvm/Linker/Linker.h"
+#include "llvm/Transforms/Utils/Cloning.h"
+
+using namespace llvm;
+
+namespace waste {
+namespace {
+
+constexpr StringLiteral OwnImage = "__waste_image";
+
+/// Each step stops early once Diags has an error; an Error is a failure of another kind.
+class Compilation {
+public:
+  Compilation(const CompileJob &Job, Invocations Settings, Diagnostics &Diags)
+      : Job(Job), Settings(std::move(Settings)), Diags(Diags) {
+    reportThrough(Context, Diags);
+  }
+
+  Error run() {
+    Sides = preprocess(Job, Settings.AsAsked, Diags);
+    if (Diags.hasErrors())
+      return Error::success();
+    Expected<std::string> Product = makeProduct();
+    if (!Product || Diags.hasErrors())
+      return Product.takeError();
+
+    bool RuleIsProduct = Job.Wanted == CompileJob::Product::Dependencies;
+    if (!Sides.DependencyFile.empty() && !(RuleIsProduct && Sides.DependencyFile == "-"))
+      if (Error Failure = writeFile(Sides.DependencyFile, Sides.DependencyRule);
+          Failure || RuleIsProduct)
+        return Failure;
+    return writeFile(Job.Output, *Product);
+  }
+
+private:
+  Expected<std::string> makeProduct() {
+    if (Job.Wanted == CompileJob::Product::Dependencies)
+      return Sides.DependencyRule;
+    if (Job.Wanted == CompileJob::Product::Preprocessed)
+      return preprocessToText(Job, Settings.AsAsked, Diags);
+
+    rewriteToPlainCpp(*Sides.Device, Diags);
+    if (Sides.Host)
+      rewriteToPlainCpp(*Sides.Host, Diags);
+    if (Error Failure =
+            joinErrors(keepSource("device.ii", *Sides.Device), keepSource("host.ii", hostSource())))
+      return Failure;
+    if (Job.Wanted == CompileJob::Product::PlainCpp || Diags.hasErrors())
+      return printTokens(hostSource().Tokens, Job.Input, Layout::Readable);
+
+    splitIntoSides();
+    if (Diags.hasErrors())
+      return "";
+    if (Error Failure =
+            joinErrors(keepIr("device.ll", *Device.Code), keepIr("host.ll", *Host.Code)))
+      return Failure;
+    return makeObject();
+  }
+
+  void splitIntoSides() {
+    std::string DeviceText = printTokens(Sides.Device->Tokens, Job.Input, Layout::Exact);
+    std::string HostText =
+        Sides.Host ? printTokens(Sides.Host->Tokens, Job.Input, Layout::Exact) : DeviceText;
+    if (Job.Relocatable)
+      FileId = makeFileId(Job.Input, DeviceText);
+
+    Host = parse(HostText, Settings.ParseHost, Job, Context, Diags);
+    if (Diags.hasErrors())
+      return;
+    if (HostText == DeviceText && Settings.ParseHost == Settings.ParseDevice) {
+      Device = makeDeviceSide(CloneModule(*Host.Code), Host.Declared, Job, FileId, Diags);
+    } else {
+      Unit OnDevice = parse(DeviceText, Settings.ParseDevice, Job, Context, Diags);
+      if (Diags.hasErrors())
+        return;
+      Device = makeDeviceSide(std::move(OnDevice.Code), OnDevice.Declared, Job, FileId, Diags);
+    }
+    makeHostSide(Host, Device, Job.Relocatable ? LinkedImagePrefix.str() + FileId : OwnImage.str(),
+                 Job, Diags);
+  }
+
+  /// Device code joins the host's only after that is optimized, so no host option touches it.
+  Expected<std::string> makeObject() {
+    optimizeHost(*Host.Code, Settings.AsAsked, Diags);
+    if (Device.hasCode() && Job.Relocatable) {
+      embedRelocatableCode(*Host.Code, *Device.Code, FileId);
+    } else if (Device.hasCode()) {
+      Expected<std::unique_ptr<Module>> Lowered =
+          lowerDevice(std::move(Device.Code), OwnImage, Job.DeviceCpu, Job.Remarks, Diags);
+      if (!Lowered)
+        return Lowered.takeError();
+      if (!*Lowered)
+        return "";
+      if (Error Failure = keepIr("lowered.ll", **Lowered))
+        return Failure;
+      if (Linker::linkModules(*Host.Code, std::move(*Lowered)))
+        return "";
+      makeInternal(*Host.Code->getNamedGlobal(OwnImage));
+    }
+    return generateObject(*Host.Code, Settings.AsAsked, Diags);
+  }
+
+  const TokenizedSource &hostSource() const { return Sides.Host ? *Sides.Host : *Sides.Device; }
+
+  Error keep(StringRef Suffix, function_ref<void(raw_ostream &)> Print) const {
+    if (Job.KeepPrefix.empty())
+      return Error::success();
+    std::string Text;
+    raw_string_ostream Out(Text);
+    Print(Out);
+    return writeFile(Job.KeepPrefix + "." + Suffix.str(), Text);
+  }
+
+  Error keepSource(StringRef Suffix, const TokenizedSource &Source) const {
+    return keep(Suffix, [&](raw_ostream &Out) {
+      Out << printTokens(Source.Tokens, Job.Input, Layout::Readable);
+    });
+  }
+
+  Error keepIr(StringRef Suffix, const Module &Code) const {
+    return keep(Suffix, [&](raw_ostream &Out) { Out << Code; });
+  }
+
+  const CompileJob &Job;
+  Invocations Settings;
+  Diagnostics &Diags;
+  LLVMContext Context;
+  PreprocessedSides Sides;
+  std::string FileId;
+  Unit Host;
+  DeviceSide Device;
+};
+
+} // namespace
+
+Expected<bool> compileCuda(const CompileJob &Job) {
+  Diagnostics Diags(Job);
+  std::optional<Invocations> Settings = makeInvocations(Job, Diags);
+  if (!Settings)
+    return false;
+  if (Error Failure = Compilation(Job, std::move(*Settings), Diags).run())
+    return Failure;
+  return !Diags.hasErrors();
+}
+
+} // namespace waste

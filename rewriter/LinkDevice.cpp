@@ -1,0 +1,211 @@
+// The device link joins the bitcode of every relocatable object into one module and lowers it
+// whole, so a call across files costs a kernel nothing.
+//
+// Which members of an archive the host's linker will take is not known yet, so all are taken. The
+// symbols that the output defines are weak, because one object may be in several device links.
+#include "rewriter/Compile.h"
+
+#include "rewriter/frontend/Backend.h"
+#include "rewriter/frontend/DeviceSide.h"
+#include "rewriter/frontend/Editing.h"
+#include "rewriter/frontend/Relocatable.h"
+
+#include "llvm/Bitcode/BitcodeReader.h"
+#include "llvm/IR/Module.h"
+#include "llvm/Linker/Linker.h"
+#include "llvm/Object/Archive.h"
+#include "llvm/Object/ObjectFile.h"
+
+using namespace llvm;
+
+namespace waste {
+namespace {
+
+constexpr StringLiteral LinkedImage = "__waste_linked_image";
+
+struct InputCode {
+  RelocatableCode Code;
+  std::string Origin;
+  bool InArchive;
+};
+
+/// Finds the device code in the link's inputs, and what earlier device links have covered.
+class InputScanner {
+public:
+  Error scanFile(StringRef Path) {
+    ErrorOr<std::unique_ptr<MemoryBuffer>> File =
+        MemoryBuffer::getFile(Path, /*IsText=*/false, /*RequiresNullTerminator=*/false);
+    if (!File)
+      return createFileError(Path, File.getError());
+    MemoryBufferRef Contents = *Buffers.emplace_back(std::move(*File));
+    Error Failure = identify_magic(Contents.getBuffer()) == file_magic::archive
+                        ? scanArchive(Contents)
+                        : scanObject(Contents, Path.str(), /*InArchive=*/false);
+    return Failure ? createFileError(Path, std::move(Failure)) : Error::success();
+  }
+
+  bool needsLink() const {
+    return any_of(Found,
+                  [&](const InputCode &Input) { return !Linked.contains(Input.Code.FileId); });
+  }
+
+  std::vector<InputCode> Found;
+
+private:
+  Error scanArchive(MemoryBufferRef Contents) {
+    Expected<std::unique_ptr<object::Archive>> Opened = object::Archive::create(Contents);
+    if (!Opened)
+      return Opened.takeError();
+    // A thin archive owns the contents of its members.
+    const object::Archive &Archive = *Archives.emplace_back(std::move(*Opened));
+    Error Iteration = Error::success();
+    for (const object::Archive::Child &Member : Archive.children(Iteration)) {
+      Expected<MemoryBufferRef> Object = Member.getMemoryBufferRef();
+      if (!Object)
+        return Object.takeError();
+      StringRef Name = Contents.getBufferIdentifier();
+      if (Error Failure =
+              scanObject(*Object, (Name + "(" + Object->getBufferIdentifier() + ")").str(),
+                         /*InArchive=*/true))
+        return Failure;
+    }
+    return Iteration;
+  }
+
+  Error scanObject(MemoryBufferRef Contents, const std::string &Origin, bool InArchive) {
+    if (identify_magic(Contents.getBuffer()) != file_magic::elf_relocatable)
+      return Error::success();
+    Expected<std::unique_ptr<object::ObjectFile>> Object =
+        object::ObjectFile::createELFObjectFile(Contents);
+    if (!Object)
+      return Object.takeError();
+
+    for (const object::SymbolRef &Symbol : (*Object)->symbols()) {
+      StringRef Name = expectedToOptional(Symbol.getName()).value_or("");
+      if (Name.consume_front(LinkedImagePrefix) &&
+          !(expectedToOptional(Symbol.getFlags()).value_or(0) & object::SymbolRef::SF_Undefined))
+        Linked.insert(Name);
+    }
+    for (const object::SectionRef &Section : (*Object)->sections()) {
+      if (expectedToOptional(Section.getName()) != StringRef(RelocatableSection))
+        continue;
+      Expected<StringRef> Bytes = Section.getContents();
+      if (!Bytes)
+        return Bytes.takeError();
+      Expected<std::vector<RelocatableCode>> Files = readRelocatableSection(*Bytes);
+      if (!Files)
+        return Files.takeError();
+      for (const RelocatableCode &Code : *Files)
+        if (Seen.insert(Code.FileId).second)
+          Found.push_back({Code, Origin, InArchive});
+    }
+    return Error::success();
+  }
+
+  std::vector<std::unique_ptr<MemoryBuffer>> Buffers;
+  std::vector<std::unique_ptr<object::Archive>> Archives;
+  StringSet<> Seen, Linked;
+};
+
+/// An image has one set of options, so a file's licence holds only if every file gives it.
+void mergeOptions(DeviceOptions &Whole, const DeviceOptions &Part) {
+  Whole.Debug |= Part.Debug;
+  Whole.FlushDenormals &= Part.FlushDenormals;
+  Whole.FastMath &= Part.FastMath;
+}
+
+/// As for the host's linker, a second definition is no error in an archive, where it is not used.
+void checkDuplicates(Module &Part, const InputCode &Input, StringMap<std::string> &Definers,
+                     Diagnostics &Diags) {
+  for (GlobalObject &Symbol : Part.global_objects()) {
+    if (Symbol.isDeclaration() || !Symbol.hasExternalLinkage())
+      continue;
+    auto [First, IsNew] = Definers.try_emplace(Symbol.getName(), Input.Origin);
+    if (IsNew)
+      continue;
+    Symbol.setLinkage(GlobalValue::WeakAnyLinkage);
+    if (!Input.InArchive)
+      Diags.error(unplaced("device symbol " + quotedName(Symbol) + " is defined in both " +
+                           First->second + " and " + Input.Origin));
+  }
+}
+
+Expected<std::unique_ptr<Module>> joinModules(ArrayRef<InputCode> Inputs, LLVMContext &Context,
+                                              Diagnostics &Diags) {
+  std::unique_ptr<Module> Whole;
+  DeviceOptions Options;
+  StringMap<std::string> Definers;
+  for (const InputCode &Input : Inputs) {
+    Expected<std::unique_ptr<Module>> Part =
+        parseBitcodeFile(MemoryBufferRef(Input.Code.Bitcode, Input.Origin), Context);
+    if (!Part)
+      return createFileError(Input.Origin, Part.takeError());
+    checkDuplicates(**Part, Input, Definers, Diags);
+    if (!Whole) {
+      Options = deviceOptions(**Part);
+      Whole = std::move(*Part);
+      continue;
+    }
+    mergeOptions(Options, deviceOptions(**Part));
+    if (Linker::linkModules(*Whole, std::move(*Part)))
+      return Whole;
+  }
+  setDeviceOptions(*Whole, Options);
+  closeDeviceModule(*Whole, "no object of this link that was built with -rdc=true defines it",
+                    Diags);
+  return Whole;
+}
+
+void defineImageSymbols(Module &Lowered, ArrayRef<InputCode> Inputs) {
+  GlobalVariable &Image = *Lowered.getNamedGlobal(LinkedImage);
+  makeInternal(Image);
+  for (const InputCode &Input : Inputs)
+    GlobalAlias::create(GlobalValue::WeakAnyLinkage, LinkedImagePrefix + Input.Code.FileId, &Image)
+        ->setVisibility(GlobalValue::HiddenVisibility);
+}
+
+/// Returns null after an error that went to Diags.
+Expected<std::unique_ptr<Module>> linkAndLower(ArrayRef<InputCode> Inputs, const DeviceLinkJob &Job,
+                                               LLVMContext &Context, Diagnostics &Diags) {
+  Expected<std::unique_ptr<Module>> Whole = joinModules(Inputs, Context, Diags);
+  if (!Whole)
+    return Whole;
+  if (Diags.hasErrors())
+    return nullptr;
+  Expected<std::unique_ptr<Module>> Lowered =
+      lowerDevice(std::move(*Whole), LinkedImage, Job.DeviceCpu, Job.Remarks, Diags);
+  if (Lowered && *Lowered)
+    defineImageSymbols(**Lowered, Inputs);
+  return Lowered;
+}
+
+} // namespace
+
+Expected<bool> linkDevice(const DeviceLinkJob &Job) {
+  InputScanner Inputs;
+  for (const std::string &Path : Job.Inputs)
+    if (Error Failure = Inputs.scanFile(Path))
+      return Failure;
+
+  Diagnostics Diags;
+  Invocation Settings = makePlainInvocation(Diags);
+  if (!Settings)
+    return false;
+  LLVMContext Context;
+  reportThrough(Context, Diags);
+  Expected<std::unique_ptr<Module>> Code = Inputs.needsLink()
+                                               ? linkAndLower(Inputs.Found, Job, Context, Diags)
+                                               : makeEmptyModule(Settings, Context);
+  if (!Code)
+    return Code.takeError();
+  if (!*Code)
+    return false;
+  std::string Object = generateObject(**Code, Settings, Diags);
+  if (Diags.hasErrors())
+    return false;
+  if (Error Failure = writeFile(Job.Output, Object))
+    return Failure;
+  return true;
+}
+
+} // namespace waste

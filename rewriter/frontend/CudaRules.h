@@ -1,0 +1,18 @@
+// CUDA's rules for declarations and statements. The rules about what may call what are applied to
+// the IR, where the calls that C++ makes unasked are visible too.
+#pragma once
+
+#include "rewriter/Compile.h"
+#include "rewriter/Diagnostics.h"
+
+namespace clang {
+class ASTConsumer;
+} // namespace clang
+
+namespace waste {
+
+/// Reports what breaks the rules, and adjusts what means something else in CUDA than in C++. It
+/// must see each declaration before the code generator does.
+std::unique_ptr<clang::ASTConsumer> makeCudaRules(const CompileJob &Job, Diagnostics &Diags);
+
+} // namespace waste

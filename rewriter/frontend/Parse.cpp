@@ -1,0 +1,201 @@
+#include "rewriter/frontend/Parse.h"
+
+#include "rewriter/frontend/CudaRules.h"
+#include "rewriter/frontend/Spaces.h"
+#include "rewriter/source/Annotations.h"
+
+#include "clang/AST/Attr.h"
+#include "clang/AST/Mangle.h"
+#include "clang/CodeGen/CGFunctionInfo.h"
+#include "clang/CodeGen/CodeGenABITypes.h"
+#include "clang/CodeGen/ModuleBuilder.h"
+#include "clang/Frontend/CompilerInstance.h"
+#include "clang/Frontend/FrontendAction.h"
+#include "clang/Frontend/MultiplexConsumer.h"
+#include "clang/Lex/PreprocessorOptions.h"
+#include "llvm/IR/Module.h"
+
+using namespace clang;
+using namespace llvm;
+
+namespace waste {
+namespace {
+
+/// Lambdas are usually numbered in order, which pairs a stub with the wrong kernel if one side has
+/// a lambda that the other lacks. A position is the same on both.
+std::optional<unsigned> numberLambdaByPosition(ASTContext &Context, const NamedDecl *Entity) {
+  const auto *Closure = dyn_cast<CXXRecordDecl>(Entity);
+  if (!Closure || !Closure->isLambda())
+    return std::nullopt;
+  constexpr unsigned ColumnsInLine = 1000;
+  PresumedLoc Place = Context.getSourceManager().getPresumedLoc(Closure->getLocation());
+  return Place.getLine() * ColumnsInLine + Place.getColumn();
+}
+
+unsigned maxThreadsOf(const FunctionDecl &Kernel) {
+  const AnnotateAttr *Bounds = findAnnotation(Kernel, annotation::LaunchBounds);
+  if (!Bounds || Bounds->args_size() == 0 || (*Bounds->args_begin())->isValueDependent())
+    return 0;
+  std::optional<APSInt> Threads =
+      (*Bounds->args_begin())->getIntegerConstantExpr(Kernel.getASTContext());
+  return Threads && Threads->isStrictlyPositive() ? Threads->getZExtValue() : 0;
+}
+
+/// Records what the later stages need to know, which they cannot ask the AST: it is gone by then.
+class Describer {
+public:
+  Describer(ASTContext &Context, CodeGenerator &Generator, const CompileJob &Job)
+      : Context(Context), Generator(Generator), Job(Job), Code(*Generator.GetModule()),
+        Mangler(ItaniumMangleContext::create(Context, Context.getDiagnostics(),
+                                             numberLambdaByPosition)) {}
+
+  Declarations run() {
+    for (const GlobalObject &Symbol : Code.global_objects()) {
+      const Decl *Entity = Generator.GetDeclForMangledName(Symbol.getName());
+      if (const auto *Function = dyn_cast_or_null<FunctionDecl>(Entity))
+        describeFunction(Symbol, *Function);
+      else if (const auto *Variable = dyn_cast_or_null<VarDecl>(Entity))
+        Result.Variables[Symbol.getName()] = describeVariable(Symbol, *Variable);
+    }
+    return std::move(Result);
+  }
+
+private:
+  void describeFunction(const GlobalObject &Symbol, const FunctionDecl &Function) {
+    FunctionTraits Traits = functionTraits(Function);
+    bool IsRelaxed = Job.RelaxedConstexpr && Traits.IsConstexpr && !Traits.IsLambda;
+    if (isDeviceLibraryFunction(Symbol.getName()) || IsRelaxed) {
+      Traits.IsInferred |= Traits.Space == ExecutionSpace::Host;
+      Traits.Space = ExecutionSpace::HostDevice;
+    }
+    Result.Functions[Symbol.getName()] = Traits;
+    if (Traits.Space == ExecutionSpace::Kernel && !Symbol.isDeclarationForLinker())
+      Result.Kernels.push_back({Symbol.getName().str(), pairingName(Function),
+                                displayName(Function), parametersOf(*Function.getDefinition()),
+                                maxThreadsOf(Function)});
+  }
+
+  VariableTraits describeVariable(const GlobalObject &Symbol, const VarDecl &Variable) const {
+    using Role = VariableTraits::Role;
+    std::optional<SymbolSpace> Space = memorySpace(Variable);
+    Role Kind = Role::Host;
+    if (isBuiltinVariable(Symbol.getName()))
+      Kind = Role::Builtin;
+    else if (Space)
+      Kind = Role::Device;
+    else if (Variable.isStaticLocal() && enclosingSpace(Variable) != ExecutionSpace::Host)
+      Kind = Role::EachSideOwn;
+    return {Kind,
+            {Space.value_or(SymbolSpace::Global),
+             Variable.isLocalVarDecl() ? Variable.getNameAsString() : displayName(Variable)}};
+  }
+
+  std::string displayName(const NamedDecl &Entity) const {
+    PrintingPolicy Policy = Context.getPrintingPolicy();
+    Policy.SuppressUnwrittenScope = true;
+    std::string Name;
+    raw_string_ostream Out(Name);
+    Entity.getNameForDiagnostic(Out, Policy, /*Qualified=*/true);
+    return Name;
+  }
+
+  std::string pairingName(const FunctionDecl &Kernel) {
+    std::string Name;
+    raw_string_ostream Out(Name);
+    if (Mangler->shouldMangleDeclName(&Kernel))
+      Mangler->mangleName(GlobalDecl(&Kernel), Out);
+    else
+      Out << Kernel.getName();
+    // The lambdas of one macro expansion share a position.
+    if (unsigned Earlier = PairingNameUses[Name]++)
+      Out << '.' << Earlier;
+    return Name;
+  }
+
+  std::vector<ParameterPassing> parametersOf(const FunctionDecl &Kernel) const {
+    const CodeGen::CGFunctionInfo &Convention = CodeGen::arrangeFreeFunctionType(
+        Generator.CGM(), Context.getCanonicalType(Kernel.getType()).castAs<FunctionProtoType>());
+    std::vector<ParameterPassing> Parameters;
+    for (auto [Parameter, Argument] : zip(Kernel.parameters(), Convention.arguments())) {
+      QualType Type = Parameter->getType();
+      TypeInfoChars Layout = Context.getTypeInfoInChars(Type);
+      const CXXRecordDecl *Class = Type->getAsCXXRecordDecl();
+      Parameters.push_back({unsigned(Layout.Width.getQuantity()),
+                            unsigned(Layout.Align.getQuantity()),
+                            Type.isConstQualified() && !(Class && Class->hasMutableFields()),
+                            Argument.info.isIndirect(), piecesOf(Argument.info)});
+    }
+    return Parameters;
+  }
+
+  SmallVector<unsigned, 2> piecesOf(const CodeGen::ABIArgInfo &Passing) const {
+    if (!Passing.isDirect() && !Passing.isExtend())
+      return {};
+    auto *Parts = dyn_cast<StructType>(Passing.getCoerceToType());
+    if (!Parts || !Passing.isDirect() || !Passing.getCanBeFlattened())
+      return {Passing.getDirectOffset()};
+    SmallVector<unsigned, 2> Offsets;
+    for (TypeSize Offset : Code.getDataLayout().getStructLayout(Parts)->getMemberOffsets())
+      Offsets.push_back(Passing.getDirectOffset() + Offset.getFixedValue());
+    return Offsets;
+  }
+
+  ASTContext &Context;
+  CodeGenerator &Generator;
+  const CompileJob &Job;
+  const llvm::Module &Code;
+  std::unique_ptr<ItaniumMangleContext> Mangler;
+  StringMap<unsigned> PairingNameUses;
+  Declarations Result;
+};
+
+class ParseAction : public ASTFrontendAction {
+public:
+  ParseAction(const CompileJob &Job, LLVMContext &Context, Diagnostics &Diags, Unit &Result)
+      : Job(Job), Context(Context), Diags(Diags), Result(Result) {}
+
+  std::unique_ptr<ASTConsumer> CreateASTConsumer(CompilerInstance &Compiler, StringRef) override {
+    Generator =
+        CreateLLVMCodeGen(Compiler.getDiagnostics(), Job.Input, &Compiler.getVirtualFileSystem(),
+                          Compiler.getHeaderSearchOpts(), Compiler.getPreprocessorOpts(),
+                          Compiler.getCodeGenOpts(), Context);
+    std::vector<std::unique_ptr<ASTConsumer>> Consumers;
+    Consumers.push_back(makeCudaRules(Job, Diags));
+    Consumers.emplace_back(Generator);
+    return std::make_unique<MultiplexConsumer>(std::move(Consumers));
+  }
+
+  void EndSourceFileAction() override {
+    if (Diags.hasErrors())
+      return;
+    Result.Declared = Describer(getCompilerInstance().getASTContext(), *Generator, Job).run();
+    Result.Code.reset(Generator->ReleaseModule());
+  }
+
+private:
+  const CompileJob &Job;
+  LLVMContext &Context;
+  Diagnostics &Diags;
+  Unit &Result;
+  CodeGenerator *Generator = nullptr;
+};
+
+} // namespace
+
+Unit parse(StringRef Text, const Invocation &Settings, const CompileJob &Job, LLVMContext &Context,
+           Diagnostics &Diags) {
+  auto OnText = std::make_shared<CompilerInvocation>(*Settings);
+  PreprocessorOptions &Macros = OnText->getPreprocessorOpts();
+  Macros.UsePredefines = false;
+  Macros.Macros.clear();
+  Macros.Includes.clear();
+  Macros.MacroIncludes.clear();
+  OnText->getFrontendOpts().Inputs = {FrontendInputFile(
+      MemoryBufferRef(Text, Job.Input), InputKind(Language::CXX).getPreprocessed())};
+
+  Unit Result;
+  runAction(OnText, std::make_unique<ParseAction>(Job, Context, Diags, Result), Diags);
+  return Result;
+}
+
+} // namespace waste

@@ -1,0 +1,66 @@
+#include "rewriter/frontend/Relocatable.h"
+
+#include "devrt/abi/KernelABI.h"
+
+#include "llvm/ADT/StringExtras.h"
+#include "llvm/Bitcode/BitcodeWriter.h"
+#include "llvm/Support/Endian.h"
+#include "llvm/Support/xxhash.h"
+#include "llvm/Transforms/Utils/ModuleUtils.h"
+
+#include <cstring>
+
+using namespace llvm;
+
+namespace waste {
+namespace {
+
+constexpr uint32_t FormatVersion = 1;
+constexpr size_t FileIdLength = 16;
+
+struct Header {
+  support::ulittle32_t Format, Abi;
+  support::ulittle64_t BitcodeSize, BitcodeHash;
+  char FileId[FileIdLength];
+};
+
+} // namespace
+
+std::string makeFileId(StringRef Path, StringRef Text) {
+  uint64_t Hash = xxh3_64bits((Path + utohexstr(xxh3_64bits(Text))).str());
+  return utohexstr(Hash, /*LowerCase=*/true, FileIdLength);
+}
+
+void embedRelocatableCode(Module &Host, const Module &Device, StringRef FileId) {
+  std::string Bitcode;
+  raw_string_ostream Out(Bitcode);
+  WriteBitcodeToFile(Device, Out);
+
+  Header Head{};
+  Head.Format = FormatVersion;
+  Head.Abi = abi::Version;
+  Head.BitcodeSize = Bitcode.size();
+  Head.BitcodeHash = xxh3_64bits(Bitcode);
+  std::memcpy(Head.FileId, FileId.data(), FileIdLength);
+  Bitcode.insert(0, reinterpret_cast<const char *>(&Head), sizeof Head);
+  embedBufferInModule(Host, MemoryBufferRef(Bitcode, ""), RelocatableSection);
+}
+
+Expected<std::vector<RelocatableCode>> readRelocatableSection(StringRef Contents) {
+  std::vector<RelocatableCode> Files;
+  while (!Contents.empty()) {
+    if (Contents.size() < sizeof(Header))
+      return createStringError("its device code is damaged");
+    const auto &Head = *reinterpret_cast<const Header *>(Contents.data());
+    if (Head.Format != FormatVersion || Head.Abi != abi::Version)
+      return createStringError("another version of wastecc made its device code; rebuild it");
+    StringRef Bitcode = Contents.substr(sizeof Head, Head.BitcodeSize);
+    if (xxh3_64bits(Bitcode) != Head.BitcodeHash)
+      return createStringError("its device code is damaged");
+    Files.push_back({std::string(Head.FileId, FileIdLength), Bitcode});
+    Contents = Contents.drop_front(sizeof Head + Bitcode.size());
+  }
+  return Files;
+}
+
+} // namespace waste

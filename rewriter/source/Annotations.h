@@ -1,0 +1,21 @@
+// The `annotate` attributes that carry CUDA's qualifiers through plain C++.
+#pragma once
+
+#include "llvm/ADT/StringRef.h"
+
+namespace waste::annotation {
+
+constexpr llvm::StringLiteral Host = "waste.host";
+constexpr llvm::StringLiteral Device = "waste.device";
+constexpr llvm::StringLiteral Global = "waste.global";
+constexpr llvm::StringLiteral Shared = "waste.shared";
+constexpr llvm::StringLiteral Constant = "waste.constant";
+constexpr llvm::StringLiteral Managed = "waste.managed";
+
+/// From `#pragma nv_exec_check_disable`: the function may name callees of the other side.
+constexpr llvm::StringLiteral Unchecked = "waste.unchecked";
+
+/// From the macro in host_defines.h.
+constexpr llvm::StringLiteral LaunchBounds = "waste.launch_bounds";
+
+} // namespace waste::annotation

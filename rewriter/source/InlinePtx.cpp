@@ -1,0 +1,102 @@
+// Clang checks an `asm` statement against the target, which here is x86-64:
+//
+//   asm("mov.u64 %0, %clock64;" : "=l"(t))    =>    asm("mov.u64 %0, %%clock64;" : "=r"(t))
+//
+// The types of the operands still tell the registers' widths. Real x86 assembly is left alone.
+#include "rewriter/source/Rewrite.h"
+
+#include "llvm/ADT/StringExtras.h"
+#include "llvm/Support/Regex.h"
+#include "llvm/Support/StringSaver.h"
+
+using namespace llvm;
+
+namespace waste {
+namespace {
+
+constexpr StringLiteral PtxRegisterClasses = "hlfdq";
+
+struct AsmStatement {
+  SmallVector<Token *> Template, Constraints;
+  bool HasOperandLists = false; ///< Without them, the template has no escapes.
+};
+
+/// Inside holds what stands between the statement's parentheses.
+AsmStatement parseAsm(MutableArrayRef<Token> Inside) {
+  constexpr unsigned ClobberList = 3;
+  AsmStatement Statement;
+  unsigned Colons = 0;
+  for (size_t Index = 0; Index < Inside.size(); ++Index) {
+    Token &Next = Inside[Index];
+    if (Next.opensBracket())
+      Index = matchingBracket(Inside, Index).value_or(Inside.size());
+    else if (Next.isOneOf({":", "::"}))
+      Colons += Next.Text.size();
+    else if (Next.Kind == Token::Category::String && Colons < ClobberList)
+      (Colons == 0 ? Statement.Template : Statement.Constraints).push_back(&Next);
+  }
+  Statement.HasOperandLists = Colons != 0;
+  return Statement;
+}
+
+/// PTX instructions carry their types and modes after dots, as in `add.s32`; x86's never do.
+bool isPtx(const AsmStatement &Statement) {
+  static const Regex DottedInstruction("[a-z0-9][.][a-z]");
+  std::string Text;
+  for (const Token *Piece : Statement.Template)
+    Text += Piece->Text.drop_front().drop_back();
+  return DottedInstruction.match(Text) &&
+         all_of(Statement.Constraints, [](const Token *Constraint) {
+           return Constraint->Text.ltrim("\"=+&rnC0123456789" + PtxRegisterClasses.str()).empty();
+         });
+}
+
+/// Escapes special registers such as `%laneid`, and the characters with which x86 assembly chooses
+/// between its dialects.
+std::string escapeTemplate(StringRef Text) {
+  std::string Escaped;
+  while (!Text.empty()) {
+    bool IsEscape = Text.size() > 1 && Text[0] == '%' && StringRef("%{|}").contains(Text[1]);
+    bool IsRegister = Text.size() > 1 && Text[0] == '%' && (isAlpha(Text[1]) || Text[1] == '_');
+    if (IsRegister || StringRef("{|}").contains(Text[0]))
+      Escaped += '%';
+    size_t Length = IsEscape ? 2 : 1;
+    Escaped += Text.take_front(Length);
+    Text = Text.drop_front(Length);
+  }
+  return Escaped;
+}
+
+std::string toGeneralRegister(StringRef Constraint) {
+  std::string Text = Constraint.str();
+  for (char &Letter : Text)
+    if (PtxRegisterClasses.contains(Letter))
+      Letter = 'r';
+  return Text;
+}
+
+} // namespace
+
+void rewriteInlinePtx(TokenizedSource &Source) {
+  MutableArrayRef<Token> Tokens = Source.Tokens;
+  StringSaver Saver(Source.Spellings);
+  for (size_t Index = 0; Index < Tokens.size(); ++Index) {
+    if (!Tokens[Index].isOneOf({"asm", "__asm", "__asm__"}))
+      continue;
+    size_t Open = Index + 1;
+    while (Open < Tokens.size() && Tokens[Open].Kind == Token::Category::Keyword)
+      ++Open;
+    if (Open == Tokens.size() || !Tokens[Open].is("("))
+      continue;
+    size_t Close = matchingBracket(Tokens, Open).value_or(Open + 1);
+    AsmStatement Statement = parseAsm(Tokens.slice(Open + 1, Close - Open - 1));
+    if (!Statement.HasOperandLists || !isPtx(Statement))
+      continue;
+    for (Token *Piece : Statement.Template)
+      Piece->Text = Saver.save(escapeTemplate(Piece->Text));
+    for (Token *Constraint : Statement.Constraints)
+      Constraint->Text = Saver.save(toGeneralRegister(Constraint->Text));
+  }
+}
+
+} // namespace waste

@@ -1,0 +1,224 @@
+#include "rewriter/source/Preprocess.h"
+
+#include "clang/Frontend/CompilerInstance.h"
+#include "clang/Frontend/FrontendActions.h"
+#include "clang/Frontend/Utils.h"
+#include "clang/Lex/Pragma.h"
+#include "clang/Lex/Preprocessor.h"
+#include "clang/Lex/PreprocessorOptions.h"
+#include "llvm/Support/StringSaver.h"
+
+#include <map>
+
+using namespace clang;
+using namespace llvm;
+
+namespace waste {
+namespace {
+
+/// Collects what Clang's lexer and preprocessor hand out.
+class Recorder {
+public:
+  Recorder(Preprocessor &PP, StringRef ToolkitInclude, TokenizedSource &Result)
+      : PP(PP), Sources(PP.getSourceManager()), ToolkitPrefix((ToolkitInclude + "/").str()),
+        Result(Result), Saver(Result.Spellings) {}
+
+  void addToken(const clang::Token &Lexed) {
+    SmallString<64> Buffer;
+    add(PP.getSpelling(Lexed, Buffer), categoryOf(Lexed), Lexed.getLocation());
+    PreviousEnd = Lexed.getEndLoc();
+  }
+
+  void addPragma(SourceLocation Location, const Twine &Text) {
+    add(Text.str(), Token::Category::Pragma, Location);
+    PreviousEnd = {};
+  }
+
+private:
+  static Token::Category categoryOf(const clang::Token &Lexed) {
+    if (Lexed.is(tok::identifier))
+      return Token::Category::Identifier;
+    if (tok::isStringLiteral(Lexed.getKind()))
+      return Token::Category::String;
+    return Lexed.getIdentifierInfo() ? Token::Category::Keyword : Token::Category::Other;
+  }
+
+  void add(StringRef Text, Token::Category Kind, SourceLocation Location) {
+    SourceLocation InFile = Sources.getFileLoc(Location);
+    PresumedLoc Place = Sources.getPresumedLoc(InFile);
+    Result.Tokens.push_back({Saver.save(Text), fileOf(InFile, Place), Place.getLine(),
+                             visibleColumn(Sources, InFile), Kind, Location == PreviousEnd});
+  }
+
+  const SourceFile *fileOf(SourceLocation Location, const PresumedLoc &Place) {
+    bool InSystemHeader = Sources.isInSystemHeader(Location);
+    const SourceFile *&Known =
+        Files[{Sources.getFileID(Location), Place.getFilename(), InSystemHeader}];
+    if (Known)
+      return Known;
+
+    StringRef Name = Place.getFilename();
+    SourceFile File{Name.str(), nullptr, 0, InSystemHeader || Name.starts_with(ToolkitPrefix)};
+    if (SourceLocation Include = Place.getIncludeLoc(); Include.isValid()) {
+      PresumedLoc IncludePlace = Sources.getPresumedLoc(Include);
+      File.Includer = fileOf(Sources.getExpansionLoc(Include), IncludePlace);
+      File.IncludeLine = IncludePlace.getLine();
+    }
+    Known = &Result.Files.emplace_back(std::move(File));
+    return Known;
+  }
+
+  Preprocessor &PP;
+  const SourceManager &Sources;
+  std::string ToolkitPrefix;
+  TokenizedSource &Result;
+  StringSaver Saver;
+  std::map<std::tuple<FileID, const void *, bool>, const SourceFile *> Files;
+  SourceLocation PreviousEnd;
+};
+
+/// Passes on the pragmas that are meant for the parser, with their macros expanded.
+class PragmaRecorder : public PragmaHandler {
+public:
+  PragmaRecorder(Recorder &Output, StringRef Namespace) : Output(Output), Namespace(Namespace) {}
+
+  void HandlePragma(Preprocessor &PP, PragmaIntroducer Introducer, clang::Token &Next) override {
+    std::string Text = Namespace.str();
+    for (; Next.isNot(tok::eod); PP.Lex(Next))
+      Text += (Text.empty() ? "" : " ") + PP.getSpelling(Next);
+    Output.addPragma(Introducer.Loc, Text);
+  }
+
+private:
+  Recorder &Output;
+  StringRef Namespace;
+};
+
+/// The preprocessor consumes `#pragma GCC diagnostic`, but the parser needs it as well.
+class DiagnosticPragmaRecorder : public PPCallbacks {
+public:
+  explicit DiagnosticPragmaRecorder(Recorder &Output) : Output(Output) {}
+
+  void PragmaDiagnosticPush(SourceLocation Location, StringRef Namespace) override {
+    Output.addPragma(Location, Namespace + " diagnostic push");
+  }
+  void PragmaDiagnosticPop(SourceLocation Location, StringRef Namespace) override {
+    Output.addPragma(Location, Namespace + " diagnostic pop");
+  }
+  void PragmaDiagnostic(SourceLocation Location, StringRef Namespace, diag::Severity Level,
+                        StringRef Option) override {
+    StringRef Word = Level == diag::Severity::Ignored ? "ignored"
+                     : Level < diag::Severity::Error  ? "warning"
+                                                      : "error";
+    Output.addPragma(Location, Namespace + " diagnostic " + Word + " \"" + Option + "\"");
+  }
+
+private:
+  Recorder &Output;
+};
+
+/// Gathers the headers of several preprocessor runs into one rule.
+class DependencyRule : public DependencyFileGenerator {
+public:
+  using DependencyFileGenerator::DependencyFileGenerator;
+  void finishedMainFile(DiagnosticsEngine &) override {}
+
+  std::string text() {
+    std::string Text;
+    raw_string_ostream Out(Text);
+    outputDependencyFile(Out);
+    return Text;
+  }
+};
+
+struct SideResult {
+  std::unique_ptr<TokenizedSource> Source = std::make_unique<TokenizedSource>();
+  bool UsesDeviceMacros = false;
+};
+
+class RecordAction : public PreprocessorFrontendAction {
+public:
+  RecordAction(const CompileJob &Job, DependencyRule &Dependencies, SideResult &Result)
+      : Job(Job), Dependencies(Dependencies), Result(Result) {}
+
+  void ExecuteAction() override {
+    Preprocessor &PP = getCompilerInstance().getPreprocessor();
+    Output.emplace(PP, Job.ToolkitInclude, *Result.Source);
+    for (StringRef Namespace : {"", "GCC", "clang"})
+      PP.AddPragmaHandler(Namespace, new PragmaRecorder(*Output, Namespace));
+    PP.addPPCallbacks(std::make_unique<DiagnosticPragmaRecorder>(*Output));
+    Dependencies.attachToPreprocessor(PP);
+
+    PP.EnterMainSourceFile();
+    clang::Token Next;
+    for (PP.Lex(Next); Next.isNot(tok::eof); PP.Lex(Next))
+      if (!Next.isAnnotation())
+        Output->addToken(Next);
+
+    Result.UsesDeviceMacros = any_of(deviceMacros(Job), [&](StringRef Definition) {
+      const MacroInfo *Macro = PP.getMacroInfo(PP.getIdentifierInfo(Definition.split('=').first));
+      return !Macro || Macro->isUsed();
+    });
+  }
+
+private:
+  const CompileJob &Job;
+  DependencyRule &Dependencies;
+  SideResult &Result;
+  std::optional<Recorder> Output;
+};
+
+class PrintAction : public PreprocessorFrontendAction {
+public:
+  explicit PrintAction(std::string &Text) : Out(Text) {}
+
+  void ExecuteAction() override {
+    PreprocessorOutputOptions Options = getCompilerInstance().getPreprocessorOutputOpts();
+    Options.ShowCPP = true;
+    DoPrintPreprocessedInput(getCompilerInstance().getPreprocessor(), &Out, Options);
+  }
+
+private:
+  raw_string_ostream Out;
+};
+
+Invocation withMacros(const Invocation &Settings, ArrayRef<std::string> Macros) {
+  auto Copy = std::make_shared<CompilerInvocation>(*Settings);
+  Copy->getDependencyOutputOpts() = {};
+  for (const std::string &Macro : Macros)
+    Copy->getPreprocessorOpts().addMacroDef(Macro);
+  return Copy;
+}
+
+} // namespace
+
+PreprocessedSides preprocess(const CompileJob &Job, const Invocation &Settings,
+                             Diagnostics &Diags) {
+  const DependencyOutputOptions &DependencyOptions = Settings->getDependencyOutputOpts();
+  DependencyRule Dependencies(DependencyOptions);
+  auto RunSide = [&](ArrayRef<std::string> Macros) {
+    SideResult Side;
+    runAction(withMacros(Settings, Macros), std::make_unique<RecordAction>(Job, Dependencies, Side),
+              Diags);
+    return Side;
+  };
+
+  PreprocessedSides Result;
+  SideResult Device = RunSide(deviceMacros(Job));
+  Result.Device = std::move(Device.Source);
+  if (Device.UsesDeviceMacros && !Diags.hasErrors())
+    Result.Host = RunSide({}).Source;
+  Result.DependencyFile = DependencyOptions.OutputFile;
+  if (!Result.DependencyFile.empty())
+    Result.DependencyRule = Dependencies.text();
+  return Result;
+}
+
+std::string preprocessToText(const CompileJob &Job, const Invocation &Settings,
+                             Diagnostics &Diags) {
+  std::string Text;
+  runAction(withMacros(Settings, deviceMacros(Job)), std::make_unique<PrintAction>(Text), Diags);
+  return Text;
+}
+
+} // namespace waste

@@ -1,0 +1,22 @@
+// Preprocesses a CUDA file, once for each side if the sides differ.
+#pragma once
+
+#include "rewriter/Invocation.h"
+#include "rewriter/source/Token.h"
+
+namespace waste {
+
+struct PreprocessedSides {
+  std::unique_ptr<TokenizedSource> Device;
+  std::unique_ptr<TokenizedSource> Host; ///< Null if the file never asks which side it is on.
+  std::string DependencyRule;            ///< For make, if asked for. It covers both sides.
+  std::string DependencyFile;            ///< Where the rule is wanted, or "-".
+};
+
+/// Errors go to Diags, and leave the result incomplete.
+PreprocessedSides preprocess(const CompileJob &Job, const Invocation &Settings, Diagnostics &Diags);
+
+/// The device side as -E shows it: with a marker for every header, even one without tokens.
+std::string preprocessToText(const CompileJob &Job, const Invocation &Settings, Diagnostics &Diags);
+
+} // namespace waste

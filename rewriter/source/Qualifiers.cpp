@@ -1,0 +1,166 @@
+// Qualifiers cannot be macros, because what each becomes depends on where it stands.
+#include "rewriter/source/Annotations.h"
+#include "rewriter/source/Rewrite.h"
+
+#include "llvm/ADT/StringSwitch.h"
+#include "llvm/Support/StringSaver.h"
+
+using namespace llvm;
+
+namespace waste {
+namespace {
+
+StringRef annotationFor(const Token &Word) {
+  if (Word.Kind != Token::Category::Identifier)
+    return {};
+  return StringSwitch<StringRef>(Word.Text)
+      .Case("__host__", annotation::Host)
+      .Case("__device__", annotation::Device)
+      .Case("__global__", annotation::Global)
+      .Case("__shared__", annotation::Shared)
+      .Case("__constant__", annotation::Constant)
+      .Case("__managed__", annotation::Managed)
+      .Default({});
+}
+
+bool isQualifier(const Token &Word) {
+  return !annotationFor(Word).empty() || Word.is("__noinline__");
+}
+
+bool isPragma(const Token &Candidate, std::initializer_list<StringRef> Names) {
+  return Candidate.Kind == Token::Category::Pragma &&
+         is_contained(Names, Candidate.Text.split(' ').first);
+}
+
+/// What the rest of a declaration's specifiers say about its storage.
+struct Storage {
+  bool IsStatic = false, IsExtern = false;
+  bool IsParameter = false;
+};
+
+class QualifierRewriter {
+public:
+  explicit QualifierRewriter(TokenizedSource &Source)
+      : Tokens(Source.Tokens), Saver(Source.Spellings) {}
+
+  TokenList run() {
+    Out.reserve(Tokens.size());
+    for (size_t Index = 0; Index < Tokens.size(); ++Index) {
+      const Token &Next = Tokens[Index];
+      if (isPragma(Next, {"nv_exec_check_disable", "hd_warning_disable"}))
+        NextIsUnchecked = true;
+      else if (isQualifier(Next) && !isAttributeName(Index))
+        Index = rewriteQualifier(Index);
+      else
+        Out.push_back(Next);
+    }
+    return std::move(Out);
+  }
+
+private:
+  /// As `__noinline__` is in `__attribute__((__noinline__))` and `[[gnu::__noinline__]]`.
+  bool isAttributeName(size_t Index) const {
+    return Tokens[Index].is("__noinline__") && Index + 1 < Tokens.size() &&
+           Tokens[Index + 1].isOneOf({")", ",", "]"});
+  }
+
+  /// Returns the index of the last token that it used.
+  size_t rewriteQualifier(size_t Index) {
+    const Token &Qualifier = Tokens[Index];
+    // C++ wants an `alignas` before every specifier.
+    while (Index + 2 < Tokens.size() && Tokens[Index + 1].is("alignas")) {
+      size_t Close = matchingBracket(Tokens, Index + 2).value_or(Index + 1);
+      append_range(Out, Tokens.slice(Index + 1, Close - Index));
+      Index = Close;
+    }
+
+    StringRef Annotation = annotationFor(Qualifier);
+    if (Annotation == annotation::Shared) {
+      addSharedSpecifiers(Qualifier, Index);
+      return Index;
+    }
+    bool OnLambda = followsCaptures(Index);
+    if (Annotation.empty()) {
+      Out.push_back(
+          Qualifier.replacedBy(OnLambda ? "[[gnu::noinline]]" : "__attribute__((noinline))"));
+      return Index;
+    }
+    addAnnotation(Qualifier, Annotation, OnLambda);
+    if (std::exchange(NextIsUnchecked, false))
+      addAnnotation(Qualifier, annotation::Unchecked, OnLambda);
+    return Index;
+  }
+
+  void addAnnotation(const Token &Place, StringRef Name, bool OnLambda) {
+    Out.push_back(
+        Place.replacedBy(OnLambda ? Saver.save("[[clang::annotate(\"" + Name + "\")]]")
+                                  : Saver.save("__attribute__((annotate(\"" + Name + "\")))")));
+  }
+
+  /// A plain `static` would make the variable's address a constant, and Clang would then move the
+  /// initializer of `int *both[] = {left, right}` out of the kernel.
+  void addSharedSpecifiers(const Token &Qualifier, size_t Index) {
+    Storage Found = storageAround(Index);
+    if (Found.IsParameter)
+      return;
+    Out.push_back(Qualifier.replacedBy(Found.IsExtern   ? "__thread"
+                                       : Found.IsStatic ? "thread_local"
+                                                        : "static thread_local"));
+    addAnnotation(Qualifier, annotation::Shared, /*OnLambda=*/false);
+  }
+
+  Storage storageAround(size_t Index) const {
+    auto IsBoundary = [](const Token &Next) { return Next.isOneOf({";", "{", "}", "="}); };
+    Storage Found;
+    auto Notice = [&](const Token &Next) {
+      Found.IsStatic |= Next.is("static");
+      Found.IsExtern |= Next.is("extern");
+    };
+    for (size_t Before = Index; Before-- > 0 && !IsBoundary(Tokens[Before]);) {
+      Notice(Tokens[Before]);
+      Found.IsParameter |= Tokens[Before].is("(");
+      if (Tokens[Before].is(")"))
+        Before = matchingBracket(Tokens, Before).value_or(0);
+    }
+    for_each(Tokens.drop_front(Index).take_until(IsBoundary), Notice);
+    return Found;
+  }
+
+  /// Whether only qualifiers stand between a lambda's `]` and Index. Only the standard form of an
+  /// attribute may stand there.
+  bool followsCaptures(size_t Index) const {
+    while (Index > 0 && isQualifier(Tokens[Index]))
+      --Index;
+    if (!Tokens[Index].is("]"))
+      return false;
+    size_t Open = matchingBracket(Tokens, Index).value_or(0);
+    if (Open == 0)
+      return false;
+    bool IsAttribute = Tokens[Open + 1].is("[");
+    bool IsArrayBound =
+        Tokens[Open - 1].Kind == Token::Category::Identifier || Tokens[Open - 1].is("]");
+    return !IsAttribute && !IsArrayBound;
+  }
+
+  ArrayRef<Token> Tokens;
+  StringSaver Saver;
+  TokenList Out;
+  bool NextIsUnchecked = false;
+};
+
+} // namespace
+
+void rewriteQualifiers(TokenizedSource &Source) { Source.Tokens = QualifierRewriter(Source).run(); }
+
+void dropStrayUnrollPragmas(TokenizedSource &Source) {
+  TokenList &Tokens = Source.Tokens;
+  for (size_t Index = 0; Index < Tokens.size(); ++Index) {
+    bool LoopFollows =
+        Index + 1 < Tokens.size() && Tokens[Index + 1].isOneOf({"for", "while", "do"});
+    if (isPragma(Tokens[Index], {"unroll", "nounroll"}) && !LoopFollows)
+      Tokens[Index].Text = {};
+  }
+  erase_if(Tokens, [](const Token &Candidate) { return Candidate.Text.empty(); });
+}
+
+} // namespace waste
