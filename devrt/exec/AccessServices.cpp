@@ -7,9 +7,7 @@
 
 #include <cstring>
 
-using namespace waste;
-using namespace waste::exec;
-
+namespace waste::exec {
 namespace {
 
 /// A GPU has more shared and local memory around a variable, but not without end.
@@ -146,22 +144,22 @@ void moveBytes(char *To, const char *From, uint32_t Size) {
 
 } // namespace
 
-void *__wasteResolve(const abi::Site *Site, char *Object, uint64_t Offset) {
+extern "C" void *__wasteResolve(const abi::Site *Site, char *Object, uint64_t Offset) {
   Resolver Access(*Site, Object);
   char *Real = Access.resolve(Offset, Worker::running()->block().Lane);
   return Real ? Real : Access.fail(Offset);
 }
 
-void *__wasteResolveForLanes(const abi::Site *Site, const abi::Warp *Warp, uint32_t Lanes,
-                             char *Object, uint64_t Offset) {
+extern "C" void *__wasteResolveForLanes(const abi::Site *Site, const abi::Warp *Warp,
+                                        uint32_t Lanes, char *Object, uint64_t Offset) {
   if (!Lanes)
     return scratch();
   selectLane(Worker::running()->block(), *Warp, std::countr_zero(Lanes));
   return __wasteResolve(Site, Object, Offset);
 }
 
-void __wasteAccessLanes(const abi::Site *Site, const abi::Warp *Warp, uint32_t Lanes, char *Object,
-                        const uint64_t *Offsets, char *Data) {
+extern "C" void __wasteAccessLanes(const abi::Site *Site, const abi::Warp *Warp, uint32_t Lanes,
+                                   char *Object, const uint64_t *Offsets, char *Data) {
   Resolver Access(*Site, Object);
   forEachLane(Lanes, [&](unsigned Lane) {
     char *Real = Access.resolve(Offsets[Lane], Lane);
@@ -177,12 +175,14 @@ void __wasteAccessLanes(const abi::Site *Site, const abi::Warp *Warp, uint32_t L
   });
 }
 
-void *__wasteHostPointer(uint64_t Address) {
+extern "C" void *__wasteHostPointer(uint64_t Address) {
   std::optional<memory::Region> Region = memory::findRegion(Address);
   return Region ? Region->Memory + (Address - Region->Begin) : std::bit_cast<void *>(Address);
 }
 
-uint32_t __wasteAddressSpace(uint64_t Address) {
+extern "C" uint32_t __wasteAddressSpace(uint64_t Address) {
   std::optional<KernelRegion> Region = findKernelRegion(*Worker::running(), Address);
   return static_cast<uint32_t>(Region ? Region->Space : AddressSpace::Global);
 }
+
+} // namespace waste::exec

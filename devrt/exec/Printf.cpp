@@ -8,9 +8,7 @@
 #include <mutex>
 #include <span>
 
-using namespace waste;
-using namespace waste::exec;
-
+namespace waste::exec {
 namespace {
 
 /// A GPU drops the oldest output when its buffer is full; we write it early instead.
@@ -111,7 +109,7 @@ private:
 
 } // namespace
 
-std::string exec::readDeviceString(const abi::Site &Site, uint64_t Address, size_t Limit) {
+std::string readDeviceString(const abi::Site &Site, uint64_t Address, size_t Limit) {
   if (!Address)
     return "(null)";
   const Worker &Self = *Worker::running();
@@ -129,7 +127,7 @@ std::string exec::readDeviceString(const abi::Site &Site, uint64_t Address, size
   return Text;
 }
 
-void exec::flushPrintf() {
+void flushPrintf() {
   Output &Pending = output();
   if (!Pending.HasText.load(std::memory_order_relaxed))
     return;
@@ -140,8 +138,8 @@ void exec::flushPrintf() {
   Pending.HasText = false;
 }
 
-int __wastePrintf(const abi::Site *Site, uint64_t Format, const uint64_t *Arguments,
-                  uint32_t Count) {
+extern "C" int __wastePrintf(const abi::Site *Site, uint64_t Format, const uint64_t *Arguments,
+                             uint32_t Count) {
   if (!Format)
     return -1;
   std::string FormatText = readDeviceString(*Site, Format);
@@ -156,3 +154,5 @@ int __wastePrintf(const abi::Site *Site, uint64_t Format, const uint64_t *Argume
     flushPrintf();
   return static_cast<int>(Formatted.ArgumentsUsed);
 }
+
+} // namespace waste::exec

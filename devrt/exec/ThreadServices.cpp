@@ -3,9 +3,7 @@
 #include "devrt/exec/Printf.h"
 #include "devrt/memory/DeviceView.h"
 
-using namespace waste;
-using namespace waste::exec;
-
+namespace waste::exec {
 namespace {
 
 Worker &self() { return *Worker::running(); }
@@ -17,37 +15,39 @@ void failLaunch(const abi::Site &Site, Outcome Result, KernelFinding Found) {
 
 } // namespace
 
-abi::Block *__wasteBlock() { return &self().block(); }
+extern "C" abi::Block *__wasteBlock() { return &self().block(); }
 
-uint32_t __wasteBarrier(uint32_t Vote) { return self().Threads.barrier(Vote != 0); }
+extern "C" uint32_t __wasteBarrier(uint32_t Vote) { return self().Threads.barrier(Vote != 0); }
 
-uint32_t __wasteShuffle(uint32_t Mask, uint32_t Value, uint32_t SourceLane) {
+extern "C" uint32_t __wasteShuffle(uint32_t Mask, uint32_t Value, uint32_t SourceLane) {
   return self().Threads.shuffle(Mask, Value, SourceLane);
 }
 
-uint32_t __wasteBallot(uint32_t Mask, uint32_t Vote) {
+extern "C" uint32_t __wasteBallot(uint32_t Mask, uint32_t Vote) {
   return self().Threads.ballot(Mask, Vote != 0);
 }
 
-uint32_t __wasteActiveMask(const abi::Site *Site) { return self().Threads.activeMask(Site); }
+extern "C" uint32_t __wasteActiveMask(const abi::Site *Site) {
+  return self().Threads.activeMask(Site);
+}
 
-void __wasteYield() {
+extern "C" void __wasteYield() {
   if (self().runsScalarCode())
     self().Threads.yield();
 }
 
-void __wasteWarpBarrier(abi::Warp *Warp) { self().Warps.barrier(*Warp); }
+extern "C" void __wasteWarpBarrier(abi::Warp *Warp) { self().Warps.barrier(*Warp); }
 
-void __wasteWarpYield(abi::Warp *Warp) { self().Warps.yield(*Warp); }
+extern "C" void __wasteWarpYield(abi::Warp *Warp) { self().Warps.yield(*Warp); }
 
-void __wasteExitThread() {
+extern "C" void __wasteExitThread() {
   if (self().runsScalarCode() && needsFibers(self().grid().Code))
     self().Threads.exit();
   self().abandon();
 }
 
-void __wasteAssertFail(const abi::Site *Site, uint64_t Text, uint64_t File, uint32_t Line,
-                       uint64_t Function) {
+extern "C" void __wasteAssertFail(const abi::Site *Site, uint64_t Text, uint64_t File,
+                                  uint32_t Line, uint64_t Function) {
   // Programs and scripts know the GPU's wording.
   const abi::Block &Block = self().block();
   std::string Condition = readDeviceString(*Site, Text);
@@ -60,11 +60,11 @@ void __wasteAssertFail(const abi::Site *Site, uint64_t Text, uint64_t File, uint
              {report::Kind::Assert, "assertion '" + Condition + "' failed", "checked", {}, true});
 }
 
-void __wasteTrap(const abi::Site *Site) {
+extern "C" void __wasteTrap(const abi::Site *Site) {
   failLaunch(*Site, Outcome::Trap, {report::Kind::Trap, "trap", "reached", {}, true});
 }
 
-void __wasteBadCall(const abi::Site *Site) {
+extern "C" void __wasteBadCall(const abi::Site *Site) {
   failLaunch(*Site, Outcome::InvalidProgramCounter,
              {report::Kind::BadCall,
               "call through a pointer that is not to a device function of this type",
@@ -75,9 +75,9 @@ void __wasteBadCall(const abi::Site *Site) {
               true});
 }
 
-uint64_t __wasteMalloc(uint64_t Size) { return memory::allocateFromHeap(Size); }
+extern "C" uint64_t __wasteMalloc(uint64_t Size) { return memory::allocateFromHeap(Size); }
 
-void __wasteFree(const abi::Site *Site, uint64_t Address) {
+extern "C" void __wasteFree(const abi::Site *Site, uint64_t Address) {
   if (!Address)
     return;
   if (!memory::freeToHeap(Address)) {
@@ -94,4 +94,6 @@ void __wasteFree(const abi::Site *Site, uint64_t Address) {
       self().window(I) = {};
 }
 
-uint64_t __wasteClock() { return __builtin_ia32_rdtsc(); }
+extern "C" uint64_t __wasteClock() { return __builtin_ia32_rdtsc(); }
+
+} // namespace waste::exec

@@ -145,6 +145,8 @@ Value *KernelCopy::emitBlockValue(IRBuilderBase &B, Value *Block, CallInst &Call
   std::optional<Primitive> Kind = primitiveCalledBy(Call);
   if (Kind == Primitive::Site)
     return site(Call);
+  if (Kind == Primitive::Clock)
+    return WASTE_CALL(B, __wasteClock);
   if (Kind == Primitive::Shared)
     return fieldAddress(B, loadFixedField(B, B.getPtrTy(), Block, offsetof(abi::Block, Shared)),
                         sharedSlot(Call).Offset);

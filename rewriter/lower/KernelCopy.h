@@ -43,7 +43,7 @@ public:
   /// An empty function of type abi::Entry, which takes over Source's debug information.
   llvm::Function *createEntry(llvm::Function &Source, const llvm::Twine &Suffix) const;
 
-  /// The value of a primitive that is the same for a whole block, or null for any other.
+  /// The value of a primitive that does not depend on the thread, or null for any other.
   llvm::Value *emitBlockValue(llvm::IRBuilderBase &B, llvm::Value *Block, llvm::CallInst &Call);
 
   uint32_t windowFor(const llvm::Value *Origin, const abi::Site &Access);

@@ -55,7 +55,7 @@ Value *lowerTrap(IRBuilderBase &B, CallInst &) {
   return createPrimitive(B, Primitive::ExitThread);
 }
 
-Value *lowerClock(IRBuilderBase &B, CallInst &) { return WASTE_CALL(B, __wasteClock); }
+Value *lowerClock(IRBuilderBase &B, CallInst &) { return createPrimitive(B, Primitive::Clock); }
 
 Value *lowerMemcpy(IRBuilderBase &B, CallInst &Call) {
   B.CreateMemCpy(Call.getArgOperand(0), {}, Call.getArgOperand(1), {}, Call.getArgOperand(2));
@@ -104,7 +104,6 @@ template <Intrinsic::ID Id> Value *lowerToIntrinsic(IRBuilderBase &B, CallInst &
 Meaning meaningOf(StringRef Name) {
   return StringSwitch<Meaning>(Name)
       .Cases("__waste_trap", "llvm.trap", "llvm.debugtrap", lowerTrap)
-      .Case("__waste_clock", lowerClock)
       .Case("__waste_lane", lowerLane)
       .Case("__waste_address_space", lowerAddressSpace)
       .Cases("sincos", "sincosf", lowerSincos)

@@ -11,9 +11,9 @@ namespace waste {
 namespace {
 
 constexpr StringLiteral Prefix = "__waste_";
-constexpr StringLiteral Names[] = {"barrier",     "barrier_count", "shuffle",    "ballot",
-                                   "active_mask", "yield",         "register",   "variable",
-                                   "shared",      "site",          "exit_thread"};
+constexpr StringLiteral Names[] = {"barrier",     "barrier_count", "shuffle", "ballot",
+                                   "active_mask", "yield",         "clock",   "register",
+                                   "variable",    "shared",        "site",    "exit_thread"};
 
 Type *resultType(IRBuilderBase &B, Primitive P) {
   switch (P) {
@@ -25,6 +25,8 @@ Type *resultType(IRBuilderBase &B, Primitive P) {
   case Primitive::Shared:
   case Primitive::Site:
     return B.getPtrTy();
+  case Primitive::Clock:
+    return B.getInt64Ty();
   default:
     return B.getInt32Ty();
   }

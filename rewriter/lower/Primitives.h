@@ -15,6 +15,7 @@ enum class Primitive : uint8_t {
   Ballot,
   ActiveMask,
   Yield,
+  Clock,
   // Made by lowering.
   Register,   ///< (SpecialRegister) -> i32
   Variable,   ///< (index in the image) -> ptr
