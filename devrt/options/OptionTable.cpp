@@ -1,5 +1,7 @@
 #include "devrt/options/OptionTable.h"
 
+#include "devrt/abi/CpuLevel.h"
+
 #include <algorithm>
 #include <array>
 #include <cctype>
@@ -38,7 +40,7 @@ bool applyErrorExitCode(std::string_view Value, RunOptions &Options) {
 }
 
 bool applyCpu(std::string_view Value, RunOptions &Options) {
-  if (Value != "x86-64" && Value != "x86-64-v2" && Value != "x86-64-v3" && Value != "x86-64-v4")
+  if (abi::parseCpuLevel(Value) == 0)
     return false;
   Options.Cpu = Value;
   return true;

@@ -21,4 +21,7 @@ struct RunOptions {
 /// Read from WASTE_OPTIONS once.
 const RunOptions &runOptions();
 
+/// RunOptions::Workers with its default filled in.
+unsigned workerCount();
+
 } // namespace waste

@@ -1,0 +1,156 @@
+// Entry points that allocate, register and free memory.
+#include "devrt/api/Call.h"
+
+#include "devrt/device/Properties.h"
+#include "devrt/memory/Describe.h"
+#include "devrt/memory/Memory.h"
+#include "devrt/report/HostFinding.h"
+#include "devrt/stream/Scheduler.h"
+
+#include <algorithm>
+#include <initializer_list>
+
+using namespace waste;
+using namespace waste::api;
+using memory::Origin;
+
+namespace {
+
+cudaError_t allocate(void **Result, size_t Size, Origin From, unsigned Flags = 0) {
+  if (!Result)
+    return cudaErrorInvalidValue;
+  *Result = nullptr;
+  if (Size == 0)
+    return cudaSuccess;
+  *Result = memory::pointerTo(
+      memory::allocate({.Range = {0, Size, nullptr, false}, .From = From, .Flags = Flags}));
+  return *Result ? cudaSuccess : cudaErrorMemoryAllocation;
+}
+
+size_t saturatingProduct(size_t Left, size_t Right) {
+  size_t Product = 0;
+  return __builtin_mul_overflow(Left, Right, &Product) ? SIZE_MAX : Product;
+}
+
+cudaError_t allocateRows(void **Result, size_t *Pitch, size_t Width, size_t Rows) {
+  if (!Pitch)
+    return cudaErrorInvalidValue;
+  *Pitch = Rows == 0
+               ? 0
+               : std::max(Width, memory::roundUp(Width, device::properties().textureAlignment));
+  return allocate(Result, saturatingProduct(*Pitch, Rows), Origin::Device);
+}
+
+std::string howToRelease(const memory::Allocation &Known) {
+  switch (Known.From) {
+  case Origin::Device:
+  case Origin::Managed:
+    return "cudaFree releases it";
+  case Origin::Heap:
+    return "free in a kernel releases it";
+  case Origin::Pinned:
+    return "cudaFreeHost releases it";
+  case Origin::Registered:
+    return "cudaHostUnregister releases it";
+  default:
+    return "a variable is never released";
+  }
+}
+
+void reportBadRelease(const std::string &Call, uint64_t Address) {
+  const std::optional<memory::Allocation> Near = memory::findNearest(Address);
+  if (!Near || Near->Range.Begin != Address)
+    return report::submitFromHost(report::Kind::InvalidFree,
+                                  Call + " is given a pointer " + memory::describePlace(Address));
+  report::submitFromHost(
+      report::Kind::InvalidFree, Call + " is given " + memory::describe(*Near),
+      {{{}, Near->IsFreed ? "this frees it a second time" : howToRelease(*Near)}});
+}
+
+/// Queued work may use the memory, so this waits for the device, as a GPU does.
+cudaError_t release(const char *Call, const void *Pointer, std::initializer_list<Origin> Origins) {
+  if (const cudaError_t Error = stream::Scheduler::get().waitForAll())
+    return Error;
+  const uint64_t Address = memory::addressOf(Pointer);
+  if (std::ranges::any_of(Origins, [&](Origin From) { return memory::release(Address, From); }))
+    return cudaSuccess;
+  reportBadRelease(Call, Address);
+  return cudaErrorInvalidValue;
+}
+
+} // namespace
+
+cudaError_t cudaMalloc(void **Pointer, size_t Size) {
+  return callOnDevice([&] { return allocate(Pointer, Size, Origin::Device); });
+}
+
+cudaError_t cudaMallocPitch(void **Pointer, size_t *Pitch, size_t Width, size_t Height) {
+  return callOnDevice([&] { return allocateRows(Pointer, Pitch, Width, Height); });
+}
+
+cudaError_t cudaMalloc3D(cudaPitchedPtr *Pointer, cudaExtent Extent) {
+  return callOnDevice([&] {
+    if (!Pointer)
+      return cudaErrorInvalidValue;
+    Pointer->xsize = Extent.width;
+    Pointer->ysize = Extent.height;
+    return allocateRows(&Pointer->ptr, &Pointer->pitch, Extent.width,
+                        saturatingProduct(Extent.height, Extent.depth));
+  });
+}
+
+cudaError_t cudaMallocManaged(void **Pointer, size_t Size, unsigned Flags) {
+  return callOnDevice([&] {
+    if (Flags != cudaMemAttachGlobal && Flags != cudaMemAttachHost)
+      return cudaErrorInvalidValue;
+    return allocate(Pointer, Size, Origin::Managed);
+  });
+}
+
+cudaError_t cudaFree(void *Pointer) {
+  return callOnDevice([&] {
+    return Pointer ? release("cudaFree", Pointer, {Origin::Device, Origin::Managed}) : cudaSuccess;
+  });
+}
+
+cudaError_t cudaMallocHost(void **Pointer, size_t Size) {
+  return cudaHostAlloc(Pointer, Size, cudaHostAllocDefault);
+}
+
+cudaError_t cudaHostAlloc(void **Pointer, size_t Size, unsigned Flags) {
+  return callOnDevice([&] {
+    if (!hasOnly(Flags, cudaHostAllocPortable | cudaHostAllocMapped | cudaHostAllocWriteCombined))
+      return cudaErrorInvalidValue;
+    return allocate(Pointer, Size, Origin::Pinned, Flags | cudaHostAllocMapped);
+  });
+}
+
+cudaError_t cudaFreeHost(void *Pointer) {
+  return callOnDevice(
+      [&] { return Pointer ? release("cudaFreeHost", Pointer, {Origin::Pinned}) : cudaSuccess; });
+}
+
+cudaError_t cudaHostRegister(void *Pointer, size_t Size, unsigned Flags) {
+  return callOnDevice([&] {
+    constexpr unsigned KnownFlags = cudaHostRegisterPortable | cudaHostRegisterMapped |
+                                    cudaHostRegisterIoMemory | cudaHostRegisterReadOnly;
+    const uint64_t Address = memory::addressOf(Pointer);
+    if (!hasOnly(Flags, KnownFlags) || !memory::isHostMemory(Address, Size))
+      return cudaErrorInvalidValue;
+    const memory::Region Range{Address, Size, nullptr, (Flags & cudaHostRegisterReadOnly) != 0};
+    const unsigned AllocFlags = (Flags & cudaHostRegisterPortable) | cudaHostAllocMapped;
+    if (memory::borrow({.Range = Range, .From = Origin::Registered, .Flags = AllocFlags}))
+      return cudaSuccess;
+    const std::optional<memory::Allocation> Known = memory::findAllocation(Address);
+    return Known && Known->From != Origin::Registered ? cudaErrorInvalidValue
+                                                      : cudaErrorHostMemoryAlreadyRegistered;
+  });
+}
+
+cudaError_t cudaHostUnregister(void *Pointer) {
+  return callOnDevice([&] {
+    if (Pointer && !memory::findRegion(memory::addressOf(Pointer)))
+      return cudaErrorHostMemoryNotRegistered;
+    return release("cudaHostUnregister", Pointer, {Origin::Registered});
+  });
+}

@@ -1,0 +1,49 @@
+// What every entry point of the runtime API does around its own work.
+#pragma once
+
+#include "headers/cuda_runtime_api.h"
+
+#include <new>
+
+/// Begins an entry point that no header of ours declares under that name.
+#define WASTE_EXPORT extern "C" [[gnu::visibility("default")]]
+
+namespace waste::api {
+
+/// Makes a failure the calling thread's last error.
+cudaError_t remember(cudaError_t Error);
+
+/// Why the calling thread cannot use the device just now.
+cudaError_t checkDevice();
+
+/// Runs the body of a call that works even after a kernel has failed.
+template <class Function> cudaError_t call(Function Body) {
+  try {
+    return remember(Body());
+  } catch (const std::bad_alloc &) {
+    return remember(cudaErrorMemoryAllocation);
+  }
+}
+
+template <class Function> cudaError_t callOnDevice(Function Body) {
+  return call([&] {
+    const cudaError_t Error = checkDevice();
+    return Error != cudaSuccess ? Error : Body();
+  });
+}
+
+inline cudaError_t require(bool IsValid) { return IsValid ? cudaSuccess : cudaErrorInvalidValue; }
+
+inline bool hasOnly(unsigned Flags, unsigned Known) { return (Flags & ~Known) == 0; }
+
+/// Whether the program passed one of an enum's values, which count up from 0.
+inline bool isAtMost(unsigned Value, unsigned Last) { return Value <= Last; }
+
+/// Hands a result to the program.
+template <class To, class From> cudaError_t give(To *Result, const From &Value) {
+  if (Result)
+    *Result = Value;
+  return require(Result != nullptr);
+}
+
+} // namespace waste::api

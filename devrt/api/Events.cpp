@@ -1,0 +1,82 @@
+// Entry points for events.
+#include "devrt/api/Handles.h"
+
+using namespace waste;
+using namespace waste::api;
+using stream::Event;
+using stream::StreamRef;
+
+template <class Function> static cudaError_t withEvent(cudaEvent_t Handle, Function Body) {
+  const std::shared_ptr<Event> Found = events().find(Handle);
+  return Found ? Body(*Found) : cudaErrorInvalidResourceHandle;
+}
+
+cudaError_t cudaEventCreate(cudaEvent_t *Handle) {
+  return cudaEventCreateWithFlags(Handle, cudaEventDefault);
+}
+
+cudaError_t cudaEventCreateWithFlags(cudaEvent_t *Handle, unsigned Flags) {
+  return callOnDevice([&] {
+    const bool IsTimed = (Flags & cudaEventDisableTiming) == 0;
+    const unsigned Allowed =
+        cudaEventBlockingSync | cudaEventDisableTiming | (IsTimed ? 0 : cudaEventInterprocess);
+    if (!Handle || !hasOnly(Flags, Allowed))
+      return cudaErrorInvalidValue;
+    *Handle = events().add(std::make_shared<Event>(IsTimed));
+    return cudaSuccess;
+  });
+}
+
+cudaError_t cudaEventDestroy(cudaEvent_t Handle) {
+  return callOnDevice(
+      [&] { return events().remove(Handle) ? cudaSuccess : cudaErrorInvalidResourceHandle; });
+}
+
+cudaError_t cudaEventRecord(cudaEvent_t Handle, cudaStream_t Stream) {
+  return cudaEventRecordWithFlags(Handle, Stream, cudaEventRecordDefault);
+}
+
+// The flags of a record and of a wait matter only to stream capture.
+
+cudaError_t cudaEventRecordWithFlags(cudaEvent_t Handle, cudaStream_t Stream, unsigned Flags) {
+  return callOnStream(Stream, [&](const StreamRef &Target) {
+    return withEvent(Handle, [&](Event &Marker) {
+      if (!hasOnly(Flags, cudaEventRecordExternal))
+        return cudaErrorInvalidValue;
+      Marker.record(Target);
+      return cudaSuccess;
+    });
+  });
+}
+
+cudaError_t cudaStreamWaitEvent(cudaStream_t Stream, cudaEvent_t Handle, unsigned Flags) {
+  return callOnStream(Stream, [&](const StreamRef &Target) {
+    return withEvent(Handle, [&](const Event &Marker) {
+      if (!hasOnly(Flags, cudaEventWaitExternal))
+        return cudaErrorInvalidValue;
+      Marker.holdBack(Target);
+      return cudaSuccess;
+    });
+  });
+}
+
+cudaError_t cudaEventQuery(cudaEvent_t Handle) {
+  return callOnDevice(
+      [&] { return withEvent(Handle, [](const Event &Marker) { return Marker.query(); }); });
+}
+
+cudaError_t cudaEventSynchronize(cudaEvent_t Handle) {
+  return callOnDevice(
+      [&] { return withEvent(Handle, [](const Event &Marker) { return Marker.wait(); }); });
+}
+
+cudaError_t cudaEventElapsedTime(float *Milliseconds, cudaEvent_t Start, cudaEvent_t End) {
+  return callOnDevice([&] {
+    if (!Milliseconds)
+      return cudaErrorInvalidValue;
+    const std::shared_ptr<Event> First = events().find(Start);
+    const std::shared_ptr<Event> Last = events().find(End);
+    return First && Last ? Last->millisecondsSince(*First, *Milliseconds)
+                         : cudaErrorInvalidResourceHandle;
+  });
+}

@@ -1,0 +1,30 @@
+// The copies and fills of the runtime API. Each serves the synchronous call, the asynchronous one,
+// and their forms for per-thread default streams.
+#pragma once
+
+#include "devrt/stream/Transfer.h"
+
+namespace waste::api {
+
+struct Route {
+  cudaStream_t Stream;
+  stream::Form Call;
+};
+
+inline Route synchronously(cudaStream_t DefaultStream = nullptr) {
+  return {DefaultStream, stream::Form::Synchronous};
+}
+
+cudaError_t copy1D(Route Via, void *To, const void *From, size_t Count, cudaMemcpyKind Kind);
+cudaError_t copy2D(Route Via, void *To, size_t ToPitch, const void *From, size_t FromPitch,
+                   size_t Width, size_t Height, cudaMemcpyKind Kind);
+cudaError_t copy3D(Route Via, const cudaMemcpy3DParms *Copy);
+cudaError_t copyToSymbol(Route Via, const void *Symbol, const void *From, size_t Count,
+                         size_t Offset, cudaMemcpyKind Kind);
+cudaError_t copyFromSymbol(Route Via, void *To, const void *Symbol, size_t Count, size_t Offset,
+                           cudaMemcpyKind Kind);
+cudaError_t fill1D(Route Via, void *To, int Value, size_t Count);
+cudaError_t fill2D(Route Via, void *To, size_t Pitch, int Value, size_t Width, size_t Height);
+cudaError_t fill3D(Route Via, cudaPitchedPtr To, int Value, cudaExtent Extent);
+
+} // namespace waste::api

@@ -1,0 +1,68 @@
+#include "devrt/device/Settings.h"
+
+#include "devrt/memory/Memory.h"
+
+#include <memory>
+#include <optional>
+
+namespace waste::device {
+namespace {
+
+constinit Settings Current;
+
+struct Limit {
+  std::atomic<size_t> &Value;
+  size_t Most = SIZE_MAX;
+  size_t Step = 1;
+};
+
+std::optional<Limit> findLimit(cudaLimit Which) {
+  switch (Which) {
+  case cudaLimitStackSize:
+    return Limit{Current.StackSize, size_t{512} << 10, 16};
+  case cudaLimitPrintfFifoSize:
+    return Limit{Current.PrintfBufferSize};
+  case cudaLimitDevRuntimePendingLaunchCount:
+    return Limit{Current.PendingLaunchCount};
+  case cudaLimitMaxL2FetchGranularity:
+    return Limit{Current.L2FetchGranularity, 128};
+  case cudaLimitPersistingL2CacheSize:
+    return Limit{Current.PersistingL2Size};
+  default:
+    return std::nullopt;
+  }
+}
+
+cudaError_t refuseLimit(cudaLimit Which) {
+  return Which == cudaLimitDevRuntimeSyncDepth ? cudaErrorUnsupportedLimit : cudaErrorInvalidValue;
+}
+
+} // namespace
+
+Settings &settings() { return Current; }
+
+void resetSettings() { std::construct_at(&Current); }
+
+cudaError_t getLimit(cudaLimit Which, size_t &Value) {
+  if (Which == cudaLimitMallocHeapSize)
+    Value = memory::heapLimit();
+  else if (const std::optional<Limit> Found = findLimit(Which))
+    Value = Found->Value;
+  else
+    return refuseLimit(Which);
+  return cudaSuccess;
+}
+
+cudaError_t setLimit(cudaLimit Which, size_t Value) {
+  if (Which == cudaLimitMallocHeapSize)
+    return memory::setHeapLimit(Value) ? cudaSuccess : cudaErrorInvalidValue;
+  const std::optional<Limit> Found = findLimit(Which);
+  if (!Found)
+    return refuseLimit(Which);
+  if (Value > Found->Most)
+    return cudaErrorInvalidValue;
+  Found->Value = memory::roundUp(Value, Found->Step);
+  return cudaSuccess;
+}
+
+} // namespace waste::device

@@ -1,0 +1,98 @@
+#include "devrt/memory/AddressArena.h"
+
+#include "devrt/memory/Backing.h"
+
+#include <algorithm>
+#include <cstdlib>
+#include <new>
+
+namespace waste::memory {
+
+/// A look-up takes no lock, so an entry must also outlive any look-up that overlaps its free.
+constexpr size_t FreedToRemember = size_t{1} << 16;
+
+// calloc leaves the pages of so large a table untouched until they are used.
+AddressArena::AddressArena(uint64_t Base, unsigned SlotSizeLog2, size_t SlotCount)
+    : Base(Base), SlotSizeLog2(SlotSizeLog2), SlotCount(SlotCount),
+      Slots(static_cast<Entry **>(std::calloc(SlotCount, sizeof(void *)))) {
+  if (!Slots)
+    throw std::bad_alloc();
+}
+
+AddressArena::~AddressArena() {
+  for (const uint64_t Begin : listLive())
+    forget(ownerOf(Begin));
+  for (Entry *Old : Freed)
+    forget(Old);
+  std::free(Slots);
+}
+
+std::optional<Allocation> AddressArena::findNearest(uint64_t Address) const {
+  const Entry *Owner = ownerOf(Address);
+  if (!Owner)
+    return std::nullopt;
+  Allocation Result = Owner->Value;
+  Result.IsFreed = Owner->IsFreed;
+  return Result;
+}
+
+uint64_t AddressArena::add(Allocation New) {
+  const uint64_t SlotSize = uint64_t{1} << SlotSizeLog2;
+  const uint64_t Gap = roundUp(New.Range.Size + 1, SlotSize / 4);
+  const size_t Length = roundUp(3 * Gap + Backing::Alignment, SlotSize) / SlotSize;
+  std::optional<size_t> First = findRun(NextSlot, Length);
+  if (!First)
+    First = findRun(0, Length);
+  if (!First)
+    return 0;
+
+  New.Range.Begin =
+      Base + *First * SlotSize + Gap + addressOf(New.Range.Memory) % Backing::Alignment;
+  NextSlot = *First + Length;
+  SlotsEverUsed = std::max(SlotsEverUsed, NextSlot);
+  auto *Owner = new Entry{std::move(New), *First, NextSlot};
+  for (size_t I = Owner->FirstSlot; I < Owner->EndSlot; ++I)
+    slot(I).store(Owner, std::memory_order_release);
+  return Owner->Value.Range.Begin;
+}
+
+void AddressArena::markFreed(uint64_t Begin) {
+  Freed.push_back(ownerOf(Begin));
+  Freed.back()->IsFreed = true;
+  if (Freed.size() > FreedToRemember) {
+    forget(Freed.front());
+    Freed.pop_front();
+  }
+}
+
+std::vector<uint64_t> AddressArena::listLive() const {
+  std::vector<uint64_t> Live;
+  for (size_t I = 0; I < SlotsEverUsed; ++I)
+    if (const Entry *Owner = liveOwnerOf(I); Owner && Owner->FirstSlot == I)
+      Live.push_back(Owner->Value.Range.Begin);
+  return Live;
+}
+
+AddressArena::Entry *AddressArena::liveOwnerOf(size_t Slot) const {
+  Entry *Owner = slot(Slot).load();
+  return Owner && !Owner->IsFreed ? Owner : nullptr;
+}
+
+std::optional<size_t> AddressArena::findRun(size_t From, size_t Length) const {
+  for (size_t I = From; I < SlotCount; ++I) {
+    if (liveOwnerOf(I))
+      From = I + 1;
+    else if (I + 1 - From == Length)
+      return From;
+  }
+  return std::nullopt;
+}
+
+void AddressArena::forget(Entry *Old) {
+  for (size_t I = Old->FirstSlot; I < Old->EndSlot; ++I)
+    if (slot(I).load() == Old)
+      slot(I).store(nullptr, std::memory_order_release);
+  delete Old;
+}
+
+} // namespace waste::memory

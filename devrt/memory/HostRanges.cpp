@@ -1,0 +1,100 @@
+#include "devrt/memory/HostRanges.h"
+
+#include <array>
+#include <mutex>
+
+namespace waste::memory {
+namespace {
+
+/// A thread's latest answers, which spare workers from contending for the lock. Any free voids
+/// them.
+struct RecentRegions {
+  uint64_t FreeCount;
+  unsigned Oldest;
+  std::array<Region, 8> Regions;
+};
+thread_local RecentRegions Recent;
+
+} // namespace
+
+std::optional<Region> HostRanges::findRegion(uint64_t Address) const {
+  RecentRegions &Cache = Recent;
+  if (const uint64_t Now = FreeCount; Cache.FreeCount != Now)
+    Cache = {Now, 0, {}};
+  for (const Region &Known : Cache.Regions)
+    if (contains(Known, Address))
+      return Known;
+
+  const std::shared_lock Guard(Lock);
+  const auto Entry = firstEndingAfter(Address);
+  if (Entry == Ranges.end())
+    return std::nullopt;
+  const Allocation &Found = Entry->second;
+  if (!contains(Found.Range, Address) || Found.IsFreed || Found.From == Origin::Shadow)
+    return std::nullopt;
+  Cache.Regions[Cache.Oldest++ % Cache.Regions.size()] = Found.Range;
+  return Found.Range;
+}
+
+std::optional<Allocation> HostRanges::findNearest(uint64_t Address) const {
+  const std::shared_lock Guard(Lock);
+  const Allocation *Nearest = nullptr;
+  uint64_t Least = UINT64_MAX;
+  auto Consider = [&](const Allocation &Candidate) {
+    // Beside a variable, or a registered range, lies other memory of the program's.
+    const uint64_t Reach = Candidate.From == Origin::Shadow ? 0
+                           : Candidate.isBorrowed()         ? 64
+                                                            : 4096;
+    const uint64_t Distance = distance(Candidate.Range, Address);
+    if (Distance <= Reach && Distance < Least) {
+      Nearest = &Candidate;
+      Least = Distance;
+    }
+  };
+  const auto Next = firstEndingAfter(Address);
+  if (Next != Ranges.begin())
+    Consider(std::prev(Next)->second);
+  if (Next != Ranges.end())
+    Consider(Next->second);
+  return Nearest ? std::optional(*Nearest) : std::nullopt;
+}
+
+bool HostRanges::add(Allocation New) {
+  const std::lock_guard Guard(Lock);
+  const uint64_t Begin = New.Range.Begin;
+  auto Entry = firstEndingAfter(Begin);
+  while (Entry != Ranges.end() && Entry->first < Begin + New.Range.Size) {
+    if (!Entry->second.IsFreed)
+      return false;
+    Entry = Ranges.erase(Entry);
+  }
+  return Ranges.emplace(Begin, std::move(New)).second;
+}
+
+void HostRanges::markFreed(uint64_t Begin) {
+  const std::lock_guard Guard(Lock);
+  Allocation &Old = Ranges.at(Begin);
+  if (Old.isBorrowed())
+    Ranges.erase(Begin);
+  else
+    Old.IsFreed = true;
+  ++FreeCount;
+}
+
+std::vector<uint64_t> HostRanges::listLive() const {
+  const std::shared_lock Guard(Lock);
+  std::vector<uint64_t> Live;
+  for (const auto &[Begin, Known] : Ranges)
+    if (!Known.IsFreed)
+      Live.push_back(Begin);
+  return Live;
+}
+
+HostRanges::Map::const_iterator HostRanges::firstEndingAfter(uint64_t Address) const {
+  const auto Next = Ranges.upper_bound(Address);
+  if (Next != Ranges.begin() && contains(std::prev(Next)->second.Range, Address))
+    return std::prev(Next);
+  return Next;
+}
+
+} // namespace waste::memory

@@ -1,0 +1,39 @@
+// The known ranges of host memory, whose addresses need no translation.
+#pragma once
+
+#include "devrt/memory/Allocation.h"
+
+#include <atomic>
+#include <map>
+#include <optional>
+#include <shared_mutex>
+#include <vector>
+
+namespace waste::memory {
+
+/// Safe from many threads. There is one in a process, since threads cache what it answers.
+class HostRanges {
+public:
+  std::optional<Region> findRegion(uint64_t Address) const;
+
+  /// The range, live or freed, that holds Address or lies just beside it.
+  std::optional<Allocation> findNearest(uint64_t Address) const;
+
+  /// False if it overlaps a live range.
+  bool add(Allocation New);
+  /// Begin must be that of a live range.
+  void markFreed(uint64_t Begin);
+  std::vector<uint64_t> listLive() const;
+
+private:
+  using Map = std::map<uint64_t, Allocation>;
+
+  /// The range that holds Address, or else the first one after it.
+  Map::const_iterator firstEndingAfter(uint64_t Address) const;
+
+  mutable std::shared_mutex Lock;
+  Map Ranges;
+  std::atomic<uint64_t> FreeCount = 0;
+};
+
+} // namespace waste::memory

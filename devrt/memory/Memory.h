@@ -1,0 +1,41 @@
+// Memory as the host sees it. Every function is safe from many threads at once.
+#pragma once
+
+#include "devrt/memory/Allocation.h"
+
+#include <optional>
+
+namespace waste::memory {
+
+/// Fills in Range.Begin and Range.Memory, with zeroed memory, and returns Begin; 0 if there is no
+/// room.
+uint64_t allocate(Allocation New);
+
+/// Makes borrowed memory at Range.Begin known. False if some of it is known already.
+bool borrow(Allocation New);
+
+/// False unless Begin is the start of a live allocation of that origin.
+bool release(uint64_t Begin, Origin From);
+
+/// Releases all but variables, which belong to their modules, and restores the heap's limit.
+void reset();
+
+/// The live allocation that holds Address, if the device can use it.
+std::optional<Allocation> findAllocation(uint64_t Address);
+
+/// The allocation, live or freed, that Address is in or has strayed from.
+std::optional<Allocation> findNearest(uint64_t Address);
+
+/// Whether Address is in the range that the host cannot touch, allocated or not.
+bool isDeviceAddress(uint64_t Address);
+
+/// Whether the range is mapped in this process, and not empty.
+bool isHostMemory(uint64_t Address, uint64_t Size = 1);
+
+uint64_t freeDeviceMemory();
+
+uint64_t heapLimit();
+/// False while kernels hold blocks of the heap.
+bool setHeapLimit(uint64_t Bytes);
+
+} // namespace waste::memory

@@ -1,0 +1,55 @@
+// One registered image, with its variables placed in device memory.
+#pragma once
+
+#include "devrt/abi/KernelABI.h"
+#include "devrt/memory/Allocation.h"
+#include "devrt/module/Function.h"
+
+#include <memory>
+#include <optional>
+#include <span>
+#include <string_view>
+#include <unordered_map>
+#include <vector>
+
+namespace waste::module {
+
+/// Not thread-safe; the registry locks it.
+class Module {
+public:
+  explicit Module(const abi::Image &Image);
+  Module(const Module &) = delete;
+  Module &operator=(const Module &) = delete;
+  ~Module();
+
+  void bindVariable(std::string_view Name, void *HostShadow);
+
+  /// Places and initializes the variables, unless that has been done. False if there is no room.
+  bool load();
+  /// Returns everything to the state in which the program started.
+  void reset();
+  bool isLoaded() const { return IsLoaded; }
+
+  // These need a loaded module, and find nothing for a name that the image lacks.
+  Function *findFunction(std::string_view Name);
+  std::optional<memory::Region> findVariable(std::string_view Name) const;
+
+private:
+  std::span<const abi::Variable> variables() const {
+    return {Image.Variables, Image.VariableCount};
+  }
+  uint64_t place(size_t Index);
+  void initialize(size_t Index);
+  void relocate(size_t Index, const abi::Relocation &Fix);
+  void relocateManagedTo(size_t Target);
+  void releasePlaced();
+
+  const abi::Image &Image;
+  std::unordered_map<std::string_view, size_t> VariableIndices;
+  std::vector<uint64_t> Addresses; ///< 0 for a variable that is not yet placed or bound.
+  std::vector<std::pair<uint64_t, memory::Origin>> BorrowedShadows;
+  std::unordered_map<const abi::Kernel *, std::unique_ptr<Function>> Functions;
+  bool IsLoaded = false;
+};
+
+} // namespace waste::module

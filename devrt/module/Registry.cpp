@@ -1,0 +1,149 @@
+#include "devrt/module/Registry.h"
+
+#include "devrt/module/Module.h"
+#include "devrt/report/Finding.h"
+#include "devrt/stream/Scheduler.h"
+
+#include <algorithm>
+#include <mutex>
+#include <tuple>
+
+namespace waste::module {
+namespace {
+
+struct Registration {
+  std::unique_ptr<Module> Contents; ///< Null for an image of another version.
+  unsigned Count = 0;
+};
+
+struct Binding {
+  const abi::Image *Image;
+  Module *Owner;
+  std::string Name;
+  Function *Loaded = nullptr;
+};
+
+/// Each file that uses a template or an inline entity binds it. The first that has it serves.
+using Bindings = std::unordered_map<const void *, std::vector<Binding>>;
+
+struct Registry {
+  std::mutex Lock;
+  std::unordered_map<const abi::Image *, Registration> Images;
+  Bindings Kernels, Variables;
+};
+
+Registry &registry() {
+  static Registry &TheRegistry = *new Registry;
+  return TheRegistry;
+}
+
+/// Calls TryBinding on each candidate, with its module loaded, until that succeeds.
+template <class Action>
+cudaError_t resolve(std::vector<Binding> &Candidates, cudaError_t IfMissing, Action TryBinding) {
+  for (Binding &Candidate : Candidates) {
+    if (!Candidate.Owner)
+      return cudaErrorInvalidKernelImage;
+    if (!Candidate.Owner->load())
+      return cudaErrorMemoryAllocation;
+    if (TryBinding(Candidate))
+      return cudaSuccess;
+  }
+  return IfMissing;
+}
+
+Module *addBinding(Bindings &Table, const void *HostAddress, const abi::Image *Image,
+                   const char *Name) {
+  Module *Owner = registry().Images.at(Image).Contents.get();
+  Table[HostAddress].push_back({Image, Owner, Name});
+  return Owner;
+}
+
+void dropBindings(Bindings &Table, const abi::Image *Image) {
+  for (auto &[HostAddress, Candidates] : Table)
+    std::erase_if(Candidates, [&](const Binding &Candidate) { return Candidate.Image == Image; });
+  std::erase_if(Table, [](const auto &Entry) { return Entry.second.empty(); });
+}
+
+/// Drops one registration. If it was the last, the image's module is returned.
+std::unique_ptr<Module> withdraw(const abi::Image *Image) {
+  Registry &All = registry();
+  const std::lock_guard Guard(All.Lock);
+  if (--All.Images.at(Image).Count != 0)
+    return nullptr;
+  dropBindings(All.Kernels, Image);
+  dropBindings(All.Variables, Image);
+  return std::move(All.Images.extract(Image).mapped().Contents);
+}
+
+} // namespace
+
+cudaError_t findFunction(const void *HostStub, Function *&Result) {
+  Registry &All = registry();
+  const std::lock_guard Guard(All.Lock);
+  const auto Entry = All.Kernels.find(HostStub);
+  if (Entry == All.Kernels.end())
+    return HostStub ? cudaErrorInvalidResourceHandle : cudaErrorInvalidDeviceFunction;
+  return resolve(Entry->second, cudaErrorInvalidDeviceFunction, [&](Binding &Candidate) {
+    if (!Candidate.Loaded)
+      Candidate.Loaded = Candidate.Owner->findFunction(Candidate.Name);
+    Result = Candidate.Loaded;
+    return Result != nullptr;
+  });
+}
+
+cudaError_t findVariable(const void *HostShadow, memory::Region &Result) {
+  Registry &All = registry();
+  const std::lock_guard Guard(All.Lock);
+  const auto Entry = All.Variables.find(HostShadow);
+  if (Entry == All.Variables.end())
+    return cudaErrorInvalidSymbol;
+  return resolve(Entry->second, cudaErrorInvalidSymbol, [&](const Binding &Candidate) {
+    const std::optional<memory::Region> Found = Candidate.Owner->findVariable(Candidate.Name);
+    Result = Found.value_or(memory::Region{});
+    return Found.has_value();
+  });
+}
+
+void resetAll() {
+  Registry &All = registry();
+  const std::lock_guard Guard(All.Lock);
+  for (auto &[Image, Entry] : All.Images)
+    if (Entry.Contents)
+      Entry.Contents->reset();
+}
+
+} // namespace waste::module
+
+void __wasteRegisterImage(const waste::abi::Image *Image) {
+  using namespace waste::module;
+  const std::lock_guard Guard(registry().Lock);
+  Registration &Entry = registry().Images[Image];
+  if (Entry.Count++ != 0)
+    return;
+  if (Image->Version == waste::abi::Version)
+    Entry.Contents = std::make_unique<Module>(*Image);
+  else
+    waste::report::printError("this program has device code of format " +
+                              std::to_string(Image->Version) + ", and this runtime runs format " +
+                              std::to_string(waste::abi::Version) + "; rebuild the program");
+}
+
+void __wasteBindKernel(const waste::abi::Image *Image, const char *Name, const void *HostStub) {
+  using namespace waste::module;
+  const std::lock_guard Guard(registry().Lock);
+  addBinding(registry().Kernels, HostStub, Image, Name);
+}
+
+void __wasteBindVariable(const waste::abi::Image *Image, const char *Name, void *HostShadow) {
+  using namespace waste::module;
+  const std::lock_guard Guard(registry().Lock);
+  if (Module *Owner = addBinding(registry().Variables, HostShadow, Image, Name))
+    Owner->bindVariable(Name, HostShadow);
+}
+
+void __wasteUnregisterImage(const waste::abi::Image *Image) {
+  std::unique_ptr<waste::module::Module> Last = waste::module::withdraw(Image);
+  // A kernel that was abandoned at exit is still running, and needs its module.
+  if (Last && Last->isLoaded() && !waste::stream::Scheduler::get().settle())
+    std::ignore = Last.release();
+}
