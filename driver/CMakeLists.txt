@@ -10,7 +10,6 @@ add_library(wasteCompilerOptions STATIC Help.cpp OptionTable.cpp Options.inc)
 target_include_directories(wasteCompilerOptions PUBLIC ${PROJECT_BINARY_DIR})
 target_link_libraries(wasteCompilerOptions PUBLIC waste::llvm)
 
-if(TARGET wasteRewriter)
 add_executable(wastecc
   Architectures.cpp
   CommandLine.cpp
@@ -26,7 +25,6 @@ add_executable(wastecc
   Words.cpp
   Workspace.cpp)
 target_link_libraries(wastecc PRIVATE wasteCompilerOptions wasteRewriter Boost::filesystem)
-endif()
 
 add_executable(waste WasteMain.cpp)
 target_link_libraries(waste PRIVATE wasteOptions)

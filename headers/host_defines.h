@@ -4,7 +4,8 @@
 
 #ifdef __CUDACC__
 
-/* The rewriter gives these their meaning. They are macros because programs test them with #ifdef. */
+/* The rewriter gives these their meaning. They are macros because programs test them with #ifdef.
+ */
 #define __host__ __host__
 #define __device__ __device__
 #define __global__ __global__
@@ -13,6 +14,9 @@
 #define __managed__ __managed__
 
 #define __launch_bounds__(...) __attribute__((annotate("waste.launch_bounds", __VA_ARGS__)))
+
+#define __cluster_dims__(...)                                                                      \
+  __attribute__((unavailable("thread block clusters are not supported")))
 
 /* A type has the same name on both sides here, so no lambda needs a stand-in type on the host. */
 #define __nv_is_extended_device_lambda_closure_type(...) false

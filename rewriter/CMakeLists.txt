@@ -1,6 +1,7 @@
 add_subdirectory(ir)
 add_subdirectory(lower)
 add_subdirectory(vectorize)
+add_subdirectory(jit)
 
 add_library(wasteRewriter STATIC
   Compile.cpp
@@ -20,6 +21,7 @@ add_library(wasteRewriter STATIC
   frontend/Unit.cpp
   source/InlinePtx.cpp
   source/Launches.cpp
+  source/Leniency.cpp
   source/Preprocess.cpp
   source/Qualifiers.cpp
   source/Token.cpp)

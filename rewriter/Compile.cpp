@@ -50,9 +50,9 @@ private:
     if (Job.Wanted == CompileJob::Product::Preprocessed)
       return preprocessToText(Job, Settings.AsAsked, Diags);
 
-    rewriteToPlainCpp(*Sides.Device, Diags);
+    rewriteToPlainCpp(*Sides.Device, Job.CompilerArguments, Diags);
     if (Sides.Host)
-      rewriteToPlainCpp(*Sides.Host, Diags);
+      rewriteToPlainCpp(*Sides.Host, Job.CompilerArguments, Diags);
     if (Error Failure =
             joinErrors(keepSource("device.ii", *Sides.Device), keepSource("host.ii", hostSource())))
       return Failure;

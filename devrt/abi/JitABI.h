@@ -12,7 +12,8 @@ struct JitRequest {
   const Kernel *Wanted;
   uint32_t RowWidth; ///< As in Code. Scalar code comes back if the vectorizer declines.
   uint32_t CpuLevel;
-  std::string CacheDir; ///< Empty for the user's cache folder.
+  const char *RuntimePath; ///< The library that has the services.
+  std::string CacheDir;    ///< Empty for the user's cache folder.
   uint64_t CacheSize;
 };
 

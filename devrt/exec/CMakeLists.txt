@@ -12,5 +12,3 @@ target_sources(wasteRuntime PRIVATE
   WarpLayout.cpp
   Worker.cpp)
 target_link_libraries(wasteRuntime PRIVATE Boost::context waste::openmp ${CMAKE_DL_LIBS})
-# The JIT plug-in is looked for beside the library.
-target_link_options(wasteRuntime PRIVATE "LINKER:-rpath,$ORIGIN")

@@ -8,6 +8,7 @@
 #include "devrt/report/Finding.h"
 
 #include <dlfcn.h>
+#include <filesystem>
 #include <span>
 
 namespace waste::exec {
@@ -21,9 +22,15 @@ unsigned usableCpuLevel() {
   return Level;
 }
 
+const char *runtimePath() {
+  Dl_info Info{};
+  dladdr(reinterpret_cast<void *>(&runtimePath), &Info);
+  return Info.dli_fname;
+}
+
 const abi::Code *compile(const abi::JitRequest &Request, std::string &Problem) {
-  // The plug-in lies beside this library, which has $ORIGIN in its search path.
-  void *PlugIn = dlopen("libwastecc_jit.so", RTLD_NOW | RTLD_LOCAL);
+  auto Path = std::filesystem::path(runtimePath()).replace_filename("libwastecc_jit.so");
+  void *PlugIn = dlopen(Path.c_str(), RTLD_NOW | RTLD_LOCAL);
   void *Entry = PlugIn ? dlsym(PlugIn, "__wasteJitCompile") : nullptr;
   if (Entry)
     return reinterpret_cast<decltype(&__wasteJitCompile)>(Entry)(Request, Problem);
@@ -68,9 +75,9 @@ const abi::Code *KernelCode::fromJit(uint32_t RowWidth) {
     return JitCodes[RowWidth];
 
   std::string Problem;
-  JitCodes[RowWidth] = compile(
-      {&Image, &Kernel, RowWidth, usableCpuLevel(), runOptions().CacheDir, runOptions().CacheSize},
-      Problem);
+  JitCodes[RowWidth] = compile({&Image, &Kernel, RowWidth, usableCpuLevel(), runtimePath(),
+                                runOptions().CacheDir, runOptions().CacheSize},
+                               Problem);
   JitFailed = !JitCodes[RowWidth];
   if (JitFailed)
     report::printError(std::string("kernel '") + Kernel.DisplayName +

@@ -11,7 +11,6 @@
 // Declared here, because GCC's omp.h lacks the first and Clang's suits only Clang.
 extern "C" {
 void kmp_set_blocktime(int Milliseconds);
-int omp_get_num_procs();
 int omp_get_active_level();
 int omp_get_max_active_levels();
 void omp_set_max_active_levels(int Levels);
@@ -33,11 +32,6 @@ uint64_t chunkSizeFor(uint64_t Blocks, uint64_t Workers) {
   if (Workers == 1)
     return Blocks;
   return std::clamp<uint64_t>(Blocks / (Workers * ChunksPerWorker), 1, MaxChunkSize);
-}
-
-unsigned workerCount() {
-  static const unsigned Count = runOptions().Workers ? runOptions().Workers : omp_get_num_procs();
-  return Count;
 }
 
 void runInParallel(Grid &Shared, int Workers) {

@@ -3,6 +3,8 @@
 #include "devrt/exec/Printf.h"
 #include "devrt/memory/DeviceView.h"
 
+#include <chrono>
+
 namespace waste::exec {
 namespace {
 
@@ -94,6 +96,9 @@ extern "C" void __wasteFree(const abi::Site *Site, uint64_t Address) {
       self().window(I) = {};
 }
 
-extern "C" uint64_t __wasteClock() { return __builtin_ia32_rdtsc(); }
+extern "C" uint64_t __wasteClock() {
+  // The device's clock rate is 1 GHz.
+  return std::chrono::nanoseconds(std::chrono::steady_clock::now().time_since_epoch()).count();
+}
 
 } // namespace waste::exec

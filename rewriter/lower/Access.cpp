@@ -148,34 +148,37 @@ Value *AccessCheck::object() const {
   return Where.Base ? Where.Base : ConstantPointerNull::get(B.getPtrTy());
 }
 
-Value *emitFastOrSlow(IRBuilderBase &B, Value *Condition, function_ref<Value *()> Fast,
-                      function_ref<Value *()> Slow) {
+Value *emitIfElse(IRBuilderBase &B, Value *Condition, Arm Then, Arm Else, MDNode *Weights) {
   if (auto *Known = dyn_cast<ConstantInt>(Condition))
-    return Known->isOne() ? Fast() : Slow();
+    return Known->isOne() ? Then() : Else();
 
   Function *F = B.GetInsertBlock()->getParent();
   BasicBlock *Next = B.GetInsertBlock()->getNextNode();
-  BasicBlock *FastBlock = BasicBlock::Create(B.getContext(), "fast", F, Next);
-  BasicBlock *SlowBlock = BasicBlock::Create(B.getContext(), "slow", F, Next);
-  BasicBlock *Join = BasicBlock::Create(B.getContext(), "checked", F, Next);
-  B.CreateCondBr(Condition, FastBlock, SlowBlock,
-                 MDBuilder(B.getContext()).createLikelyBranchWeights());
-  auto EmitArm = [&](BasicBlock *Start, function_ref<Value *()> Emit) {
+  BasicBlock *ThenStart = BasicBlock::Create(B.getContext(), "then", F, Next);
+  BasicBlock *ElseStart = BasicBlock::Create(B.getContext(), "else", F, Next);
+  BasicBlock *Join = BasicBlock::Create(B.getContext(), "join", F, Next);
+  B.CreateCondBr(Condition, ThenStart, ElseStart, Weights);
+  auto EmitArm = [&](BasicBlock *Start, Arm Emit) {
     B.SetInsertPoint(Start);
     Value *Result = Emit();
     B.CreateBr(Join);
     return std::pair(Result, B.GetInsertBlock());
   };
-  auto [FastResult, FastEnd] = EmitArm(FastBlock, Fast);
-  auto [SlowResult, SlowEnd] = EmitArm(SlowBlock, Slow);
+  auto [ThenResult, ThenEnd] = EmitArm(ThenStart, Then);
+  auto [ElseResult, ElseEnd] = EmitArm(ElseStart, Else);
 
   B.SetInsertPoint(Join);
-  if (!FastResult)
+  if (!ThenResult)
     return nullptr;
-  PHINode *Result = B.CreatePHI(FastResult->getType(), 2);
-  Result->addIncoming(FastResult, FastEnd);
-  Result->addIncoming(SlowResult, SlowEnd);
+  PHINode *Result = B.CreatePHI(ThenResult->getType(), 2);
+  Result->addIncoming(ThenResult, ThenEnd);
+  Result->addIncoming(ElseResult, ElseEnd);
   return Result;
+}
+
+Value *emitFastOrSlow(IRBuilderBase &B, Value *Condition, Arm Fast, Arm Slow) {
+  return emitIfElse(B, Condition, Fast, Slow,
+                    MDBuilder(B.getContext()).createLikelyBranchWeights());
 }
 
 void unlockIfPrivate(Instruction &Operation, const Access &Original) {

@@ -71,11 +71,12 @@ private:
   llvm::Value *Window = nullptr, *Begin = nullptr, *Limit = nullptr;
 };
 
-/// Emits `Condition ? Fast() : Slow()`, with Slow out of line, at the end of B's block. Both may
-/// return null.
-llvm::Value *emitFastOrSlow(llvm::IRBuilderBase &B, llvm::Value *Condition,
-                            llvm::function_ref<llvm::Value *()> Fast,
-                            llvm::function_ref<llvm::Value *()> Slow);
+/// Emits `Condition ? Then() : Else()` at the end of B's block. Both may return null.
+using Arm = llvm::function_ref<llvm::Value *()>;
+llvm::Value *emitIfElse(llvm::IRBuilderBase &B, llvm::Value *Condition, Arm Then, Arm Else,
+                        llvm::MDNode *Weights = nullptr);
+/// The same, with Slow out of line.
+llvm::Value *emitFastOrSlow(llvm::IRBuilderBase &B, llvm::Value *Condition, Arm Fast, Arm Slow);
 
 /// Shared memory belongs to one worker, so atomic operations on it need no lock.
 void unlockIfPrivate(llvm::Instruction &Operation, const Access &Original);

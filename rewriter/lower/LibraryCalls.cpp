@@ -101,6 +101,10 @@ template <Intrinsic::ID Id> Value *lowerToIntrinsic(IRBuilderBase &B, CallInst &
   return B.CreateIntrinsic(Id, Call.getType(), SmallVector<Value *>(Call.args()));
 }
 
+template <Intrinsic::ID Id> Value *lowerToInteger(IRBuilderBase &B, CallInst &Call) {
+  return B.CreateFPToSI(B.CreateUnaryIntrinsic(Id, Call.getArgOperand(0)), Call.getType());
+}
+
 Meaning meaningOf(StringRef Name) {
   return StringSwitch<Meaning>(Name)
       .Cases("__waste_trap", "llvm.trap", "llvm.debugtrap", lowerTrap)
@@ -109,6 +113,9 @@ Meaning meaningOf(StringRef Name) {
       .Cases("sincos", "sincosf", lowerSincos)
 #define LIBRARY_FUNCTION(Symbol, Kind) .Case(#Symbol, lower##Kind)
 #define EXACT_MATH(Name, Id) .Cases(#Name, #Name "f", lowerToIntrinsic<Intrinsic::Id>)
+#define INTEGER_MATH(Name, Id)                                                                     \
+  .Cases(#Name, #Name "f", lowerToInteger<Intrinsic::Id>)                                          \
+      .StartsWith("llvm." #Name ".", lowerToInteger<Intrinsic::Id>)
 #include "rewriter/ir/DeviceLibrary.def"
       .Default(nullptr);
 }

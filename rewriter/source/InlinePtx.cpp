@@ -51,14 +51,14 @@ bool isPtx(const AsmStatement &Statement) {
          });
 }
 
-/// Escapes special registers such as `%laneid`, and the characters with which x86 assembly chooses
+/// Escapes special registers such as `%laneid`, and the braces with which x86 assembly chooses
 /// between its dialects.
 std::string escapeTemplate(StringRef Text) {
   std::string Escaped;
   while (!Text.empty()) {
-    bool IsEscape = Text.size() > 1 && Text[0] == '%' && StringRef("%{|}").contains(Text[1]);
+    bool IsEscape = Text.size() > 1 && Text[0] == '%' && StringRef("%{}").contains(Text[1]);
     bool IsRegister = Text.size() > 1 && Text[0] == '%' && (isAlpha(Text[1]) || Text[1] == '_');
-    if (IsRegister || StringRef("{|}").contains(Text[0]))
+    if (IsRegister || StringRef("{}").contains(Text[0]))
       Escaped += '%';
     size_t Length = IsEscape ? 2 : 1;
     Escaped += Text.take_front(Length);

@@ -27,11 +27,6 @@ bool isQualifier(const Token &Word) {
   return !annotationFor(Word).empty() || Word.is("__noinline__");
 }
 
-bool isPragma(const Token &Candidate, std::initializer_list<StringRef> Names) {
-  return Candidate.Kind == Token::Category::Pragma &&
-         is_contained(Names, Candidate.Text.split(' ').first);
-}
-
 /// What the rest of a declaration's specifiers say about its storage.
 struct Storage {
   bool IsStatic = false, IsExtern = false;
@@ -47,12 +42,15 @@ public:
     Out.reserve(Tokens.size());
     for (size_t Index = 0; Index < Tokens.size(); ++Index) {
       const Token &Next = Tokens[Index];
-      if (isPragma(Next, {"nv_exec_check_disable", "hd_warning_disable"}))
+      if (Next.isPragma({"nv_exec_check_disable", "hd_warning_disable"})) {
         NextIsUnchecked = true;
-      else if (isQualifier(Next) && !isAttributeName(Index))
-        Index = rewriteQualifier(Index);
-      else
+      } else if (isQualifier(Next) && !isAttributeName(Index)) {
+        size_t Last = copyAlignments(Index);
+        rewriteQualifier(Index);
+        Index = Last;
+      } else {
         Out.push_back(Next);
+      }
     }
     return std::move(Out);
   }
@@ -64,31 +62,33 @@ private:
            Tokens[Index + 1].isOneOf({")", ",", "]"});
   }
 
+  /// C++ wants an `alignas` before every specifier, so those after the qualifier at Index go first.
   /// Returns the index of the last token that it used.
-  size_t rewriteQualifier(size_t Index) {
-    const Token &Qualifier = Tokens[Index];
-    // C++ wants an `alignas` before every specifier.
+  size_t copyAlignments(size_t Index) {
     while (Index + 2 < Tokens.size() && Tokens[Index + 1].is("alignas")) {
       size_t Close = matchingBracket(Tokens, Index + 2).value_or(Index + 1);
       append_range(Out, Tokens.slice(Index + 1, Close - Index));
       Index = Close;
     }
+    return Index;
+  }
 
+  void rewriteQualifier(size_t Index) {
+    const Token &Qualifier = Tokens[Index];
     StringRef Annotation = annotationFor(Qualifier);
     if (Annotation == annotation::Shared) {
       addSharedSpecifiers(Qualifier, Index);
-      return Index;
+      return;
     }
     bool OnLambda = followsCaptures(Index);
     if (Annotation.empty()) {
       Out.push_back(
           Qualifier.replacedBy(OnLambda ? "[[gnu::noinline]]" : "__attribute__((noinline))"));
-      return Index;
+      return;
     }
     addAnnotation(Qualifier, Annotation, OnLambda);
     if (std::exchange(NextIsUnchecked, false))
       addAnnotation(Qualifier, annotation::Unchecked, OnLambda);
-    return Index;
   }
 
   void addAnnotation(const Token &Place, StringRef Name, bool OnLambda) {
@@ -126,10 +126,11 @@ private:
     return Found;
   }
 
-  /// Whether only qualifiers stand between a lambda's `]` and Index. Only the standard form of an
-  /// attribute may stand there.
+  /// Whether only qualifiers and pragmas stand between a lambda's `]` and Index. Only the standard
+  /// form of an attribute may stand there.
   bool followsCaptures(size_t Index) const {
-    while (Index > 0 && isQualifier(Tokens[Index]))
+    while (Index > 0 &&
+           (isQualifier(Tokens[Index]) || Tokens[Index].Kind == Token::Category::Pragma))
       --Index;
     if (!Tokens[Index].is("]"))
       return false;
@@ -151,16 +152,5 @@ private:
 } // namespace
 
 void rewriteQualifiers(TokenizedSource &Source) { Source.Tokens = QualifierRewriter(Source).run(); }
-
-void dropStrayUnrollPragmas(TokenizedSource &Source) {
-  TokenList &Tokens = Source.Tokens;
-  for (size_t Index = 0; Index < Tokens.size(); ++Index) {
-    bool LoopFollows =
-        Index + 1 < Tokens.size() && Tokens[Index + 1].isOneOf({"for", "while", "do"});
-    if (isPragma(Tokens[Index], {"unroll", "nounroll"}) && !LoopFollows)
-      Tokens[Index].Text = {};
-  }
-  erase_if(Tokens, [](const Token &Candidate) { return Candidate.Text.empty(); });
-}
 
 } // namespace waste

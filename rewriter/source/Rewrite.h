@@ -21,11 +21,17 @@ void rewriteInlinePtx(TokenizedSource &Source);
 /// Drops each `#pragma unroll` that no loop follows, as nvcc does.
 void dropStrayUnrollPragmas(TokenizedSource &Source);
 
-inline void rewriteToPlainCpp(TokenizedSource &Source, Diagnostics &Diags) {
+/// nvcc never shows device code to the host compiler, so that compiler's -W options must not
+/// apply to it. Arguments may hold other options too.
+void shieldDeviceCode(TokenizedSource &Source, llvm::ArrayRef<std::string> Arguments);
+
+inline void rewriteToPlainCpp(TokenizedSource &Source, llvm::ArrayRef<std::string> Arguments,
+                              Diagnostics &Diags) {
   dropStrayUnrollPragmas(Source);
   rewriteLaunches(Source, Diags);
-  rewriteQualifiers(Source);
   rewriteInlinePtx(Source);
+  shieldDeviceCode(Source, Arguments);
+  rewriteQualifiers(Source);
 }
 
 } // namespace waste

@@ -34,6 +34,9 @@ struct Token {
   bool isOneOf(std::initializer_list<llvm::StringRef> Spellings) const {
     return llvm::is_contained(Spellings, Text) && Kind != Category::Pragma;
   }
+  bool isPragma(std::initializer_list<llvm::StringRef> Names) const {
+    return Kind == Category::Pragma && llvm::is_contained(Names, Text.split(' ').first);
+  }
   bool opensBracket() const { return isOneOf({"(", "[", "{"}); }
   bool closesBracket() const { return isOneOf({")", "]", "}"}); }
 

@@ -1,11 +1,64 @@
 #include "rewriter/vectorize/Vectorize.h"
 
-namespace waste {
+#include "rewriter/lower/Primitives.h"
+#include "rewriter/vectorize/Legality.h"
+#include "rewriter/vectorize/WarpBuilder.h"
 
-Vectorized vectorize(KernelCopy &, unsigned) {
-  return SourceMessage{"", 0, 0, "there is no vectorizer"};
+#include "llvm/ADT/ScopeExit.h"
+#include "llvm/IR/Dominators.h"
+#include "llvm/IR/InstIterator.h"
+#include "llvm/Transforms/Utils/BasicBlockUtils.h"
+#include "llvm/Transforms/Utils/Cloning.h"
+
+using namespace llvm;
+
+namespace waste {
+namespace {
+
+constexpr StringLiteral Tidy =
+    "sccp,simplifycfg,sroa,early-cse<memssa>,instcombine<no-verify-fixpoint>,simplifycfg,"
+    "loop-mssa(licm<no-allowspeculation>),early-cse<memssa>,adce,simplifycfg";
+
+} // namespace
+
+void canonicalizeControlFlow(Function &F, Target &Cpu) {
+  Cpu.runPasses(F, "lower-switch");
+  EliminateUnreachableBlocks(F);
+  Cpu.runPasses(F, "fix-irreducible,loop-simplify,lcssa");
 }
 
-llvm::SmallVector<unsigned> defaultRowWidths(const KernelCopy &) { return {abi::WarpSize}; }
+Vectorized vectorize(KernelCopy &Kernel, unsigned RowWidth) {
+  Program &Whole = Kernel.program();
+  if (Whole.Options.Debug)
+    return SourceMessage{"", 0, 0, "it was built with -G"};
+
+  ValueToValueMapTy Map;
+  Function &Body = *CloneFunction(&Kernel.body(), Map);
+  auto EraseBody = make_scope_exit([&] { Body.eraseFromParent(); });
+  canonicalizeControlFlow(Body, Whole.Cpu);
+  LoopInfo Loops{DominatorTree(Body)};
+  yieldInPollingLoops(Loops);
+  Linearization Flow(Body, Loops);
+  Shapes Values(Body, Flow, RowWidth);
+  if (std::optional<SourceMessage> Obstacle = findObstacle(Kernel, Body, Loops, Flow, Values))
+    return *Obstacle;
+
+  uint32_t Flags = flagsOf(Kernel, Body);
+  Function *Entry = Kernel.createEntry(Body, "rows" + Twine(RowWidth));
+  WarpBuilder B(Kernel, Values, *Entry, Flags);
+  emitControlFlow(B, Body, Loops, Flow);
+  Whole.Cpu.runPasses(*Entry, Tidy);
+  return EngineCode{Entry, RowWidth, Flags};
+}
+
+SmallVector<unsigned> defaultRowWidths(const KernelCopy &Kernel) {
+  bool ExpectsFlatBlocks = none_of(instructions(Kernel.body()), [](const Instruction &I) {
+    return primitiveCalledBy(I) == Primitive::Register && primitiveIndex(I) > ThreadIdx &&
+           primitiveIndex(I) < BlockIdx;
+  });
+  if (ExpectsFlatBlocks)
+    return {abi::WarpSize};
+  return {abi::WarpSize, 16, 8};
+}
 
 } // namespace waste

@@ -14,6 +14,9 @@ using Vectorized = std::variant<EngineCode, SourceMessage>;
 /// RowWidth is that of abi::Code. Leaves the kernel fit for other widths and for scalar code.
 Vectorized vectorize(KernelCopy &Kernel, unsigned RowWidth);
 
+/// Gives F the form that Linearization and Shapes need.
+void canonicalizeControlFlow(llvm::Function &F, Target &Cpu);
+
 /// The widths that are worth compiling ahead of time, widest first.
 llvm::SmallVector<unsigned> defaultRowWidths(const KernelCopy &Kernel);
 

@@ -1,0 +1,121 @@
+#include "rewriter/vectorize/Linearization.h"
+
+#include "llvm/IR/CFG.h"
+
+using namespace llvm;
+
+namespace waste {
+namespace {
+
+/// Takes the block that became ready last, which keeps the arms of a branch together. A ready block
+/// outside the current loop stays on the list until the whole loop has been placed.
+SmallVector<BasicBlock *> compactOrder(Function &F, const LoopInfo &Loops) {
+  auto IsBackEdge = [&](BasicBlock *From, BasicBlock *To) {
+    return Loops.isLoopHeader(To) && Loops.getLoopFor(To)->contains(From);
+  };
+  DenseMap<BasicBlock *, unsigned> MissingEdges;
+  for (BasicBlock &Block : F)
+    for (BasicBlock *Successor : successors(&Block))
+      MissingEdges[Successor] += !IsBackEdge(&Block, Successor);
+
+  SmallVector<BasicBlock *> Order, Ready{&F.getEntryBlock()};
+  const Loop *Current = nullptr;
+  while (!Ready.empty()) {
+    auto Next = find_if(reverse(Ready),
+                        [&](BasicBlock *Block) { return !Current || Current->contains(Block); });
+    if (Next == Ready.rend()) {
+      Current = Current->getParentLoop();
+      continue;
+    }
+    BasicBlock *Block = *Next;
+    Ready.erase(std::next(Next).base());
+    Order.push_back(Block);
+    Current = Loops.getLoopFor(Block);
+    for (BasicBlock *Successor : reverse(successors(Block)))
+      if (!IsBackEdge(Block, Successor) && --MissingEdges[Successor] == 0)
+        Ready.push_back(Successor);
+  }
+  return Order;
+}
+
+} // namespace
+
+Linearization::Linearization(Function &F, const LoopInfo &Loops)
+    : Order(compactOrder(F, Loops)), Waiting(Order.size(), BitVector(Order.size())),
+      MayBeEmpty(Order.size()), Mixes(Order.size()) {
+  for (auto [Position, Block] : enumerate(Order))
+    Positions[Block] = Position;
+}
+
+bool Linearization::update(function_ref<bool(const BasicBlock &)> HasDivergentBranch) {
+  bool EverChanged = false;
+  do {
+    Changed = false;
+    for (BasicBlock *Block : Order)
+      visit(Block, HasDivergentBranch(*Block));
+    EverChanged |= Changed;
+  } while (Changed);
+  return EverChanged;
+}
+
+void Linearization::visit(BasicBlock *Block, bool Diverges) {
+  if (mayBeEmpty(Block) || succ_empty(Block))
+    leave(Block, {}, false);
+
+  SmallVector<BasicBlock *, 2> Forward;
+  BasicBlock *Header = nullptr;
+  for (BasicBlock *Successor : successors(Block)) {
+    if (isBackEdge(Block, Successor))
+      Header = Successor;
+    else
+      Forward.push_back(Successor);
+  }
+
+  BitVector LeftBehind = waitingDuring(Block);
+  for (BasicBlock *Successor : Forward) {
+    if (waitingDuring(Block)[positionOf(Successor)])
+      set(Mixes, positionOf(Successor));
+    if (Diverges)
+      LeftBehind.set(positionOf(Successor));
+    else
+      leave(Block, Successor, true);
+  }
+  // A latch goes on to its exit only once every lane has left, and some then have just arrived.
+  if (Diverges)
+    leave(Block, Forward, Header != nullptr);
+  if (Header)
+    addWaiting(positionOf(Header), LeftBehind);
+}
+
+BasicBlock *Linearization::next(const BasicBlock *Block, ArrayRef<BasicBlock *> Targets) const {
+  unsigned First = std::min<unsigned>(waitingDuring(Block).find_first(), Order.size());
+  for (BasicBlock *Target : Targets)
+    First = std::min(First, positionOf(Target));
+  return First < Order.size() ? Order[First] : nullptr;
+}
+
+/// HasLanes says that the one target is sure to have some.
+void Linearization::leave(const BasicBlock *Block, ArrayRef<BasicBlock *> Targets, bool HasLanes) {
+  BasicBlock *Next = next(Block, Targets);
+  if (!Next)
+    return;
+  BitVector Others = waitingDuring(Block);
+  for (BasicBlock *Target : Targets)
+    Others.set(positionOf(Target));
+  Others.reset(positionOf(Next));
+  addWaiting(positionOf(Next), Others);
+  if (!HasLanes || Next != Targets.front())
+    set(MayBeEmpty, positionOf(Next));
+}
+
+void Linearization::addWaiting(unsigned Position, const BitVector &More) {
+  Changed |= More.test(Waiting[Position]);
+  Waiting[Position] |= More;
+}
+
+void Linearization::set(BitVector &Flags, unsigned Position) {
+  Changed |= !Flags[Position];
+  Flags.set(Position);
+}
+
+} // namespace waste

@@ -1,0 +1,102 @@
+// Builds a warp's code, and knows what each of the thread's values has become in it.
+#pragma once
+
+#include "rewriter/lower/Access.h"
+#include "rewriter/lower/KernelCopy.h"
+#include "rewriter/vectorize/Shapes.h"
+
+namespace waste {
+
+/// A varying value has only a Vector. A linear one has its Rows' bases (just one unless the rows
+/// differ) and perhaps a Guard; its vector is made where it is needed.
+struct WarpValue {
+  llvm::SmallVector<llvm::Value *, 4> Rows;
+  llvm::Value *Guard = nullptr;
+  llvm::Value *Vector = nullptr;
+};
+
+class WarpBuilder : public llvm::IRBuilder<> {
+public:
+  WarpBuilder(KernelCopy &Kernel, const Shapes &Values, llvm::Function &Entry, uint32_t Flags);
+
+  KernelCopy &Kernel;
+  const Shapes &Values;
+  const uint32_t Flags;
+  llvm::Value *const Block;
+  llvm::Value *Warp = nullptr;
+  /// The active lanes as an i32, never 0. Inactive lanes of a vector may hold anything.
+  llvm::Value *Mask = nullptr;
+  llvm::DenseMap<const llvm::Value *, Placement> Locals;
+
+  unsigned cpuLevel() const { return Kernel.program().Cpu.level(); }
+  unsigned rowsOf(const llvm::Value *V) const {
+    return Values.of(V).RowsDiffer ? Values.rowCount() : 1;
+  }
+
+  /// Starts a block of the thread's code.
+  void beginBlock(llvm::Value *NewMask);
+  llvm::BasicBlock *createBlock(const llvm::Twine &Name);
+
+  void define(const llvm::Value *V, WarpValue Form) { Forms[V] = std::move(Form); }
+  void defineUniform(const llvm::Value *V, llvm::Value *Scalar) { Forms[V].Rows = {Scalar}; }
+  void defineVarying(const llvm::Value *V, llvm::Value *Vector) { Forms[V].Vector = Vector; }
+
+  llvm::Value *rowOf(llvm::Value *V, unsigned Row = 0);
+  llvm::Value *guardOf(llvm::Value *V);
+  llvm::Value *vectorOf(llvm::Value *V);
+  /// The same for a slow path: nothing of it can be moved out of there.
+  llvm::Value *coldVectorOf(llvm::Value *V);
+
+  llvm::Value *lanesOf(llvm::Value *Bits);
+  /// The active lanes in which a vector of i1 is true.
+  llvm::Value *activeBitsOf(llvm::Value *Conditions);
+  llvm::Value *firstLane(llvm::Value *Bits);
+  llvm::Value *lastLane(llvm::Value *Bits);
+  /// <0, Step, 2 * Step, ...>, starting again every Period lanes.
+  llvm::Constant *ramp(llvm::Type *Integer, int64_t Step, unsigned Period = abi::WarpSize);
+  llvm::Value *blend(llvm::Type *Scalar, llvm::Value *Lanes, llvm::Value *New, llvm::Value *Old);
+
+  /// Inserts a copy of I with other operands. Assumptions about active lanes are dropped.
+  llvm::Value *cloneWith(const llvm::Instruction &I, llvm::ArrayRef<llvm::Value *> Operands,
+                         llvm::Type *Result = nullptr);
+
+  llvm::AllocaInst *createLocal(llvm::Type *Contents, llvm::Align Alignment = llvm::Align(64));
+  /// Stack memory for a vector while one instruction is emitted, which has an Index for each.
+  llvm::Value *scratch(unsigned Index, llvm::Type *Vector);
+
+private:
+  llvm::Value *spreadRows(llvm::Value *V);
+
+  llvm::Function &Entry;
+  llvm::DenseMap<const llvm::Value *, WarpValue> Forms;
+  llvm::DenseMap<const llvm::Value *, llvm::Value *> VectorsInBlock;
+  bool InColdPath = false;
+  llvm::DenseMap<std::pair<unsigned, uint64_t>, llvm::Value *> Scratches;
+};
+
+// Each of these has a file of its own.
+
+/// Emits an instruction that has a linear result, or varying arithmetic.
+void emitComputation(WarpBuilder &B, llvm::Instruction &I);
+/// I on vectors, or null if it has no vector form.
+llvm::Value *widen(WarpBuilder &B, llvm::Instruction &I);
+
+void emitLocal(WarpBuilder &B, llvm::AllocaInst &Local);
+void emitAccess(WarpBuilder &B, const Access &Original);
+
+void emitPrimitive(WarpBuilder &B, llvm::CallInst &Call);
+
+/// Runs Body for each active lane in turn, with that lane's values of Operands. Defines I as what
+/// Body returns.
+using LaneBody =
+    llvm::function_ref<llvm::Value *(llvm::Value *Lane, llvm::ArrayRef<llvm::Value *>)>;
+void emitForEachLane(WarpBuilder &B, llvm::Instruction &I, llvm::ArrayRef<llvm::Value *> Operands,
+                     LaneBody Body);
+/// The last resort, which works for any instruction.
+void emitLaneByLane(WarpBuilder &B, llvm::Instruction &I);
+
+/// Fills B's function with a loop over warps around Body's blocks.
+void emitControlFlow(WarpBuilder &B, llvm::Function &Body, const llvm::LoopInfo &Loops,
+                     const Linearization &Flow);
+
+} // namespace waste

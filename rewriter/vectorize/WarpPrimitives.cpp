@@ -1,0 +1,171 @@
+// Special registers, barriers and warp functions, for a warp that runs as one.
+#include "devrt/abi/CpuLevel.h"
+#include "rewriter/lower/Primitives.h"
+#include "rewriter/lower/RuntimeCalls.h"
+#include "rewriter/vectorize/Parts.h"
+#include "rewriter/vectorize/WarpBuilder.h"
+
+#include "llvm/Analysis/VectorUtils.h"
+#include "llvm/IR/InlineAsm.h"
+#include "llvm/IR/IntrinsicsX86.h"
+#include "llvm/Support/FormatVariadic.h"
+
+using namespace llvm;
+
+namespace waste {
+namespace {
+
+void emitThreadRegister(WarpBuilder &B, CallInst &Call) {
+  unsigned Register = primitiveIndex(Call), Width = B.Values.rowWidth();
+  size_t Indices = offsetof(abi::Warp, X) + Register * sizeof(abi::Warp::X);
+  if (B.Values.of(&Call).IsVarying) {
+    B.defineVarying(&Call, B.CreateAlignedLoad(wideTypeOf(B.getInt32Ty()),
+                                               fieldAddress(B, B.Warp, Indices), Align(4)));
+    return;
+  }
+  WarpValue Result;
+  for (unsigned Row = 0; Row < B.rowsOf(&Call); ++Row) {
+    if (Register == LaneId || (Register == ThreadIdx && Width < abi::WarpSize)) {
+      Result.Rows.push_back(B.getInt32(Row * Width));
+      continue;
+    }
+    LoadInst *Base =
+        loadFixedField(B, B.getInt32Ty(), B.Warp, Indices + sizeof(uint32_t) * Row * Width);
+    setRegisterRange(*Base, Register);
+    Result.Rows.push_back(Base);
+  }
+  B.define(&Call, std::move(Result));
+}
+
+/// Hands the CPU to the next warp of the ring, as devrt/exec/WarpFibers.cpp does. It claims to
+/// destroy every register, so the compiler saves just the live ones.
+void emitSwitchToNextWarp(WarpBuilder &B) {
+  std::string Text = formatv("leaq 1f(%rip), %rax\n"
+                             "movq %rsp, {0}(%rdi)\n"
+                             "movq %rbp, {1}(%rdi)\n"
+                             "movq %rax, {2}(%rdi)\n"
+                             "movq {3}(%rdi), %rdi\n"
+                             "movq {0}(%rdi), %rsp\n"
+                             "movq {1}(%rdi), %rbp\n"
+                             "jmpq *{2}(%rdi)\n"
+                             "1:",
+                             offsetof(abi::Warp, StackPointer), offsetof(abi::Warp, FramePointer),
+                             offsetof(abi::Warp, ResumeAt), offsetof(abi::Warp, Next));
+  std::string Constraints = "={di},0,~{ax},~{bx},~{cx},~{dx},~{si},~{flags},~{memory}";
+  auto Destroy = [&](StringRef Family, unsigned First, unsigned End) {
+    for (unsigned Number = First; Number < End; ++Number)
+      Constraints += (",~{" + Family + Twine(Number) + "}").str();
+  };
+  bool HasAvx512 = B.cpuLevel() == abi::Avx512Level;
+  Destroy("r", 8, 16);
+  Destroy("xmm", 0, HasAvx512 ? 32 : 16);
+  Destroy("k", 0, HasAvx512 ? 8 : 0);
+  auto *Signature = FunctionType::get(B.getPtrTy(), B.getPtrTy(), false);
+  B.CreateCall(InlineAsm::get(Signature, Text, Constraints, true), B.Warp);
+}
+
+void emitBarrier(WarpBuilder &B) {
+  if (B.Flags & abi::HasWaits)
+    WASTE_CALL(B, __wasteWarpBarrier, B.Warp);
+  else
+    emitSwitchToNextWarp(B);
+}
+
+Value *votesOf(WarpBuilder &B, Value *Vote) {
+  return B.activeBitsOf(B.CreateIsNotNull(B.vectorOf(Vote)));
+}
+
+/// Nobody may add to the total until all have read it, nor read it until all have added.
+Value *emitCountingBarrier(WarpBuilder &B, Value *Vote) {
+  Value *Total = fieldAddress(B, B.Block, offsetof(abi::Block, BarrierVotes));
+  Value *Before = B.CreateLoad(B.getInt32Ty(), Total);
+  emitBarrier(B);
+  Value *Ours = B.CreateUnaryIntrinsic(Intrinsic::ctpop, votesOf(B, Vote));
+  B.CreateStore(B.CreateAdd(B.CreateLoad(B.getInt32Ty(), Total), Ours), Total);
+  emitBarrier(B);
+  return B.CreateSub(B.CreateLoad(B.getInt32Ty(), Total), Before);
+}
+
+Value *permute(WarpBuilder &B, Value *Data, Value *Sources) {
+  if (auto *Fixed = dyn_cast<Constant>(Sources);
+      Fixed && ShuffleVectorInst::isValidOperands(Data, Data, Fixed))
+    return B.CreateShuffleVector(Data, Data, Fixed);
+
+  // LLVM has no portable permutation by a variable.
+  if (B.cpuLevel() == abi::Avx512Level) {
+    constexpr unsigned Half = abi::WarpSize / 2;
+    auto HalfOf = [&](Value *Vector, unsigned First) {
+      return B.CreateShuffleVector(Vector, createSequentialMask(First, Half, 0));
+    };
+    Value *Low = HalfOf(Data, 0), *High = HalfOf(Data, Half);
+    SmallVector<Value *> Halves;
+    for (unsigned First : {0U, Half})
+      Halves.push_back(B.CreateIntrinsic(Intrinsic::x86_avx512_vpermi2var_d_512, {},
+                                         {Low, HalfOf(Sources, First), High}));
+    return concatenateVectors(B, Halves);
+  }
+  Value *Array = B.scratch(0, Data->getType());
+  B.CreateAlignedStore(Data, Array, Align(64));
+  return B.CreateMaskedGather(Data->getType(), B.CreateGEP(B.getInt32Ty(), Array, Sources),
+                              Align(4));
+}
+
+void emitShuffle(WarpBuilder &B, CallInst &Call) {
+  Value *Offered = B.vectorOf(Call.getOperand(1));
+  Value *Data =
+      B.CreateSelect(B.lanesOf(B.Mask), Offered, Constant::getNullValue(Offered->getType()));
+  auto InWarp = [&](Value *Lane) {
+    return B.CreateAnd(isa<Constant>(Lane) ? Lane : B.CreateFreeze(Lane), abi::WarpSize - 1);
+  };
+  if (B.Values.of(&Call).isUniform())
+    B.defineUniform(&Call, B.CreateExtractElement(Data, InWarp(B.rowOf(Call.getOperand(2)))));
+  else
+    B.defineVarying(&Call, permute(B, Data, InWarp(B.vectorOf(Call.getOperand(2)))));
+}
+
+void emitBallot(WarpBuilder &B, CallInst &Call) {
+  // With its result unused, this is __syncwarp: the lanes are together already.
+  Value *Votes = votesOf(B, Call.getOperand(1)), *Members = Call.getOperand(0);
+  if (B.Values.of(&Call).isUniform())
+    B.defineUniform(&Call, B.CreateAnd(Votes, B.rowOf(Members)));
+  else
+    B.defineVarying(&Call,
+                    B.CreateAnd(B.CreateVectorSplat(abi::WarpSize, Votes), B.vectorOf(Members)));
+}
+
+} // namespace
+
+void emitPrimitive(WarpBuilder &B, CallInst &Call) {
+  if (Value *Scalar = B.Kernel.emitBlockValue(B, B.Block, Call)) {
+    B.defineUniform(&Call, Scalar);
+    return;
+  }
+  switch (*primitiveCalledBy(Call)) {
+  case Primitive::Register:
+    emitThreadRegister(B, Call);
+    break;
+  case Primitive::Barrier:
+    emitBarrier(B);
+    break;
+  case Primitive::BarrierCount:
+    B.defineUniform(&Call, emitCountingBarrier(B, Call.getOperand(0)));
+    break;
+  case Primitive::Shuffle:
+    emitShuffle(B, Call);
+    break;
+  case Primitive::Ballot:
+    emitBallot(B, Call);
+    break;
+  case Primitive::ActiveMask:
+    B.defineUniform(&Call, B.Mask);
+    break;
+  case Primitive::Yield:
+    WASTE_CALL(B, __wasteWarpYield, B.Warp);
+    break;
+  default:
+    // ExitThread: its block has no successor, so the lanes are simply not heard of again.
+    break;
+  }
+}
+
+} // namespace waste
