@@ -21,6 +21,8 @@ struct Launch {
   const char *Params;        ///< Laid out by abi::Kernel::Parameters; aligned to 64 bytes.
   const uint64_t *Variables; ///< The address of each of the image's variables.
   size_t StackLimit;         ///< cudaLimitStackSize.
+  abi::Dim3 Cluster{};       ///< In blocks, and a divisor of Grid; zeros if none was asked for.
+  bool IsCooperative = false;
 };
 
 /// What a GPU would say of the launch. Findings have been reported already.

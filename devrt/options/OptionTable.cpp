@@ -31,6 +31,23 @@ bool applyEngine(std::string_view Value, RunOptions &Options) {
   return true;
 }
 
+bool applyChecks(std::string_view List, RunOptions &Options) {
+  using Row = std::pair<std::string_view, uint8_t>;
+  constexpr Row Names[] = {
+      {"memory", CheckMemory}, {"race", CheckRace}, {"init", CheckInit}, {"sync", CheckSync},
+      {"leak", CheckLeak},     {"all", CheckAll},   {"none", 0}};
+  uint8_t Checks = 0;
+  for (size_t Start = 0, End = 0; End != List.size(); Start = End + 1) {
+    End = std::min(List.find(',', Start), List.size());
+    const Row *Found = std::ranges::find(Names, List.substr(Start, End - Start), &Row::first);
+    if (Found == std::end(Names))
+      return false;
+    Checks |= Found->second;
+  }
+  Options.Checks = Checks;
+  return true;
+}
+
 bool applyWorkers(std::string_view Value, RunOptions &Options) {
   return parseNumber(Value, 1U, 1024U, Options.Workers);
 }
@@ -68,6 +85,9 @@ bool applyCacheSize(std::string_view Value, RunOptions &Options) {
 }
 
 constexpr auto Table = std::to_array<OptionInfo>({
+    {"--check", "LIST", "memory, race, init, sync, leak, all or none, between commas",
+     "Look for these faults: memory, race, init, sync, leak, all or none (default: memory)",
+     applyChecks},
     {"--engine", "auto|scalar", "auto or scalar",
      "Run kernels the fastest way that fits, or with a fiber for each thread (default: auto)",
      applyEngine},

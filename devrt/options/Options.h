@@ -8,8 +8,20 @@ namespace waste {
 
 enum class Engine : uint8_t { Auto, Scalar };
 
+enum Check : uint8_t {
+  CheckMemory = 1,
+  CheckRace = 2,
+  CheckInit = 4,
+  CheckSync = 8,
+  CheckLeak = 16,
+  CheckAll = 31,
+};
+
 struct RunOptions {
   Engine WantedEngine = Engine::Auto;
+  uint8_t Checks = CheckMemory;
+  uint64_t Seed = 0; ///< Shuffles the order of blocks and warps, unless it is 0.
+  bool SkipOnError = false;
   unsigned Workers = 0; ///< 0 for one on each CPU that the process may use.
   int ErrorExitCode = 1;
   uint8_t PaddingByte = 0xde;

@@ -22,6 +22,11 @@ enum class Kind : uint8_t {
   Trap,
   StackOverflow,
   Deadlock,
+  Uninitialized,
+  Race,
+  BarrierDivergence,
+  WarpMask,
+  MissingSync,
 };
 
 /// An empty File means that the place is not known.
@@ -41,7 +46,8 @@ struct Finding {
   std::string Text;  ///< The headline.
   std::string Label; ///< Stands beside the caret.
   std::vector<Note> Notes;
-  bool GpuReports; ///< If not, it turns an exit status of 0 into a failure.
+  bool GpuReports;        ///< If not, it turns an exit status of 0 into a failure.
+  bool IsWarning = false; ///< Never changes the exit status.
 };
 
 /// Prints the first finding of each kind at each source line, and counts the rest.

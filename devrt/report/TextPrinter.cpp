@@ -41,6 +41,16 @@ std::string nameOf(Kind What) {
     return "stack-overflow";
   case Kind::Deadlock:
     return "deadlock";
+  case Kind::Uninitialized:
+    return "uninitialized";
+  case Kind::Race:
+    return "race";
+  case Kind::BarrierDivergence:
+    return "barrier-divergence";
+  case Kind::WarpMask:
+    return "warp-mask";
+  case Kind::MissingSync:
+    return "missing-sync";
   }
   __builtin_unreachable();
 }

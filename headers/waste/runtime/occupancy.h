@@ -6,25 +6,26 @@
 
 extern "C++" {
 
-template <class T>
-static inline cudaError_t cudaOccupancyMaxActiveBlocksPerMultiprocessor(int *blocks, T kernel,
+template <class Type>
+static inline cudaError_t cudaOccupancyMaxActiveBlocksPerMultiprocessor(int *blocks, Type kernel,
                                                                         int blockSize,
                                                                         size_t sharedSize) {
   return ::cudaOccupancyMaxActiveBlocksPerMultiprocessor(blocks, (const void *)kernel, blockSize,
                                                          sharedSize);
 }
 
-template <class T>
+template <class Type>
 static inline cudaError_t
-cudaOccupancyMaxActiveBlocksPerMultiprocessorWithFlags(int *blocks, T kernel, int blockSize,
+cudaOccupancyMaxActiveBlocksPerMultiprocessorWithFlags(int *blocks, Type kernel, int blockSize,
                                                        size_t sharedSize, unsigned flags) {
   return ::cudaOccupancyMaxActiveBlocksPerMultiprocessorWithFlags(blocks, (const void *)kernel,
                                                                   blockSize, sharedSize, flags);
 }
 
-template <class T>
-static inline cudaError_t cudaOccupancyAvailableDynamicSMemPerBlock(size_t *sharedSize, T *kernel,
-                                                                    int blocks, int blockSize) {
+template <class Type>
+static inline cudaError_t cudaOccupancyAvailableDynamicSMemPerBlock(size_t *sharedSize,
+                                                                    Type *kernel, int blocks,
+                                                                    int blockSize) {
   return ::cudaOccupancyAvailableDynamicSMemPerBlock(sharedSize, (const void *)kernel, blocks,
                                                      blockSize);
 }
@@ -46,36 +47,36 @@ static inline size_t __wasteFixedSharedSize(void *size, int) {
   return *static_cast<size_t *>(size);
 }
 
-template <class SharedSizeFor, class T>
+template <class SharedSizeFor, class Type>
 static inline cudaError_t cudaOccupancyMaxPotentialBlockSizeVariableSMemWithFlags(
-    int *minGridSize, int *blockSize, T kernel, SharedSizeFor sharedSizeFor, int blockSizeLimit = 0,
-    unsigned flags = 0) {
+    int *minGridSize, int *blockSize, Type kernel, SharedSizeFor sharedSizeFor,
+    int blockSizeLimit = 0, unsigned flags = 0) {
   return __wasteSuggestBlockSize(minGridSize, blockSize, (const void *)kernel,
                                  __wasteCallSharedSizeFor<SharedSizeFor>, &sharedSizeFor,
                                  blockSizeLimit, flags);
 }
 
-template <class SharedSizeFor, class T>
+template <class SharedSizeFor, class Type>
 static inline cudaError_t
-cudaOccupancyMaxPotentialBlockSizeVariableSMem(int *minGridSize, int *blockSize, T kernel,
+cudaOccupancyMaxPotentialBlockSizeVariableSMem(int *minGridSize, int *blockSize, Type kernel,
                                                SharedSizeFor sharedSizeFor,
                                                int blockSizeLimit = 0) {
   return cudaOccupancyMaxPotentialBlockSizeVariableSMemWithFlags(minGridSize, blockSize, kernel,
                                                                  sharedSizeFor, blockSizeLimit);
 }
 
-template <class T>
+template <class Type>
 static inline cudaError_t
-cudaOccupancyMaxPotentialBlockSizeWithFlags(int *minGridSize, int *blockSize, T kernel,
+cudaOccupancyMaxPotentialBlockSizeWithFlags(int *minGridSize, int *blockSize, Type kernel,
                                             size_t sharedSize = 0, int blockSizeLimit = 0,
                                             unsigned flags = 0) {
   return __wasteSuggestBlockSize(minGridSize, blockSize, (const void *)kernel,
                                  __wasteFixedSharedSize, &sharedSize, blockSizeLimit, flags);
 }
 
-template <class T>
+template <class Type>
 static inline cudaError_t cudaOccupancyMaxPotentialBlockSize(int *minGridSize, int *blockSize,
-                                                             T kernel, size_t sharedSize = 0,
+                                                             Type kernel, size_t sharedSize = 0,
                                                              int blockSizeLimit = 0) {
   return cudaOccupancyMaxPotentialBlockSizeWithFlags(minGridSize, blockSize, kernel, sharedSize,
                                                      blockSizeLimit);

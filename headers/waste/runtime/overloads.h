@@ -8,33 +8,34 @@
 // A program may include cuda_runtime.h inside extern "C".
 extern "C++" {
 
-template <class T> static inline cudaError_t cudaMalloc(T **pointer, size_t size) {
+template <class Type> static inline cudaError_t cudaMalloc(Type **pointer, size_t size) {
   return ::cudaMalloc((void **)pointer, size);
 }
 
-template <class T>
-static inline cudaError_t cudaMallocPitch(T **pointer, size_t *pitch, size_t width, size_t height) {
+template <class Type>
+static inline cudaError_t cudaMallocPitch(Type **pointer, size_t *pitch, size_t width,
+                                          size_t height) {
   return ::cudaMallocPitch((void **)pointer, pitch, width, height);
 }
 
-template <class T>
-static inline cudaError_t cudaMallocManaged(T **pointer, size_t size,
+template <class Type>
+static inline cudaError_t cudaMallocManaged(Type **pointer, size_t size,
                                             unsigned flags = cudaMemAttachGlobal) {
   return ::cudaMallocManaged((void **)pointer, size, flags);
 }
 
-template <class T>
-static inline cudaError_t cudaHostAlloc(T **pointer, size_t size, unsigned flags) {
+template <class Type>
+static inline cudaError_t cudaHostAlloc(Type **pointer, size_t size, unsigned flags) {
   return ::cudaHostAlloc((void **)pointer, size, flags);
 }
 
-template <class T>
-static inline cudaError_t cudaMallocHost(T **pointer, size_t size, unsigned flags = 0) {
+template <class Type>
+static inline cudaError_t cudaMallocHost(Type **pointer, size_t size, unsigned flags = 0) {
   return ::cudaHostAlloc((void **)pointer, size, flags);
 }
 
-template <class T>
-static inline cudaError_t cudaHostGetDevicePointer(T **devicePointer, void *hostPointer,
+template <class Type>
+static inline cudaError_t cudaHostGetDevicePointer(Type **devicePointer, void *hostPointer,
                                                    unsigned flags) {
   return ::cudaHostGetDevicePointer((void **)devicePointer, hostPointer, flags);
 }
@@ -60,67 +61,70 @@ static inline cudaError_t cudaEventCreate(cudaEvent_t *event, unsigned flags) {
   return ::cudaEventCreateWithFlags(event, flags);
 }
 
-template <class T> static inline cudaError_t cudaGetSymbolAddress(void **address, const T &symbol) {
+template <class Type>
+static inline cudaError_t cudaGetSymbolAddress(void **address, const Type &symbol) {
   return ::cudaGetSymbolAddress(address, (const void *)__builtin_addressof(symbol));
 }
 
-template <class T> static inline cudaError_t cudaGetSymbolSize(size_t *size, const T &symbol) {
+template <class Type>
+static inline cudaError_t cudaGetSymbolSize(size_t *size, const Type &symbol) {
   return ::cudaGetSymbolSize(size, (const void *)__builtin_addressof(symbol));
 }
 
-template <class T>
-static inline cudaError_t cudaMemcpyToSymbol(const T &symbol, const void *from, size_t count,
+template <class Type>
+static inline cudaError_t cudaMemcpyToSymbol(const Type &symbol, const void *from, size_t count,
                                              size_t offset = 0,
                                              cudaMemcpyKind kind = cudaMemcpyHostToDevice) {
   return ::cudaMemcpyToSymbol((const void *)__builtin_addressof(symbol), from, count, offset, kind);
 }
 
-template <class T>
+template <class Type>
 static inline cudaError_t
-cudaMemcpyToSymbolAsync(const T &symbol, const void *from, size_t count, size_t offset = 0,
+cudaMemcpyToSymbolAsync(const Type &symbol, const void *from, size_t count, size_t offset = 0,
                         cudaMemcpyKind kind = cudaMemcpyHostToDevice, cudaStream_t stream = 0) {
   return ::cudaMemcpyToSymbolAsync((const void *)__builtin_addressof(symbol), from, count, offset,
                                    kind, stream);
 }
 
-template <class T>
-static inline cudaError_t cudaMemcpyFromSymbol(void *to, const T &symbol, size_t count,
+template <class Type>
+static inline cudaError_t cudaMemcpyFromSymbol(void *to, const Type &symbol, size_t count,
                                                size_t offset = 0,
                                                cudaMemcpyKind kind = cudaMemcpyDeviceToHost) {
   return ::cudaMemcpyFromSymbol(to, (const void *)__builtin_addressof(symbol), count, offset, kind);
 }
 
-template <class T>
+template <class Type>
 static inline cudaError_t
-cudaMemcpyFromSymbolAsync(void *to, const T &symbol, size_t count, size_t offset = 0,
+cudaMemcpyFromSymbolAsync(void *to, const Type &symbol, size_t count, size_t offset = 0,
                           cudaMemcpyKind kind = cudaMemcpyDeviceToHost, cudaStream_t stream = 0) {
   return ::cudaMemcpyFromSymbolAsync(to, (const void *)__builtin_addressof(symbol), count, offset,
                                      kind, stream);
 }
 
-template <class T>
-static inline cudaError_t cudaLaunchKernel(T *kernel, dim3 grid, dim3 block, void **arguments,
+template <class Type>
+static inline cudaError_t cudaLaunchKernel(Type *kernel, dim3 grid, dim3 block, void **arguments,
                                            size_t sharedSize = 0, cudaStream_t stream = 0) {
   return ::cudaLaunchKernel((const void *)kernel, grid, block, arguments, sharedSize, stream);
 }
 
-template <class T>
-static inline cudaError_t cudaFuncGetAttributes(cudaFuncAttributes *attributes, T *kernel) {
+template <class Type>
+static inline cudaError_t cudaFuncGetAttributes(cudaFuncAttributes *attributes, Type *kernel) {
   return ::cudaFuncGetAttributes(attributes, (const void *)kernel);
 }
 
-template <class T>
-static inline cudaError_t cudaFuncSetAttribute(T *kernel, cudaFuncAttribute attribute, int value) {
+template <class Type>
+static inline cudaError_t cudaFuncSetAttribute(Type *kernel, cudaFuncAttribute attribute,
+                                               int value) {
   return ::cudaFuncSetAttribute((const void *)kernel, attribute, value);
 }
 
-template <class T>
-static inline cudaError_t cudaFuncSetCacheConfig(T *kernel, cudaFuncCache config) {
+template <class Type>
+static inline cudaError_t cudaFuncSetCacheConfig(Type *kernel, cudaFuncCache config) {
   return ::cudaFuncSetCacheConfig((const void *)kernel, config);
 }
 
-template <class T>
-static inline cudaError_t cudaFuncSetSharedMemConfig(T *kernel, cudaSharedMemConfig config) {
+template <class Type>
+static inline cudaError_t cudaFuncSetSharedMemConfig(Type *kernel, cudaSharedMemConfig config) {
   return ::cudaFuncSetSharedMemConfig((const void *)kernel, config);
 }
 }
