@@ -14,6 +14,7 @@ add_library(wasteRuntimeCore OBJECT
   api/Handles.cpp
   api/Kernels.cpp
   api/MemoryQueries.cpp
+  api/OtherRuntime.cpp
   api/PerThreadStream.cpp
   api/Streams.cpp
   api/Symbols.cpp

@@ -142,6 +142,7 @@ CompileJob cudaJob(const ArgList &Args, const Toolkit &Kit, const Words &Common,
   Job.ToolkitInclude = Kit.Include;
   Job.CompilerArguments = cudaFlags(Args, Common);
   Job.Device = deviceOptionsFor(Args, Requested);
+  Job.ArchitectureVariant = chooseArchitecture(Requested).Variant;
   Job.DeviceCpu = Args.getLastArgValue(OPT_device_cpu, Job.DeviceCpu).str();
   Job.ContractMultiplyAdd = isTrue(Args, OPT_fmad, true);
   Job.DeviceEmulation = Args.hasArg(OPT_device_emulation);

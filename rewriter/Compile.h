@@ -31,6 +31,7 @@ struct CompileJob {
   std::vector<std::string> CompilerArguments;
 
   DeviceOptions Device;
+  char ArchitectureVariant = 0; ///< The 'a' of sm_90a, or the 'f' of sm_100f.
   std::string DeviceCpu = "native";
   bool ContractMultiplyAdd = true;
   bool DeviceEmulation = false;

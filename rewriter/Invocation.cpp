@@ -299,7 +299,14 @@ Invocation makePlainInvocation(Diagnostics &Diags) {
 }
 
 std::vector<std::string> deviceMacros(const CompileJob &Job) {
-  return {"__CUDA_ARCH__=" + std::to_string(Job.Device.Architecture * 10)};
+  std::string Number = std::to_string(Job.Device.Architecture);
+  std::vector<std::string> Macros = {"__CUDA_ARCH__=" + Number + "0"};
+  if (Job.ArchitectureVariant)
+    Macros.push_back("__CUDA_ARCH_FAMILY_SPECIFIC__=" + Number + "0");
+  if (Job.ArchitectureVariant == 'a')
+    append_values(Macros, "__CUDA_ARCH_SPECIFIC__=" + Number + "0",
+                  "__CUDA_ARCH_FEAT_SM" + Number + "_ALL=1");
+  return Macros;
 }
 
 bool runAction(Invocation Settings, std::unique_ptr<FrontendAction> Action, Diagnostics &Diags) {

@@ -92,6 +92,8 @@ private:
     };
 
     appendToGlobalCtors(Code, startFunction("__waste_register"), RegistrationPriority);
+    call("__waste_link_with_the_cudart_of_wastecc_not_that_of_NVIDIA",
+         {Code.getOrInsertFunction("cudaPeekAtLastError", Builder.getInt32Ty()).getCallee()});
     call("__wasteRegisterImage", {Image});
     for (const KernelTraits &Kernel : Declared.Kernels)
       if (auto Found = Device.KernelNames.find(Kernel.PairingName);
