@@ -5,6 +5,7 @@
 #ifdef __CUDACC__
 #include "common_functions.h"
 #include "waste/atomics.h"
+#include "waste/clusters.h"
 #include "waste/float_intrinsics.h"
 #include "waste/integer_intrinsics.h"
 #include "waste/memory.h"
