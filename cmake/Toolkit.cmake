@@ -36,6 +36,7 @@ waste_toolkit_link(lib64/libcuda.so libcudart.so)
 waste_toolkit_link(lib64/stubs/libcuda.so ../libcudart.so)
 # g++ -fopenmp asks for libgomp, and a process must have one OpenMP runtime.
 waste_toolkit_link(lib64/libgomp.so ${WASTE_OPENMP})
+waste_toolkit_link(lib lib64)
 waste_toolkit_link(targets/x86_64-linux/include ../../include)
 waste_toolkit_link(targets/x86_64-linux/lib ../../lib64)
 
