@@ -36,7 +36,6 @@ waste_toolkit_link(lib64/libcuda.so libcudart.so)
 waste_toolkit_link(lib64/stubs/libcuda.so ../libcudart.so)
 # g++ -fopenmp asks for libgomp, and a process must have one OpenMP runtime.
 waste_toolkit_link(lib64/libgomp.so ${WASTE_OPENMP})
-waste_toolkit_link(lib lib64)
 waste_toolkit_link(targets/x86_64-linux/include ../../include)
 waste_toolkit_link(targets/x86_64-linux/lib ../../lib64)
 
@@ -49,8 +48,14 @@ waste_install_in_place(share/wastecc/toolchain.cmake)
 configure_file(cmake/toolkit/__nvcc_device_query bin/__nvcc_device_query COPYONLY)
 install(PROGRAMS cmake/toolkit/__nvcc_device_query DESTINATION bin)
 
-file(CREATE_LINK ${PROJECT_SOURCE_DIR}/headers ${PROJECT_BINARY_DIR}/include SYMBOLIC)
-install(DIRECTORY headers/ DESTINATION include)
+include(cmake/Headers.cmake)
+
+# Old Makefiles link from lib. A prefix that has such a folder already keeps it.
+file(CREATE_LINK lib64 ${PROJECT_BINARY_DIR}/lib SYMBOLIC)
+install(CODE [[
+  if(NOT EXISTS "$ENV{DESTDIR}${CMAKE_INSTALL_PREFIX}/lib")
+    file(CREATE_LINK lib64 "$ENV{DESTDIR}${CMAKE_INSTALL_PREFIX}/lib" SYMBOLIC)
+  endif()]])
 
 install(FILES README.md LICENSE DESTINATION share/doc/wastecc)
 install(DIRECTORY docs examples DESTINATION share/doc/wastecc PATTERN man EXCLUDE)

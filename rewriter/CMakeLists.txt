@@ -10,6 +10,7 @@ add_library(wasteRewriter STATIC
   LinkDevice.cpp
   frontend/Backend.cpp
   frontend/CudaRules.cpp
+  frontend/DemoteDoubles.cpp
   frontend/DeviceReach.cpp
   frontend/DeviceSide.cpp
   frontend/Editing.cpp

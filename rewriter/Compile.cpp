@@ -8,8 +8,10 @@
 #include "rewriter/source/Preprocess.h"
 #include "rewriter/source/Rewrite.h"
 
+#include "llvm/ADT/StringExtras.h"
 #include "llvm/IR/Module.h"
 #include "llvm/Linker/Linker.h"
+#include "llvm/Support/xxhash.h"
 #include "llvm/Transforms/Utils/Cloning.h"
 
 using namespace llvm;
@@ -48,7 +50,7 @@ private:
     if (Job.Wanted == CompileJob::Product::Dependencies)
       return Sides.DependencyRule;
     if (Job.Wanted == CompileJob::Product::Preprocessed)
-      return preprocessToText(Job, Settings.AsAsked, Diags);
+      return preprocessToText(Job, Settings.AsAsked, Diags) + summarizeHostSide();
 
     rewriteToPlainCpp(*Sides.Device, Job.CompilerArguments, Diags);
     if (Sides.Host)
@@ -66,6 +68,17 @@ private:
             joinErrors(keepIr("device.ll", *Device.Code), keepIr("host.ll", *Host.Code)))
       return Failure;
     return makeObject();
+  }
+
+  /// ccache knows a source by what -E prints, which is the device side's view.
+  std::string summarizeHostSide() const {
+    if (!Sides.Host)
+      return "";
+    std::string Text;
+    for (const std::string &Header : Sides.HostOnlyHeaders)
+      Text += "# 1 \"" + Header + "\"\n";
+    uint64_t Hash = xxh3_64bits(printTokens(Sides.Host->Tokens, Job.Input, Layout::Readable));
+    return Text + "/* The hash of the host side's view is " + utohexstr(Hash) + ". */\n";
   }
 
   void splitIntoSides() {

@@ -16,6 +16,7 @@ struct CompileJob {
     Preprocessed, ///< -E: the device side's view, launches still in chevrons.
     Dependencies, ///< The rule that -M or -MM, which must be among the arguments, asks for.
     PlainCpp,     ///< -cuda.
+    ModuleFile,   ///< -ptx, -cubin and -fatbin: the device side alone, for the driver API to load.
     Object,
   };
 
@@ -40,6 +41,9 @@ struct CompileJob {
   bool Relocatable = false; ///< -rdc: the object needs a device link.
   bool PerThreadStream = false;
   bool Remarks = false;
+  bool DeviceByDefault = false; ///< What has no qualifier is for the device, as NVRTC offers.
+
+  bool isForDeviceOnly() const { return Wanted == Product::ModuleFile; }
 };
 
 /// Prints diagnostics about the user's code to stderr, and returns false if any was an error.

@@ -1,5 +1,6 @@
 #include "rewriter/frontend/DeviceSide.h"
 
+#include "rewriter/frontend/DemoteDoubles.h"
 #include "rewriter/frontend/DeviceReach.h"
 #include "rewriter/frontend/Editing.h"
 #include "rewriter/frontend/KernelArguments.h"
@@ -211,6 +212,8 @@ DeviceSide makeDeviceSide(std::unique_ptr<Module> Code, const Declarations &Decl
     if (auto *Subject = dyn_cast<Function>(Symbol)) {
       removeHostAttributes(*Subject);
       setContraction(*Subject, Job.ContractMultiplyAdd && !Job.Device.Debug);
+      if (Job.Device.Architecture < FirstArchitectureWithDoubles)
+        demoteDoubles(*Subject, Declared, Diags);
     } else if (const VariableTraits *Traits = Declared.variable(*Symbol)) {
       markVariable(*cast<GlobalVariable>(Symbol), *Traits);
     }

@@ -206,8 +206,10 @@ PreprocessedSides preprocess(const CompileJob &Job, const Invocation &Settings,
   PreprocessedSides Result;
   SideResult Device = RunSide(deviceMacros(Job));
   Result.Device = std::move(Device.Source);
-  if (Device.UsesDeviceMacros && !Diags.hasErrors())
+  size_t DeviceHeaderCount = Dependencies.getDependencies().size();
+  if (Device.UsesDeviceMacros && !Job.isForDeviceOnly() && !Diags.hasErrors())
     Result.Host = RunSide({}).Source;
+  Result.HostOnlyHeaders = Dependencies.getDependencies().drop_front(DeviceHeaderCount);
   Result.DependencyFile = DependencyOptions.OutputFile;
   if (!Result.DependencyFile.empty())
     Result.DependencyRule = Dependencies.text();

@@ -9,8 +9,9 @@ namespace waste {
 struct PreprocessedSides {
   std::unique_ptr<TokenizedSource> Device;
   std::unique_ptr<TokenizedSource> Host; ///< Null if the file never asks which side it is on.
-  std::string DependencyRule;            ///< For make, if asked for. It covers both sides.
-  std::string DependencyFile;            ///< Where the rule is wanted, or "-".
+  std::vector<std::string> HostOnlyHeaders;
+  std::string DependencyRule; ///< For make, if asked for. It covers both sides.
+  std::string DependencyFile; ///< Where the rule is wanted, or "-".
 };
 
 /// Errors go to Diags, and leave the result incomplete.

@@ -1,0 +1,59 @@
+# Fills the toolkit's include folder with our headers and with CCCL (Thrust, CUB and libcu++), which
+# is not part of this project. In the build folder these are links; an installation has copies.
+
+find_path(WASTE_CCCL thrust/version.h
+  HINTS ${PROJECT_BINARY_DIR}/cccl/include/cccl NO_DEFAULT_PATH
+  DOC "The folder that holds CCCL's thrust, cub, cuda and nv")
+
+set(include ${PROJECT_BINARY_DIR}/include)
+file(REMOVE_RECURSE ${include})
+file(MAKE_DIRECTORY ${include})
+
+function(waste_add_headers source folder)
+  cmake_path(GET source FILENAME name)
+  file(CREATE_LINK ${source} ${include}/${folder}/${name} SYMBOLIC)
+  file(REAL_PATH ${source} real)
+  if(IS_DIRECTORY ${real})
+    install(DIRECTORY ${real}/ DESTINATION include/${folder}/${name})
+  else()
+    install(FILES ${real} DESTINATION include/${folder} RENAME ${name})
+  endif()
+endfunction()
+
+file(GLOB own_headers CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/headers/*)
+foreach(header IN LISTS own_headers)
+  waste_add_headers(${header} .)
+endforeach()
+
+set(cccl_version 0)
+set(libcudacxx_headers "")
+if(WASTE_CCCL)
+  if(NOT EXISTS ${WASTE_CCCL}/thrust/version.h)
+    message(FATAL_ERROR "WASTE_CCCL is '${WASTE_CCCL}', which has no thrust/version.h")
+  endif()
+  file(STRINGS ${WASTE_CCCL}/thrust/version.h line REGEX "^#define THRUST_VERSION [0-9]+")
+  string(REGEX MATCH "[0-9]+" cccl_version "${line}")
+  foreach(library thrust cub nv)
+    if(EXISTS ${WASTE_CCCL}/${library})
+      waste_add_headers(${WASTE_CCCL}/${library} .)
+    endif()
+  endforeach()
+  file(GLOB libcudacxx_headers ${WASTE_CCCL}/cuda/*)
+endif()
+
+# Before CCCL 3.1, two headers are licensed for NVIDIA's GPUs only. Refusals take their place, and
+# also stand ahead of any copy in /usr/include.
+file(MAKE_DIRECTORY ${include}/cuda)
+if(cccl_version LESS 300100)
+  foreach(name pipeline annotated_ptr)
+    list(FILTER libcudacxx_headers EXCLUDE REGEX "/${name}$")
+    configure_file(cmake/toolkit/restricted-header.in include/cuda/${name} @ONLY)
+    install(FILES ${include}/cuda/${name} DESTINATION include/cuda)
+  endforeach()
+endif()
+foreach(header IN LISTS libcudacxx_headers)
+  waste_add_headers(${header} cuda)
+endforeach()
+
+# CUDA 13 keeps these libraries in include/cccl, and earlier versions in include itself.
+waste_toolkit_link(include/cccl .)
