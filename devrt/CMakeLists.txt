@@ -52,3 +52,4 @@ target_link_libraries(wasteRuntime PRIVATE wasteRuntimeCore)
 target_link_options(wasteRuntime PRIVATE LINKER:-z,nodelete LINKER:--exclude-libs,ALL LINKER:-Bsymbolic-functions)
 
 add_subdirectory(exec)
+add_subdirectory(modulefile)

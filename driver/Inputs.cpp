@@ -42,7 +42,7 @@ Expected<InputKind> classify(const ArgList &Args, const std::string &Path, bool 
   if (Named != InputKind::Program)
     return Named;
   if (Regex(R"(\.(ptx|cubin|fatbin)$)").match(Path))
-    return createStringError("'" + Path + "' is GPU code, which wastecc does not take as input");
+    return createStringError("'" + Path + "' is a module, which is for the driver API to load");
   if (IsOnlyInput && Args.hasArg(OPT_run))
     return Named;
   return createStringError("cannot tell from its name what '" + Path +

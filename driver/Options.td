@@ -71,6 +71,10 @@ defm MF : Valued<"dependency-output", "MF", "FILE", "Write the rule to FILE">;
 defm MT : Valued<"dependency-target-name", "MT", "TARGET", "Name the rule's target">;
 defm preprocess : Switch<"preprocess", "E", "Preprocess, as device code sees the source">;
 defm cuda : Switch<"cuda", "cuda", "Write the plain C++ that each CUDA source becomes">;
+defm ptx : Switch<"ptx", "ptx", "Write a module for wastecc's driver API; it holds no PTX">;
+defm cubin : Switch<"cubin", "cubin", "Write the same module, named .cubin">;
+defm fatbin : Switch<"fatbin", "fatbin", "Write the same module, named .fatbin">;
+defm ltoir : Switch<"ltoir", "ltoir", "Write the same module, relocatable and named .ltoir">;
 defm compile : Switch<"compile", "c", "Compile each source to an object">;
 defm device_c : Switch<"device-c", "dc", "Short for -rdc=true -c">;
 defm device_w : Switch<"device-w", "dw", "Short for -rdc=false -c">;
@@ -152,6 +156,8 @@ defm fmad : Boolean<"fmad", "fmad", "Fuse multiplications with additions (defaul
 defm fast_math : Switch<"use_fast_math", "use_fast_math",
                         "Allow coarser math functions; implies -ftz=true">;
 defm : Synonym<"use-fast-math", "use-fast-math", fast_math>;
+defm default_device : Switch<"device-as-default-execution-space", "default-device",
+                             "In a module, what has no qualifier is for the device (as in NVRTC)">;
 defm remarks : Switch<"remarks", "", "Say how each kernel will run, and why (not in nvcc)">;
 defm device_cpu : Valued<"device-cpu", "", "NAME",
                          "Compile kernels for a CPU such as x86-64-v3, not this one (not in nvcc)">;
@@ -276,11 +282,7 @@ defvar NoLinkerScript = "wastecc makes no linker script for GPU code";
 defvar NoTimings = "wastecc does not time its steps";
 
 let Group = G8_Refused in {
-defm ptx : Switch<"ptx", "ptx", NoGpuCode>;
-defm cubin : Switch<"cubin", "cubin", NoGpuCode>;
-defm fatbin : Switch<"fatbin", "fatbin", NoGpuCode>;
 defm optix_ir : Switch<"optix-ir", "optix-ir", NoGpuCode>;
-defm ltoir : Switch<"ltoir", "ltoir", NoGpuCode>;
 defm tools_patch : Switch<"compile-as-tools-patch", "astoolspatch", NoGpuCode>;
 defm linker_script : Valued<"host-linker-script", "hls", "MODE", NoLinkerScript>;
 defm augment_script : Switch<"augment-host-linker-script", "aug-hls", NoLinkerScript>;

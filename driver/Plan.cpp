@@ -59,6 +59,11 @@ private:
     return inOutputFolder(stemOf(Source) + ".o");
   }
 
+  /// Each of these options is named after the suffix of its output.
+  std::string moduleSuffix() const {
+    return Args.getLastArg(OPT_ptx, OPT_cubin, OPT_fatbin, OPT_ltoir)->getOption().getName().str();
+  }
+
   Error planEachSource() {
     if (Sources.empty())
       return createStringError("there is no source file to compile");
@@ -86,10 +91,14 @@ private:
     std::string Default = objectName(Source);
     if (Asked.Wanted == Goal::Preprocessed) {
       Default = "-";
-    } else if (Asked.Wanted == Goal::PlainCpp) {
+    } else if (Asked.Wanted != Goal::Objects) {
+      bool IsCpp = Asked.Wanted == Goal::PlainCpp;
+      std::string Phase = IsCpp ? "cuda" : moduleSuffix();
       if (Source.Kind != InputKind::Cuda)
-        return createStringError("'-cuda' takes CUDA sources, and '" + Source.Path + "' is none");
-      Default = inOutputFolder(fs::path(Source.Path).filename().string() + ".cpp.ii");
+        return createStringError("'-" + Phase + "' takes CUDA sources, and '" + Source.Path +
+                                 "' is none");
+      Default = inOutputFolder(IsCpp ? fs::path(Source.Path).filename().string() + ".cpp.ii"
+                                     : stemOf(Source) + "." + Phase);
     }
     std::string Destination = destination(Default);
     std::string Output = any_of(Asked.HostFlags, writesBesideOutput)
@@ -200,6 +209,7 @@ private:
     Job.Wanted = Wanted == Goal::Dependencies   ? CompileJob::Product::Dependencies
                  : Wanted == Goal::Preprocessed ? CompileJob::Product::Preprocessed
                  : Wanted == Goal::PlainCpp     ? CompileJob::Product::PlainCpp
+                 : Wanted == Goal::ModuleFile   ? CompileJob::Product::ModuleFile
                                                 : CompileJob::Product::Object;
     append_range(Job.CompilerArguments, Extra);
     if (Args.hasArg(OPT_keep))

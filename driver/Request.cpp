@@ -26,6 +26,8 @@ Goal findGoal(const ArgList &Args) {
     return Goal::Preprocessed;
   if (Args.hasArg(OPT_cuda))
     return Goal::PlainCpp;
+  if (Args.hasArg(OPT_ptx, OPT_cubin, OPT_fatbin, OPT_ltoir))
+    return Goal::ModuleFile;
   if (Args.hasArg(OPT_compile, OPT_device_c, OPT_device_w))
     return Goal::Objects;
   if (Args.hasArg(OPT_lib))
@@ -119,7 +121,9 @@ Words cudaFlags(const ArgList &Args, const Words &Common) {
 
 bool wantsRelocatableCode(const ArgList &Args) {
   const Arg *Last = Args.getLastArg(OPT_rdc, OPT_device_c, OPT_device_w);
-  return Last && (Last->getOption().matches(OPT_device_c) || Last->containsValue("true"));
+  if (!Last)
+    return Args.hasArg(OPT_ltoir);
+  return Last->getOption().matches(OPT_device_c) || Last->containsValue("true");
 }
 
 DeviceOptions deviceOptionsFor(const ArgList &Args, const std::set<Architecture> &Requested) {
@@ -151,6 +155,7 @@ CompileJob cudaJob(const ArgList &Args, const Toolkit &Kit, const Words &Common,
   Job.Relocatable = wantsRelocatableCode(Args);
   Job.PerThreadStream = Args.getLastArgValue(OPT_default_stream) == "per-thread";
   Job.Remarks = Args.hasArg(OPT_remarks);
+  Job.DeviceByDefault = Args.hasArg(OPT_default_device) && findGoal(Args) == Goal::ModuleFile;
   return Job;
 }
 

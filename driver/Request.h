@@ -13,6 +13,7 @@ enum class Goal : uint8_t {
   Dependencies,
   Preprocessed,
   PlainCpp,
+  ModuleFile,
   Objects,
   Archive,
   DeviceLink,

@@ -16,6 +16,7 @@ add_library(wasteRewriter STATIC
   frontend/Editing.cpp
   frontend/HostSide.cpp
   frontend/KernelArguments.cpp
+  frontend/NameRequests.cpp
   frontend/Parse.cpp
   frontend/Relocatable.cpp
   frontend/Spaces.cpp

@@ -3,8 +3,10 @@
 #include "rewriter/frontend/Backend.h"
 #include "rewriter/frontend/Editing.h"
 #include "rewriter/frontend/HostSide.h"
+#include "rewriter/frontend/NameRequests.h"
 #include "rewriter/frontend/Parse.h"
 #include "rewriter/frontend/Relocatable.h"
+#include "rewriter/ir/ModuleFile.h"
 #include "rewriter/source/Preprocess.h"
 #include "rewriter/source/Rewrite.h"
 
@@ -61,6 +63,8 @@ private:
     if (Job.Wanted == CompileJob::Product::PlainCpp || Diags.hasErrors())
       return printTokens(hostSource().Tokens, Job.Input, Layout::Readable);
 
+    if (Job.isForDeviceOnly())
+      return makeModuleFile();
     splitIntoSides();
     if (Diags.hasErrors())
       return "";
@@ -79,6 +83,18 @@ private:
       Text += "# 1 \"" + Header + "\"\n";
     uint64_t Hash = xxh3_64bits(printTokens(Sides.Host->Tokens, Job.Input, Layout::Readable));
     return Text + "/* The hash of the host side's view is " + utohexstr(Hash) + ". */\n";
+  }
+
+  std::string makeModuleFile() {
+    std::string Text = printTokens(Sides.Device->Tokens, Job.Input, Layout::Exact);
+    if (Job.Relocatable)
+      FileId = makeFileId(Job.Input, Text);
+    Unit Parsed = parse(Text, Settings.ParseDevice, Job, Context, Diags);
+    if (Diags.hasErrors())
+      return "";
+    std::vector<std::string> Requests = takeNameRequests(*Parsed.Code);
+    Device = makeDeviceSide(std::move(Parsed.Code), Parsed.Declared, Job, FileId, Diags);
+    return printModuleFile(*Device.Code, answerNameRequests(Requests, Parsed.Declared, Device));
   }
 
   void splitIntoSides() {

@@ -7,14 +7,18 @@
 
 namespace waste::abi {
 
-struct JitRequest {
-  const Image *Source;
-  const Kernel *Wanted;
-  uint32_t RowWidth; ///< As in Code. Scalar code comes back if the vectorizer declines.
+struct JitSettings {
   uint32_t CpuLevel;
   const char *RuntimePath; ///< The library that has the services.
   std::string CacheDir;    ///< Empty for the user's cache folder.
   uint64_t CacheSize;
+};
+
+struct JitRequest {
+  const Image *Source;
+  const Kernel *Wanted;
+  uint32_t RowWidth; ///< As in Code. Scalar code comes back if the vectorizer declines.
+  JitSettings Settings;
 };
 
 } // namespace waste::abi
@@ -22,3 +26,8 @@ struct JitRequest {
 /// Returns code that lives as long as the process, or null with the reason in Problem.
 extern "C" [[gnu::visibility("default")]] const waste::abi::Code *
 __wasteJitCompile(const waste::abi::JitRequest &Request, std::string &Problem);
+
+/// Likewise, the default code of all kernels in a module file.
+extern "C" [[gnu::visibility("default")]] const waste::abi::Image *
+__wasteJitLoadModule(std::string_view Text, const waste::abi::JitSettings &Settings,
+                     std::string &Problem);

@@ -4,6 +4,7 @@ target_sources(wasteRuntime PRIVATE
   KernelMemory.cpp
   KernelReports.cpp
   Launch.cpp
+  PlugIn.cpp
   Printf.cpp
   Stacks.cpp
   ThreadFibers.cpp

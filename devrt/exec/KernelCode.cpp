@@ -1,41 +1,19 @@
 #include "devrt/exec/KernelCode.h"
 
-#include "devrt/abi/CpuLevel.h"
-#include "devrt/abi/JitABI.h"
 #include "devrt/exec/Launch.h"
+#include "devrt/exec/PlugIn.h"
 #include "devrt/exec/WarpLayout.h"
 #include "devrt/options/Options.h"
 #include "devrt/report/Finding.h"
 
-#include <dlfcn.h>
-#include <filesystem>
 #include <span>
 
 namespace waste::exec {
 namespace {
 
-unsigned usableCpuLevel() {
-  static const unsigned Level = [] {
-    unsigned Asked = abi::parseCpuLevel(runOptions().Cpu);
-    return Asked ? std::min(Asked, abi::hostCpuLevel()) : abi::hostCpuLevel();
-  }();
-  return Level;
-}
-
-const char *runtimePath() {
-  Dl_info Info{};
-  dladdr(reinterpret_cast<void *>(&runtimePath), &Info);
-  return Info.dli_fname;
-}
-
 const abi::Code *compile(const abi::JitRequest &Request, std::string &Problem) {
-  auto Path = std::filesystem::path(runtimePath()).replace_filename("libwastecc_jit.so");
-  void *PlugIn = dlopen(Path.c_str(), RTLD_NOW | RTLD_LOCAL);
-  void *Entry = PlugIn ? dlsym(PlugIn, "__wasteJitCompile") : nullptr;
-  if (Entry)
-    return reinterpret_cast<decltype(&__wasteJitCompile)>(Entry)(Request, Problem);
-  Problem = dlerror();
-  return nullptr;
+  void *Entry = findInPlugIn("__wasteJitCompile", Problem);
+  return Entry ? reinterpret_cast<decltype(&__wasteJitCompile)>(Entry)(Request, Problem) : nullptr;
 }
 
 } // namespace
@@ -75,9 +53,7 @@ const abi::Code *KernelCode::fromJit(uint32_t RowWidth) {
     return JitCodes[RowWidth];
 
   std::string Problem;
-  JitCodes[RowWidth] = compile({&Image, &Kernel, RowWidth, usableCpuLevel(), runtimePath(),
-                                runOptions().CacheDir, runOptions().CacheSize},
-                               Problem);
+  JitCodes[RowWidth] = compile({&Image, &Kernel, RowWidth, jitSettings()}, Problem);
   JitFailed = !JitCodes[RowWidth];
   if (JitFailed)
     report::printError(std::string("kernel '") + Kernel.DisplayName +

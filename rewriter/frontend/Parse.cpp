@@ -64,7 +64,8 @@ private:
   void describeFunction(const GlobalObject &Symbol, const FunctionDecl &Function) {
     FunctionTraits Traits = functionTraits(Function);
     bool IsRelaxed = Job.RelaxedConstexpr && Traits.IsConstexpr && !Traits.IsLambda;
-    if (isDeviceLibraryFunction(Symbol.getName()) || IsRelaxed) {
+    bool IsDefaulted = Traits.Space == ExecutionSpace::Host && isDeviceByDefault(Function);
+    if (isDeviceLibraryFunction(Symbol.getName()) || IsRelaxed || IsDefaulted) {
       Traits.IsInferred |= Traits.Space == ExecutionSpace::Host;
       Traits.Space = ExecutionSpace::HostDevice;
     }
@@ -78,6 +79,8 @@ private:
   VariableTraits describeVariable(const GlobalObject &Symbol, const VarDecl &Variable) const {
     using Role = VariableTraits::Role;
     std::optional<SymbolSpace> Space = memorySpace(Variable);
+    if (!Space && Variable.isFileVarDecl() && isDeviceByDefault(Variable))
+      Space = SymbolSpace::Global;
     Role Kind = Role::Host;
     if (isBuiltinVariable(Symbol.getName()))
       Kind = Role::Builtin;
@@ -88,6 +91,11 @@ private:
     return {Kind,
             {Space.value_or(SymbolSpace::Global),
              Variable.isLocalVarDecl() ? Variable.getNameAsString() : displayName(Variable)}};
+  }
+
+  bool isDeviceByDefault(const Decl &Entity) const {
+    return Job.DeviceByDefault && !findAnnotation(Entity, annotation::Host) &&
+           !Context.getSourceManager().isInSystemHeader(Entity.getLocation());
   }
 
   std::string displayName(const NamedDecl &Entity) const {

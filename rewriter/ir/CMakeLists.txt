@@ -1,2 +1,2 @@
-add_library(wasteIR STATIC DeviceModule.cpp)
+add_library(wasteIR STATIC DeviceModule.cpp ModuleFile.cpp)
 target_link_libraries(wasteIR PUBLIC waste::llvm)

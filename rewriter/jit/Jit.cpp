@@ -1,7 +1,9 @@
 // The JIT plug-in: makes a kernel's other ways to run from the bitcode in its object file, through
-// the same lowering as the compiler. The runtime opens it only when it needs one.
+// the same lowering as the compiler, and lowers module files. The runtime opens it only when it
+// needs one.
 #include "devrt/abi/CpuLevel.h"
 #include "devrt/abi/JitABI.h"
+#include "rewriter/ir/ModuleFile.h"
 #include "rewriter/jit/DiskCache.h"
 #include "rewriter/lower/Lower.h"
 #include "rewriter/lower/Target.h"
@@ -20,7 +22,7 @@ using namespace llvm;
 namespace waste {
 namespace {
 
-constexpr StringLiteral CodeSymbol = "waste_code";
+constexpr StringLiteral RootSymbol = "waste_root";
 
 const char *ownPath() {
   Dl_info Info{};
@@ -37,23 +39,23 @@ std::string ownIdentity() {
          std::to_string(Status.getLastModificationTime().time_since_epoch().count());
 }
 
-StringRef bitcodeOf(const abi::JitRequest &Request) {
-  return {Request.Source->Bitcode, Request.Source->BitcodeSize};
+/// Makes a module that defines RootSymbol.
+using Lowering = function_ref<Expected<std::unique_ptr<Module>>(LLVMContext &, Target &)>;
+
+StringRef cpuName(const abi::JitSettings &Settings) {
+  return abi::CpuLevelNames[Settings.CpuLevel - 1];
 }
 
-Expected<std::unique_ptr<MemoryBuffer>> compile(const abi::JitRequest &Request) {
+Expected<std::unique_ptr<MemoryBuffer>> compile(Lowering Lower, const abi::JitSettings &Settings) {
   LLVMContext Context;
-  Expected<std::unique_ptr<Module>> Device = parseBitcodeFile({bitcodeOf(Request), ""}, Context);
-  if (!Device)
-    return Device.takeError();
-  std::unique_ptr<Target> Cpu = cantFail(Target::create(abi::CpuLevelNames[Request.CpuLevel - 1]));
-  if (Error Problem =
-          lowerKernel(**Device, Request.Wanted->Name, Request.RowWidth, CodeSymbol, *Cpu))
-    return Problem;
-  return orc::SimpleCompiler(Cpu->machine())(**Device);
+  std::unique_ptr<Target> Cpu = cantFail(Target::create(cpuName(Settings)));
+  Expected<std::unique_ptr<Module>> Lowered = Lower(Context, *Cpu);
+  if (!Lowered)
+    return Lowered.takeError();
+  return orc::SimpleCompiler(Cpu->machine())(**Lowered);
 }
 
-Expected<const abi::Code *> link(std::unique_ptr<MemoryBuffer> Object, const char *RuntimePath) {
+Expected<orc::ExecutorAddr> link(std::unique_ptr<MemoryBuffer> Object, const char *RuntimePath) {
   // Never destroyed, since kernels can run during exit.
   static orc::LLJIT *Jit = nullptr;
   static unsigned LibraryCount = 0;
@@ -77,37 +79,66 @@ Expected<const abi::Code *> link(std::unique_ptr<MemoryBuffer> Object, const cha
   }
   if (Error Problem = Jit->addObjectFile(*Library, std::move(Object)))
     return Problem;
-  Expected<orc::ExecutorAddr> Address = Jit->lookup(*Library, CodeSymbol);
-  if (!Address)
-    return Address.takeError();
-  return Address->toPtr<const abi::Code *>();
+  return Jit->lookup(*Library, RootSymbol);
 }
 
-Expected<const abi::Code *> codeFor(const abi::JitRequest &Request) {
-  DiskCache Cache(Request.CacheDir, Request.CacheSize);
+/// Ingredients is all that decides what Lower makes.
+Expected<orc::ExecutorAddr> compileAndLink(ArrayRef<StringRef> Ingredients, Lowering Lower,
+                                           const abi::JitSettings &Settings) {
+  static std::mutex Lock;
+  std::scoped_lock Guard(Lock);
+  DiskCache Cache(Settings.CacheDir, Settings.CacheSize);
   std::string Key =
-      DiskCache::keyOf({ownIdentity(), bitcodeOf(Request), Request.Wanted->Name,
-                        std::to_string(Request.RowWidth), std::to_string(Request.CpuLevel)});
+      DiskCache::keyOf({ownIdentity(), cpuName(Settings), DiskCache::keyOf(Ingredients)});
   if (std::unique_ptr<MemoryBuffer> Object = Cache.load(Key))
-    return link(std::move(Object), Request.RuntimePath);
-  Expected<std::unique_ptr<MemoryBuffer>> Object = compile(Request);
+    return link(std::move(Object), Settings.RuntimePath);
+  Expected<std::unique_ptr<MemoryBuffer>> Object = compile(Lower, Settings);
   if (!Object)
     return Object.takeError();
   Cache.store(Key, (*Object)->getBuffer());
-  return link(std::move(*Object), Request.RuntimePath);
+  return link(std::move(*Object), Settings.RuntimePath);
+}
+
+template <class Root>
+const Root *rootOrProblem(Expected<orc::ExecutorAddr> Made, std::string &Problem) {
+  if (Made)
+    return Made->toPtr<const Root *>();
+  Problem = toString(Made.takeError());
+  return nullptr;
 }
 
 } // namespace
 
 extern "C" const abi::Code *__wasteJitCompile(const abi::JitRequest &Request,
                                               std::string &Problem) {
-  static std::mutex Lock;
-  std::scoped_lock Guard(Lock);
-  Expected<const abi::Code *> Code = codeFor(Request);
-  if (Code)
-    return *Code;
-  Problem = toString(Code.takeError());
-  return nullptr;
+  StringRef Bitcode(Request.Source->Bitcode, Request.Source->BitcodeSize);
+  StringRef Name = Request.Wanted->Name;
+  auto Lower = [&](LLVMContext &Context, Target &Cpu) -> Expected<std::unique_ptr<Module>> {
+    Expected<std::unique_ptr<Module>> Device = parseBitcodeFile({Bitcode, ""}, Context);
+    if (!Device)
+      return Device;
+    if (Error Failure = lowerKernel(**Device, Name, Request.RowWidth, RootSymbol, Cpu))
+      return Failure;
+    return Device;
+  };
+  return rootOrProblem<abi::Code>(
+      compileAndLink({Bitcode, Name, std::to_string(Request.RowWidth)}, Lower, Request.Settings),
+      Problem);
+}
+
+extern "C" const abi::Image *__wasteJitLoadModule(std::string_view Text,
+                                                  const abi::JitSettings &Settings,
+                                                  std::string &Problem) {
+  auto Lower = [&](LLVMContext &Context, Target &) -> Expected<std::unique_ptr<Module>> {
+    Expected<std::unique_ptr<Module>> Device = parseModuleFile(Text, Context);
+    if (!Device)
+      return Device;
+    Expected<LoweredImage> Image = lowerImage(std::move(*Device), RootSymbol, cpuName(Settings));
+    if (!Image)
+      return Image.takeError();
+    return std::move(Image->Code);
+  };
+  return rootOrProblem<abi::Image>(compileAndLink({Text}, Lower, Settings), Problem);
 }
 
 } // namespace waste

@@ -1,0 +1,24 @@
+// Loads the files that devrt/abi/ModuleFileFormat.h describes.
+#pragma once
+
+#include "devrt/abi/KernelABI.h"
+
+#include <span>
+#include <string>
+
+namespace waste::modulefile {
+
+/// Reads no further than the first byte that differs from what a module file starts with.
+bool recognizes(const void *Data);
+
+/// The file that starts at Data, up to its end mark. If it lacks one, up to the first NUL.
+std::string_view extent(const char *Data);
+
+/// One file that stands for all of Files, linked. What is wrong with them shows when it is loaded.
+std::string join(std::span<const char *const> Files);
+
+/// Links and lowers the files. The image lives as long as the process, and has no host shadows.
+/// Null, with the reason in Problem, on failure.
+const abi::Image *load(std::span<const char *const> Files, std::string &Problem);
+
+} // namespace waste::modulefile
