@@ -10,6 +10,7 @@
 #include "waste/integer_intrinsics.h"
 #include "waste/memory.h"
 #include "waste/ordered_atomics.h"
+#include "waste/simd_intrinsics.h"
 #include "waste/threads.h"
 #include "waste/warp.h"
 #endif

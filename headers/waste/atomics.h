@@ -5,6 +5,7 @@
 
 #include "../vector_types.h"
 #include "inline.h"
+#include "ops/floating.h"
 #include "ops/integer.h"
 
 namespace __waste {
@@ -21,14 +22,21 @@ __WASTE_DEVICE TValue compareAndSwap(TValue *address, TValue expected, TValue va
   return expected;
 }
 
+/// Replaces a value with a function of it. TBits is an integer of its size.
+template <class TBits, class TValue, class TNext>
+__WASTE_DEVICE TValue update(TValue *address, TNext next) {
+  // The first attempt is a guess, which serves as the load.
+  TBits old = 0;
+  while (!__atomic_compare_exchange_n(reinterpret_cast<TBits *>(address), &old,
+                                      bitCast<TBits>(next(bitCast<TValue>(old))), false,
+                                      __ATOMIC_RELAXED, __ATOMIC_RELAXED)) {
+  }
+  return bitCast<TValue>(old);
+}
+
 template <unsigned next(unsigned, unsigned)>
 __WASTE_DEVICE unsigned count(unsigned *address, unsigned limit) {
-  // The first attempt is a guess, which serves as the load.
-  unsigned old = 0;
-  while (!__atomic_compare_exchange_n(address, &old, next(old, limit), false, __ATOMIC_RELAXED,
-                                      __ATOMIC_RELAXED)) {
-  }
-  return old;
+  return update<unsigned>(address, [=](unsigned old) { return next(old, limit); });
 }
 
 __WASTE_DEVICE float addTo(float &element, float value) {
