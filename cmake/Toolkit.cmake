@@ -34,6 +34,10 @@ waste_toolkit_link(lib64/libcudartemu.so libcudart.so)
 # Many programs link the driver library and call nothing in it.
 waste_toolkit_link(lib64/libcuda.so libcudart.so)
 waste_toolkit_link(lib64/stubs/libcuda.so ../libcudart.so)
+waste_toolkit_link(lib64/libnvrtc.so libcudart.so)
+waste_toolkit_link(lib64/libnvJitLink.so libcudart.so)
+# For programs that open NVRTC by name.
+waste_toolkit_link(lib64/libnvrtc.so.13 libwastecc_runtime.so)
 # g++ -fopenmp asks for libgomp, and a process must have one OpenMP runtime.
 waste_toolkit_link(lib64/libgomp.so ${WASTE_OPENMP})
 waste_toolkit_link(targets/x86_64-linux/include ../../include)
