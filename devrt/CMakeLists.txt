@@ -53,3 +53,4 @@ target_link_options(wasteRuntime PRIVATE LINKER:-z,nodelete LINKER:--exclude-lib
 
 add_subdirectory(exec)
 add_subdirectory(modulefile)
+add_subdirectory(nvrtc)

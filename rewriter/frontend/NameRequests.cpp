@@ -2,6 +2,7 @@
 
 #include "devrt/abi/ModuleFileFormat.h"
 
+#include "llvm/Analysis/ValueTracking.h"
 #include "llvm/IR/Constants.h"
 #include "llvm/IR/Module.h"
 
@@ -26,9 +27,8 @@ std::vector<std::string> takeNameRequests(Module &Code) {
   std::vector<std::string> Requests;
   while (GlobalVariable *Pointer = Code.getNamedGlobal(
              (abi::modulefile::NameRequestPrefix + Twine(Requests.size())).str())) {
-    Requests.emplace_back(Pointer->hasInitializer()
-                              ? Pointer->getInitializer()->stripInBoundsOffsets()->getName()
-                              : "");
+    Requests.emplace_back(
+        Pointer->hasInitializer() ? getUnderlyingObject(Pointer->getInitializer())->getName() : "");
     Pointer->replaceAllUsesWith(PoisonValue::get(Pointer->getType()));
     Pointer->eraseFromParent();
   }
