@@ -1,5 +1,7 @@
 find_package(LLVM 19.1 REQUIRED CONFIG HINTS /usr/lib/llvm-19)
 find_package(Boost 1.74 REQUIRED COMPONENTS context filesystem)
+find_package(nlohmann_json 3 REQUIRED)
+find_package(Python3 3.9 REQUIRED COMPONENTS Interpreter)
 find_library(WASTE_SLEEF sleef REQUIRED)
 find_library(WASTE_OPENMP omp HINTS ${LLVM_LIBRARY_DIR} REQUIRED)
 find_library(WASTE_CLANG_CPP clang-cpp HINTS ${LLVM_LIBRARY_DIR} NO_DEFAULT_PATH REQUIRED)

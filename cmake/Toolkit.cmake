@@ -64,7 +64,7 @@ install(CODE [[
 install(FILES README.md LICENSE DESTINATION share/doc/wastecc)
 install(DIRECTORY docs examples DESTINATION share/doc/wastecc PATTERN man EXCLUDE)
 
-set(binaries wastecc waste wasteRuntime wasteJit)
+set(binaries wastecc waste wasteRuntime wasteJit wasteHostHeap)
 install(TARGETS ${binaries} RUNTIME DESTINATION bin LIBRARY DESTINATION lib64)
 add_custom_target(toolkit ALL)
 add_dependencies(toolkit ${binaries} man-pages)

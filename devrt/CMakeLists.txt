@@ -9,13 +9,14 @@ add_library(wasteRuntimeCore OBJECT
   api/Allocation.cpp
   api/DeviceControl.cpp
   api/DeviceQueries.cpp
+  api/EntryPoint.cpp
   api/Errors.cpp
   api/Events.cpp
   api/Handles.cpp
   api/Kernels.cpp
   api/MemoryQueries.cpp
   api/OtherRuntime.cpp
-  api/PerThreadStream.cpp
+  api/Process.cpp
   api/Streams.cpp
   api/Symbols.cpp
   api/Transfers.cpp
@@ -28,14 +29,23 @@ add_library(wasteRuntimeCore OBJECT
   memory/Copy.cpp
   memory/Describe.cpp
   memory/HostRanges.cpp
+  memory/HostBuffers.cpp
+  memory/Leaks.cpp
   memory/Memory.cpp
+  memory/Padding.cpp
+  memory/SharedPages.cpp
   module/Function.cpp
+  module/KernelLaunch.cpp
+  module/LaunchRules.cpp
   module/Module.cpp
   module/Registry.cpp
-  report/Finding.cpp
+  report/CallSite.cpp
   report/HostFinding.cpp
+  report/Log.cpp
+  report/ReportFile.cpp
   report/SegfaultHandler.cpp
   report/TextPrinter.cpp
+  report/Timeout.cpp
   stream/Background.cpp
   stream/Event.cpp
   stream/HostFunction.cpp
@@ -43,6 +53,25 @@ add_library(wasteRuntimeCore OBJECT
   stream/Transfer.cpp)
 target_compile_options(wasteRuntimeCore PRIVATE -idirafter${gcc_folder}/include)
 target_link_libraries(wasteRuntimeCore PUBLIC wasteOptions waste::openmp ${WASTE_BACKTRACE})
+target_link_libraries(wasteRuntimeCore PRIVATE nlohmann_json::nlohmann_json)
+set_property(SOURCE report/ReportFile.cpp PROPERTY COMPILE_DEFINITIONS WASTE_VERSION="${PROJECT_VERSION}")
+
+# The exported functions are made from their declarations.
+set(generated ${CMAKE_CURRENT_BINARY_DIR}/generated)
+file(MAKE_DIRECTORY ${generated})
+add_custom_command(
+  OUTPUT ${generated}/EntryNames.h ${generated}/EntryPoints.cpp
+  COMMAND ${CMAKE_C_COMPILER} -E -P -x c -DCUDA_API_PER_THREAD_DEFAULT_STREAM -I${PROJECT_SOURCE_DIR}
+          -MD -MF ${generated}/Exported.d -MT ${generated}/EntryNames.h -o ${generated}/Exported.i
+          ${CMAKE_CURRENT_SOURCE_DIR}/api/Exported.h
+  COMMAND Python3::Interpreter ${PROJECT_SOURCE_DIR}/tools/entry_points.py ${generated}/Exported.i
+          ${generated}
+  DEPENDS ${PROJECT_SOURCE_DIR}/tools/entry_points.py
+  DEPFILE ${generated}/Exported.d
+  VERBATIM)
+target_sources(wasteRuntimeCore PRIVATE ${generated}/EntryNames.h ${generated}/EntryPoints.cpp)
+target_include_directories(wasteRuntimeCore PUBLIC ${generated})
+set_property(SOURCE ${generated}/EntryPoints.cpp PROPERTY COMPILE_OPTIONS -O1)
 
 add_library(wasteRuntime SHARED)
 set_target_properties(wasteRuntime PROPERTIES OUTPUT_NAME wastecc_runtime)
@@ -54,3 +83,4 @@ target_link_options(wasteRuntime PRIVATE LINKER:-z,nodelete LINKER:--exclude-lib
 add_subdirectory(exec)
 add_subdirectory(modulefile)
 add_subdirectory(nvrtc)
+add_subdirectory(hostheap)

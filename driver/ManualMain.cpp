@@ -16,10 +16,13 @@ namespace {
 
 std::vector<HelpSection> runTimeHelp() {
   HelpSection Section;
-  for (const OptionInfo &Option : optionTable())
-    Section.Entries.push_back({{std::string(Option.Name) + "=" + std::string(Option.ValueName)},
-                               "",
-                               std::string(Option.Help)});
+  for (const OptionInfo &Option : optionTable()) {
+    const std::string Value = Option.ValueName.empty() ? "" : "=" + std::string(Option.ValueName);
+    HelpEntry Entry{{std::string(Option.Name) + Value}, "", std::string(Option.Help)};
+    if (!Option.ShortName.empty())
+      Entry.Spellings.push_back(std::string(Option.ShortName) + Value);
+    Section.Entries.push_back(Entry);
+  }
   return {Section};
 }
 

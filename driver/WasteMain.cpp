@@ -2,15 +2,18 @@
 //
 // It becomes the program, so streams, signals and the exit status need no passing on.
 
+#include "devrt/options/Cards.h"
 #include "devrt/options/OptionTable.h"
 
 #include <cerrno>
 #include <cstdlib>
 #include <cstring>
+#include <filesystem>
 #include <iostream>
 #include <unistd.h>
 
 using namespace waste;
+namespace fs = std::filesystem;
 
 namespace {
 
@@ -20,6 +23,47 @@ enum ExitStatus : uint8_t { BadUsage = 2, CannotRun = 126, NotFound = 127 };
 int fail(ExitStatus Status, const std::string &Message) {
   std::cerr << "waste: error: " << Message << '\n';
   return Status;
+}
+
+void appendTo(const char *Variable, const std::string &Word) {
+  const char *Earlier = std::getenv(Variable);
+  setenv(Variable, (Earlier && *Earlier != '\0' ? Earlier + (" " + Word) : Word).c_str(), /*overwrite=*/1);
+}
+
+/// Loads one of the toolkit's libraries into the program, before all others.
+void preload(const char *Name) {
+  std::error_code Ignored;
+  const fs::path Folder = fs::canonical("/proc/self/exe", Ignored).parent_path().parent_path() / "lib64";
+  // LD_PRELOAD cannot hold a path with a space, but the search path can.
+  if (Folder.native().find(' ') == std::string::npos)
+    return appendTo("LD_PRELOAD", Folder / Name);
+  const char *Path = std::getenv("LD_LIBRARY_PATH");
+  setenv("LD_LIBRARY_PATH", (Folder.native() + (Path ? ":" + std::string(Path) : "")).c_str(), /*overwrite=*/1);
+  appendTo("LD_PRELOAD", Name);
+}
+
+/// The program, or a script around it, may change its folder.
+std::string withAbsolutePath(const std::string &Argument) {
+  if (!findOption(Argument)->takesPath())
+    return Argument;
+  const size_t Value = Argument.find('=') + 1;
+  std::error_code Ignored;
+  return Argument.substr(0, Value) + fs::absolute(Argument.substr(Value), Ignored).native();
+}
+
+/// Answers an option that asks about waste itself, if Argument is one.
+bool answer(std::string_view Argument) {
+  if (Argument == "--help" || Argument == "-h")
+    std::cout << "Usage: waste [options] PROGRAM [arguments]\n"
+              << "Runs a CUDA program on the CPU. " << OptionsVariable << " holds the same options.\n\n"
+              << describeOptions() << "  --list-devices\n      Print the cards that --device can name\n";
+  else if (Argument == "--version" || Argument == "-v")
+    std::cout << "waste " WASTE_VERSION "\n";
+  else if (Argument == "--list-devices")
+    std::cout << describeCards();
+  else
+    return false;
+  return true;
 }
 
 int run(char **Command) {
@@ -35,36 +79,32 @@ int run(char **Command) {
 } // namespace
 
 int main(int, char **Argv) {
-  const char *Inherited = std::getenv(OptionsVariable);
-  std::string Text = Inherited ? Inherited : "";
-  RunOptions Checked;
+  RunOptions Options;
+  if (const char *Inherited = std::getenv(OptionsVariable))
+    if (OptionError Problem = applyOptionText(Inherited, Options))
+      return fail(BadUsage, std::string(OptionsVariable) + ": " + *Problem);
 
   char **Next = Argv + 1;
   while (*Next && **Next == '-') {
-    std::string_view Argument = *Next++;
+    std::string Argument = *Next++;
     if (Argument == "--")
       break;
-    if (Argument == "--help" || Argument == "-h") {
-      std::cout << "Usage: waste [options] PROGRAM [arguments]\n"
-                << "Runs a program that wastecc built. " << OptionsVariable
-                << " holds the same options.\n\n"
-                << describeOptions();
+    if (answer(Argument))
       return 0;
-    }
-    if (Argument == "--version") {
-      std::cout << "waste " WASTE_VERSION "\n";
-      return 0;
-    }
-    if (OptionError Problem = applyOption(Argument, Checked))
+    if (valueFollows(Argument) && *Next)
+      Argument.append("=").append(*Next++);
+    if (OptionError Problem = applyOption(Argument, Options))
       return fail(BadUsage, *Problem);
-    Text += (Text.empty() ? "" : " ") + quoteOption(Argument);
+    appendTo(OptionsVariable, quoteOption(withAbsolutePath(Argument)));
   }
-
-  if (OptionError Problem = applyOptionText(Text, Checked))
-    return fail(BadUsage, std::string(OptionsVariable) + ": " + *Problem);
   if (!*Next)
     return fail(BadUsage, "no program to run; see 'waste --help'");
-  if (!Text.empty())
-    setenv(OptionsVariable, Text.c_str(), /*overwrite=*/1);
+
+  if (Options.checksHostBuffers())
+    preload("libwastecc_hostheap.so");
+  // The runtime explains a timeout. This ends a program that never loads it.
+  constexpr unsigned GraceSeconds = 5;
+  if (Options.TimeoutSeconds != 0)
+    alarm(static_cast<unsigned>(Options.TimeoutSeconds) + GraceSeconds);
   return run(Next);
 }

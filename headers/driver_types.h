@@ -6,6 +6,7 @@
 #include "vector_types.h"
 #include "waste/runtime/device_types.h"
 #include "waste/runtime/function_types.h"
+#include "waste/runtime/launch_types.h"
 #include "waste/runtime/memory_types.h"
 #include "waste/runtime/stream_types.h"
 

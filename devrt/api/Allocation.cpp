@@ -41,30 +41,15 @@ cudaError_t allocateRows(void **Result, size_t *Pitch, size_t Width, size_t Rows
   return allocate(Result, saturatingProduct(*Pitch, Rows), Origin::Device);
 }
 
-std::string howToRelease(const memory::Allocation &Known) {
-  switch (Known.From) {
-  case Origin::Device:
-  case Origin::Managed:
-    return "cudaFree releases it";
-  case Origin::Heap:
-    return "free in a kernel releases it";
-  case Origin::Pinned:
-    return "cudaFreeHost releases it";
-  case Origin::Registered:
-    return "cudaHostUnregister releases it";
-  default:
-    return "a variable is never released";
-  }
-}
-
 void reportBadRelease(const std::string &Call, uint64_t Address) {
   const std::optional<memory::Allocation> Near = memory::findNearest(Address);
+  std::vector<report::Note> Notes = memory::noteOrigin(Address);
   if (!Near || Near->Range.Begin != Address)
     return report::submitFromHost(report::Kind::InvalidFree,
-                                  Call + " is given a pointer " + memory::describePlace(Address));
-  report::submitFromHost(
-      report::Kind::InvalidFree, Call + " is given " + memory::describe(*Near),
-      {{{}, Near->IsFreed ? "this frees it a second time" : howToRelease(*Near)}});
+                                  Call + " is given a pointer " + memory::describePlace(Address), Notes);
+  if (!Near->IsFreed)
+    Notes.push_back({{}, memory::howToRelease(*Near)});
+  report::submitFromHost(report::Kind::InvalidFree, Call + " is given " + memory::describe(*Near), Notes);
 }
 
 /// Queued work may use the memory, so this waits for the device, as a GPU does.
@@ -101,6 +86,8 @@ cudaError_t cudaMalloc3D(cudaPitchedPtr *Pointer, cudaExtent Extent) {
 
 cudaError_t cudaMallocManaged(void **Pointer, size_t Size, unsigned Flags) {
   return callOnDevice([&] {
+    if (device::properties().managedMemory == 0)
+      return cudaErrorNotSupported;
     if (Flags != cudaMemAttachGlobal && Flags != cudaMemAttachHost)
       return cudaErrorInvalidValue;
     return allocate(Pointer, Size, Origin::Managed);

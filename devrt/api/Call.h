@@ -1,12 +1,13 @@
 // What every entry point of the runtime API does around its own work.
 #pragma once
 
+// This renames the definitions that follow; see EntryPoint.h.
+#include "EntryNames.h"
+
+#include "devrt/api/EntryPoint.h"
 #include "headers/cuda_runtime_api.h"
 
 #include <new>
-
-/// Begins an entry point that no header of ours declares under that name.
-#define WASTE_EXPORT extern "C" [[gnu::visibility("default")]]
 
 namespace waste::api {
 

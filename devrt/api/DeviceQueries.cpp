@@ -17,15 +17,18 @@ template <class Function> static cudaError_t callAbout(int Device, Function Body
 
 cudaError_t cudaDriverGetVersion(int *Version) { return remember(give(Version, CUDART_VERSION)); }
 cudaError_t cudaRuntimeGetVersion(int *Version) { return remember(give(Version, CUDART_VERSION)); }
-cudaError_t cudaGetDeviceCount(int *Count) { return remember(give(Count, device::Count)); }
-cudaError_t cudaGetDevice(int *Device) { return remember(give(Device, 0)); }
+cudaError_t cudaGetDeviceCount(int *Count) { return remember(give(Count, device::count())); }
+cudaError_t cudaGetDevice(int *Device) { return remember(give(Device, device::current())); }
 
 cudaError_t cudaSetDevice(int Device) {
-  return callAbout(Device, [] { return cudaSuccess; });
+  return callAbout(Device, [&] {
+ device::choose(Device);
+ return cudaSuccess; });
 }
 
 cudaError_t cudaInitDevice(int Device, unsigned DeviceFlags, unsigned Flags) {
   return callAbout(Device, [&] {
+    const device::Scope OnDevice(Device);
     return Flags == cudaInitDeviceFlagsAreValid ? cudaSetDeviceFlags(DeviceFlags)
                                                 : require(Flags == 0);
   });
@@ -36,7 +39,7 @@ cudaError_t cudaChooseDevice(int *Device, const cudaDeviceProp *Wanted) {
 }
 
 cudaError_t __wasteGetDeviceProperties(cudaDeviceProp *Properties, int Device) {
-  return callAbout(Device, [&] { return give(Properties, device::properties()); });
+  return callAbout(Device, [&] { return give(Properties, device::properties(Device)); });
 }
 
 // For code compiled with CUDA 13's own headers, in which our extra fields are reserved.
@@ -51,7 +54,7 @@ WASTE_EXPORT cudaError_t cudaGetDeviceProperties(cudaDeviceProp *Properties, int
 
 cudaError_t cudaDeviceGetAttribute(int *Value, cudaDeviceAttr Attribute, int Device) {
   return callAbout(Device, [&] {
-    const std::optional<int> Found = device::attribute(Attribute);
+    const std::optional<int> Found = device::attribute(Attribute, Device);
     return Found ? give(Value, *Found) : cudaErrorInvalidValue;
   });
 }
@@ -60,7 +63,7 @@ cudaError_t cudaDeviceGetPCIBusId(char *Text, int Size, int Device) {
   return callAbout(Device, [&] {
     if (!Text || Size <= 0)
       return cudaErrorInvalidValue;
-    const cudaDeviceProp &Own = device::properties();
+    const cudaDeviceProp &Own = device::properties(Device);
     std::snprintf(Text, Size, "%04X:%02X:%02X.0", Own.pciDomainID, Own.pciBusID, Own.pciDeviceID);
     return cudaSuccess;
   });

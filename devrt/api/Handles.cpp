@@ -38,6 +38,8 @@ HandleTable<cudaEvent_t, stream::Event> &events() {
 }
 
 stream::StreamRef findStream(cudaStream_t Handle) {
+  if (!Handle && usesThreadsStream())
+    return findThreadsStream();
   if (!Handle || Handle == cudaStreamLegacy)
     return stream::Scheduler::get().legacyStream();
   return Handle == cudaStreamPerThread ? findThreadsStream() : streams().find(Handle);

@@ -7,6 +7,7 @@
 #include "headers/waste/runtime/occupancy.h"
 
 #include <array>
+#include <utility>
 
 using namespace waste;
 using namespace waste::api;
@@ -23,6 +24,7 @@ struct CallConfiguration {
 struct ConfigurationStack {
   std::array<CallConfiguration, 16> Entries;
   size_t Depth;
+  report::CallSite PoppedCaller; ///< For the launch that follows the pop.
 };
 thread_local ConfigurationStack Pushed;
 
@@ -48,7 +50,8 @@ unsigned __cudaPushCallConfiguration(dim3 Grid, dim3 Block, size_t SharedSize,
                                      cudaStream_t Stream) {
   ConfigurationStack &Stack = Pushed;
   Stack.Entries[Stack.Depth++ % Stack.Entries.size()] = {
-      {fromApi(Grid), fromApi(Block), SharedSize}, Stream};
+      {.Grid = fromApi(Grid), .Block = fromApi(Block), .DynamicSharedSize = SharedSize,
+ .Caller = report::CallSite::returningTo(__builtin_return_address(0))}, Stream};
   return 0;
 }
 
@@ -61,11 +64,13 @@ cudaError_t __cudaPopCallConfiguration(dim3 *Grid, dim3 *Block, size_t *SharedSi
   *Block = toApi(Top.Shape.Block);
   *SharedSize = Top.Shape.DynamicSharedSize;
   *static_cast<cudaStream_t *>(Stream) = Top.Stream;
+  Stack.PoppedCaller = Top.Shape.Caller;
   return cudaSuccess;
 }
 
 cudaError_t cudaLaunchKernel(const void *HostStub, dim3 Grid, dim3 Block, void **Arguments,
                              size_t SharedSize, cudaStream_t Stream) {
+  const report::CallSite Caller = std::exchange(Pushed.PoppedCaller, {});
   return callOnDevice([&] {
     module::Function *Kernel = nullptr;
     if (const cudaError_t Error = module::findFunction(HostStub, Kernel))
@@ -76,7 +81,7 @@ cudaError_t cudaLaunchKernel(const void *HostStub, dim3 Grid, dim3 Block, void *
     if (!Target)
       return refuseLaunch(cudaErrorInvalidResourceHandle,
                           "its stream was destroyed or never created");
-    return Kernel->launch({fromApi(Grid), fromApi(Block), SharedSize}, Arguments, Target);
+    return Kernel->launch({.Grid = fromApi(Grid), .Block = fromApi(Block), .DynamicSharedSize = SharedSize, .Caller = Caller}, Arguments, Target);
   });
 }
 

@@ -19,8 +19,8 @@ cudaPointerAttributes attributesOf(void *Pointer) {
   if (!Known)
     return {cudaMemoryTypeUnregistered, cudaInvalidDeviceId, nullptr, Pointer, {}};
   if (Known->isDeviceOnly())
-    return {cudaMemoryTypeDevice, 0, Pointer, nullptr, {}};
-  return {Known->isManaged() ? cudaMemoryTypeManaged : cudaMemoryTypeHost, 0, Pointer, Pointer, {}};
+    return {cudaMemoryTypeDevice, Known->Device, Pointer, nullptr, {}};
+  return {Known->isManaged() ? cudaMemoryTypeManaged : cudaMemoryTypeHost, Known->Device, Pointer, Pointer, {}};
 }
 
 bool isManaged(const void *Pointer, size_t Size) {

@@ -16,7 +16,8 @@ int activeBlocks(const cudaFuncAttributes &Kernel, int BlockSize, size_t Dynamic
     return 0;
   const size_t Shared = Kernel.sharedSizeBytes + DynamicShared + Device.reservedSharedMemPerBlock;
   const size_t ByShared =
-      Device.sharedMemPerMultiprocessor / memory::roundUp(Shared, SharedAllocationUnit);
+      Device.sharedMemPerMultiprocessor /
+ memory::roundUp(std::max<size_t>(Shared, 1), SharedAllocationUnit);
   const size_t ByThreads =
       Device.maxThreadsPerMultiProcessor / memory::roundUp(BlockSize, Device.warpSize);
   return std::min(static_cast<int>(std::min(ByShared, ByThreads)),
@@ -28,6 +29,11 @@ size_t availableDynamicShared(const cudaFuncAttributes &Kernel, int Blocks) {
                        SharedAllocationUnit;
   return std::min<size_t>(Share - std::min(Share, Kernel.sharedSizeBytes),
                           Kernel.maxDynamicSharedSizeBytes);
+}
+
+int largestCluster(const cudaFuncAttributes &Kernel) {
+  constexpr int Portable = 8, NonPortable = 16;
+  return Kernel.nonPortableClusterSizeAllowed != 0 ? NonPortable : Portable;
 }
 
 Suggestion suggestBlockSize(const cudaFuncAttributes &Kernel, int SizeLimit,

@@ -13,6 +13,9 @@ int activeBlocks(const cudaFuncAttributes &Kernel, int BlockSize, size_t Dynamic
 /// The dynamic shared memory that each of that many blocks could have. Blocks is positive.
 size_t availableDynamicShared(const cudaFuncAttributes &Kernel, int Blocks);
 
+/// In blocks.
+int largestCluster(const cudaFuncAttributes &Kernel);
+
 struct Suggestion {
   int BlockSize = 0;
   int GridSize = 0; ///< The smallest that fills the device.

@@ -1,43 +1,66 @@
 #include "devrt/device/Properties.h"
 
 #include "devrt/memory/Capacity.h"
-#include "devrt/options/Options.h"
 
 #include <algorithm>
-#include <string_view>
+#include <vector>
 
 namespace waste::device {
 namespace {
 
-/// Programs size their grids by this, so it must be enough to keep every worker busy.
-int multiprocessorCount() { return static_cast<int>(std::max(4U, workerCount())); }
+/// An H100's limits, at a size that suits a CPU.
+Card defaultCard() {
+  Card Model = *findCard("h100");
+  Model.Name = "default";
+  Model.Product = "wastecc CPU device";
+  // Programs size their grids by this, so it must be enough to keep every worker busy.
+  Model.Multiprocessors = static_cast<int>(std::max(4U, workerCount()));
+  Model.ClockMHz = 1000;
+  Model.L2KiB = 2048;
+  return Model;
+}
 
-cudaDeviceProp gatherProperties() {
+cudaDeviceProp gatherProperties(int Ordinal) {
+  const Card &Model = card();
+  const int Capability = Model.Capability;
   cudaDeviceProp Result{};
 #define PROPERTY(Name, Field, Value) Result.Field = Value;
 #define ATTRIBUTE(Name, Value)
 #include "devrt/device/Properties.def"
 #undef PROPERTY
 #undef ATTRIBUTE
-  std::ranges::copy(std::string_view("wastecc CPU device"), Result.name);
-  std::ranges::copy(std::string_view("wastecc-device-0"), Result.uuid.bytes);
+  std::ranges::copy(Model.Product, Result.name);
+  std::ranges::copy(std::string_view("wastecc-device-"), Result.uuid.bytes);
+  Result.uuid.bytes[sizeof Result.uuid.bytes - 1] = static_cast<char>('0' + Ordinal);
   Result.totalGlobalMem = memory::deviceMemory();
   return Result;
 }
 
-} // namespace
-
-const cudaDeviceProp &properties() {
-  static const cudaDeviceProp Properties = gatherProperties();
-  return Properties;
+std::vector<cudaDeviceProp> gatherAll() {
+  std::vector<cudaDeviceProp> All(count());
+  for (int Ordinal = 0; Ordinal < count(); ++Ordinal)
+    All[Ordinal] = gatherProperties(Ordinal);
+  return All;
 }
 
-std::optional<int> attribute(cudaDeviceAttr Which) {
+} // namespace
+
+const Card &card() {
+  static const Card Model = runOptions().NamedCard ? *runOptions().NamedCard : defaultCard();
+  return Model;
+}
+
+const cudaDeviceProp &properties(int Ordinal) {
+  static const auto &All = *new std::vector(gatherAll());
+  return All[Ordinal];
+}
+
+std::optional<int> attribute(cudaDeviceAttr Which, int Ordinal) {
   switch (Which) {
 #define ATTRIBUTE(Name, Value)                                                                     \
   case cudaDevAttr##Name:                                                                          \
     return Value;
-#define PROPERTY(Name, Field, Value) ATTRIBUTE(Name, Value)
+#define PROPERTY(Name, Field, Value) ATTRIBUTE(Name, static_cast<int>(properties(Ordinal).Field))
 #include "devrt/device/Properties.def"
 #undef PROPERTY
 #undef ATTRIBUTE

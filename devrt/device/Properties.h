@@ -1,17 +1,18 @@
-// What the emulated device says about itself.
+// What the emulated devices say about themselves.
 #pragma once
 
+#include "devrt/device/Devices.h"
+#include "devrt/options/Cards.h"
 #include "headers/driver_types.h"
 
 #include <optional>
 
 namespace waste::device {
 
-constexpr int Count = 1;
+/// The card whose limits all devices have.
+const Card &card();
 
-inline bool exists(int Ordinal) { return Ordinal >= 0 && Ordinal < Count; }
-
-const cudaDeviceProp &properties();
-std::optional<int> attribute(cudaDeviceAttr Which);
+const cudaDeviceProp &properties(int Ordinal = current());
+std::optional<int> attribute(cudaDeviceAttr Which, int Ordinal = current());
 
 } // namespace waste::device

@@ -1,5 +1,6 @@
 #include "devrt/device/Settings.h"
 
+#include "devrt/device/Devices.h"
 #include "devrt/memory/Memory.h"
 
 #include <memory>
@@ -8,7 +9,7 @@
 namespace waste::device {
 namespace {
 
-constinit Settings Current;
+constinit Settings OfDevices[MostDevices];
 
 struct Limit {
   std::atomic<size_t> &Value;
@@ -19,15 +20,15 @@ struct Limit {
 std::optional<Limit> findLimit(cudaLimit Which) {
   switch (Which) {
   case cudaLimitStackSize:
-    return Limit{Current.StackSize, size_t{512} << 10, 16};
+    return Limit{settings().StackSize, size_t{512} << 10, 16};
   case cudaLimitPrintfFifoSize:
-    return Limit{Current.PrintfBufferSize};
+    return Limit{settings().PrintfBufferSize};
   case cudaLimitDevRuntimePendingLaunchCount:
-    return Limit{Current.PendingLaunchCount};
+    return Limit{settings().PendingLaunchCount};
   case cudaLimitMaxL2FetchGranularity:
-    return Limit{Current.L2FetchGranularity, 128};
+    return Limit{settings().L2FetchGranularity, 128};
   case cudaLimitPersistingL2CacheSize:
-    return Limit{Current.PersistingL2Size};
+    return Limit{settings().PersistingL2Size};
   default:
     return std::nullopt;
   }
@@ -39,9 +40,9 @@ cudaError_t refuseLimit(cudaLimit Which) {
 
 } // namespace
 
-Settings &settings() { return Current; }
+Settings &settings() { return OfDevices[current()]; }
 
-void resetSettings() { std::construct_at(&Current); }
+void resetSettings() { std::construct_at(&settings()); }
 
 cudaError_t getLimit(cudaLimit Which, size_t &Value) {
   if (Which == cudaLimitMallocHeapSize)

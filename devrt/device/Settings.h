@@ -16,8 +16,10 @@ struct Settings {
   std::atomic<size_t> PendingLaunchCount = 2048;
   std::atomic<size_t> L2FetchGranularity = 64;
   std::atomic<size_t> PersistingL2Size = 0;
+  std::atomic<unsigned> EnabledPeers = 0; ///< A bit for each device whose memory kernels may use.
 };
 
+/// Of the current device.
 Settings &settings();
 /// No other thread may be using the device.
 void resetSettings();

@@ -33,6 +33,8 @@ std::optional<Allocation> AddressArena::findNearest(uint64_t Address) const {
     return std::nullopt;
   Allocation Result = Owner->Value;
   Result.IsFreed = Owner->IsFreed;
+  if (Result.IsFreed)
+    Result.FreedAt = Owner->FreedAt;
   return Result;
 }
 
@@ -56,8 +58,9 @@ uint64_t AddressArena::add(Allocation New) {
   return Owner->Value.Range.Begin;
 }
 
-void AddressArena::markFreed(uint64_t Begin) {
+void AddressArena::markFreed(uint64_t Begin, report::CallSite Site) {
   Freed.push_back(ownerOf(Begin));
+  Freed.back()->FreedAt = Site;
   Freed.back()->IsFreed = true;
   if (Freed.size() > FreedToRemember) {
     forget(Freed.front());

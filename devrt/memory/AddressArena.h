@@ -44,7 +44,7 @@ public:
   /// Chooses Range.Begin, equal to Range.Memory modulo 256, and returns it; 0 if there is no room.
   uint64_t add(Allocation New);
   /// Begin must be that of a live allocation.
-  void markFreed(uint64_t Begin);
+  void markFreed(uint64_t Begin, report::CallSite Site = {});
   std::vector<uint64_t> listLive() const;
 
 private:
@@ -52,6 +52,7 @@ private:
     Allocation Value;
     size_t FirstSlot, EndSlot;
     std::atomic<bool> IsFreed = false;
+    report::CallSite FreedAt{}; ///< May be read once IsFreed is set.
   };
 
   size_t slotOf(uint64_t Address) const { return (Address - Base) >> SlotSizeLog2; }

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "devrt/memory/DeviceView.h"
+#include "devrt/report/CallSite.h"
 
 #include <string>
 
@@ -9,6 +10,8 @@ namespace waste::memory {
 
 enum class Origin : uint8_t {
   Device,          ///< cudaMalloc.
+  Pool,            ///< cudaMallocAsync, or a graph.
+  Imported,        ///< cudaIpcOpenMemHandle.
   Variable,        ///< __device__, __constant__ or a literal.
   Heap,            ///< malloc in a kernel.
   Pinned,          ///< cudaMallocHost.
@@ -24,18 +27,21 @@ struct Allocation {
   bool IsFreed = false;
   unsigned Flags = 0; ///< Of pinned and registered memory.
   std::string Name{}; ///< Of a variable.
+  int Device = 0;
+  report::CallSite AllocatedAt{}, FreedAt{};
 
   bool isDeviceOnly() const {
-    return From == Origin::Device || From == Origin::Variable || From == Origin::Heap;
+    return From == Origin::Device || From == Origin::Pool || From == Origin::Imported ||
+ From == Origin::Variable || From == Origin::Heap;
   }
   bool isPageLocked() const { return From == Origin::Pinned || From == Origin::Registered; }
   bool isManaged() const { return From == Origin::Managed || From == Origin::ManagedVariable; }
   bool isVariable() const {
     return From == Origin::Variable || From == Origin::ManagedVariable || From == Origin::Shadow;
   }
-  /// Whether the memory is the program's own, and not the runtime's to give back.
+  /// Whether the memory is someone else's, and not ours to give back.
   bool isBorrowed() const {
-    return From == Origin::Registered || From == Origin::ManagedVariable || From == Origin::Shadow;
+    return From == Origin::Imported || From == Origin::Registered || From == Origin::ManagedVariable || From == Origin::Shadow;
   }
 };
 

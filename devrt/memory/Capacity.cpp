@@ -1,5 +1,8 @@
 #include "devrt/memory/Capacity.h"
 
+#include "devrt/options/Cards.h"
+#include "devrt/options/Options.h"
+
 #include <algorithm>
 #include <fstream>
 #include <unistd.h>
@@ -22,7 +25,9 @@ uint64_t machineMemory() {
 
 uint64_t deviceMemory() {
   constexpr uint64_t Mebibyte = uint64_t{1} << 20;
-  return machineMemory() / Mebibyte * 3 / 4 * Mebibyte;
+  const uint64_t Share = machineMemory() / Mebibyte * 3 / 4 / runOptions().DeviceCount;
+  const Card *Named = runOptions().NamedCard;
+  return (Named ? std::min<uint64_t>(Share, Named->MemoryMiB) : Share) * Mebibyte;
 }
 
 } // namespace waste::memory

@@ -1,7 +1,13 @@
 #include "devrt/memory/Describe.h"
 
 #include "devrt/memory/Memory.h"
+#include "devrt/report/TextPrinter.h"
 #include "devrt/report/Wording.h"
+
+#include <algorithm>
+#include <map>
+#include <mutex>
+#include <utility>
 
 namespace waste::memory {
 namespace {
@@ -17,6 +23,10 @@ std::string nounFor(const Allocation &Known) {
   switch (Known.From) {
   case Origin::Device:
     return "allocation";
+  case Origin::Pool:
+    return "pool allocation";
+  case Origin::Imported:
+    return "imported allocation";
   case Origin::Variable:
     return Known.Range.IsConstant ? "constant" : "device variable";
   case Origin::Heap:
@@ -49,13 +59,57 @@ std::string describeUnknown(uint64_t Address) {
   return At + (isHostMemory(Address) ? ", which is host memory" : ", which is in no allocation");
 }
 
+std::string nameOf(const Allocation &Known) {
+  if (!Known.AllocatedAt)
+    return Known.Name;
+  // A kernel may stray a million times.
+  static std::mutex Lock;
+  static auto &Names = *new std::map<report::CallSite, std::string>;
+  const report::Location Place = Known.AllocatedAt.locate();
+  const std::lock_guard Guard(Lock);
+  const auto [Entry, IsNew] = Names.try_emplace(Known.AllocatedAt);
+  if (IsNew)
+    Entry->second = pointerNameIn(report::readLine(Place).value_or(""));
+  return Entry->second;
+}
+
 } // namespace
+
+std::string pointerNameIn(std::string_view Line) {
+  constexpr std::string_view Call = "alloc";
+  auto FindCall = [&](size_t From) {
+    auto Lower = [](unsigned char Letter) { return std::tolower(Letter); };
+    return std::ranges::search(Line.substr(From), Call, {}, Lower).begin() - Line.begin();
+  };
+  const size_t Start = FindCall(0);
+  const size_t Ampersand = Line.find('&', Start);
+  const size_t Comma = Line.find(',', Start);
+  if (Comma == Line.npos || Ampersand > Comma || std::cmp_not_equal(FindCall(Comma), Line.size()))
+    return {};
+  std::string Name(Line.substr(Ampersand + 1, Comma - Ampersand - 1));
+  std::erase_if(Name, [](char Letter) { return Letter == ' ' || Letter == '(' || Letter == ')'; });
+  return Name;
+}
+
+std::vector<report::Note> noteOrigin(uint64_t Address) {
+  std::vector<report::Note> Notes;
+  const std::optional<Allocation> Near = findNearest(Address);
+  if (!Near)
+    return Notes;
+  if (auto Freed = report::noteAt(Near->FreedAt, "the memory is freed here"))
+    Notes.push_back(std::move(*Freed));
+  if (auto Made = report::noteAt(Near->AllocatedAt, Near->From == Origin::Registered
+                                                        ? "the memory is registered here"
+                                                        : "the memory is allocated here"))
+    Notes.push_back(std::move(*Made));
+  return Notes;
+}
 
 std::string describe(const Allocation &Known) {
   const std::string Size = std::to_string(Known.Range.Size);
   const std::string Phrase = Size + "-byte " + nounFor(Known);
-  if (!Known.Name.empty())
-    return "the " + Phrase + " '" + Known.Name + "'";
+  if (const std::string Name = nameOf(Known); !Name.empty())
+    return (Known.IsFreed ? "the freed " : "the ") + Phrase + " '" + Name + "'";
   if (Known.IsFreed)
     return "a freed " + Phrase;
   return (takesAn(Size) ? "an " : "a ") + Phrase;
@@ -63,16 +117,38 @@ std::string describe(const Allocation &Known) {
 
 std::string describePlace(uint64_t Address) {
   const std::optional<Allocation> Near = findNearest(Address);
-  if (!Near)
-    return describeUnknown(Address);
-  const Region &Range = Near->Range;
+  return Near ? describePlace(Address, *Near) : describeUnknown(Address);
+}
+
+std::string describePlace(uint64_t Address, const Allocation &Near) {
+  const Region &Range = Near.Range;
   if (Address < Range.Begin)
     return report::counted(Range.Begin - Address, "byte") + " before the start of " +
-           describe(*Near);
+           describe(Near);
   const uint64_t Offset = Address - Range.Begin;
   if (Offset >= Range.Size)
-    return report::counted(Offset - Range.Size, "byte") + " past the end of " + describe(*Near);
-  return "at offset " + std::to_string(Offset) + " of " + describe(*Near);
+    return report::counted(Offset - Range.Size, "byte") + " past the end of " + describe(Near);
+  return "at offset " + std::to_string(Offset) + " of " + describe(Near);
+}
+
+std::string howToRelease(const memory::Allocation &Known) {
+  switch (Known.From) {
+  case Origin::Device:
+  case Origin::Managed:
+    return "cudaFree releases it";
+  case Origin::Pool:
+    return "cudaFreeAsync or cudaFree releases it";
+  case Origin::Imported:
+    return "cudaIpcCloseMemHandle releases it";
+  case Origin::Heap:
+    return "free in a kernel releases it";
+  case Origin::Pinned:
+    return "cudaFreeHost releases it";
+  case Origin::Registered:
+    return "cudaHostUnregister releases it";
+  default:
+    return "a variable is never released";
+  }
 }
 
 std::vector<report::Note> adviseOnHostAddress(uint64_t Address) {
@@ -96,6 +172,7 @@ Stray explainStray(uint64_t Address, uint64_t Size) {
       Result.Kind = report::Kind::HostPointerOnDevice;
     return Result;
   }
+  Result.Notes = noteOrigin(Address);
   const Region &Range = Near->Range;
   const bool StartsInside = contains(Range, Address);
   if (Near->IsFreed && StartsInside)

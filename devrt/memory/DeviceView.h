@@ -28,6 +28,12 @@ struct Stray {
 };
 Stray explainStray(uint64_t Address, uint64_t Size);
 
+/// Where the allocation that Address is in, or has strayed from, was made and freed.
+std::vector<report::Note> noteOrigin(uint64_t Address);
+
+/// The real memory of a stray access that lies within an allocation and its padding, or null.
+char *findPadding(uint64_t Address, uint64_t Size);
+
 /// malloc in a kernel: 16-byte aligned, or 0 when cudaLimitMallocHeapSize is used up. The real
 /// memory of a freed block stays mapped, since other workers may still hold its region.
 uint64_t allocateFromHeap(uint64_t Size);

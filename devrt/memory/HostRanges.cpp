@@ -71,13 +71,13 @@ bool HostRanges::add(Allocation New) {
   return Ranges.emplace(Begin, std::move(New)).second;
 }
 
-void HostRanges::markFreed(uint64_t Begin) {
+void HostRanges::markFreed(uint64_t Begin, report::CallSite Site) {
   const std::lock_guard Guard(Lock);
   Allocation &Old = Ranges.at(Begin);
+  Old.IsFreed = true;
+  Old.FreedAt = Site;
   if (Old.isBorrowed())
     Ranges.erase(Begin);
-  else
-    Old.IsFreed = true;
   ++FreeCount;
 }
 

@@ -1,4 +1,4 @@
-// The known ranges of host memory, whose addresses need no translation.
+// The known ranges of host memory, at whose addresses host code can use them.
 #pragma once
 
 #include "devrt/memory/Allocation.h"
@@ -22,7 +22,7 @@ public:
   /// False if it overlaps a live range.
   bool add(Allocation New);
   /// Begin must be that of a live range.
-  void markFreed(uint64_t Begin);
+  void markFreed(uint64_t Begin, report::CallSite Site = {});
   std::vector<uint64_t> listLive() const;
 
 private:

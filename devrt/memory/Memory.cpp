@@ -1,12 +1,17 @@
 #include "devrt/memory/Memory.h"
 
+#include "devrt/device/Devices.h"
 #include "devrt/memory/AddressArena.h"
 #include "devrt/memory/Backing.h"
 #include "devrt/memory/Capacity.h"
 #include "devrt/memory/HostRanges.h"
+#include "devrt/memory/Padding.h"
+#include "devrt/memory/SharedPages.h"
 
 #include <algorithm>
+#include <array>
 #include <mutex>
+#include <set>
 #include <sys/mman.h>
 #include <unistd.h>
 
@@ -28,8 +33,14 @@ struct State {
   /// Orders all changes. It has a cache line apart from what look-ups read.
   alignas(64) std::mutex Lock;
   Backing Real;
-  uint64_t GlobalUsed = 0, HeapUsed = 0;
+  std::array<uint64_t, MostDevices> GlobalUsed{};
+  uint64_t HeapUsed = 0;
   uint64_t HeapLimit = DefaultHeapLimit;
+
+  /// The allocations whose padding can be written unseen, and the last of them to be verified.
+  std::set<uint64_t> Exposed;
+  uint64_t LastVerified = 0;
+  std::atomic<bool> WereAnyExposed = false;
 };
 
 State &state() {
@@ -52,14 +63,15 @@ uint64_t realSizeOf(const Allocation &Block) {
     return roundUp(Block.Range.Size, 16);
   // Where the address is the real one, the gap that catches an overrun must be real too.
   const uint64_t Gap = Block.isDeviceOnly() ? 1 : 2 * Backing::Alignment;
-  return roundUp(Block.Range.Size + Gap, Backing::Alignment);
+  return roundUp(leadOf(Block) + Block.Range.Size + std::max(Gap, paddingOf(Block)),
+                 Backing::Alignment);
 }
 
 /// The total that Block counts towards, if any.
 uint64_t *usageOf(State &All, const Allocation &Block) {
-  if (!Block.isDeviceOnly())
+  if (!Block.isDeviceOnly() || Block.isBorrowed())
     return nullptr;
-  return Block.From == Origin::Heap ? &All.HeapUsed : &All.GlobalUsed;
+  return Block.From == Origin::Heap ? &All.HeapUsed : &All.GlobalUsed[Block.Device];
 }
 
 bool hasRoomFor(State &All, const Allocation &New) {
@@ -70,65 +82,152 @@ bool hasRoomFor(State &All, const Allocation &New) {
   return !Used || *Used + New.Range.Size <= Limit;
 }
 
-uint64_t giveAddress(State &All, Allocation New) {
-  if (New.isDeviceOnly())
-    return (New.From == Origin::Heap ? All.Heap : All.Global).add(std::move(New));
-  const uint64_t Begin = New.Range.Begin = addressOf(New.Range.Memory);
-  return All.Host.add(std::move(New)) ? Begin : 0;
+/// Sets Range.Memory, and Range.Begin if the host can use the memory.
+bool obtainMemory(State &All, Allocation &New) {
+  TwoViews Views{};
+  if (!New.isDeviceOnly() && (runOptions().Checks & CheckSync) != 0)
+    Views = mapTwice(realSizeOf(New));
+  if (!Views.ForDevice)
+    Views.ForHost = Views.ForDevice = All.Real.obtain(realSizeOf(New));
+  if (!Views.ForDevice)
+    return false;
+  New.Range.Begin = addressOf(Views.ForHost + leadOf(New));
+  New.Range.Memory = Views.ForDevice + leadOf(New);
+  return true;
 }
 
-void releaseLocked(State &All, const Allocation &Old) {
-  withTableFor(Old.Range.Begin, [&](auto &Table) { Table.markFreed(Old.Range.Begin); });
-  if (!Old.isBorrowed())
-    All.Real.giveBack(Old.Range.Memory, realSizeOf(Old));
-  if (uint64_t *Used = usageOf(All, Old))
-    *Used -= Old.Range.Size;
+void giveBackMemory(State &All, const Allocation &Old) {
+  char *Block = Old.Range.Memory - leadOf(Old);
+  if (!Old.isDeviceOnly() && Old.Range.Begin != addressOf(Old.Range.Memory))
+    return retire({static_cast<char *>(pointerTo(Old.Range.Begin - leadOf(Old))), Block},
+                  realSizeOf(Old));
+  All.Real.giveBack(Block, realSizeOf(Old));
+}
+
+uint64_t giveAddress(State &All, const Allocation &New) {
+  if (New.isDeviceOnly())
+    return (New.From == Origin::Heap ? All.Heap : All.Global).add(New);
+  return All.Host.add(New) ? New.Range.Begin : 0;
+}
+
+/// Kernels that are checked cannot write padding, but host code always can.
+bool isExposed(const Allocation &Block) {
+  return paddingOf(Block) != 0 &&
+         (!Block.isDeviceOnly() || (runOptions().Checks & CheckMemory) == 0);
+}
+
+/// Kernels have no host stack to look at, and variables are placed behind the program's back.
+report::CallSite callerOf(Origin From) {
+  const bool IsAskedFor = From != Origin::Heap && !Allocation{.From = From}.isVariable();
+  return IsAskedFor ? report::CallSite::here() : report::CallSite();
+}
+
+void stamp(Allocation &New) {
+  New.Device = device::current();
+  New.AllocatedAt = callerOf(New.From);
 }
 
 } // namespace
 
 uint64_t allocate(Allocation New) {
+  stamp(New);
   State &All = state();
   const std::lock_guard Guard(All.Lock);
-  if (!hasRoomFor(All, New))
+  if (!hasRoomFor(All, New) || !obtainMemory(All, New))
     return 0;
-  New.Range.Memory = All.Real.obtain(realSizeOf(New));
-  if (!New.Range.Memory)
-    return 0;
+  paintPadding(New);
   const uint64_t Begin = giveAddress(All, New);
-  if (Begin == 0)
-    All.Real.giveBack(New.Range.Memory, realSizeOf(New));
-  else if (uint64_t *Used = usageOf(All, New))
+  if (Begin == 0) {
+    giveBackMemory(All, New);
+    return 0;
+  }
+  if (uint64_t *Used = usageOf(All, New))
     *Used += New.Range.Size;
+  if (isExposed(New)) {
+    All.Exposed.insert(Begin);
+    All.WereAnyExposed = true;
+  }
   return Begin;
 }
 
 bool borrow(Allocation New) {
+  stamp(New);
   State &All = state();
   const std::lock_guard Guard(All.Lock);
   New.Range.Memory = static_cast<char *>(pointerTo(New.Range.Begin));
   return All.Host.add(std::move(New));
 }
 
-bool release(uint64_t Begin, Origin From) {
+uint64_t adopt(Allocation New) {
+  stamp(New);
   State &All = state();
   const std::lock_guard Guard(All.Lock);
+  return All.Global.add(std::move(New));
+}
+
+bool release(uint64_t Begin, Origin From) {
   const std::optional<Allocation> Old = findNearest(Begin);
   if (!Old || Old->IsFreed || Old->From != From || Old->Range.Begin != Begin)
     return false;
-  releaseLocked(All, *Old);
+  const report::CallSite Site = callerOf(From);
+  State &All = state();
+  std::unique_lock Guard(All.Lock);
+  if (findNearest(Begin)->IsFreed)
+    return false;
+  const std::optional<Damage> Found = repairPadding(*Old);
+  withTableFor(Begin, [&](auto &Table) { Table.markFreed(Begin, Site); });
+  All.Exposed.erase(Begin);
+  if (!Old->isBorrowed())
+    giveBackMemory(All, *Old);
+  if (uint64_t *Used = usageOf(All, *Old))
+    *Used -= Old->Range.Size;
+  Guard.unlock();
+  if (Found)
+    reportDamage(*Found);
   return true;
 }
 
-void reset() {
+std::vector<Allocation> listAllocations() {
   State &All = state();
   const std::lock_guard Guard(All.Lock);
+  std::vector<Allocation> List;
   for (const auto &Live : {All.Global.listLive(), All.Heap.listLive(), All.Host.listLive()})
     for (const uint64_t Begin : Live)
-      if (const std::optional<Allocation> Old = findNearest(Begin); Old && !Old->isVariable())
-        releaseLocked(All, *Old);
-  All.HeapLimit = DefaultHeapLimit;
+      List.push_back(*findNearest(Begin));
+  return List;
 }
+
+void reset() {
+  for (const Allocation &Old : listAllocations())
+    if (!Old.isVariable() && Old.Device == device::current())
+      release(Old.Range.Begin, Old.From);
+  setHeapLimit(DefaultHeapLimit);
+}
+
+static void verifyPaddingOf(size_t MostAllocations) {
+  State &All = state();
+  if (!All.WereAnyExposed)
+    return;
+  std::vector<Damage> Damages;
+  std::unique_lock Guard(All.Lock);
+  auto Next = All.Exposed.upper_bound(All.LastVerified);
+  for (size_t Left = std::min(MostAllocations, All.Exposed.size()); Left != 0; --Left) {
+    if (Next == All.Exposed.end())
+      Next = All.Exposed.begin();
+    All.LastVerified = *Next++;
+    if (std::optional<Damage> Found = repairPadding(*findNearest(All.LastVerified)))
+      Damages.push_back(std::move(*Found));
+  }
+  Guard.unlock();
+  std::ranges::for_each(Damages, reportDamage);
+}
+
+void verifyPadding() {
+  constexpr size_t MostAtOnce = 64;
+  verifyPaddingOf(MostAtOnce);
+}
+
+void verifyAllPadding() { verifyPaddingOf(SIZE_MAX); }
 
 std::optional<Region> findRegion(uint64_t Address) {
   return withTableFor(Address, [&](const auto &Table) { return Table.findRegion(Address); });
@@ -155,7 +254,7 @@ bool isHostMemory(uint64_t Address, uint64_t Size) {
 
 uint64_t freeDeviceMemory() {
   const std::lock_guard Guard(state().Lock);
-  return deviceMemory() - state().GlobalUsed;
+  return deviceMemory() - state().GlobalUsed[device::current()];
 }
 
 uint64_t heapLimit() {

@@ -4,21 +4,33 @@
 #include "devrt/memory/Allocation.h"
 
 #include <optional>
+#include <vector>
 
 namespace waste::memory {
 
-/// Fills in Range.Begin and Range.Memory, with zeroed memory, and returns Begin; 0 if there is no
-/// room.
+/// Fills in Range.Begin, Range.Memory, Device and AllocatedAt, and returns Begin; 0 if there is no
+/// room. The memory is zeroed. Under --check=sync, pinned and managed memory has pages of its own,
+/// which the host sees at Begin and the device at Memory.
 uint64_t allocate(Allocation New);
 
 /// Makes borrowed memory at Range.Begin known. False if some of it is known already.
 bool borrow(Allocation New);
 
+/// Gives a device address to borrowed memory at Range.Memory, and returns it; 0 if there is no room.
+uint64_t adopt(Allocation New);
+
 /// False unless Begin is the start of a live allocation of that origin.
 bool release(uint64_t Begin, Origin From);
 
-/// Releases all but variables, which belong to their modules, and restores the heap's limit.
+/// Releases all of the current device's but variables, which belong to their modules.
 void reset();
+
+std::vector<Allocation> listAllocations();
+
+/// Reports padding that has been overwritten. The first is for each synchronization, and takes a
+/// bounded time: where there are many allocations, they take turns.
+void verifyPadding();
+void verifyAllPadding();
 
 /// The live allocation that holds Address, if the device can use it.
 std::optional<Allocation> findAllocation(uint64_t Address);
@@ -32,6 +44,7 @@ bool isDeviceAddress(uint64_t Address);
 /// Whether the range is mapped in this process, and not empty.
 bool isHostMemory(uint64_t Address, uint64_t Size = 1);
 
+/// Of the current device.
 uint64_t freeDeviceMemory();
 
 uint64_t heapLimit();

@@ -1,17 +1,23 @@
-// A kernel that is ready to launch.
+// A kernel that is ready to launch on one device.
 #pragma once
 
 #include "devrt/exec/Launch.h"
+#include "devrt/report/CallSite.h"
 #include "devrt/stream/Stream.h"
 
+#include <array>
 #include <atomic>
-#include <string>
 
 namespace waste::module {
+
+class KernelLaunch;
 
 struct LaunchShape {
   abi::Dim3 Grid, Block;
   size_t DynamicSharedSize;
+  abi::Dim3 Cluster{}; ///< Zeros if the launch names none.
+  bool IsCooperative = false;
+  report::CallSite Caller{}; ///< If it is empty, the calling thread's stack is used.
 };
 
 /// Safe from many threads.
@@ -19,7 +25,10 @@ class Function {
 public:
   Function(const abi::Image &Image, const abi::Kernel &Kernel, const uint64_t *Variables);
 
-  /// Arguments has a pointer to each argument. They are copied before this returns.
+  /// Reports a launch that the device refuses. Arguments has a pointer to each argument, and they
+  /// are copied before this returns.
+  cudaError_t prepare(LaunchShape Shape, void *const *Arguments,
+                      std::unique_ptr<KernelLaunch> &Result) const;
   cudaError_t launch(const LaunchShape &Shape, void *const *Arguments,
                      const stream::StreamRef &Target) const;
 
@@ -27,17 +36,22 @@ public:
   cudaError_t setAttribute(cudaFuncAttribute Attribute, int Value);
   void resetAttributes();
 
+  const abi::Image &image() const { return Image; }
+  const abi::Kernel &kernel() const { return Kernel; }
+  /// Null if the program did not find it through one.
+  const void *hostStub() const { return HostStub; }
+  void setHostStub(const void *Stub) { HostStub = Stub; }
+
 private:
-  unsigned maxThreadsPerBlock() const;
-  /// Why the device refuses this shape; empty if it does not.
-  std::string findFlaw(const LaunchShape &Shape) const;
+  friend KernelLaunch;
 
   const abi::Image &Image;
   const abi::Kernel &Kernel;
   const uint64_t *const Variables;
   const std::shared_ptr<exec::KernelCode> Code;
-  std::atomic<int> MaxDynamicShared;
-  std::atomic<int> SharedCarveout;
+  const size_t ConstantSize;
+  std::atomic<const void *> HostStub = nullptr;
+  std::array<std::atomic<int>, cudaFuncAttributeMax> Settings{};
 };
 
 } // namespace waste::module

@@ -27,13 +27,16 @@ char *realMemoryAt(uint64_t Address) { return memory::findNearest(Address)->Rang
 
 } // namespace
 
-Module::Module(const abi::Image &Image) : Image(Image), Addresses(Image.VariableCount) {
+Module::Module(const abi::Image &Image) : Image(Image), Instances(device::count()) {
+  for (Instance &Each : Instances)
+    Each.Addresses.resize(Image.VariableCount);
   for (size_t I = 0; I < Image.VariableCount; ++I)
     VariableIndices.emplace(Image.Variables[I].Name, I);
 }
 
 Module::~Module() {
-  releasePlaced();
+  for (Instance &Each : Instances)
+    releasePlaced(Each);
   for (const auto &[Begin, From] : BorrowedShadows)
     memory::release(Begin, From);
 }
@@ -46,7 +49,8 @@ void Module::bindVariable(std::string_view Name, void *HostShadow) {
   const abi::Variable &Variable = variables()[Index];
   const uint64_t Shadow = memory::addressOf(HostShadow);
   if (livesOnHost(Variable))
-    Addresses[Index] = Shadow;
+    for (Instance &Each : Instances)
+      Each.Addresses[Index] = Shadow;
 
   // An inline or extern variable is bound once for each file that mentions it.
   const bool IsManaged = Variable.Kind == VariableKind::Managed;
@@ -64,54 +68,56 @@ void Module::bindVariable(std::string_view Name, void *HostShadow) {
 }
 
 bool Module::load() {
-  if (IsLoaded)
+  if (here().IsLoaded)
     return true;
-  for (size_t I = 0; I < Addresses.size(); ++I)
+  for (size_t I = 0; I < Image.VariableCount; ++I)
     if (!livesOnHost(variables()[I]) && place(I) == 0)
       return false;
-  for (size_t I = 0; I < Addresses.size(); ++I)
+  for (size_t I = 0; I < Image.VariableCount; ++I)
     if (!livesOnHost(variables()[I]))
       initialize(I);
-  IsLoaded = true;
+  here().IsLoaded = true;
   return true;
 }
 
 void Module::reset() {
-  releasePlaced();
-  IsLoaded = false;
-  for (auto &[Kernel, Loaded] : Functions)
+  releasePlaced(here());
+  here().IsLoaded = false;
+  for (auto &[Kernel, Loaded] : here().Functions)
     Loaded->resetAttributes();
-  for (size_t I = 0; I < Addresses.size(); ++I)
-    if (variables()[I].Kind == VariableKind::Managed && Addresses[I] != 0)
+  for (size_t I = 0; I < Image.VariableCount; ++I)
+    if (variables()[I].Kind == VariableKind::Managed && here().Addresses[I] != 0)
       initialize(I);
 }
+
+bool Module::isLoaded() const { return std::ranges::any_of(Instances, &Instance::IsLoaded); }
 
 Function *Module::findFunction(std::string_view Name) {
   const std::span Kernels(Image.Kernels, Image.KernelCount);
   const auto Kernel = std::ranges::find(Kernels, Name, &abi::Kernel::Name);
   if (Kernel == Kernels.end())
     return nullptr;
-  std::unique_ptr<Function> &Loaded = Functions[&*Kernel];
+  std::unique_ptr<Function> &Loaded = here().Functions[&*Kernel];
   if (!Loaded)
-    Loaded = std::make_unique<Function>(Image, *Kernel, Addresses.data());
+    Loaded = std::make_unique<Function>(Image, *Kernel, here().Addresses.data());
   return Loaded.get();
 }
 
-std::optional<memory::Region> Module::findVariable(std::string_view Name) const {
+std::optional<memory::Region> Module::findVariable(std::string_view Name) {
   const auto Entry = VariableIndices.find(Name);
   return Entry == VariableIndices.end() ? std::nullopt
-                                        : memory::findRegion(Addresses[Entry->second]);
+                                        : memory::findRegion(here().Addresses[Entry->second]);
 }
 
 uint64_t Module::place(size_t Index) {
   const abi::Variable &Variable = variables()[Index];
-  if (Addresses[Index] == 0 && !livesOnHost(Variable)) {
+  if (here().Addresses[Index] == 0 && !livesOnHost(Variable)) {
     const bool IsConstant = Variable.Kind != VariableKind::Global;
-    Addresses[Index] = memory::allocate({.Range = {0, Variable.Size, nullptr, IsConstant},
+    here().Addresses[Index] = memory::allocate({.Range = {0, Variable.Size, nullptr, IsConstant},
                                          .From = memory::Origin::Variable,
                                          .Name = displayNameOf(Variable)});
   }
-  return Addresses[Index];
+  return here().Addresses[Index];
 }
 
 void Module::initialize(size_t Index) {
@@ -119,9 +125,9 @@ void Module::initialize(size_t Index) {
   if (Variable.Size == 0)
     return;
   if (Variable.Initial)
-    std::memcpy(realMemoryAt(Addresses[Index]), Variable.Initial, Variable.Size);
+    std::memcpy(realMemoryAt(here().Addresses[Index]), Variable.Initial, Variable.Size);
   else if (livesOnHost(Variable))
-    std::memset(realMemoryAt(Addresses[Index]), 0, Variable.Size);
+    std::memset(realMemoryAt(here().Addresses[Index]), 0, Variable.Size);
   for (const abi::Relocation &Fix : relocationsOf(Variable))
     relocate(Index, Fix);
 }
@@ -131,22 +137,22 @@ void Module::relocate(size_t Index, const abi::Relocation &Fix) {
   if (const void *Initial = variables()[Index].Initial)
     std::memcpy(&Value, static_cast<const char *>(Initial) + Fix.Offset, sizeof Value);
   Value += place(Fix.Variable);
-  std::memcpy(realMemoryAt(Addresses[Index]) + Fix.Offset, &Value, sizeof Value);
+  std::memcpy(realMemoryAt(here().Addresses[Index]) + Fix.Offset, &Value, sizeof Value);
 }
 
 /// Managed variables are initialized as they are bound, perhaps before what they point to is.
 void Module::relocateManagedTo(size_t Target) {
-  for (size_t I = 0; I < Addresses.size(); ++I)
-    if (variables()[I].Kind == VariableKind::Managed && Addresses[I] != 0)
+  for (size_t I = 0; I < Image.VariableCount; ++I)
+    if (variables()[I].Kind == VariableKind::Managed && here().Addresses[I] != 0)
       for (const abi::Relocation &Fix : relocationsOf(variables()[I]))
         if (Fix.Variable == Target)
           relocate(I, Fix);
 }
 
-void Module::releasePlaced() {
-  for (size_t I = 0; I < Addresses.size(); ++I)
-    if (Addresses[I] != 0 && !livesOnHost(variables()[I]))
-      memory::release(std::exchange(Addresses[I], 0), memory::Origin::Variable);
+void Module::releasePlaced(Instance &Loaded) {
+  for (size_t I = 0; I < Image.VariableCount; ++I)
+    if (Loaded.Addresses[I] != 0 && !livesOnHost(variables()[I]))
+      memory::release(std::exchange(Loaded.Addresses[I], 0), memory::Origin::Variable);
 }
 
 } // namespace waste::module

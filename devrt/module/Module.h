@@ -1,7 +1,8 @@
-// One registered image, with its variables placed in device memory.
+// One registered image, with its variables placed in the memory of each device that uses it.
 #pragma once
 
 #include "devrt/abi/KernelABI.h"
+#include "devrt/device/Devices.h"
 #include "devrt/memory/Allocation.h"
 #include "devrt/module/Function.h"
 
@@ -14,7 +15,7 @@
 
 namespace waste::module {
 
-/// Not thread-safe; the registry locks it.
+/// Functions concern the current device. Not thread-safe; the registry locks it.
 class Module {
 public:
   explicit Module(const abi::Image &Image);
@@ -28,13 +29,21 @@ public:
   bool load();
   /// Returns everything to the state in which the program started.
   void reset();
-  bool isLoaded() const { return IsLoaded; }
+  /// On any device.
+  bool isLoaded() const;
 
   // These need a loaded module, and find nothing for a name that the image lacks.
   Function *findFunction(std::string_view Name);
-  std::optional<memory::Region> findVariable(std::string_view Name) const;
+  std::optional<memory::Region> findVariable(std::string_view Name);
 
 private:
+  struct Instance {
+    std::vector<uint64_t> Addresses; ///< 0 for a variable that is not yet placed or bound.
+    std::unordered_map<const abi::Kernel *, std::unique_ptr<Function>> Functions;
+    bool IsLoaded = false;
+  };
+
+  Instance &here() { return Instances[device::current()]; }
   std::span<const abi::Variable> variables() const {
     return {Image.Variables, Image.VariableCount};
   }
@@ -42,14 +51,12 @@ private:
   void initialize(size_t Index);
   void relocate(size_t Index, const abi::Relocation &Fix);
   void relocateManagedTo(size_t Target);
-  void releasePlaced();
+  void releasePlaced(Instance &Loaded);
 
   const abi::Image &Image;
   std::unordered_map<std::string_view, size_t> VariableIndices;
-  std::vector<uint64_t> Addresses; ///< 0 for a variable that is not yet placed or bound.
+  std::vector<Instance> Instances;
   std::vector<std::pair<uint64_t, memory::Origin>> BorrowedShadows;
-  std::unordered_map<const abi::Kernel *, std::unique_ptr<Function>> Functions;
-  bool IsLoaded = false;
 };
 
 } // namespace waste::module

@@ -1,10 +1,12 @@
 #include "devrt/module/Registry.h"
 
+#include "devrt/memory/Memory.h"
 #include "devrt/module/Module.h"
 #include "devrt/report/Finding.h"
 #include "devrt/stream/Scheduler.h"
 
 #include <algorithm>
+#include <cstring>
 #include <mutex>
 #include <tuple>
 
@@ -20,7 +22,7 @@ struct Binding {
   const abi::Image *Image;
   Module *Owner;
   std::string Name;
-  Function *Loaded = nullptr;
+  std::vector<Function *> Loaded{}; ///< For each device.
 };
 
 /// Each file that uses a template or an inline entity binds it. The first that has it serves.
@@ -64,6 +66,29 @@ void dropBindings(Bindings &Table, const abi::Image *Image) {
   std::erase_if(Table, [](const auto &Entry) { return Entry.second.empty(); });
 }
 
+template <class Entity>
+const char *displayNameIn(std::span<const Entity> Entities, std::string_view Name) {
+  const auto Found = std::ranges::find(Entities, Name, &Entity::Name);
+  return Found != Entities.end() && Found->DisplayName ? Found->DisplayName : "";
+}
+
+std::string kernelNameOf(const Binding &Bound) {
+  return Bound.Owner ? displayNameIn<abi::Kernel>({Bound.Image->Kernels, Bound.Image->KernelCount}, Bound.Name) : "";
+}
+
+std::string variableNameOf(const Binding &Bound) {
+  return Bound.Owner ? displayNameIn<abi::Variable>({Bound.Image->Variables, Bound.Image->VariableCount}, Bound.Name) : "";
+}
+
+/// Text may be any pointer.
+Bindings::iterator findByString(Bindings &Variables, const char *Text) {
+  return std::ranges::find_if(Variables, [&](const auto &Entry) {
+    const std::string Name = variableNameOf(Entry.second.front());
+    return !Name.empty() && memory::isHostMemory(memory::addressOf(Text), Name.size() + 1) &&
+           std::strcmp(Name.c_str(), Text) == 0;
+  });
+}
+
 /// Drops one registration. If it was the last, the image's module is returned.
 std::unique_ptr<Module> withdraw(const abi::Image *Image) {
   Registry &All = registry();
@@ -84,9 +109,11 @@ cudaError_t findFunction(const void *HostStub, Function *&Result) {
   if (Entry == All.Kernels.end())
     return HostStub ? cudaErrorInvalidResourceHandle : cudaErrorInvalidDeviceFunction;
   return resolve(Entry->second, cudaErrorInvalidDeviceFunction, [&](Binding &Candidate) {
-    if (!Candidate.Loaded)
-      Candidate.Loaded = Candidate.Owner->findFunction(Candidate.Name);
-    Result = Candidate.Loaded;
+    Candidate.Loaded.resize(device::count());
+    Function *&Loaded = Candidate.Loaded[device::current()];
+    if (!Loaded && (Loaded = Candidate.Owner->findFunction(Candidate.Name)))
+      Loaded->setHostStub(HostStub);
+    Result = Loaded;
     return Result != nullptr;
   });
 }
@@ -94,7 +121,9 @@ cudaError_t findFunction(const void *HostStub, Function *&Result) {
 cudaError_t findVariable(const void *HostShadow, memory::Region &Result) {
   Registry &All = registry();
   const std::lock_guard Guard(All.Lock);
-  const auto Entry = All.Variables.find(HostShadow);
+  auto Entry = All.Variables.find(HostShadow);
+  if (Entry == All.Variables.end())
+    Entry = findByString(All.Variables, static_cast<const char *>(HostShadow));
   if (Entry == All.Variables.end())
     return cudaErrorInvalidSymbol;
   return resolve(Entry->second, cudaErrorInvalidSymbol, [&](const Binding &Candidate) {
@@ -102,6 +131,15 @@ cudaError_t findVariable(const void *HostShadow, memory::Region &Result) {
     Result = Found.value_or(memory::Region{});
     return Found.has_value();
   });
+}
+
+std::string nameOf(const void *HostAddress) {
+  Registry &All = registry();
+  const std::lock_guard Guard(All.Lock);
+  if (const auto Entry = All.Kernels.find(HostAddress); Entry != All.Kernels.end())
+    return kernelNameOf(Entry->second.front());
+  const auto Entry = All.Variables.find(HostAddress);
+  return Entry == All.Variables.end() ? "" : variableNameOf(Entry->second.front());
 }
 
 void resetAll() {

@@ -11,9 +11,13 @@ namespace waste::module {
 
 /// The function lives until its image is unregistered.
 cudaError_t findFunction(const void *HostStub, Function *&Result);
+/// Programs older than CUDA 5 may pass the name, as a string.
 cudaError_t findVariable(const void *HostShadow, memory::Region &Result);
 
-/// No work may be in flight.
+/// The name of the kernel or the variable that the host knows by this address, or an empty one.
+std::string nameOf(const void *HostAddress);
+
+/// Resets the modules of the current device, on which no work may be in flight.
 void resetAll();
 
 } // namespace waste::module

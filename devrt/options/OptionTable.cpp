@@ -1,37 +1,61 @@
 #include "devrt/options/OptionTable.h"
 
 #include "devrt/abi/CpuLevel.h"
+#include "devrt/options/Cards.h"
 
 #include <algorithm>
 #include <array>
 #include <cctype>
+#include <cerrno>
 #include <charconv>
+#include <cstring>
+#include <filesystem>
 #include <limits>
 #include <numeric>
+#include <unistd.h>
 #include <vector>
 
 namespace waste {
 namespace {
 
-template <class Number>
-bool parseNumber(std::string_view Text, Number Least, Number Most, Number &Result) {
-  Number Value = 0;
+std::string quoted(std::string_view Text) { return std::string("'").append(Text).append("'"); }
+
+/// Decimal, or hexadecimal after 0x.
+std::optional<uint64_t> parseNumber(std::string_view Text, uint64_t Least, uint64_t Most) {
+  const bool IsHex = Text.starts_with("0x") || Text.starts_with("0X");
+  uint64_t Value = 0;
   const char *End = Text.data() + Text.size();
-  auto [Stop, Error] = std::from_chars(Text.data(), End, Value);
+  auto [Stop, Error] = std::from_chars(Text.data() + (IsHex ? 2 : 0), End, Value, IsHex ? 16 : 10);
   if (Error != std::errc() || Stop != End || Value < Least || Value > Most)
-    return false;
-  Result = Value;
-  return true;
+    return std::nullopt;
+  return Value;
 }
 
-bool applyEngine(std::string_view Value, RunOptions &Options) {
+template <auto Field, uint64_t Least, uint64_t Most>
+OptionError setNumber(std::string_view Value, RunOptions &Options) {
+  const std::optional<uint64_t> Number = parseNumber(Value, Least, Most);
+  if (!Number)
+    return "takes a number from " + std::to_string(Least) + " to " + std::to_string(Most);
+  Options.*Field = *Number;
+  return std::nullopt;
+}
+
+template <bool RunOptions::*Field, bool State>
+OptionError setFlag(std::string_view Value, RunOptions &Options) {
+  if (!Value.empty())
+    return "takes no value";
+  Options.*Field = State;
+  return std::nullopt;
+}
+
+OptionError setEngine(std::string_view Value, RunOptions &Options) {
   if (Value != "auto" && Value != "scalar")
-    return false;
+    return "takes auto or scalar";
   Options.WantedEngine = Value == "auto" ? Engine::Auto : Engine::Scalar;
-  return true;
+  return std::nullopt;
 }
 
-bool applyChecks(std::string_view List, RunOptions &Options) {
+OptionError setChecks(std::string_view List, RunOptions &Options) {
   using Row = std::pair<std::string_view, uint8_t>;
   constexpr Row Names[] = {
       {"memory", CheckMemory}, {"race", CheckRace}, {"init", CheckInit}, {"sync", CheckSync},
@@ -41,34 +65,70 @@ bool applyChecks(std::string_view List, RunOptions &Options) {
     End = std::min(List.find(',', Start), List.size());
     const Row *Found = std::ranges::find(Names, List.substr(Start, End - Start), &Row::first);
     if (Found == std::end(Names))
-      return false;
+      return "takes memory, race, init, sync, leak, all or none, between commas";
     Checks |= Found->second;
   }
   Options.Checks = Checks;
-  return true;
+  return std::nullopt;
 }
 
-bool applyWorkers(std::string_view Value, RunOptions &Options) {
-  return parseNumber(Value, 1U, 1024U, Options.Workers);
+OptionError setReport(std::string_view Value, RunOptions &Options) {
+  namespace fs = std::filesystem;
+  std::error_code Ignored;
+  const fs::path File = fs::absolute(Value, Ignored);
+  if (fs::is_directory(File, Ignored))
+    return "takes a file, and no folder";
+  if (access((fs::exists(File, Ignored) ? File : File.parent_path()).c_str(), W_OK) != 0)
+    return "cannot write the report " + quoted(Value) + ": " + std::strerror(errno);
+  Options.ReportFile = Value;
+  return std::nullopt;
 }
 
-bool applyErrorExitCode(std::string_view Value, RunOptions &Options) {
-  return parseNumber(Value, 0, 255, Options.ErrorExitCode);
+OptionError addSuppressions(std::string_view Value, RunOptions &Options) {
+  return readSuppressions(std::string(Value), Options.Suppressions);
 }
 
-bool applyCpu(std::string_view Value, RunOptions &Options) {
+OptionError setTimeout(std::string_view Value, RunOptions &Options) {
+  constexpr double Longest = 1e8;
+  double Seconds = -1;
+  const char *End = Value.data() + Value.size();
+  if (std::from_chars(Value.data(), End, Seconds).ptr != End || !(Seconds >= 0) || Seconds > Longest)
+    return "takes a number of seconds, such as 30 or 0.5";
+  Options.TimeoutSeconds = Seconds;
+  return std::nullopt;
+}
+
+/// CUDA Waste's had a level, and any traced the API.
+OptionError setTrace(std::string_view Value, RunOptions &Options) {
+  if (!Value.empty() && !parseNumber(Value, 0, 9))
+    return "takes no value, or a level";
+  Options.Trace = Value != "0";
+  return std::nullopt;
+}
+
+OptionError setCard(std::string_view Value, RunOptions &Options) {
+  Options.NamedCard = findCard(Value);
+  if (Options.NamedCard || Value == "default")
+    return std::nullopt;
+  std::string Names;
+  for (const Card &Each : cards())
+    Names.append(Names.empty() ? "" : ", ").append(Each.Name);
+  return "takes " + Names + " or default";
+}
+
+OptionError setCpu(std::string_view Value, RunOptions &Options) {
   if (abi::parseCpuLevel(Value) == 0)
-    return false;
+    return "takes x86-64, x86-64-v2, x86-64-v3 or x86-64-v4";
   Options.Cpu = Value;
-  return true;
+  return std::nullopt;
 }
 
-bool applyCacheDir(std::string_view Value, RunOptions &Options) {
+OptionError setCacheDir(std::string_view Value, RunOptions &Options) {
   Options.CacheDir = Value;
-  return true;
+  return std::nullopt;
 }
 
-bool applyCacheSize(std::string_view Value, RunOptions &Options) {
+OptionError setCacheSize(std::string_view Value, RunOptions &Options) {
   constexpr std::string_view Units = "KMG";
   const size_t Unit =
       Units.find(static_cast<char>(std::toupper(static_cast<unsigned char>(Value.back()))));
@@ -77,32 +137,61 @@ bool applyCacheSize(std::string_view Value, RunOptions &Options) {
     Shift = 10 * (Unit + 1);
     Value.remove_suffix(1);
   }
-  uint64_t Count = 0;
-  if (!parseNumber<uint64_t>(Value, 0, std::numeric_limits<uint64_t>::max() >> Shift, Count))
-    return false;
-  Options.CacheSize = Count << Shift;
-  return true;
+  const std::optional<uint64_t> Count = parseNumber(Value, 0, UINT64_MAX >> Shift);
+  if (!Count)
+    return "takes a size such as 4096, 64K, 256M or 2G";
+  Options.CacheSize = *Count << Shift;
+  return std::nullopt;
 }
 
 constexpr auto Table = std::to_array<OptionInfo>({
-    {"--check", "LIST", "memory, race, init, sync, leak, all or none, between commas",
+    {"--check", "", "LIST",
      "Look for these faults: memory, race, init, sync, leak, all or none (default: memory)",
-     applyChecks},
-    {"--engine", "auto|scalar", "auto or scalar",
-     "Run kernels the fastest way that fits, or with a fiber for each thread (default: auto)",
-     applyEngine},
-    {"--workers", "N", "a number from 1 to 1024",
-     "Run blocks on N threads (default: one for each CPU that the process may use)", applyWorkers},
-    {"--error-exitcode", "N", "a number from 0 to 255",
+     setChecks},
+    {"--report", "", "FILE",
+     "Also write the findings as JSON, or as SARIF if FILE ends in .sarif; %p is the process id",
+     setReport},
+    {"--suppressions", "", "FILE", "Ignore the findings that FILE lists, as lines of KIND:PATTERN",
+     addSuppressions},
+    {"--error-exitcode", "", "N",
      "Exit with N in place of 0 after a fault that a GPU lets pass (default: 1)",
-     applyErrorExitCode},
-    {"--cpu", "LEVEL", "x86-64, x86-64-v2, x86-64-v3 or x86-64-v4",
-     "Run kernels with only the instructions of an x86-64 level, such as x86-64-v3", applyCpu},
-    {"--cache-dir", "DIR", "a folder",
-     "Keep kernels compiled at run time in DIR (default: the user's cache folder)", applyCacheDir},
-    {"--cache-size", "BYTES", "a size such as 4096, 64K, 256M or 2G",
-     "Limit that folder's size; K, M and G are understood (default: 256M)", applyCacheSize},
+     setNumber<&RunOptions::ErrorExitCode, 0, 255>},
+    {"--timeout", "", "SECONDS", "End the program after this long, and say which kernel is running",
+     setTimeout},
+    {"--seed", "", "N", "Shuffle the order of blocks and warps, the same way for each N but 0",
+     setNumber<&RunOptions::Seed, 0, UINT64_MAX>},
+    {"--quit-on-error", "-q", "", "End the program at the first error",
+     setFlag<&RunOptions::QuitOnError, true>},
+    {"--skip-on-error", "-k", "", "Report an invalid call, leave it out, and let it seem to succeed",
+     setFlag<&RunOptions::SkipOnError, true>},
+    {"--trace", "-t", "", "Print each API call with its arguments and its result", setTrace},
+    {"--padding-size", "-s", "N", "Guard each side of an allocation with N bytes (default: 32)",
+     setNumber<&RunOptions::PaddingSize, 0, 1 << 20>},
+    {"--padding-byte", "-b", "N", "Fill those bytes with N (default: 0xde)",
+     setNumber<&RunOptions::PaddingByte, 0, 255>},
+    {"--non-standard-ptr", "-n", "", "Let a copy begin inside an allocation (the default)",
+     setFlag<&RunOptions::StandardPointers, false>},
+    {"--standard-ptr", "", "", "Refuse a copy that does not begin at the start of an allocation",
+     setFlag<&RunOptions::StandardPointers, true>},
+    {"--device", "-d", "NAME", "Have the properties and the rules of a card; see --list-devices",
+     setCard},
+    {"--devices", "", "N", "Have N devices (default: 1)",
+     setNumber<&RunOptions::DeviceCount, 1, MostDevices>},
+    {"--engine", "", "auto|scalar",
+     "Run kernels the fastest way that fits, or with a fiber for each thread (default: auto)",
+     setEngine},
+    {"--workers", "", "N",
+     "Run blocks on N threads (default: one for each CPU that the process may use)",
+     setNumber<&RunOptions::Workers, 1, 1024>},
+    {"--cpu", "", "LEVEL",
+     "Run kernels with only the instructions of an x86-64 level, such as x86-64-v3", setCpu},
+    {"--cache-dir", "", "DIR",
+     "Keep kernels compiled at run time in DIR (default: the user's cache folder)", setCacheDir},
+    {"--cache-size", "", "BYTES",
+     "Limit that folder's size; K, M and G are understood (default: 256M)", setCacheSize},
 });
+
+std::string_view nameIn(std::string_view Argument) { return Argument.substr(0, Argument.find('=')); }
 
 size_t editDistance(std::string_view From, std::string_view To) {
   std::vector<size_t> Row(To.size() + 1);
@@ -117,8 +206,6 @@ size_t editDistance(std::string_view From, std::string_view To) {
   }
   return Row.back();
 }
-
-std::string quoted(std::string_view Text) { return std::string("'").append(Text).append("'"); }
 
 std::string describeUnknown(std::string_view Name) {
   constexpr size_t FarthestSuggestion = 3;
@@ -157,27 +244,42 @@ std::optional<std::vector<std::string>> splitArguments(std::string_view Text) {
 
 std::span<const OptionInfo> optionTable() { return Table; }
 
+const OptionInfo *findOption(std::string_view Argument) {
+  const std::string_view Name = nameIn(Argument);
+  const auto *Option = std::ranges::find_if(Table, [&](const OptionInfo &Each) {
+    return Name == Each.Name || (Name == Each.ShortName && !Name.empty());
+  });
+  return Option == Table.end() ? nullptr : Option;
+}
+
+bool valueFollows(std::string_view Argument) { return Argument == "-d" || Argument == "--device"; }
+
 OptionError applyOption(std::string_view Argument, RunOptions &Options) {
-  const std::string_view Name = Argument.substr(0, Argument.find('='));
-  const auto *Option = std::ranges::find(Table, Name, &OptionInfo::Name);
-  if (Option == Table.end())
+  const std::string_view Name = nameIn(Argument);
+  const OptionInfo *Option = findOption(Argument);
+  if (!Option)
     return describeUnknown(Name);
-  if (Argument.size() <= Name.size() + 1)
+  const std::string_view Value = Argument.substr(std::min(Name.size() + 1, Argument.size()));
+  if (Value.empty() && !Option->ValueName.empty())
     return quoted(Name) + " needs a value; write it like " + std::string(Name) + "=" +
            std::string(Option->ValueName);
-  const std::string_view Value = Argument.substr(Name.size() + 1);
-  if (!Option->Apply(Value, Options))
-    return quoted(Name) + " takes " + std::string(Option->Expected) + ", not " + quoted(Value);
-  return std::nullopt;
+  OptionError Error = Option->Apply(Value, Options);
+  if (Error && Error->starts_with("takes"))
+    return quoted(Name) + " " + *Error + ", not " + quoted(Value);
+  return Error;
 }
 
 OptionError applyOptionText(std::string_view Text, RunOptions &Options) {
   const auto Arguments = splitArguments(Text);
   if (!Arguments)
     return "a quote is not closed";
-  for (const std::string &Argument : *Arguments)
+  for (auto Next = Arguments->begin(); Next != Arguments->end();) {
+    std::string Argument = *Next++;
+    if (valueFollows(Argument) && Next != Arguments->end())
+      Argument += "=" + *Next++;
     if (OptionError Error = applyOption(Argument, Options))
       return Error;
+  }
   return std::nullopt;
 }
 
@@ -195,8 +297,11 @@ std::string quoteOption(std::string_view Argument) {
 std::string describeOptions() {
   std::string Text;
   for (const OptionInfo &Option : Table) {
-    Text.append("  ").append(Option.Name).append("=").append(Option.ValueName).append("\n");
-    Text.append("      ").append(Option.Help).append("\n");
+    const std::string Value = Option.ValueName.empty() ? "" : "=" + std::string(Option.ValueName);
+    Text += "  ";
+    if (!Option.ShortName.empty())
+      Text.append(Option.ShortName).append(Value).append(", ");
+    Text.append(Option.Name).append(Value).append("\n      ").append(Option.Help).append("\n");
   }
   return Text;
 }

@@ -12,19 +12,27 @@ namespace waste {
 
 constexpr const char *OptionsVariable = "WASTE_OPTIONS";
 
-/// An option is written NAME=VALUE.
+/// Says what is wrong with an option; empty if nothing is.
+using OptionError = std::optional<std::string>;
+
+/// An option is written NAME=VALUE, or NAME alone if it has no ValueName.
 struct OptionInfo {
-  std::string_view Name;      ///< Such as "--workers".
+  std::string_view Name;      ///< Such as "--padding-size".
+  std::string_view ShortName; ///< Such as "-s", or empty.
   std::string_view ValueName; ///< Such as "N", for the help.
-  std::string_view Expected;  ///< Such as "a number from 1 to 1024", for errors.
   std::string_view Help;
-  bool (*Apply)(std::string_view Value, RunOptions &Options); ///< False for a bad value.
+  /// An error that begins with "takes" is completed with the option's name and its value.
+  OptionError (*Apply)(std::string_view Value, RunOptions &Options);
+
+  bool takesPath() const { return ValueName == "FILE" || ValueName == "DIR"; }
 };
 
 std::span<const OptionInfo> optionTable();
+/// The option that an argument such as "-s=64" sets, or null.
+const OptionInfo *findOption(std::string_view Argument);
 
-/// Says what is wrong with an option; empty if nothing is.
-using OptionError = std::optional<std::string>;
+/// Whether the argument's value is the next argument, as in "-d h100".
+bool valueFollows(std::string_view Argument);
 
 /// Applies one argument, such as "--workers=4".
 [[nodiscard]] OptionError applyOption(std::string_view Argument, RunOptions &Options);

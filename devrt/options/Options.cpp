@@ -4,8 +4,6 @@
 
 #include <cstdio>
 #include <cstdlib>
-#include <sched.h>
-#include <thread>
 
 namespace waste {
 
@@ -24,19 +22,6 @@ const RunOptions &runOptions() {
   // Never destroyed, since static destructors may still launch kernels.
   static const RunOptions &Options = *new RunOptions(readEnvironment());
   return Options;
-}
-
-static unsigned countUsableCpus() {
-  cpu_set_t Usable;
-  if (sched_getaffinity(0, sizeof Usable, &Usable) != 0)
-    return std::thread::hardware_concurrency();
-  return CPU_COUNT(&Usable);
-}
-
-unsigned workerCount() {
-  static const unsigned Count =
-      runOptions().Workers != 0 ? runOptions().Workers : countUsableCpus();
-  return Count;
 }
 
 } // namespace waste

@@ -1,33 +1,13 @@
 // A fault in the user's program, as data.
 #pragma once
 
+#include "devrt/report/Kinds.h"
+
 #include <cstdint>
 #include <string>
 #include <vector>
 
 namespace waste::report {
-
-enum class Kind : uint8_t {
-  OutOfBounds,
-  UseAfterFree,
-  InvalidFree,
-  Misaligned,
-  HostPointerOnDevice,
-  DevicePointerOnHost,
-  BadCopy,
-  BadLaunch,
-  BadCall,
-  ReadOnly,
-  Assert,
-  Trap,
-  StackOverflow,
-  Deadlock,
-  Uninitialized,
-  Race,
-  BarrierDivergence,
-  WarpMask,
-  MissingSync,
-};
 
 /// An empty File means that the place is not known.
 struct Location {
@@ -50,12 +30,13 @@ struct Finding {
   bool IsWarning = false; ///< Never changes the exit status.
 };
 
-/// Prints the first finding of each kind at each source line, and counts the rest.
+/// Prints the first finding of each kind at each source line, and counts the rest. Drops it if its
+/// check is off or it is suppressed. Under --quit-on-error, an error ends the process.
 void submit(const Finding &Found);
 
 /// Counts one more finding and returns true, if one of this kind was printed for this line. This
 /// spares a kernel that faults a million times from describing each fault.
-bool countIfRepeat(Kind What, const char *File, uint32_t Line);
+bool countIfRepeat(Kind What, const char *File, uint32_t Line, bool IsWarning = false);
 
 /// Prints a problem of wastecc's own, such as a missing plug-in, as "wastecc: error: TEXT".
 void printError(const std::string &Text);

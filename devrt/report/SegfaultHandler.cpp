@@ -23,9 +23,11 @@ bool isWrite(const ucontext_t &Context) {
 /// which neither the allocator nor the runtime makes while holding a lock.
 void explain(uint64_t Address, const ucontext_t &Context) {
   const std::string Verb = isWrite(Context) ? "writes" : "reads";
+  std::vector<Note> Notes = memory::noteOrigin(Address);
+  Notes.push_back({{}, "copy the data with cudaMemcpy, or allocate it with cudaMallocManaged"});
   submitFromHost(Kind::DevicePointerOnHost,
                  "host code " + Verb + " device memory " + memory::describePlace(Address),
-                 {{{}, "copy the data with cudaMemcpy, or allocate it with cudaMallocManaged"}});
+                 std::move(Notes));
 }
 
 void passOn(int Signal, siginfo_t *Info, void *Context) {

@@ -3,13 +3,19 @@
 
 #include "devrt/report/Finding.h"
 
+#include <optional>
 #include <string>
 
 namespace waste::report {
 
-/// The headline, the source line with a caret if the file can be read, and the notes.
-std::string formatFinding(const Finding &Found);
+enum class Colors : uint8_t { Off, On };
 
-std::string formatRepeats(Kind What, const Location &Place, uint64_t Count);
+/// The headline, the source line with a caret if the file can be read, and the notes.
+std::string formatFinding(const Finding &Found, Colors Style = Colors::Off);
+
+std::string formatRepeats(Kind What, const Location &Place, uint64_t Count,
+                          Colors Style = Colors::Off);
+
+std::optional<std::string> readLine(const Location &Place);
 
 } // namespace waste::report

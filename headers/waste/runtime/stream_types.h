@@ -42,24 +42,4 @@ enum cudaSynchronizationPolicy {
   cudaSyncPolicyBlockingSync = 4
 };
 
-typedef enum cudaLaunchAttributeID {
-  cudaLaunchAttributeIgnore = 0,
-  cudaLaunchAttributeAccessPolicyWindow = 1,
-  cudaLaunchAttributeSynchronizationPolicy = 3,
-  cudaLaunchAttributePriority = 8
-} cudaLaunchAttributeID;
-
-typedef union cudaLaunchAttributeValue {
-  char pad[64];
-  struct cudaAccessPolicyWindow accessPolicyWindow;
-  enum cudaSynchronizationPolicy syncPolicy;
-  int priority;
-} cudaLaunchAttributeValue;
-
-#define cudaStreamAttrID cudaLaunchAttributeID
-#define cudaStreamAttributeAccessPolicyWindow cudaLaunchAttributeAccessPolicyWindow
-#define cudaStreamAttributeSynchronizationPolicy cudaLaunchAttributeSynchronizationPolicy
-#define cudaStreamAttributePriority cudaLaunchAttributePriority
-#define cudaStreamAttrValue cudaLaunchAttributeValue
-
 #endif

@@ -1,0 +1,43 @@
+// What the runtime does before a program starts, and after it ends.
+#include "devrt/api/EntryPoint.h"
+#include "devrt/memory/Leaks.h"
+#include "devrt/memory/Memory.h"
+#include "devrt/options/Options.h"
+#include "devrt/report/Log.h"
+#include "devrt/report/Timeout.h"
+
+#include <cstdlib>
+#include <unistd.h>
+
+namespace waste::api {
+namespace {
+
+pid_t StartedProcess;
+
+void finishRun(int Status, void * /*Unused*/) {
+  // A forked child does not answer for its parent's memory.
+  if (getpid() == StartedProcess) {
+    memory::verifyAllPadding();
+    // A program that gives up is not expected to tidy up.
+    if (Status == 0 && (runOptions().Checks & CheckLeak) != 0)
+      memory::reportLeaks();
+  }
+  // glibc lets a handler call exit: it runs the remaining handlers and uses the new status.
+  if (const int Final = report::closeLog(Status); Final != Status)
+    std::exit(Final);
+}
+
+/// Runs before the program's own constructors, so a bad option stops it before it starts, and the
+/// run finishes after its destructors.
+[[gnu::constructor]] void startRun() {
+  const RunOptions &Options = runOptions();
+  StartedProcess = getpid();
+  IsWatchingCalls = Options.Trace || Options.SkipOnError;
+  report::openLog();
+  if (Options.TimeoutSeconds != 0)
+    report::startTimeout(Options.TimeoutSeconds);
+  on_exit(finishRun, nullptr);
+}
+
+} // namespace
+} // namespace waste::api

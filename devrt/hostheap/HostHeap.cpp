@@ -1,0 +1,107 @@
+// Stands between the program and its allocator, and lists the blocks that pass. A block that comes
+// some other way is not listed, and so is not checked.
+#include "devrt/hostheap/HostHeap.h"
+
+#include <cstdlib>
+#include <dlfcn.h>
+#include <map>
+#include <mutex>
+#include <new>
+#include <pthread.h>
+
+namespace {
+
+using Blocks = std::map<uint64_t, uint64_t>;
+
+std::mutex Lock;
+Blocks *Live = nullptr; ///< Null until this library's constructor has run.
+
+/// Set while the list itself allocates.
+[[gnu::tls_model("initial-exec")]] thread_local bool IsInside = false;
+
+template <class Function> void withList(Function Action) {
+  if (!Live || IsInside)
+    return;
+  const std::lock_guard Guard(Lock);
+  IsInside = true;
+  try {
+    Action(*Live);
+  } catch (const std::bad_alloc &) { // NOLINT(bugprone-empty-catch): the block goes unlisted.
+  }
+  IsInside = false;
+}
+
+void *remember(void *Block, size_t Size) {
+  if (Block)
+    withList([&](Blocks &List) { List[reinterpret_cast<uint64_t>(Block)] = Size; });
+  return Block;
+}
+
+void forget(void *Block) {
+  withList([&](Blocks &List) { List.erase(reinterpret_cast<uint64_t>(Block)); });
+}
+
+/// The definition that ours hides.
+template <auto &Function> auto *next(const char *Name) {
+  static decltype(&Function) Found = nullptr;
+  if (!Found)
+    Found = reinterpret_cast<decltype(&Function)>(dlsym(RTLD_NEXT, Name));
+  return Found;
+}
+
+[[gnu::constructor]] void startListing() {
+  auto Release = [] {
+    IsInside = false;
+    Lock.unlock();
+  };
+  auto Hold = [] {
+    Lock.lock();
+    IsInside = true;
+  };
+  pthread_atfork(Hold, Release, Release);
+  Live = new Blocks;
+}
+
+} // namespace
+
+bool __wasteFindHostBlock(uint64_t Address, uint64_t *Begin, uint64_t *Size) {
+  *Begin = *Size = 0;
+  withList([&](const Blocks &List) {
+    if (const auto After = List.upper_bound(Address); After != List.begin())
+      std::tie(*Begin, *Size) = *std::prev(After);
+  });
+  return Address - *Begin < *Size;
+}
+
+// NOLINTBEGIN(readability-identifier-naming)
+#define REPLACEMENT extern "C" [[gnu::visibility("default")]]
+
+REPLACEMENT void *malloc(size_t Size) noexcept {
+  return remember(next<malloc>("malloc")(Size), Size);
+}
+
+REPLACEMENT void *calloc(size_t Count, size_t Size) noexcept {
+  return remember(next<calloc>("calloc")(Count, Size), Count * Size);
+}
+
+REPLACEMENT void *realloc(void *Block, size_t Size) noexcept {
+  forget(Block);
+  return remember(next<realloc>("realloc")(Block, Size), Size);
+}
+
+REPLACEMENT void *aligned_alloc(size_t Alignment, size_t Size) noexcept {
+  return remember(next<aligned_alloc>("aligned_alloc")(Alignment, Size), Size);
+}
+
+REPLACEMENT int posix_memalign(void **Block, size_t Alignment, size_t Size) noexcept {
+  const int Error = next<posix_memalign>("posix_memalign")(Block, Alignment, Size);
+  if (Error == 0)
+    remember(*Block, Size);
+  return Error;
+}
+
+REPLACEMENT void free(void *Block) noexcept {
+  forget(Block);
+  next<free>("free")(Block);
+}
+// NOLINTEND(readability-identifier-naming)

@@ -1,0 +1,51 @@
+#include "devrt/memory/HostBuffers.h"
+
+#include "devrt/hostheap/HostHeap.h"
+#include "devrt/memory/Describe.h"
+#include "devrt/memory/Memory.h"
+#include "devrt/report/HostFinding.h"
+#include "devrt/report/Wording.h"
+
+#include <dlfcn.h>
+
+namespace waste::memory {
+
+static std::optional<Region> findHostBlock(uint64_t Address) {
+  static const auto Find = reinterpret_cast<decltype(&__wasteFindHostBlock)>(
+      dlsym(RTLD_DEFAULT, "__wasteFindHostBlock"));
+  Region Block{};
+  return Find && Find(Address, &Block.Begin, &Block.Size) ? std::optional(Block) : std::nullopt;
+}
+
+uint64_t checkHostBuffer(uint64_t Address, uint64_t Size, const std::string &Verb) {
+  const std::optional<Region> Block = findHostBlock(Address);
+  // The system call is lost in a large copy, which is also the one that can go far astray.
+  constexpr uint64_t LeastToAskAbout = uint64_t{64} << 10;
+  if (Block ? contains(*Block, Address, Size) : Size < LeastToAskAbout || isHostMemory(Address, Size))
+    return Size;
+  const uint64_t Safe = Block ? Block->Begin + Block->Size - Address : 0;
+  const std::string Where =
+      Block ? "at offset " + std::to_string(Address - Block->Begin) + " of a host buffer of " +
+                  report::counted(Block->Size, "byte") + ", running " +
+                  report::counted(Size - Safe, "byte") + " past its end"
+            : "at " + report::hex(Address) + ", where the host has not that much memory";
+  report::submitAt(report::CallSite::here(),
+                   {report::Kind::BadCopy, {},
+                    "a copy " + Verb + " " + report::counted(Size, "byte") + " " + Where, "", {},
+                    /*GpuReports=*/false});
+  return Safe;
+}
+
+bool checkStandardPointer(uint64_t Address) {
+  if (!runOptions().StandardPointers)
+    return true;
+  const std::optional<Allocation> Known = findAllocation(Address);
+  if (!Known || Known->From != Origin::Device || Known->Range.Begin == Address)
+    return true;
+  report::submitFromHost(report::Kind::BadCopy,
+                         "--standard-ptr refuses a pointer " + describePlace(Address),
+                         noteOrigin(Address));
+  return false;
+}
+
+} // namespace waste::memory

@@ -1,0 +1,37 @@
+#include "devrt/memory/Leaks.h"
+
+#include "devrt/memory/Describe.h"
+#include "devrt/memory/Memory.h"
+#include "devrt/report/HostFinding.h"
+
+#include <map>
+#include <tuple>
+
+namespace waste::memory {
+
+void reportLeaks() {
+  struct Leak {
+    Allocation First;
+    uint64_t Count = 0, Bytes = 0;
+  };
+  std::map<std::tuple<std::string, uint32_t, Origin>, Leak> ByLine;
+  for (const Allocation &Live : listAllocations()) {
+    if (Live.isVariable() || Live.isBorrowed())
+      continue;
+    const report::Location Place = Live.AllocatedAt.locate();
+    Leak &Total = ByLine.try_emplace({Place.File, Place.Line, Live.From}, Leak{Live}).first->second;
+    ++Total.Count;
+    Total.Bytes += Live.Range.Size;
+  }
+  for (const auto &[Line, Total] : ByLine) {
+    std::string Text = describe(Total.First) + " is never freed";
+    if (Total.Count > 1)
+      Text += ", nor are " + std::to_string(Total.Count - 1) + " more like it (" +
+              std::to_string(Total.Bytes) + " bytes in all)";
+    report::submitAt(Total.First.AllocatedAt,
+                     {report::Kind::Leak, {}, Text, "allocated here",
+                      {{{}, howToRelease(Total.First)}}, /*GpuReports=*/false});
+  }
+}
+
+} // namespace waste::memory

@@ -1,0 +1,78 @@
+#include "devrt/memory/Padding.h"
+
+#include "devrt/memory/Backing.h"
+#include "devrt/memory/Describe.h"
+#include "devrt/memory/Memory.h"
+#include "devrt/report/Wording.h"
+
+#include <algorithm>
+
+namespace waste::memory {
+namespace {
+
+struct Sides {
+  std::string_view Before, After;
+};
+
+Sides sidesOf(const Allocation &Block) {
+  const uint64_t Size = paddingOf(Block);
+  return {{Block.Range.Memory - Size, Size}, {Block.Range.Memory + Block.Range.Size, Size}};
+}
+
+char paddingByte() { return static_cast<char>(runOptions().PaddingByte); }
+
+} // namespace
+
+uint64_t paddingOf(const Allocation &Block) {
+  return Block.isBorrowed() || Block.From == Origin::Heap ? 0 : runOptions().PaddingSize;
+}
+
+uint64_t leadOf(const Allocation &Block) { return roundUp(paddingOf(Block), Backing::Alignment); }
+
+void paintPadding(const Allocation &Block) {
+  const uint64_t Size = paddingOf(Block);
+  std::fill_n(Block.Range.Memory - Size, Size, paddingByte());
+  std::fill_n(Block.Range.Memory + Block.Range.Size, Size, paddingByte());
+}
+
+std::optional<Damage> repairPadding(const Allocation &Block) {
+  const auto [Before, After] = sidesOf(Block);
+  const char Byte = paddingByte();
+  const uint64_t Changed =
+      2 * After.size() - std::ranges::count(Before, Byte) - std::ranges::count(After, Byte);
+  if (Changed == 0)
+    return std::nullopt;
+  const size_t Past = After.find_first_not_of(Byte);
+  const uint64_t Offset = Past != After.npos ? Block.Range.Size + Past
+                                             : Before.find_last_not_of(Byte) - Before.size();
+  paintPadding(Block);
+  return Damage{Block, Block.Range.Begin + Offset, Changed};
+}
+
+void reportDamage(const Damage &Found) {
+  const report::Location Noticed = report::CallSite::here().locate();
+  report::Finding Result{report::Kind::DamagedPadding,
+                         Noticed.File.empty() ? Found.Block.AllocatedAt.locate() : Noticed,
+                         report::counted(Found.Bytes, "byte") + " of padding overwritten, " +
+                             describePlace(Found.Address, Found.Block),
+                         Noticed.File.empty() ? "" : "noticed here",
+                         {},
+                         /*GpuReports=*/false};
+  if (auto Made = report::noteAt(Found.Block.AllocatedAt, "the memory is allocated here"))
+    Result.Notes.push_back(std::move(*Made));
+  if ((runOptions().Checks & CheckMemory) == 0)
+    Result.Notes.push_back({{}, "if a kernel wrote it, --check=memory finds the line"});
+  report::submit(Result);
+}
+
+char *findPadding(uint64_t Address, uint64_t Size) {
+  const std::optional<Allocation> Near = findNearest(Address);
+  if (!Near || Near->IsFreed || Near->isBorrowed())
+    return nullptr;
+  const uint64_t Padding = paddingOf(*Near);
+  const Region Padded{Near->Range.Begin - Padding, Near->Range.Size + 2 * Padding,
+                      Near->Range.Memory - Padding, false};
+  return contains(Padded, Address, Size) ? Padded.Memory + (Address - Padded.Begin) : nullptr;
+}
+
+} // namespace waste::memory

@@ -1,0 +1,32 @@
+// A launch as an operation of a stream.
+#pragma once
+
+#include "devrt/module/Function.h"
+
+#include <array>
+#include <span>
+
+namespace waste::module {
+
+class KernelLaunch final : public stream::Operation {
+public:
+  /// Function::prepare checks the shape, and then makes one.
+  KernelLaunch(const Function &Kernel, const LaunchShape &Shape, void *const *Arguments);
+  KernelLaunch(const KernelLaunch &) = delete;
+  KernelLaunch &operator=(const KernelLaunch &) = delete;
+
+  Result run() override;
+  /// Laid out by abi::Kernel::Parameters.
+  std::span<const char> arguments() const { return Params; }
+
+  const Function &Kernel;
+  const LaunchShape Shape;
+
+private:
+  const size_t StackLimit;
+  std::span<char> Params; ///< Within one of the next two.
+  std::array<char, 192> Small;
+  std::vector<char> Large;
+};
+
+} // namespace waste::module

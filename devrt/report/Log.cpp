@@ -1,0 +1,139 @@
+#include "devrt/report/Log.h"
+
+#include "devrt/exec/Launch.h"
+#include "devrt/report/ReportFile.h"
+#include "devrt/report/TextPrinter.h"
+
+#include <algorithm>
+#include <cstdio>
+#include <cstdlib>
+#include <map>
+#include <mutex>
+#include <string_view>
+#include <tuple>
+#include <unistd.h>
+
+namespace waste::report {
+namespace {
+
+struct Log {
+  std::mutex Lock;
+  std::vector<LogEntry> Entries;
+  /// By file, line, kind and severity. Where the file is not known, the headline stands in for it.
+  std::map<std::tuple<std::string, uint32_t, Kind, bool>, size_t, std::less<>> Indices;
+  bool MustFail = false;
+  pid_t Process = getpid(); ///< A forked child does not answer for its parent's faults.
+  ReportFile File{runOptions().ReportFile};
+};
+
+Log &theLog() {
+  static Log &TheLog = *new Log;
+  return TheLog;
+}
+
+void print(const std::string &Text) { std::fwrite(Text.data(), 1, Text.size(), stderr); }
+
+Colors colorsOfStderr() {
+  const char *Terminal = std::getenv("TERM");
+  const char *Refusal = std::getenv("NO_COLOR");
+  const bool IsWelcome = isatty(STDERR_FILENO) != 0 && (!Refusal || *Refusal == '\0') &&
+                         (!Terminal || std::string_view(Terminal) != "dumb");
+  return IsWelcome ? Colors::On : Colors::Off;
+}
+
+bool isWanted(Kind What) {
+  const uint8_t Needed = infoOf(What).NeededCheck;
+  return (runOptions().Checks & Needed) == Needed;
+}
+
+bool isSuppressed(const Finding &Found) {
+  return std::ranges::any_of(runOptions().Suppressions, [&](const Suppression &Rule) {
+    return Rule.covers(infoOf(Found.What).Name, Found.Place.File, Found.Place.Line, Found.Text);
+  });
+}
+
+/// Otherwise the program is told, and its own exit status stands.
+bool failsTheRun(const Finding &Found) {
+  const RunOptions &Options = runOptions();
+  return !Found.IsWarning &&
+         (!Found.GpuReports || Options.Checks == CheckAll || Options.SkipOnError);
+}
+
+void record(Log &State, const Finding &Found) {
+  // Without lines, a loop could give a new headline on every turn.
+  constexpr size_t MostWithoutLines = 20;
+  const std::lock_guard Guard(State.Lock);
+  State.Process = getpid();
+  State.MustFail |= failsTheRun(Found);
+  const bool ByHeadline = Found.Place.File.empty() && State.Entries.size() < MostWithoutLines;
+  const auto [Index, IsNew] = State.Indices.try_emplace(
+      {ByHeadline ? Found.Text : Found.Place.File, Found.Place.Line, Found.What, Found.IsWarning},
+      State.Entries.size());
+  if (!IsNew) {
+    ++State.Entries[Index->second].Count;
+    return;
+  }
+  State.Entries.push_back({Found});
+  print(formatFinding(Found, colorsOfStderr()));
+  State.File.update(State.Entries);
+}
+
+} // namespace
+
+void openLog() {
+  if (!theLog().File.update({}))
+    std::_Exit(EXIT_FAILURE);
+}
+
+int closeLog(int Status) {
+  Log &State = theLog();
+  if (State.Process != getpid())
+    return Status;
+  const std::lock_guard Guard(State.Lock);
+  for (const auto &[First, Count] : State.Entries)
+    if (Count > 1)
+      print(formatRepeats(First.What, First.Place, Count - 1, colorsOfStderr()));
+  const bool IsSaved = State.File.finish(State.Entries);
+  if (Status != 0)
+    return Status;
+  if (State.MustFail)
+    return runOptions().ErrorExitCode;
+  return IsSaved ? EXIT_SUCCESS : EXIT_FAILURE;
+}
+
+void abortRun(int Status) {
+  // A second thread that gets here waits for the first to end the process.
+  static std::mutex OnlyOne;
+  OnlyOne.lock();
+  // Another thread may be blocked while it holds the stream.
+  if (ftrylockfile(stdout) == 0) {
+    exec::flushPrintf();
+    std::fflush(stdout);
+  }
+  std::_Exit(closeLog(Status));
+}
+
+void submit(const Finding &Found) {
+  if (!isWanted(Found.What) || isSuppressed(Found))
+    return;
+  record(theLog(), Found);
+  if (runOptions().QuitOnError && !Found.IsWarning && Found.What != Kind::Timeout)
+    abortRun(runOptions().ErrorExitCode);
+}
+
+bool countIfRepeat(Kind What, const char *File, uint32_t Line, bool IsWarning) {
+  if (!isWanted(What))
+    return true;
+  Log &State = theLog();
+  const std::lock_guard Guard(State.Lock);
+  const auto Index =
+      State.Indices.find(std::tuple(std::string_view(File ? File : ""), Line, What, IsWarning));
+  if (Index == State.Indices.end())
+    return false;
+  ++State.Entries[Index->second].Count;
+  return true;
+}
+
+void printError(const std::string &Text) { print("wastecc: error: " + Text + "\n"); }
+
+} // namespace waste::report

@@ -1,0 +1,24 @@
+// The log of a run's findings, and its effect on the exit status.
+#pragma once
+
+#include "devrt/report/Finding.h"
+
+namespace waste::report {
+
+/// The first finding of a kind at a line.
+struct LogEntry {
+  Finding First;
+  uint64_t Count = 1;
+};
+
+/// Ends the process if the report file cannot be written.
+void openLog();
+
+/// Prints the counts of repeats and completes the report file. Returns the status with which a
+/// program that means to exit with Status must exit.
+int closeLog(int Status);
+
+/// Closes the log and ends the process at once, whatever its threads are doing.
+[[noreturn]] void abortRun(int Status);
+
+} // namespace waste::report
