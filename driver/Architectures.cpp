@@ -43,6 +43,8 @@ Expected<Architecture> parseTarget(StringRef Virtual, ArrayRef<std::string> Code
       return createStringError("'" + Code + "' is older than '" + Virtual +
                                "', so it cannot be made from it");
   }
+  Source->LacksPtx =
+      !Codes.empty() && all_of(Codes, [](StringRef Code) { return Code.starts_with("sm_"); });
   return Source;
 }
 

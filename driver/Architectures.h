@@ -12,7 +12,8 @@ namespace waste {
 /// Such as compute_90a.
 struct Architecture {
   unsigned Number;
-  char Variant = 0; ///< 'a' for features of one chip, 'f' for those of its family.
+  char Variant = 0;      ///< 'a' for features of one chip, 'f' for those of its family.
+  bool LacksPtx = false; ///< Only machine code was asked for, so later generations cannot run it.
 
   friend auto operator<=>(const Architecture &, const Architecture &) = default;
 };

@@ -129,11 +129,12 @@ bool wantsRelocatableCode(const ArgList &Args) {
 DeviceOptions deviceOptionsFor(const ArgList &Args, const std::set<Architecture> &Requested) {
   DeviceOptions Device;
   Device.Architecture = chooseArchitecture(Requested).Number;
-  Words Numbers;
-  for (const Architecture &One : Requested)
-    if (!is_contained(Numbers, utostr(One.Number)))
-      Numbers.push_back(utostr(One.Number));
-  Device.Architectures = join(Numbers, ",");
+  Words Targets;
+  if (Args.hasArg(OPT_arch, OPT_gencode))
+    for (const Architecture &One : Requested)
+      Targets.push_back(utostr(One.Number) + std::string(One.Variant ? 1 : 0, One.Variant) +
+                        (One.LacksPtx ? "r" : ""));
+  Device.Architectures = join(Targets, ",");
   Device.Debug = Args.hasArg(OPT_device_debug) && !Args.hasArg(OPT_dopt);
   Device.FastMath = Args.hasArg(OPT_fast_math);
   Device.FlushDenormals = isTrue(Args, OPT_ftz, Device.FastMath);

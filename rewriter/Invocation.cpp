@@ -111,9 +111,17 @@ bool isHostOnly(StringRef Argument) {
   return any_of(Prefixes, [&](StringRef Prefix) { return Argument.starts_with(Prefix); });
 }
 
+std::string architectureList(const DeviceOptions &Device) {
+  if (Device.Architectures.empty())
+    return utostr(Device.Architecture) + "0";
+  SmallVector<std::string> Numbers;
+  for (StringRef Target : split(Device.Architectures, ','))
+    Numbers.push_back(Target.take_while(llvm::isDigit).str());
+  Numbers.erase(unique(Numbers), Numbers.end());
+  return join(Numbers, "0,") + "0";
+}
+
 ArgumentList nvccMacros(const CompileJob &Job) {
-  SmallVector<StringRef> Architectures;
-  StringRef(Job.Device.Architectures).split(Architectures, ',');
   ArgumentList Macros = {"-D__NVCC__",
                          "-D__CUDACC__",
                          "-D__CUDACC_VER_MAJOR__=13",
@@ -122,7 +130,7 @@ ArgumentList nvccMacros(const CompileJob &Job) {
                          "-D__CUDA_API_VER_MAJOR__=13",
                          "-D__CUDA_API_VER_MINOR__=0",
                          "-D__NVCC_DIAG_PRAGMA_SUPPORT__",
-                         "-D__CUDA_ARCH_LIST__=" + join(Architectures, "0,") + "0"};
+                         "-D__CUDA_ARCH_LIST__=" + architectureList(Job.Device)};
   const std::pair<bool, const char *> Switches[] = {
       {Job.Relocatable, "-D__CUDACC_RDC__"},
       {Job.Device.Debug, "-D__CUDACC_DEBUG__"},

@@ -5,6 +5,7 @@
 
 #include <cstdlib>
 #include <dlfcn.h>
+#include <utility>
 
 using namespace waste;
 
@@ -16,7 +17,9 @@ using ErrorQuery = cudaError_t (*)();
 bool leadsToThisRuntime(ErrorQuery PeekAtLastError) {
   const cudaError_t Earlier = cudaGetLastError();
   const cudaError_t Probe = api::remember(cudaErrorUnknown);
+  const bool WasWatching = std::exchange(api::IsWatchingCalls, false);
   const bool SeesProbe = PeekAtLastError() == Probe;
+  api::IsWatchingCalls = WasWatching;
   cudaGetLastError();
   api::remember(Earlier);
   return SeesProbe;
@@ -27,7 +30,7 @@ bool leadsToThisRuntime(ErrorQuery PeekAtLastError) {
 /// Every object with device code calls this as the program starts, with what it knows as
 /// cudaPeekAtLastError. The name is for whoever meets it as an undefined reference.
 WASTE_EXPORT void __waste_link_with_the_cudart_of_wastecc_not_that_of_NVIDIA(ErrorQuery Linked) {
-  if (Linked == cudaPeekAtLastError || leadsToThisRuntime(Linked))
+  if (leadsToThisRuntime(Linked))
     return;
   Dl_info Home{};
   dladdr(reinterpret_cast<void *>(Linked), &Home);

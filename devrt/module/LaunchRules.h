@@ -13,7 +13,8 @@ struct Refusal {
   std::string Advice{};
 };
 
-/// Only a named card minds what the code was built for. Targets is as abi::Image::Architectures.
+/// Only a named card minds what the code was built for. Targets is such as "75r,90a": 'a' and 'f'
+/// are as in sm_90a, and 'r' means machine code alone. It is empty if the build named none.
 std::optional<Refusal> checkArchitecture(std::string_view Targets);
 
 /// Shape has the kernel's own cluster, if the launch names none.

@@ -1,6 +1,7 @@
 #include "devrt/stream/Transfer.h"
 
 #include "devrt/memory/Describe.h"
+#include "devrt/memory/HostBuffers.h"
 #include "devrt/memory/Memory.h"
 #include "devrt/report/HostFinding.h"
 #include "devrt/report/Wording.h"
@@ -112,6 +113,17 @@ std::vector<report::Note> adviseOnDirection(Operand To, Operand From, Extent Siz
   return {{{}, "for these pointers the direction is " + Right + "; the destination comes first"}};
 }
 
+/// A GPU lets a copy overrun a host buffer, so what fits is copied. False if that is no plain run.
+bool clipToHostBuffer(Operand Side, Extent &Size, const std::string &Verb) {
+  const uint64_t Span = memory::spanOf(Side.Pitch, Size);
+  const uint64_t Safe = memory::checkHostBuffer(Side.Address, Span, Verb);
+  if (Safe == Span)
+    return true;
+  const bool IsOneRow = Span == Size.Width;
+  Size.Width = Safe;
+  return IsOneRow && Safe != 0;
+}
+
 cudaError_t submit(const StreamRef &Target, std::unique_ptr<Operation> Work, bool HostWaits) {
   if (HostWaits)
     return Scheduler::get().enqueueAndWait(Target, std::move(Work));
@@ -139,6 +151,12 @@ cudaError_t copy(const StreamRef &Target, Form Call, Operand To, Operand From, E
     return refuse(FromDevice ? "a copy from the device reads" : "a copy reads", From, Size,
                   adviseOnDirection(To, From, Size));
 
+  if (!memory::checkStandardPointer(To.Address) || !memory::checkStandardPointer(From.Address))
+    return cudaErrorInvalidValue;
+  if ((Destination->Home == Residence::Pageable && !clipToHostBuffer(To, Size, "writes")) ||
+      (Source->Home == Residence::Pageable && !clipToHostBuffer(From, Size, "reads")))
+    return cudaErrorInvalidValue;
+
   const bool StaysOnDevice =
       Source->Home == Residence::Device && Destination->Home == Residence::Device;
   const bool ReadsPageable = Source->Home == Residence::Pageable;
@@ -158,6 +176,8 @@ cudaError_t fill(const StreamRef &Target, Form Call, Operand To, uint8_t Value, 
   const std::optional<Resolved> Destination = resolve(To, Size, /*MustBeOnDevice=*/true);
   if (!Destination)
     return refuse("a fill writes", To, Size);
+  if (!memory::checkStandardPointer(To.Address))
+    return cudaErrorInvalidValue;
   const bool HostWaits = Call == Form::Synchronous && Destination->Home != Residence::Device;
   return submit(Target, std::make_unique<Fill>(Destination->Real, Value, Size), HostWaits);
 }
