@@ -78,7 +78,8 @@ using FragmentLayout =
                               MatrixLayout<rows, columns, 2>,
                               MatrixLayout<__is_same(TUse, nvcuda::wmma::matrix_a) ? rows : columns,
                                            depth / MatrixElement<TElement>::per_stored,
-                                           MatrixElement<TElement>::stored_per_word>>::type;
+                                           MatrixElement<TElement>::stored_per_word,
+                                           __is_same(TUse, nvcuda::wmma::matrix_b)>>::type;
 
 /// Loads an element of an operand. It reads a whole word, since CPUs gather nothing smaller.
 template <class TLayout, bool along_lines, class TStored>
@@ -215,7 +216,7 @@ __WASTE_DEVICE void mma_sync(__WASTE_FRAGMENT(accumulator, TResult) & d,
   using Element = __waste::MatrixElement<TElement>;
   using Computed = typename Element::Computed;
   using LayoutA = __waste::MatrixLayout<rows, depth, Element::per_word>;
-  using LayoutB = __waste::MatrixLayout<columns, depth, Element::per_word>;
+  using LayoutB = __waste::MatrixLayout<columns, depth, Element::per_word, true>;
   constexpr unsigned count = rows * columns / 32;
   constexpr bool is_integer = __is_same(TResult, int);
 

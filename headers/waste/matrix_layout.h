@@ -16,24 +16,28 @@
 
 namespace __waste {
 
-/// `lines` lines of `depth` elements, which lanes hold in runs of `run`.
-template <unsigned line_count, unsigned line_depth, unsigned run_length> struct MatrixLayout {
-  static constexpr unsigned lines = line_count, depth = line_depth, run = run_length;
-  static constexpr unsigned count = lines * depth / 32, bands = lines / 8;
+/// Lines of `depth` elements, which lanes hold in runs of `run`. A lane's runs go across its bands
+/// of 8 lines first, or, in B, along a line first.
+template <unsigned lines, unsigned line_depth, unsigned run_length, bool is_b = false>
+struct MatrixLayout {
+  static constexpr unsigned depth = line_depth, run = run_length, count = lines * depth / 32;
+  static constexpr unsigned bands = lines / 8, turns = depth / (4 * run);
+  static constexpr unsigned band_step = is_b ? turns * run : run;
+  static constexpr unsigned turn_step = is_b ? run : bands * run;
 
   // The position of a lane's element.
   static __WASTE_DEVICE unsigned lineOf(unsigned index) {
-    return __waste_lane() / 4 + index / run % bands * 8;
+    return index / band_step % bands * 8 + __waste_lane() / 4;
   }
   static __WASTE_DEVICE unsigned placeOf(unsigned index) {
-    return (index / run / bands * 4 + __waste_lane() % 4) * run + index % run;
+    return (index / turn_step % turns * 4 + __waste_lane() % 4) * run + index % run;
   }
 
   /// The element at a position, from whichever lane holds it.
   template <class TValue>
   static __WASTE_DEVICE TValue fetch(const TValue (&elements)[count], unsigned band, unsigned group,
                                      unsigned place) {
-    unsigned index = (place / run / 4 * bands + band) * run + place % run;
+    unsigned index = band * band_step + place / run / 4 * turn_step + place % run;
     return shuffle(0xffffffff, elements[index], group * 4 + place / run % 4);
   }
 };

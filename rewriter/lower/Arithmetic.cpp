@@ -1,4 +1,5 @@
 // The GPU's arithmetic, where it differs from what C++ on a CPU gives.
+#include "devrt/abi/CpuLevel.h"
 #include "rewriter/lower/MathCalls.h"
 #include "rewriter/lower/Steps.h"
 
@@ -70,6 +71,38 @@ Value *saturateConversion(IRBuilderBase &B, CastInst &Conversion) {
   return B.CreateTrunc(Result, Conversion.getType());
 }
 
+/// LLVM may take either of two zeros, but on a GPU the negative one is the smaller.
+Value *orderZeros(IRBuilderBase &B, IntrinsicInst &Extreme) {
+  Value *X = Extreme.getOperand(0), *Y = Extreme.getOperand(1);
+  Type *Real = Extreme.getType();
+  Type *Integer = Real->getWithNewType(B.getIntNTy(Real->getScalarSizeInBits()));
+  auto Merge = Extreme.getIntrinsicID() == Intrinsic::minnum ? Instruction::Or : Instruction::And;
+  Value *Merged = B.CreateBinOp(Merge, B.CreateBitCast(X, Integer), B.CreateBitCast(Y, Integer));
+  return B.CreateSelect(B.CreateFCmpOEQ(X, Y), B.CreateBitCast(Merged, Real),
+                        B.Insert(Extreme.clone()));
+}
+
+/// The device library converts halves bit by bit, which a CPU with F16C does in one instruction.
+Value *convertHalf(IRBuilderBase &B, CallInst &Call) {
+  StringRef Cpu = Call.getFunction()->getFnAttribute("target-cpu").getValueAsString();
+  if (abi::parseCpuLevel(Cpu) < abi::Avx2Level)
+    return nullptr;
+  StringRef Callee = Call.getCalledOperand()->getName();
+  if (Callee == "__waste_from_half") {
+    Value *Bits = B.CreateTrunc(Call.getOperand(0), B.getInt16Ty());
+    Value *Real = B.CreateFPExt(B.CreateBitCast(Bits, B.getHalfTy()), B.getFloatTy());
+    Value *Nan = B.CreateBitCast(B.getInt32(0x7fffffff), B.getFloatTy());
+    return B.CreateSelect(B.CreateFCmpUNO(Real, Real), Nan, Real);
+  }
+  if (Callee == "__waste_to_half") {
+    Value *Real = Call.getOperand(0);
+    Value *Bits = B.CreateBitCast(B.CreateFPTrunc(Real, B.getHalfTy()), B.getInt16Ty());
+    return B.CreateZExt(B.CreateSelect(B.CreateFCmpUNO(Real, Real), B.getInt16(0x7fff), Bits),
+                        Call.getType());
+  }
+  return nullptr;
+}
+
 struct Product {
   Instruction *Multiply = nullptr;
   bool IsNegated = false;
@@ -134,6 +167,11 @@ void defineArithmetic(Function &F) {
       Defined = guardDivision(B, cast<BinaryOperator>(I));
     else if (isa<FPToSIInst, FPToUIInst>(I))
       Defined = saturateConversion(B, cast<CastInst>(I));
+    else if (match(&I,
+                   m_CombineOr(m_Intrinsic<Intrinsic::minnum>(), m_Intrinsic<Intrinsic::maxnum>())))
+      Defined = orderZeros(B, cast<IntrinsicInst>(I));
+    else if (auto *Call = dyn_cast<CallInst>(&I))
+      Defined = convertHalf(B, *Call);
     if (Defined) {
       I.replaceAllUsesWith(Defined);
       I.eraseFromParent();

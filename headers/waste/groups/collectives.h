@@ -98,6 +98,9 @@ __WASTE_DEVICE TValue reduceOver(const Tile<tile_size, true> &, TValue value, TC
 template <class TValue, class TCombine>
 __WASTE_DEVICE TValue reduceOver(const cooperative_groups::coalesced_group &group, TValue value,
                                  TCombine &combine) {
+  // Voting shows the vectorizer that the lanes do not part here.
+  if (__any_sync(__activemask(), group.size() == 32))
+    return reduceOver(tileOfWarp<32>(), value, combine);
   return group.shfl(scanOver(group, value, combine), group.size() - 1);
 }
 

@@ -71,7 +71,14 @@ __WASTE_HOST_DEVICE unsigned encodeBits(TFloat x, Rounding mode, bool keep_finit
   bool may_overflow = (to_nearest | outward | (size == infinite)) & !keep_finite;
   Bits limit = TFormat::largest + (may_overflow ? TFormat::infinity - TFormat::largest : 0);
   unsigned result = unsigned(rounded < limit ? rounded : limit) + negative * TFormat::sign;
-  return size > infinite ? unsigned(TFormat::nan) : result;
+
+  // Only from a double does a NaN keep its sign and payload.
+  unsigned payload = unsigned(size >> (point - TFormat::fraction_bits)) & TFormat::nan;
+  bool keeps_payload = sizeof(x) == 8 && TFormat::has_infinity && !keep_finite;
+  unsigned nan = keeps_payload
+                     ? payload | 1u << (TFormat::fraction_bits - 1) | negative * TFormat::sign
+                     : TFormat::nan + 0;
+  return size > infinite ? nan : result;
 }
 
 } // namespace __waste
@@ -163,7 +170,7 @@ __WASTE_HOST_DEVICE float roundToTf32(float x) {
 
 /// E8M0 is a power of two alone, from 2^-127 to 2^127, or NaN for 255.
 __WASTE_HOST_DEVICE float decodeScale(unsigned bits) {
-  return bitCast<float>(bits == 255 ? 0x7fffffff : bits == 0 ? 1u << 22 : bits << 23);
+  return bitCast<float>(bits == 255 ? 0x7fff0000 : bits == 0 ? 1u << 22 : bits << 23);
 }
 
 /// Ignores the sign. Any mode but Upward rounds toward zero.
