@@ -14,10 +14,16 @@ struct JitSettings {
   uint64_t CacheSize;
 };
 
+/// One of the ways to compile a kernel.
+struct Variant {
+  uint8_t RowWidth = 0; ///< As in Code. Scalar code comes back if the vectorizer declines.
+  bool RaisesEvents = false;
+};
+
 struct JitRequest {
   const Image *Source;
   const Kernel *Wanted;
-  uint32_t RowWidth; ///< As in Code. Scalar code comes back if the vectorizer declines.
+  Variant Way;
   JitSettings Settings;
 };
 

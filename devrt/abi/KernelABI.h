@@ -30,15 +30,27 @@ struct Window {
   char *Memory;
 };
 
+/// Indices of Block::Facts, in the order of headers/waste/primitives.h.
+enum LaunchFact : uint8_t {
+  ClusterDim = 0, ///< Three of them.
+  HasClusters = 3,
+  IsCooperative,
+  DynamicSharedSize,
+  Multiprocessor,
+  SharedStride,
+  LaunchFactCount
+};
+
 /// The block that a worker is running. Code::WindowCount windows follow it in memory.
 struct Block {
   Dim3 BlockIdx, BlockDim, GridDim;
   Dim3 ThreadIdx; ///< Of the thread that scalar code is running for.
   uint32_t Lane;  ///< Likewise.
-  uint32_t DynamicSharedSize;
+  uint32_t Facts[LaunchFactCount];
   uint32_t BarrierVotes; ///< A running total over counting barriers, for vector code.
   const char *Params;
   char *Shared;
+  char *ClusterShared;       ///< That of the cluster's first block.
   const uint64_t *Variables; ///< The address of each of Image::Variables.
 };
 
@@ -47,6 +59,7 @@ struct Warp {
   void *StackPointer, *FramePointer, *ResumeAt;
   Warp *Next; ///< The ring of unfinished warps. A barrier switches to the next one.
   uint32_t Lanes;
+  uint32_t Index; ///< In its block.
   uint32_t X[WarpSize], Y[WarpSize], Z[WarpSize];
 };
 
@@ -72,6 +85,45 @@ struct Site {
   AccessKind Kind;
   Space Memory;
   uint8_t AlignLog2;
+};
+
+/// What code that is made for the checks tells the runtime. Each lane gives two operands.
+enum class Event : uint8_t {
+  Read,   ///< Address, value. The value is known only if the read is not plain.
+  Write,  ///< Address, value.
+  Update, ///< Address, old value.
+  Fence,
+  BlockScope, ///< Whether it begins.
+  // These are raised twice, as the lanes arrive and as they leave.
+  Barrier,
+  NamedBarrier, ///< Its number.
+  ClusterBarrier,
+  GridBarrier,
+  Vote,    ///< Mask.
+  Shuffle, ///< Mask, source lane.
+};
+
+enum class Strength : uint8_t { Plain, Volatile, BlockAtomic, Atomic };
+
+enum EventTraits : uint8_t {
+  Leaves = 1,     ///< The second event of a pair.
+  Releases = 2,   ///< An atomic operation that has a fence built in.
+  Polls = 4,      ///< A branch depends on what it reads.
+  MayDiscard = 8, ///< What it reads may be padding, or go unused.
+  LacksValue = 16,
+  GoesOn = 32, ///< An arrival that does not wait.
+};
+
+struct EventSite {
+  const char *File;
+  uint32_t Line, Column;
+  uint32_t Index; ///< Counts a kernel's event sites from 0.
+  uint32_t Size;  ///< Of an access, or 0 if its second operand is that. A Barrier's number.
+  /// A bit for each Barrier that a thread which comes here has either passed or gone round.
+  uint64_t Follows;
+  Event Kind;
+  Strength Order;
+  uint8_t Traits;
 };
 
 struct SharedVariable {
@@ -182,6 +234,18 @@ void __wasteBadCall(const waste::abi::Site *Site);
 uint64_t __wasteMalloc(uint64_t Size);
 void __wasteFree(const waste::abi::Site *Site, uint64_t Address);
 uint64_t __wasteClock();
+
+// Services that scalar code calls with no warp. Each may switch fibers. Votes is a set of lanes.
+uint32_t __wasteNamedBarrier(waste::abi::Warp *Warp, uint32_t Id, uint32_t Threads, uint32_t Votes,
+                             uint32_t Waits);
+void __wasteClusterBarrier(waste::abi::Warp *Warp);
+void __wasteGridBarrier(const waste::abi::Site *Site, waste::abi::Warp *Warp);
+
+// Base is the kernel argument that an address derives from, or 0.
+void __wasteThreadEvent(const waste::abi::EventSite *Site, uint64_t First, uint64_t Second,
+                        uint64_t Base);
+void __wasteWarpEvent(const waste::abi::EventSite *Site, const waste::abi::Warp *Warp,
+                      uint32_t Lanes, const uint64_t *First, const uint64_t *Second, uint64_t Base);
 
 // Services for scalar code. Each may switch fibers.
 uint32_t __wasteBarrier(uint32_t Vote);

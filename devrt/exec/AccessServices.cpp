@@ -37,7 +37,7 @@ class Resolver {
 public:
   Resolver(const abi::Site &Site, char *Object)
       : Self(*Worker::running()), Site(Site), Object(Object),
-        ObjectSize(Site.Memory == abi::Space::DynamicShared ? Self.block().DynamicSharedSize
+        ObjectSize(Site.Memory == abi::Space::DynamicShared ? Self.block().Facts[abi::DynamicSharedSize]
                                                             : Site.ObjectSize) {}
 
   /// Null if the access is not valid.

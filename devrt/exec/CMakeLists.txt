@@ -1,12 +1,16 @@
 target_sources(wasteRuntime PRIVATE
   AccessServices.cpp
+  Crew.cpp
+  Events.cpp
   KernelCode.cpp
   KernelMemory.cpp
   KernelReports.cpp
   Launch.cpp
   PlugIn.cpp
+  NamedBarriers.cpp
   Printf.cpp
   Stacks.cpp
+  Team.cpp
   ThreadFibers.cpp
   ThreadServices.cpp
   WarpFibers.cpp

@@ -1,5 +1,6 @@
 #include "devrt/exec/KernelCode.h"
 
+#include "devrt/exec/Events.h"
 #include "devrt/exec/Launch.h"
 #include "devrt/exec/PlugIn.h"
 #include "devrt/exec/WarpLayout.h"
@@ -26,7 +27,9 @@ const abi::Code *KernelCode::codeFor(abi::Dim3 BlockDim) {
   const abi::Code &Default = Kernel.Codes[0];
   uint32_t RowWidth = 0;
   if (Default.RowWidth && runOptions().WantedEngine != Engine::Scalar)
-    RowWidth = bestRowWidth(BlockDim, Default.Flags & abi::ObservesWarps);
+    RowWidth = bestRowWidth(BlockDim, raisesEvents() || (Default.Flags & abi::ObservesWarps));
+  if (raisesEvents())
+    return fromJit(RowWidth);
   if (const abi::Code *Code = fromObject(RowWidth))
     return Code;
   // Part-filled rows of a wider code beat a stop to compile.
@@ -52,12 +55,13 @@ const abi::Code *KernelCode::fromJit(uint32_t RowWidth) {
   if (JitCodes[RowWidth] || JitFailed)
     return JitCodes[RowWidth];
 
+  abi::Variant Way{static_cast<uint8_t>(RowWidth), raisesEvents()};
   std::string Problem;
-  JitCodes[RowWidth] = compile({&Image, &Kernel, RowWidth, jitSettings()}, Problem);
+  JitCodes[RowWidth] = compile({&Image, &Kernel, Way, jitSettings()}, Problem);
   JitFailed = !JitCodes[RowWidth];
   if (JitFailed)
     report::printError(std::string("kernel '") + Kernel.DisplayName +
-                       "' needs the JIT plug-in for this engine, CPU or block shape: " + Problem);
+                       "' needs the JIT plug-in for these checks, this engine, CPU or block shape: " + Problem);
   return JitCodes[RowWidth];
 }
 

@@ -1,6 +1,7 @@
 #include "devrt/exec/KernelMemory.h"
 
 #include "devrt/exec/KernelCode.h"
+#include "devrt/exec/Team.h"
 
 namespace waste::exec {
 namespace {
@@ -13,22 +14,25 @@ KernelRegion ownRegion(const char *Memory, uint64_t Size, AddressSpace Space) {
 
 struct NearestShared {
   abi::SharedVariable Variable;
+  char *Memory;
   int64_t Offset; ///< Of the address, from the variable's start.
 };
 
-/// Nothing if Address lies outside the block's shared memory and the gaps in it.
+/// Nothing if Address lies outside the cluster's shared memory and the gaps in it.
 std::optional<NearestShared> nearestShared(const Worker &Self, uint64_t Address) {
   const abi::Code &Code = Self.grid().Code;
-  abi::SharedVariable Nearest{nullptr, Code.DynamicSharedOffset, Self.block().DynamicSharedSize};
-  uint64_t Offset = Address - reinterpret_cast<uint64_t>(Self.block().Shared);
-  if (Offset >= Nearest.Offset + Nearest.Size + abi::SharedGap)
+  abi::SharedVariable Nearest{nullptr, Code.DynamicSharedOffset, Self.block().Facts[abi::DynamicSharedSize]};
+  const Team &Cluster = Self.team();
+  uint64_t InCluster = Address - reinterpret_cast<uint64_t>(Cluster.shared());
+  if (InCluster >= uint64_t{Cluster.size()} * Cluster.sharedStride())
     return std::nullopt;
+  uint64_t Offset = InCluster % Cluster.sharedStride();
   for (const abi::SharedVariable &Variable : std::span(Code.Shared, Code.SharedCount))
     if (Offset < Variable.Offset + Variable.Size + abi::SharedGap / 2) {
       Nearest = Variable;
       break;
     }
-  return NearestShared{Nearest, static_cast<int64_t>(Offset) - Nearest.Offset};
+  return NearestShared{Nearest, Cluster.shared() + (InCluster - Offset) + Nearest.Offset, static_cast<int64_t>(Offset) - Nearest.Offset};
 }
 
 std::string bytes(uint64_t Count) {
@@ -39,7 +43,7 @@ std::string bytes(uint64_t Count) {
 
 std::optional<KernelRegion> findKernelRegion(const Worker &Self, uint64_t Address) {
   if (std::optional<NearestShared> Near = nearestShared(Self, Address)) {
-    KernelRegion Region = ownRegion(Self.block().Shared + Near->Variable.Offset,
+    KernelRegion Region = ownRegion(Near->Memory,
                                     Near->Variable.Size, AddressSpace::Shared);
     return Region.holds(Address, 1) ? std::optional(Region) : std::nullopt;
   }
@@ -66,6 +70,16 @@ memory::Stray explainKernelStray(const Worker &Self, uint64_t Address, uint64_t 
           describeOverrun(Near->Offset, Near->Variable.Size, Object),
           {},
           false};
+}
+
+std::string describeShared(const Worker &Self, uint64_t Address, uint32_t ElementSize) {
+  NearestShared Near = *nearestShared(Self, Address);
+  if (!Near.Variable.Name)
+    return "dynamic shared memory at offset " + std::to_string(Near.Offset);
+  std::string Name = "shared '" + std::string(Near.Variable.Name) + "'";
+  if (Near.Variable.Size == ElementSize)
+    return Name;
+  return Name + " at offset " + std::to_string(Near.Offset);
 }
 
 std::string describeOverrun(int64_t Offset, uint64_t ObjectSize, const std::string &Object) {

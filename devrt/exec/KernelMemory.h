@@ -23,6 +23,9 @@ std::optional<KernelRegion> findKernelRegion(const Worker &Self, uint64_t Addres
 /// Like memory::explainStray, but knows the worker's memory too.
 memory::Stray explainKernelStray(const Worker &Self, uint64_t Address, uint64_t Size);
 
+/// Such as "shared 'tile' at offset 148". Address must be in shared memory.
+std::string describeShared(const Worker &Self, uint64_t Address, uint32_t ElementSize);
+
 /// Such as "4 bytes past the end of shared 'tile' (1024 bytes)".
 std::string describeOverrun(int64_t Offset, uint64_t ObjectSize, const std::string &Object);
 

@@ -1,51 +1,70 @@
 #include "devrt/exec/KernelReports.h"
 
 #include "devrt/exec/KernelCode.h"
+#include "devrt/exec/WarpLayout.h"
+#include "devrt/memory/Describe.h"
+#include "devrt/report/Wording.h"
 
 namespace waste::exec {
 namespace {
 
-std::string describe(abi::Dim3 Index) {
-  return "(" + std::to_string(Index.X) + "," + std::to_string(Index.Y) + "," +
-         std::to_string(Index.Z) + ")";
+std::string describeThread(abi::Dim3 Block, abi::Dim3 Thread) {
+  return "thread " + report::triple(Thread) + " of block " + report::triple(Block);
 }
 
-std::string inKernel(const Worker &Self) {
-  return std::string(" in kernel '") + Self.grid().Work.Kernel->Kernel.DisplayName + "'";
-}
-
-std::string byThread(const Worker &Self) {
-  return " by thread " + describe(Self.block().ThreadIdx) + " of block " +
-         describe(Self.block().BlockIdx);
-}
-
-void reportStackOverflow(const Worker &Self) {
-  report::submit({report::Kind::StackOverflow,
-                  {},
-                  "stack overflow" + inKernel(Self) + byThread(Self),
-                  "",
-                  {{{},
-                    "if the recursion is meant to go this deep, raise cudaLimitStackSize with "
-                    "cudaDeviceSetLimit"}},
-                  true});
+void submit(const Worker &Self, report::Location Place, abi::Dim3 Thread, KernelFinding Found) {
+  const Launch &Work = Self.grid().Work;
+  report::submit({Found.What, std::move(Place),
+                  Found.Subject + " in kernel '" + Work.Kernel->Kernel.DisplayName + "'",
+                  Found.Action + " by " + describeThread(Self.block().BlockIdx, Thread),
+                  std::move(Found.Notes), Found.GpuReports, Found.IsWarning});
 }
 
 } // namespace
 
 void reportFromKernel(const Worker &Self, const abi::Site &Site, KernelFinding Found) {
-  report::submit({Found.What,
-                  {Site.File, Site.Line, Site.Column},
-                  Found.Subject + inKernel(Self),
-                  Found.Action + byThread(Self),
-                  std::move(Found.Notes),
-                  Found.GpuReports});
+  submit(Self, {Site.File, Site.Line, Site.Column}, Self.block().ThreadIdx, std::move(Found));
+}
+
+void reportEvent(const Event &Raised, unsigned Lane, KernelFinding Found,
+                 const abi::EventSite *Place) {
+  submit(Raised.Block, placeOf(Place ? *Place : Raised.Site),
+         indexOf(Raised.threadOf(Lane), Raised.Block.block().BlockDim), std::move(Found));
+}
+
+bool countIfRepeat(report::Kind What, const abi::EventSite &Site, bool IsWarning) {
+  return report::countIfRepeat(What, Site.File, Site.Line, IsWarning);
+}
+
+std::string describeThread(const Launch &Work, uint64_t Block, uint32_t Thread) {
+  return describeThread(indexOf(Block, Work.Grid), indexOf(Thread, Work.Block));
+}
+
+std::string describeAccess(const abi::EventSite &Site) {
+  if (Site.Kind == abi::Event::Update)
+    return "atomic update";
+  return Site.Kind == abi::Event::Read ? "read" : "write";
+}
+
+Whereabouts locate(const Worker &Self, const KernelRegion &Region, uint64_t Address,
+                   uint32_t Size) {
+  if (Region.Space == AddressSpace::Shared)
+    return {"in " + describeShared(Self, Address, Size), {}};
+  return {memory::describePlace(Address), memory::noteOrigin(Address)};
 }
 
 void recoverFromStackOverflow(const void *FaultAddress) {
   Worker *Self = Worker::running();
   if (!Self || !Self->stacks().isGuard(FaultAddress))
     return;
-  reportStackOverflow(*Self);
+  submit(*Self, {}, Self->block().ThreadIdx,
+         {report::Kind::StackOverflow,
+          "stack overflow",
+          "called",
+          {{{},
+            "if the recursion is meant to go this deep, raise cudaLimitStackSize with "
+            "cudaDeviceSetLimit"}},
+          true});
   Self->grid().fail(Outcome::IllegalAddress);
   Self->abandon();
 }

@@ -1,7 +1,7 @@
 // Findings about the thread that is running.
 #pragma once
 
-#include "devrt/exec/Worker.h"
+#include "devrt/exec/Observer.h"
 #include "devrt/report/Finding.h"
 
 namespace waste::exec {
@@ -12,8 +12,32 @@ struct KernelFinding {
   std::string Subject, Action;
   std::vector<report::Note> Notes;
   bool GpuReports;
+  bool IsWarning = false;
 };
 
 void reportFromKernel(const Worker &Self, const abi::Site &Site, KernelFinding Found);
+/// The same for one lane of an event. The caret goes at Place, or else at the event's own site.
+void reportEvent(const Event &Raised, unsigned Lane, KernelFinding Found,
+                 const abi::EventSite *Place = nullptr);
+
+/// Counts one more finding and returns true, if one like it was printed for this site's line.
+bool countIfRepeat(report::Kind What, const abi::EventSite &Site, bool IsWarning = false);
+
+inline report::Location placeOf(const abi::EventSite &Site) {
+  return {Site.File, Site.Line, Site.Column};
+}
+
+/// Such as "thread (5,0,0) of block (2,0,0)", from their numbers.
+std::string describeThread(const Launch &Work, uint64_t Block, uint32_t Thread);
+
+/// Such as "read" or "atomic update".
+std::string describeAccess(const abi::EventSite &Site);
+
+/// Where a valid address lies, such as "in shared 'tile' at offset 148", and where that was made.
+struct Whereabouts {
+  std::string Text;
+  std::vector<report::Note> Notes;
+};
+Whereabouts locate(const Worker &Self, const KernelRegion &Region, uint64_t Address, uint32_t Size);
 
 } // namespace waste::exec

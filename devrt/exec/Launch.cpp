@@ -1,12 +1,15 @@
 #include "devrt/exec/Launch.h"
 
+#include "devrt/check/Checks.h"
+#include "devrt/exec/Crew.h"
+#include "devrt/exec/Events.h"
 #include "devrt/exec/KernelCode.h"
 #include "devrt/exec/WarpLayout.h"
-#include "devrt/exec/Worker.h"
 #include "devrt/options/Options.h"
 #include "devrt/report/Finding.h"
 
 #include <algorithm>
+#include <optional>
 
 // Declared here, because GCC's omp.h lacks the first and Clang's suits only Clang.
 extern "C" {
@@ -23,9 +26,6 @@ namespace {
 constexpr double SerialTicks = 20'000;
 constexpr double CostScale = 1000;
 
-/// Each guarded stack takes two of the 65,530 mappings that Linux allows a process by default.
-constexpr size_t MaxStacks = 16384;
-
 /// Long runs of blocks stream through memory; short ones keep the workers evenly loaded.
 uint64_t chunkSizeFor(uint64_t Blocks, uint64_t Workers) {
   constexpr uint64_t ChunksPerWorker = 32, MaxChunkSize = 1024;
@@ -41,8 +41,41 @@ void runInParallel(Grid &Shared, int Workers) {
   // By default, idle workers spin for 200 ms.
   kmp_set_blocktime(1);
 #pragma omp parallel num_threads(Workers)
-  Worker::ofThisThread().run(Shared);
+  Crew::ofThisThread().run(Shared);
   omp_set_max_active_levels(Levels);
+}
+
+uint64_t residentBlocks(const Launch &Work) {
+  constexpr uint32_t ThreadsEach = 2048, BlocksEach = 32;
+  return uint64_t{Work.Multiprocessors} * std::min(BlocksEach, ThreadsEach / volumeOf(Work.Block));
+}
+
+/// The checks and --seed need one order of all that happens, so they use a single thread.
+void runInOrder(Grid &Shared) {
+  std::optional<Events> Observed;
+  if (raisesEvents())
+    Shared.Observed = &Observed.emplace(check::observersOf(Shared));
+  Crew::ofThisThread().run(Shared);
+}
+
+void runAtFullSpeed(Grid &Shared) {
+  const Launch &Work = Shared.Work;
+  double Threads = static_cast<double>(Shared.ClusterCount) * volumeOf(Shared.ClusterDim) *
+                   volumeOf(Work.Block);
+  bool Waits = Work.IsCooperative || (Shared.Code.Flags & abi::HasWaits);
+  auto Cost = static_cast<double>(Work.Kernel->ThreadCost.load(std::memory_order_relaxed));
+  bool IsTiny = !Waits && Cost != 0 && Cost * Threads < SerialTicks * CostScale;
+  Shared.CrewCount = IsTiny ? 1 : std::min<uint64_t>(workerCount(), Shared.ClusterCount);
+  if (!Waits)
+    Shared.ChunkSize = chunkSizeFor(Shared.ClusterCount, Shared.CrewCount);
+
+  if (Shared.CrewCount > 1)
+    runInParallel(Shared, static_cast<int>(Shared.CrewCount));
+  else
+    Crew::ofThisThread().run(Shared);
+  Work.Kernel->ThreadCost.store(
+      1 + static_cast<uint64_t>(CostScale * static_cast<double>(Shared.Ticks) / Threads),
+      std::memory_order_relaxed);
 }
 
 } // namespace
@@ -51,25 +84,17 @@ Outcome run(const Launch &Work) {
   const abi::Code *Code = Work.Kernel->codeFor(Work.Block);
   if (!Code)
     return Outcome::NoCode;
-  uint64_t Blocks = uint64_t{Work.Grid.X} * Work.Grid.Y * Work.Grid.Z;
-  double Threads = static_cast<double>(Blocks) * volumeOf(Work.Block);
-  bool Waits = Code->Flags & abi::HasWaits;
-
-  auto Cost = static_cast<double>(Work.Kernel->ThreadCost.load(std::memory_order_relaxed));
-  bool IsTiny = !Waits && Cost != 0 && Cost * Threads < SerialTicks * CostScale;
-  uint64_t Workers = IsTiny
-                         ? 1
-                         : std::min<uint64_t>({workerCount(), Blocks,
-                                               MaxStacks / Worker::stacksFor(*Code, Work.Block)});
-  Grid Shared{Work, *Code, Blocks, Waits ? 1 : chunkSizeFor(Blocks, Workers)};
-
-  if (Workers > 1)
-    runInParallel(Shared, static_cast<int>(Workers));
+  abi::Dim3 Size = Work.Cluster.X ? Work.Cluster : abi::Dim3{1, 1, 1};
+  abi::Dim3 Clusters{Work.Grid.X / Size.X, Work.Grid.Y / Size.Y, Work.Grid.Z / Size.Z};
+  Grid Shared{Work, *Code, Size, Clusters, uint64_t{Clusters.X} * Clusters.Y * Clusters.Z};
+  Shared.MaxTeams = Work.IsCooperative
+                        ? UINT32_MAX
+                        : std::max<uint64_t>(1, residentBlocks(Work) / volumeOf(Size));
+  Shared.Barrier.expect(Shared.ClusterCount * volumeOf(Size));
+  if (raisesEvents() || runOptions().Seed != 0)
+    runInOrder(Shared);
   else
-    Worker::ofThisThread().run(Shared);
-  Work.Kernel->ThreadCost.store(
-      1 + static_cast<uint64_t>(CostScale * static_cast<double>(Shared.Ticks) / Threads),
-      std::memory_order_relaxed);
+    runAtFullSpeed(Shared);
 
   if (Shared.Result == Outcome::OutOfResources)
     report::printError(std::string("no memory for the stacks and shared memory of kernel '") +

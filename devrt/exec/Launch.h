@@ -23,6 +23,7 @@ struct Launch {
   size_t StackLimit;         ///< cudaLimitStackSize.
   abi::Dim3 Cluster{};       ///< In blocks, and a divisor of Grid; zeros if none was asked for.
   bool IsCooperative = false;
+  uint32_t Multiprocessors = 1;
 };
 
 /// What a GPU would say of the launch. Findings have been reported already.

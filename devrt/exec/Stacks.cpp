@@ -1,6 +1,7 @@
 #include "devrt/exec/Stacks.h"
 
 #include <algorithm>
+#include <atomic>
 #include <cstdint>
 #include <sys/mman.h>
 
@@ -12,6 +13,11 @@ constexpr size_t PageSize = 4096, GuardSize = 4 * PageSize;
 /// Stacks that all began at a page boundary would fight over the same cache sets.
 constexpr size_t Stagger = size_t{9} * 64;
 
+/// A guard takes two of the 65,530 mappings that Linux allows a process. Only a cooperative launch
+/// of scalar code needs more stacks than this, and the rest go without.
+constexpr size_t MaxGuards = 24576;
+std::atomic<size_t> GuardsInUse = 0;
+
 } // namespace
 
 size_t Stacks::stride() const { return GuardSize + Size + PageSize; }
@@ -21,17 +27,18 @@ bool Stacks::reserve(size_t WantedCount, size_t WantedSize) {
     return true;
   release();
   Size = (WantedSize + PageSize - 1) / PageSize * PageSize;
-  void *Mapped = mmap(nullptr, WantedCount * stride(), PROT_NONE,
+  void *Mapped = mmap(nullptr, WantedCount * stride(), PROT_READ | PROT_WRITE,
                       MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE | MAP_STACK, -1, 0);
   if (Mapped == MAP_FAILED)
     return false;
   Begin = static_cast<char *>(Mapped);
   Count = WantedCount;
-  for (size_t I = 0; I < Count; ++I)
-    if (mprotect(Begin + I * stride() + GuardSize, stride() - GuardSize, PROT_READ | PROT_WRITE)) {
-      release();
-      return false;
-    }
+  madvise(Begin, Count * stride(), MADV_NOHUGEPAGE);
+  while (Guards < Count && GuardsInUse < MaxGuards &&
+         mprotect(Begin + Guards * stride(), GuardSize, PROT_NONE) == 0) {
+    ++Guards;
+    ++GuardsInUse;
+  }
   return true;
 }
 
@@ -39,7 +46,8 @@ void Stacks::release() {
   if (Begin)
     munmap(Begin, Count * stride());
   Begin = nullptr;
-  Count = 0;
+  GuardsInUse -= Guards;
+  Count = Guards = 0;
 }
 
 char *Stacks::top(size_t Index) const {

@@ -28,7 +28,7 @@ private:
   void release();
 
   char *Begin = nullptr;
-  size_t Count = 0, Size = 0;
+  size_t Count = 0, Guards = 0, Size = 0;
 };
 
 } // namespace waste::exec

@@ -1,6 +1,7 @@
 #include "devrt/exec/ThreadFibers.h"
 
 #include "devrt/exec/Lanes.h"
+#include "devrt/exec/Shuffled.h"
 #include "devrt/exec/WarpLayout.h"
 #include "devrt/exec/Worker.h"
 
@@ -21,6 +22,9 @@ void ThreadFibers::prepare() {
   abi::Dim3 Shape = Owner.block().BlockDim, Index{};
   Threads.resize(volumeOf(Shape));
   Warps.resize((Threads.size() + abi::WarpSize - 1) / abi::WarpSize);
+  WarpOrder.resize(Warps.size());
+  std::iota(WarpOrder.begin(), WarpOrder.end(), 0);
+  exec::shuffle(WarpOrder, 0);
   for (Thread &Each : Threads) {
     Each.Index = Index;
     advance(Index, Shape);
@@ -31,11 +35,14 @@ void ThreadFibers::runBlock() {
   abi::Block &Block = Owner.block();
   const abi::Code &Code = Owner.grid().Code;
   if (!needsFibers(Code)) {
-    for (Current = 0; Current < Threads.size(); ++Current) {
-      Block.ThreadIdx = Threads[Current].Index;
-      Block.Lane = Current % abi::WarpSize;
-      Code.Run(&Block, nullptr, nullptr);
-    }
+    for (size_t Index : WarpOrder)
+      for (Block.Lane = 0; Block.Lane < abi::WarpSize; ++Block.Lane) {
+        Current = Index * abi::WarpSize + Block.Lane;
+        if (Current == Threads.size())
+          break;
+        Block.ThreadIdx = Threads[Current].Index;
+        Code.Run(&Block, nullptr, nullptr);
+      }
     return;
   }
 
@@ -53,7 +60,7 @@ void ThreadFibers::runBlock() {
     currentWarp().Ready = currentWarp().Unfinished |= currentBit();
   }
   do {
-    for (size_t Index = 0; Index < Warps.size(); ++Index)
+    for (size_t Index : WarpOrder)
       runWarp(Index);
     Owner.waitForOthers();
   } while (std::ranges::any_of(Warps, &Warp::Ready) || unblock());

@@ -62,6 +62,7 @@ private:
   Worker &Owner;
   std::vector<Thread> Threads;
   std::vector<Warp> Warps;
+  std::vector<size_t> WarpOrder;
   Fiber Scheduler = nullptr;
   size_t Current = 0;
   uint32_t Votes = 0, CountedVotes = 0;

@@ -1,6 +1,7 @@
 // The services through which threads meet, fail, and use the heap and the clock.
 #include "devrt/exec/KernelReports.h"
 #include "devrt/exec/Printf.h"
+#include "devrt/exec/Team.h"
 #include "devrt/memory/DeviceView.h"
 
 #include <chrono>
@@ -41,6 +42,28 @@ extern "C" void __wasteYield() {
 extern "C" void __wasteWarpBarrier(abi::Warp *Warp) { self().Warps.barrier(*Warp); }
 
 extern "C" void __wasteWarpYield(abi::Warp *Warp) { self().Warps.yield(*Warp); }
+
+extern "C" uint32_t __wasteNamedBarrier(abi::Warp *Warp, uint32_t Id, uint32_t Threads,
+                                        uint32_t Votes, uint32_t Waits) {
+  return self().Named.arrive(Warp, Id, Threads, Votes, Waits != 0);
+}
+
+extern "C" void __wasteClusterBarrier(abi::Warp *Warp) {
+  self().pass(self().team().barrier(), Warp);
+}
+
+extern "C" void __wasteGridBarrier(const abi::Site *Site, abi::Warp *Warp) {
+  if (!self().grid().Work.IsCooperative) {
+    failLaunch(*Site, Outcome::Trap,
+               {report::Kind::BadLaunch,
+                "grid barrier without a cooperative launch",
+                "reached",
+                {{{}, "launch it with cudaLaunchCooperativeKernel"}},
+                true});
+    self().abandon();
+  }
+  self().pass(self().grid().Barrier, Warp);
+}
 
 extern "C" void __wasteExitThread() {
   if (self().runsScalarCode() && needsFibers(self().grid().Code))

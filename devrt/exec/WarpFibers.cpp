@@ -1,9 +1,12 @@
 #include "devrt/exec/WarpFibers.h"
 
+#include "devrt/exec/Shuffled.h"
 #include "devrt/exec/WarpLayout.h"
 #include "devrt/exec/Worker.h"
 
+#include <bit>
 #include <cstddef>
+#include <utility>
 
 namespace waste::exec {
 namespace {
@@ -38,6 +41,7 @@ void WarpFibers::prepare() {
     BlockDim = Shape;
     RowWidth = Shared.Code.RowWidth;
     Warps = layOutWarps(BlockDim, RowWidth);
+    shuffle(Warps, 0);
   }
   if (!needsFibers(Shared.Code))
     return;
@@ -62,7 +66,7 @@ void WarpFibers::runBlock() {
   for (abi::Warp &Warp : Warps)
     Previous = Previous->Next = &Warp;
   Unfinished = Warps.size();
-  Arrived = 0;
+  Arrived = VotesSoFar = 0;
   switchWarps(&Root, Warps.data());
 }
 
@@ -93,6 +97,7 @@ void WarpFibers::releaseIfAllArrived() {
   if (Arrived < Unfinished)
     return;
   Arrived = 0;
+  CountedVotes = std::exchange(VotesSoFar, 0);
   ++BarriersPassed;
 }
 
@@ -102,6 +107,12 @@ void WarpFibers::barrier(abi::Warp &Self) {
   releaseIfAllArrived();
   while (BarriersPassed == Before)
     switchWarps(&Self, Self.Next);
+}
+
+uint32_t WarpFibers::countingBarrier(abi::Warp &Self, uint32_t Votes) {
+  VotesSoFar += std::popcount(Votes);
+  barrier(Self);
+  return CountedVotes;
 }
 
 void WarpFibers::yield(abi::Warp &Self) {

@@ -22,6 +22,8 @@ public:
   void runBlock();
 
   void barrier(abi::Warp &Self);
+  /// Returns how many lanes of all warps voted.
+  uint32_t countingBarrier(abi::Warp &Self, uint32_t Votes);
   void yield(abi::Warp &Self);
 
 private:
@@ -36,6 +38,7 @@ private:
   abi::Warp Root{};
   abi::Warp *LastInRing = nullptr;
   uint32_t Unfinished = 0, Arrived = 0, BarriersPassed = 0;
+  uint32_t VotesSoFar = 0, CountedVotes = 0;
 };
 
 } // namespace waste::exec

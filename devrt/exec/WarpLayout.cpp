@@ -30,6 +30,7 @@ std::vector<abi::Warp> layOutWarps(abi::Dim3 BlockDim, uint32_t RowWidth) {
   for (uint32_t Slot = 0; Slot < volumeOf(Shape); ++Slot, advance(Index, Shape)) {
     abi::Warp &Warp = Warps[Slot / abi::WarpSize];
     uint32_t Lane = Slot % abi::WarpSize;
+    Warp.Index = Slot / abi::WarpSize;
     Warp.X[Lane] = Index.X;
     Warp.Y[Lane] = Index.Y;
     Warp.Z[Lane] = Index.Z;

@@ -14,6 +14,16 @@ namespace waste::exec {
 
 inline uint32_t volumeOf(abi::Dim3 Shape) { return Shape.X * Shape.Y * Shape.Z; }
 
+/// The index of a shape's Nth element, X first, and the reverse.
+inline abi::Dim3 indexOf(uint64_t N, abi::Dim3 Shape) {
+  uint64_t Row = N / Shape.X;
+  return {static_cast<uint32_t>(N % Shape.X), static_cast<uint32_t>(Row % Shape.Y),
+          static_cast<uint32_t>(Row / Shape.Y)};
+}
+inline uint64_t numberOf(abi::Dim3 Index, abi::Dim3 Shape) {
+  return (uint64_t{Index.Z} * Shape.Y + Index.Y) * Shape.X + Index.X;
+}
+
 /// Steps to the next index of a shape, X first.
 inline void advance(abi::Dim3 &Index, abi::Dim3 Shape) {
   if (++Index.X < Shape.X)

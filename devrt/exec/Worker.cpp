@@ -1,11 +1,8 @@
 #include "devrt/exec/Worker.h"
 
+#include "devrt/exec/Events.h"
+#include "devrt/exec/Team.h"
 #include "devrt/exec/WarpLayout.h"
-
-#include <csignal>
-#include <cstring>
-#include <pthread.h>
-#include <thread>
 
 using namespace boost::context::detail;
 
@@ -16,124 +13,92 @@ namespace {
 constexpr size_t ScalarStackBase = size_t{128} << 10, VectorStackBase = size_t{1} << 20;
 /// Frames are larger here than on a GPU.
 constexpr size_t StackLimitFactor = 16;
-constexpr size_t SignalStackSize = size_t{256} << 10;
 
-} // namespace
-
-char *Worker::Buffer::reserve(size_t Wanted) {
-  constexpr size_t Alignment = 4096;
-  if (Wanted > Size) {
-    size_t Rounded = (Wanted + Alignment - 1) / Alignment * Alignment;
-    Memory.reset(static_cast<char *>(std::aligned_alloc(Alignment, Rounded)));
-    Size = Memory ? Rounded : 0;
-    if (Memory)
-      std::memset(Memory.get(), 0, Size);
-  }
-  return Memory.get();
-}
-
-// Not a thread_local object: the main thread's would be gone before static destructors launch.
-Worker &Worker::ofThisThread() {
-  static const pthread_key_t Key = [] {
-    pthread_key_t Made = 0;
-    pthread_key_create(&Made, [](void *Self) { delete static_cast<Worker *>(Self); });
-    return Made;
-  }();
-  auto *Self = static_cast<Worker *>(pthread_getspecific(Key));
-  if (!Self)
-    pthread_setspecific(Key, Self = new Worker);
-  return *Self;
-}
-
-// A stack overflow can only be explained from another stack.
-Worker::Worker() {
-  stack_t Existing{};
-  sigaltstack(nullptr, &Existing);
-  if (!(Existing.ss_flags & SS_DISABLE))
-    return;
-  stack_t Ours{SignalStack.reserve(SignalStackSize), 0, SignalStackSize};
-  OwnsSignalStack = Ours.ss_sp && sigaltstack(&Ours, nullptr) == 0;
-}
-
-Worker::~Worker() {
-  stack_t None{nullptr, SS_DISABLE, 0};
-  if (OwnsSignalStack)
-    sigaltstack(&None, nullptr);
-}
-
-size_t Worker::stacksFor(const abi::Code &Code, abi::Dim3 BlockDim) {
+size_t stacksFor(const abi::Code &Code, abi::Dim3 BlockDim) {
   if (!needsFibers(Code))
     return 1;
   return 1 + (Code.RowWidth ? warpCountOf(BlockDim, Code.RowWidth) : volumeOf(BlockDim));
 }
 
+} // namespace
+
 abi::Window &Worker::window(uint32_t Index) const {
   return reinterpret_cast<abi::Window *>(Block + 1)[Index];
 }
 
-bool Worker::prepare() {
+uint64_t Worker::blockNumber() const { return numberOf(Block->BlockIdx, Block->GridDim); }
+
+bool Worker::prepare(Team &Members, unsigned Rank) {
+  Home = &Members;
+  Current = &Members.grid();
   const Launch &Work = Current->Work;
   const abi::Code &Code = Current->Code;
   size_t StackSize = (Code.RowWidth ? VectorStackBase : ScalarStackBase) + Code.FrameSize +
                      StackLimitFactor * Work.StackLimit;
   size_t BlockSize = sizeof(abi::Block) + Code.WindowCount * sizeof(abi::Window);
   char *State = BlockMemory.reserve(BlockSize);
-  char *Shared =
-      SharedMemory.reserve(Code.DynamicSharedOffset + Work.DynamicSharedSize + abi::SharedGap);
-  if (!State || !Shared || !FiberStacks.reserve(stacksFor(Code, Work.Block), StackSize))
+  if (!State || !FiberStacks.reserve(stacksFor(Code, Work.Block), StackSize))
     return false;
 
+  abi::Dim3 Cluster = Current->ClusterDim;
+  PlaceInCluster = indexOf(Rank, Cluster);
+  Seat = Members.number() * volumeOf(Cluster) + Rank;
   std::memset(State, 0, BlockSize);
   Block = reinterpret_cast<abi::Block *>(State);
   Block->BlockDim = Work.Block;
   Block->GridDim = Work.Grid;
-  Block->DynamicSharedSize = Work.DynamicSharedSize;
+  std::memcpy(&Block->Facts[abi::ClusterDim], &Cluster, sizeof Cluster);
+  Block->Facts[abi::HasClusters] = Work.Cluster.X != 0;
+  Block->Facts[abi::IsCooperative] = Work.IsCooperative;
+  Block->Facts[abi::DynamicSharedSize] = Work.DynamicSharedSize;
+  Block->Facts[abi::Multiprocessor] = Seat % Work.Multiprocessors;
+  Block->Facts[abi::SharedStride] = Members.sharedStride();
   Block->Params = Work.Params;
-  Block->Shared = Shared;
+  Block->ClusterShared = Members.shared();
+  Block->Shared = Members.shared() + size_t{Rank} * Members.sharedStride();
   Block->Variables = Work.Variables;
   if (Code.RowWidth)
     Warps.prepare();
   else
     Threads.prepare();
-  return true;
-}
 
-void Worker::run(Grid &Shared) {
-  Current = &Shared;
-  if (!prepare()) {
-    Shared.fail(Outcome::OutOfResources);
-    return;
-  }
-  Running = this;
-  auto Root = [](transfer_t From) {
+  Inside = make_fcontext(FiberStacks.top(0), FiberStacks.size(), [](transfer_t From) {
     Running->Outside = From.fctx;
     Running->runBlocks();
     Running->abandon();
-  };
-  uint64_t Start = __builtin_ia32_rdtsc();
-  jump_fcontext(make_fcontext(FiberStacks.top(0), FiberStacks.size(), Root), nullptr);
-  Shared.Ticks.fetch_add(__builtin_ia32_rdtsc() - Start, std::memory_order_relaxed);
-  Running = nullptr;
+  });
+  return true;
 }
 
 void Worker::runBlocks() {
-  abi::Dim3 Shape = Block->GridDim;
-  while (true) {
-    uint64_t First = Current->NextBlock.fetch_add(Current->ChunkSize, std::memory_order_relaxed);
-    uint64_t End = std::min(First + Current->ChunkSize, Current->BlockCount);
-    uint64_t Row = First / Shape.X;
-    Block->BlockIdx = {static_cast<uint32_t>(First % Shape.X), static_cast<uint32_t>(Row % Shape.Y),
-                       static_cast<uint32_t>(Row / Shape.Y)};
-    for (uint64_t I = First; I < End && !Current->hasFailed(); ++I) {
-      if (runsScalarCode())
-        Threads.runBlock();
-      else
-        Warps.runBlock();
-      advance(Block->BlockIdx, Shape);
-    }
-    if (End == Current->BlockCount || Current->hasFailed())
-      return;
+  abi::Dim3 Size = Current->ClusterDim;
+  while (Home->moveOn(*this)) {
+    abi::Dim3 Cluster = Home->cluster();
+    Block->BlockIdx = {Cluster.X * Size.X + PlaceInCluster.X, Cluster.Y * Size.Y + PlaceInCluster.Y,
+                       Cluster.Z * Size.Z + PlaceInCluster.Z};
+    Named.reset();
+    if (Current->Observed)
+      Current->Observed->startBlock(*this);
+    if (runsScalarCode())
+      Threads.runBlock();
+    else
+      Warps.runBlock();
+    if (Current->Work.IsCooperative)
+      Current->Barrier.leaveForGood();
   }
+}
+
+void Worker::resume() {
+  Running = this;
+  transfer_t From = jump_fcontext(Inside, nullptr);
+  Inside = From.data ? From.fctx : nullptr;
+  Running = nullptr;
+}
+
+void Worker::suspend() {
+  Outside = jump_fcontext(Outside, this).fctx;
+  if (Current->hasFailed())
+    abandon();
 }
 
 void Worker::abandon() {
@@ -142,12 +107,25 @@ void Worker::abandon() {
 }
 
 void Worker::waitForOthers() {
-  constexpr unsigned WaitsPerTimeSlice = 4096;
-  if (Current->hasFailed())
-    abandon();
-  // The thread that we wait for may belong to a worker that has no CPU.
-  if (++Waits % WaitsPerTimeSlice == 0)
-    std::this_thread::yield();
+  // Most waits are for a thread of the same block, or for a block that another CPU is running.
+  constexpr unsigned WaitsPerTurn = 64;
+  if (++Waits % WaitsPerTurn == 0)
+    suspend();
+}
+
+uint32_t Worker::barrier(abi::Warp *Warp, uint32_t Votes) {
+  return Warp ? Warps.countingBarrier(*Warp, Votes) : Threads.barrier(Votes != 0);
+}
+
+// The first thread out of the block's own barrier waits for the other blocks on behalf of all.
+void Worker::pass(Gate &Between, abi::Warp *Warp) {
+  unsigned Before = GatesPassed;
+  barrier(Warp, 0);
+  if (GatesPassed != Before)
+    return;
+  ++GatesPassed;
+  for (uint64_t Ticket = Between.arrive(); !Between.hasOpened(Ticket);)
+    suspend();
 }
 
 } // namespace waste::exec

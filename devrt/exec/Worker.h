@@ -1,70 +1,69 @@
-// A host thread that runs blocks, one at a time, and the memory it keeps for them.
+// Runs blocks, one at a time, and keeps the memory for them.
 //
-// Kernels never run on the thread's own stack. The worker enters a root fiber, which loops over
-// blocks and starts the fibers of their warps or threads. A fault simply jumps back out and leaves
-// those stacks behind, so nothing on them may need destroying at that point.
+// Kernels never run on a thread's own stack. The worker has a root fiber, which loops over blocks
+// and starts the fibers of their warps or threads. Any of these can suspend the whole block. A
+// fault jumps out for good and leaves the stacks behind, so nothing on them may need destroying.
 #pragma once
 
+#include "devrt/exec/Buffer.h"
 #include "devrt/exec/Grid.h"
+#include "devrt/exec/NamedBarriers.h"
 #include "devrt/exec/Stacks.h"
 #include "devrt/exec/ThreadFibers.h"
 #include "devrt/exec/WarpFibers.h"
 
-#include <cstdlib>
-
 namespace waste::exec {
+
+class Team;
 
 class Worker {
 public:
-  /// The calling thread's, made on first use.
-  static Worker &ofThisThread();
-  /// The same, but null unless the thread is inside a kernel.
+  /// Null unless the calling thread is inside a kernel.
   static Worker *running() { return Running; }
 
-  /// How many stacks, each with a guard page, one worker needs.
-  static size_t stacksFor(const abi::Code &Code, abi::Dim3 BlockDim);
+  /// The worker will run the blocks of this rank in the team's clusters. False if memory is short.
+  bool prepare(Team &Members, unsigned Rank);
+  /// Runs blocks until one waits for another block, or none is left, or the launch fails.
+  void resume();
+  bool hasFinished() const { return !Inside; }
 
-  /// Runs blocks until none is left or the launch fails.
-  void run(Grid &Shared);
+  // For the block that is running. Scalar code passes no warp.
+  void suspend();
   /// Ends this worker's share of the launch.
   [[noreturn]] void abandon();
   /// Called by code that waits for other threads, once they have all had a turn.
   void waitForOthers();
+  uint32_t barrier(abi::Warp *Warp, uint32_t Votes);
+  void pass(Gate &Between, abi::Warp *Warp);
 
   Grid &grid() const { return *Current; }
+  Team &team() const { return *Home; }
   abi::Block &block() const { return *Block; }
   abi::Window &window(uint32_t Index) const;
   const Stacks &stacks() const { return FiberStacks; }
   bool runsScalarCode() const { return Current->Code.RowWidth == 0; }
+  uint64_t blockNumber() const;
+  /// Numbers the blocks that are alive at one time, from 0.
+  unsigned seat() const { return Seat; }
 
   ThreadFibers Threads{*this};
   WarpFibers Warps{*this};
+  NamedBarriers Named{*this};
 
 private:
-  /// Zeroed memory that only grows.
-  class Buffer {
-  public:
-    char *reserve(size_t Wanted);
-
-  private:
-    std::unique_ptr<char, decltype(&std::free)> Memory{nullptr, std::free};
-    size_t Size = 0;
-  };
-
-  Worker();
-  ~Worker();
-  bool prepare();
   void runBlocks();
 
   [[gnu::tls_model("initial-exec")]] static inline thread_local Worker *Running = nullptr;
 
   Grid *Current = nullptr;
+  Team *Home = nullptr;
+  abi::Dim3 PlaceInCluster{};
+  unsigned Seat = 0;
   abi::Block *Block = nullptr;
   Stacks FiberStacks;
-  Buffer BlockMemory, SharedMemory, SignalStack;
-  bool OwnsSignalStack = false;
-  Fiber Outside = nullptr;
-  unsigned Waits = 0;
+  Buffer BlockMemory;
+  Fiber Inside = nullptr, Outside = nullptr;
+  unsigned Waits = 0, GatesPassed = 0;
 };
 
 } // namespace waste::exec

@@ -11,7 +11,7 @@ __device__ unsigned __waste_lane() noexcept;
 __device__ void __waste_barrier() noexcept;
 __device__ unsigned __waste_barrier_count(unsigned vote) noexcept;
 
-// One of the block's 16 barriers, which opens once `threads` have come (0 for all). As on a GPU, a
+// One of the block's 48 barriers, which opens once `threads` have come (0 for all). As on a GPU, a
 // warp counts as 32 threads. Returns the number of votes that are not 0; arriving does not wait.
 __device__ unsigned __waste_named_barrier(unsigned id, unsigned threads, unsigned vote) noexcept;
 __device__ void __waste_named_arrive(unsigned id, unsigned threads) noexcept;

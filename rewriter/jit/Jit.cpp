@@ -117,12 +117,12 @@ extern "C" const abi::Code *__wasteJitCompile(const abi::JitRequest &Request,
     Expected<std::unique_ptr<Module>> Device = parseBitcodeFile({Bitcode, ""}, Context);
     if (!Device)
       return Device;
-    if (Error Failure = lowerKernel(**Device, Name, Request.RowWidth, RootSymbol, Cpu))
+    if (Error Failure = lowerKernel(**Device, Name, Request.Way, RootSymbol, Cpu))
       return Failure;
     return Device;
   };
   return rootOrProblem<abi::Code>(
-      compileAndLink({Bitcode, Name, std::to_string(Request.RowWidth)}, Lower, Request.Settings),
+      compileAndLink({Bitcode, Name, StringRef(reinterpret_cast<const char *>(&Request.Way), sizeof Request.Way)}, Lower, Request.Settings),
       Problem);
 }
 

@@ -4,6 +4,7 @@ add_library(wasteLower STATIC
   BlockMoves.cpp
   BuiltinVariables.cpp
   CheckSupported.cpp
+  Events.cpp
   FunctionPointers.cpp
   Inline.cpp
   KernelCopy.cpp

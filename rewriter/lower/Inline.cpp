@@ -40,7 +40,8 @@ CallOrder callOrderOf(Module &M) {
 
 } // namespace
 
-void inlineCalls(Module &M, Target &Cpu, bool OnlyForced) {
+void inlineCalls(Module &M, Target &Cpu, StringRef Tidy) {
+  bool OnlyForced = Tidy.empty();
   CallOrder Order = callOrderOf(M);
   DenseMap<Function *, unsigned> InlinableSizes;
   for (Function *F : Order.CalleesFirst) {
@@ -60,7 +61,7 @@ void inlineCalls(Module &M, Target &Cpu, bool OnlyForced) {
         Size += Added;
     }
     if (!OnlyForced)
-      Cpu.runPasses(*F, "lower-expect,sroa,early-cse,simplifycfg");
+      Cpu.runPasses(*F, Tidy);
     if (!Order.Recursive.contains(F) && isInlineViable(*F).isSuccess() &&
         (!OnlyForced || F->hasFnAttribute(Attribute::AlwaysInline)))
       InlinableSizes[F] = F->getInstructionCount();

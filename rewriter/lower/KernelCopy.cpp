@@ -150,6 +150,8 @@ Value *KernelCopy::emitBlockValue(IRBuilderBase &B, Value *Block, CallInst &Call
   if (Kind == Primitive::Shared)
     return fieldAddress(B, loadFixedField(B, B.getPtrTy(), Block, offsetof(abi::Block, Shared)),
                         sharedSlot(Call).Offset);
+  if (Kind == Primitive::SharedBase)
+    return loadFixedField(B, B.getPtrTy(), Block, offsetof(abi::Block, ClusterShared));
   if (Kind == Primitive::Variable)
     return loadFixedField(B, B.getPtrTy(),
                           loadFixedField(B, B.getPtrTy(), Block, offsetof(abi::Block, Variables)),
@@ -159,9 +161,7 @@ Value *KernelCopy::emitBlockValue(IRBuilderBase &B, Value *Block, CallInst &Call
   unsigned Register = primitiveIndex(Call);
   if (Register < BlockIdx || Register == LaneId)
     return nullptr;
-  LoadInst *Read =
-      loadFixedField(B, B.getInt32Ty(), Block,
-                     offsetof(abi::Block, BlockIdx) + (Register - BlockIdx) * sizeof(uint32_t));
+  LoadInst *Read = loadFixedField(B, B.getInt32Ty(), Block, offsetOfRegister(Register));
   setRegisterRange(*Read, Register);
   return Read;
 }

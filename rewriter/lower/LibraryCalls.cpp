@@ -87,6 +87,17 @@ Value *lowerFree(IRBuilderBase &B, CallInst &Call) {
 
 Value *lowerLane(IRBuilderBase &B, CallInst &) { return createRegisterRead(B, LaneId); }
 
+Value *lowerLaunchFact(IRBuilderBase &B, CallInst &Call) {
+  Value *Result = B.getInt32(0);
+  for (unsigned Fact = 0; Fact < abi::LaunchFactCount; ++Fact)
+    Result = B.CreateSelect(B.CreateICmpEQ(Call.getArgOperand(0), B.getInt32(Fact)),
+                            createRegisterRead(B, Facts + Fact), Result);
+  return Result;
+}
+
+/// A block counts as arrived once it waits, which no correct program can tell.
+Value *lowerClusterArrive(IRBuilderBase &, CallInst &) { return nullptr; }
+
 Value *lowerAddressSpace(IRBuilderBase &B, CallInst &Call) {
   return WASTE_CALL(B, __wasteAddressSpace, address(B, Call, 0));
 }
@@ -109,6 +120,8 @@ Meaning meaningOf(StringRef Name) {
   return StringSwitch<Meaning>(Name)
       .Cases("__waste_trap", "llvm.trap", "llvm.debugtrap", lowerTrap)
       .Case("__waste_lane", lowerLane)
+      .Case("__waste_launch_fact", lowerLaunchFact)
+      .Case("__waste_cluster_arrive", lowerClusterArrive)
       .Case("__waste_address_space", lowerAddressSpace)
       .Cases("sincos", "sincosf", lowerSincos)
 #define LIBRARY_FUNCTION(Symbol, Kind) .Case(#Symbol, lower##Kind)

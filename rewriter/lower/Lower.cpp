@@ -109,14 +109,15 @@ Expected<LoweredImage> lowerImage(std::unique_ptr<Module> Device, StringRef Imag
   return Result;
 }
 
-Error lowerKernel(Module &Device, StringRef KernelName, unsigned RowWidth, StringRef CodeSymbol,
+Error lowerKernel(Module &Device, StringRef KernelName, abi::Variant Way, StringRef CodeSymbol,
                   Target &Cpu) {
-  Program Whole(Device, Cpu);
+  Program Whole(Device, Cpu, Way);
   if (Error Problem = Whole.prepare(KernelName))
     return Problem;
   if (Whole.Kernels.empty())
     return createStringError("its bitcode has no kernel named " + KernelName);
   KernelCopy Kernel(Whole, *Whole.Kernels.front());
+  unsigned RowWidth = Way.RowWidth;
   KernelCodes Codes = makeCodes(Kernel, RowWidth ? ArrayRef(RowWidth) : ArrayRef<unsigned>());
   finishAs(Whole, Codes.Descriptions.front(), CodeSymbol);
   return Error::success();

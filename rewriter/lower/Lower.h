@@ -1,6 +1,8 @@
 // Turns a device module into optimized code for a CPU.
 #pragma once
 
+#include "devrt/abi/JitABI.h"
+
 #include "llvm/ADT/StringRef.h"
 #include "llvm/Support/Error.h"
 
@@ -44,9 +46,8 @@ struct LoweredImage {
 llvm::Expected<LoweredImage> lowerImage(std::unique_ptr<llvm::Module> Device,
                                         llvm::StringRef ImageSymbol, llvm::StringRef Cpu);
 
-/// Leaves in Device only an abi::Code for one kernel: vector code with rows of RowWidth, or scalar
-/// code if that is 0 or the vectorizer declines. It works on the variables of the default code.
-llvm::Error lowerKernel(llvm::Module &Device, llvm::StringRef KernelName, unsigned RowWidth,
+/// Leaves in Device only an abi::Code for one kernel. It works on the variables of the default code.
+llvm::Error lowerKernel(llvm::Module &Device, llvm::StringRef KernelName, abi::Variant Way,
                         llvm::StringRef CodeSymbol, Target &Cpu);
 
 } // namespace waste

@@ -93,7 +93,7 @@ void normalize(Module &M) {
   }
   for (Function &F : M) {
     if (primitiveOf(F))
-      F.setConvergent();
+      describePrimitive(F);
     if (F.isDeclaration())
       continue;
     copyByValueArguments(F);

@@ -1,6 +1,6 @@
 #include "rewriter/lower/Primitives.h"
 
-#include "devrt/abi/KernelABI.h"
+#include "rewriter/lower/RuntimeCalls.h"
 
 #include "llvm/IR/MDBuilder.h"
 #include "llvm/IR/Module.h"
@@ -11,26 +11,21 @@ namespace waste {
 namespace {
 
 constexpr StringLiteral Prefix = "__waste_";
-constexpr StringLiteral Names[] = {"barrier",     "barrier_count", "shuffle", "ballot",
-                                   "active_mask", "yield",         "clock",   "register",
-                                   "variable",    "shared",        "site",    "exit_thread"};
 
-Type *resultType(IRBuilderBase &B, Primitive P) {
-  switch (P) {
-  case Primitive::Barrier:
-  case Primitive::Yield:
-  case Primitive::ExitThread:
-    return B.getVoidTy();
-  case Primitive::Variable:
-  case Primitive::Shared:
-  case Primitive::Site:
-    return B.getPtrTy();
-  case Primitive::Clock:
-    return B.getInt64Ty();
-  default:
-    return B.getInt32Ty();
-  }
-}
+enum class Nature : uint8_t { Fixed, Barrier, WarpFunction, Other };
+
+struct PrimitiveRow {
+  StringLiteral Name;
+  Type *(*Result)(IRBuilderBase &);
+  Nature Kind;
+};
+
+constexpr PrimitiveRow Rows[] = {
+#define PRIMITIVE(Id, Name, Result, Kind) {#Name, irTypeOf<Result>, Nature::Kind},
+#include "rewriter/lower/Primitives.def"
+};
+
+const PrimitiveRow &rowOf(Primitive P) { return Rows[static_cast<unsigned>(P)]; }
 
 } // namespace
 
@@ -38,10 +33,10 @@ std::optional<Primitive> primitiveOf(const Function &F) {
   StringRef Name = F.getName();
   if (!Name.consume_front(Prefix))
     return std::nullopt;
-  const auto *Found = find(Names, Name);
-  if (Found == std::end(Names))
+  const auto *Found = find_if(Rows, [&](const PrimitiveRow &Row) { return Row.Name == Name; });
+  if (Found == std::end(Rows))
     return std::nullopt;
-  return static_cast<Primitive>(Found - std::begin(Names));
+  return static_cast<Primitive>(Found - Rows);
 }
 
 std::optional<Primitive> primitiveCalledBy(const Value &V) {
@@ -55,10 +50,31 @@ unsigned primitiveIndex(const Value &Call) {
   return cast<ConstantInt>(cast<CallInst>(Call).getArgOperand(0))->getZExtValue();
 }
 
-bool isBarrier(Primitive P) { return P == Primitive::Barrier || P == Primitive::BarrierCount; }
+bool isBarrier(Primitive P) { return rowOf(P).Kind == Nature::Barrier; }
 
-bool isWarpFunction(Primitive P) {
-  return P == Primitive::Shuffle || P == Primitive::Ballot || P == Primitive::ActiveMask;
+bool isWarpFunction(Primitive P) { return rowOf(P).Kind == Nature::WarpFunction; }
+
+void describePrimitive(Function &F) {
+  F.setDoesNotThrow();
+  // Merging two calls would turn a constant index into a phi, or two barriers into one.
+  F.addFnAttr(Attribute::NoMerge);
+  Nature Kind = rowOf(*primitiveOf(F)).Kind;
+  if (Kind == Nature::Barrier || Kind == Nature::WarpFunction)
+    F.setConvergent();
+  if (Kind == Nature::Fixed) {
+    F.setDoesNotAccessMemory();
+    F.setWillReturn();
+    F.setSpeculatable();
+  }
+}
+
+size_t offsetOfRegister(unsigned Register) {
+  constexpr size_t Word = sizeof(uint32_t);
+  if (Register < BlockIdx)
+    return offsetof(abi::Block, ThreadIdx) + Register * Word;
+  if (Register < LaneId)
+    return offsetof(abi::Block, BlockIdx) + (Register - BlockIdx) * Word;
+  return offsetof(abi::Block, Lane) + (Register - LaneId) * Word;
 }
 
 CallInst *createPrimitive(IRBuilderBase &B, Primitive P, ArrayRef<Value *> Arguments) {
@@ -66,17 +82,8 @@ CallInst *createPrimitive(IRBuilderBase &B, Primitive P, ArrayRef<Value *> Argum
   for (Value *Argument : Arguments)
     Types.push_back(Argument->getType());
   FunctionCallee Callee = B.GetInsertBlock()->getModule()->getOrInsertFunction(
-      (Prefix + Names[static_cast<unsigned>(P)]).str(),
-      FunctionType::get(resultType(B, P), Types, false));
-  auto *F = cast<Function>(Callee.getCallee());
-  F->setDoesNotThrow();
-  if (P == Primitive::Register || P == Primitive::Variable || P == Primitive::Shared) {
-    F->setDoesNotAccessMemory();
-    F->setWillReturn();
-    F->setSpeculatable();
-    // Merging two such calls would turn their constant index into a phi.
-    F->addFnAttr(Attribute::NoMerge);
-  }
+      (Prefix + rowOf(P).Name).str(), FunctionType::get(rowOf(P).Result(B), Types, false));
+  describePrimitive(*cast<Function>(Callee.getCallee()));
   return B.CreateCall(Callee, Arguments);
 }
 
@@ -97,7 +104,7 @@ void setRegisterRange(Instruction &Read, unsigned Register) {
       return {1, MaxThreads};
     if (Register < LaneId)
       return {1, MaxBlocks};
-    return {0, abi::WarpSize - 1};
+    return {0, Register == LaneId ? abi::WarpSize - 1 : INT32_MAX};
   }();
   Read.setMetadata(
       LLVMContext::MD_range,

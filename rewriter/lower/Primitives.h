@@ -8,20 +8,8 @@
 namespace waste {
 
 enum class Primitive : uint8_t {
-  // From headers/waste/primitives.h.
-  Barrier,
-  BarrierCount,
-  Shuffle,
-  Ballot,
-  ActiveMask,
-  Yield,
-  Clock,
-  // Made by lowering.
-  Register,   ///< (SpecialRegister) -> i32
-  Variable,   ///< (index in the image) -> ptr
-  Shared,     ///< (index in the kernel's layout) -> ptr
-  Site,       ///< () -> the abi::Site of wherever inlining puts this call
-  ExitThread, ///< Ends the thread after a fault.
+#define PRIMITIVE(Id, ...) Id,
+#include "rewriter/lower/Primitives.def"
 };
 
 /// The first four have three components each.
@@ -31,17 +19,24 @@ enum SpecialRegister : uint8_t {
   BlockDim = 6,
   GridDim = 9,
   LaneId = 12,
+  Facts = 13, ///< And on, by abi::LaunchFact.
 };
+
+/// Where abi::Block holds a special register.
+size_t offsetOfRegister(unsigned Register);
 
 std::optional<Primitive> primitiveOf(const llvm::Function &F);
 /// Nothing unless V is a call of a primitive.
 std::optional<Primitive> primitiveCalledBy(const llvm::Value &V);
 
-/// The constant argument of a Register, Variable or Shared call.
+/// The constant argument of a Register, Variable, Shared or Event call.
 unsigned primitiveIndex(const llvm::Value &Call);
 
 bool isBarrier(Primitive P);
 bool isWarpFunction(Primitive P);
+
+/// Gives the declaration of a primitive its attributes.
+void describePrimitive(llvm::Function &F);
 
 llvm::CallInst *createPrimitive(llvm::IRBuilderBase &B, Primitive P,
                                 llvm::ArrayRef<llvm::Value *> Arguments = {});

@@ -11,6 +11,11 @@ using namespace llvm;
 namespace waste {
 namespace {
 
+constexpr StringLiteral Tidy = "lower-expect,sroa,early-cse,simplifycfg";
+/// Leaves other memory accesses as they were written.
+constexpr StringLiteral TidyLocals =
+    "lower-expect,sroa,instsimplify,simplifycfg<no-speculate-blocks>";
+
 // These passes must keep the shape that the vectorizer reads: none threads jumps or widens indices.
 // Unrolling comes before the last SROA so that small local arrays end up in registers.
 constexpr StringLiteral Simplify =
@@ -33,6 +38,13 @@ void eraseFunctionsBesides(Module &M, ArrayRef<Function *> Roots) {
     F->eraseFromParent();
 }
 
+DeviceOptions optionsFor(const Module &M, abi::Variant Way) {
+  DeviceOptions Options = deviceOptions(M);
+  // The checks must see a kernel whole.
+  Options.Debug &= !Way.RaisesEvents;
+  return Options;
+}
+
 void collectGlobals(Value *V, SetVector<Value *> &Reached) {
   if (isa<Constant>(V) && !isa<ConstantData>(V))
     Reached.insert(V);
@@ -50,8 +62,8 @@ SmallVector<Function *> reachableFunctions(ArrayRef<Function *> Roots) {
   return {Reached.begin(), Reached.end()};
 }
 
-Program::Program(Module &M, Target &Cpu)
-    : M(M), Cpu(Cpu), Options(deviceOptions(M)), Variables(M), Records(M) {}
+Program::Program(Module &M, Target &Cpu, abi::Variant Way)
+    : M(M), Cpu(Cpu), Way(Way), Options(optionsFor(M, Way)), Variables(M), Records(M) {}
 
 Error Program::prepare(StringRef OnlyKernel) {
   normalize(M);
@@ -66,11 +78,16 @@ Error Program::prepare(StringRef OnlyKernel) {
     Cpu.claim(*F);
     defineArithmetic(*F);
   }
-  inlineCalls(M, Cpu, Options.Debug);
+  if (Way.RaisesEvents)
+    markStructCopies(M);
+  inlineCalls(M, Cpu, Options.Debug ? "" : Way.RaisesEvents ? TidyLocals : Tidy);
   eraseFunctionsBesides(M, Kernels);
 
   for (Function *F : reachableFunctions(Kernels)) {
     lowerBuiltinVariables(*F);
+    if (Way.RaisesEvents)
+      raiseEvents(*this, *F);
+    dropScopes(*F);
     optimize(*F);
   }
   // Only now, so that code which turned out to be dead may be anything.

@@ -2,6 +2,7 @@
 // of engines for each kernel.
 #pragma once
 
+#include "devrt/abi/JitABI.h"
 #include "rewriter/ir/DeviceModule.h"
 #include "rewriter/lower/Records.h"
 #include "rewriter/lower/Target.h"
@@ -11,7 +12,7 @@ namespace waste {
 
 class Program {
 public:
-  Program(llvm::Module &M, Target &Cpu);
+  Program(llvm::Module &M, Target &Cpu, abi::Variant Way = {});
 
   /// Takes the shared steps, for every kernel or only for the one named.
   llvm::Error prepare(llvm::StringRef OnlyKernel = "");
@@ -21,10 +22,12 @@ public:
 
   llvm::Module &M;
   Target &Cpu;
+  const abi::Variant Way;
   const DeviceOptions Options;
   const VariableTable Variables;
   RecordBuilder Records;
   llvm::SmallVector<llvm::Function *> Kernels;
+  llvm::SmallVector<llvm::Constant *> EventSites;
 
 private:
   void optimize(llvm::Function &F);

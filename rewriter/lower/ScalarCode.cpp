@@ -100,7 +100,21 @@ private:
     if (isBarrier(*Kind) || isWarpFunction(*Kind))
       Flags |= abi::HasBarriers;
 
+    Value *NoWarp = ConstantPointerNull::get(B.getPtrTy());
     switch (*Kind) {
+    case Primitive::NamedBarrier:
+    case Primitive::NamedArrive: {
+      bool Waits = Kind == Primitive::NamedBarrier;
+      return WASTE_CALL(B, __wasteNamedBarrier, NoWarp, Call.getOperand(0), Call.getOperand(1),
+                        Waits ? Call.getOperand(2) : B.getInt32(0), B.getInt32(Waits));
+    }
+    case Primitive::ClusterWait:
+      return WASTE_CALL(B, __wasteClusterBarrier, NoWarp);
+    case Primitive::GridBarrier:
+      return WASTE_CALL(B, __wasteGridBarrier, Kernel.site(Call), NoWarp);
+    case Primitive::Event:
+      return WASTE_CALL(B, __wasteThreadEvent, Whole.EventSites[primitiveIndex(Call)],
+                        Call.getOperand(1), Call.getOperand(2), Call.getOperand(3));
     case Primitive::Barrier:
       return WASTE_CALL(B, __wasteBarrier, B.getInt32(0));
     case Primitive::BarrierCount:
@@ -123,10 +137,7 @@ private:
   }
 
   Value *readThreadRegister(unsigned Register) {
-    size_t Offset = Register == LaneId
-                        ? offsetof(abi::Block, Lane)
-                        : offsetof(abi::Block, ThreadIdx) + Register * sizeof(uint32_t);
-    LoadInst *Read = loadField(B, B.getInt32Ty(), Block, Offset);
+    LoadInst *Read = loadField(B, B.getInt32Ty(), Block, offsetOfRegister(Register));
     setRegisterRange(*Read, Register);
     return Read;
   }

@@ -1,5 +1,4 @@
 // The steps that every engine's code goes through, in the order that Program.cpp takes them.
-// Each has a file of its name.
 #pragma once
 
 #include "llvm/Support/Error.h"
@@ -11,6 +10,7 @@ class Module;
 
 namespace waste {
 
+class Program;
 class Target;
 
 /// Removes what Clang assumes of CPU code but does not hold for a thread among many: exceptions,
@@ -26,11 +26,21 @@ void lowerFunctionPointers(llvm::Module &M);
 /// Defines shifts, divisions and float-to-integer conversions for all inputs, as the GPU does.
 void defineArithmetic(llvm::Function &F);
 
-/// Inlines all that is not recursive or huge; with OnlyForced, only `always_inline` functions.
-void inlineCalls(llvm::Module &M, Target &Cpu, bool OnlyForced);
+/// Lets raiseEvents know the pieces of a struct's copy when the optimizer has taken it apart.
+void markStructCopies(llvm::Module &M);
+
+/// Inlines all that is not recursive or huge, and runs the passes Tidy on each function. With no
+/// passes, it inlines only `always_inline` functions.
+void inlineCalls(llvm::Module &M, Target &Cpu, llvm::StringRef Tidy);
 
 /// Replaces threadIdx and its like with reads of special registers.
 void lowerBuiltinVariables(llvm::Function &F);
+
+/// Makes F tell the runtime of its memory accesses and of all that orders them.
+void raiseEvents(Program &Whole, llvm::Function &F);
+
+/// Removes the marks of block scope, which mean something only to raiseEvents.
+void dropScopes(llvm::Function &F);
 
 /// Fails if F uses something that no engine can run.
 llvm::Error checkSupported(const llvm::Function &F);

@@ -152,6 +152,8 @@ bool observesWarps(const Instruction &I) {
   std::optional<Primitive> Kind = primitiveCalledBy(I);
   if (Kind == Primitive::Register)
     return primitiveIndex(I) == LaneId;
+  if (Kind == Primitive::NamedBarrier || Kind == Primitive::NamedArrive)
+    return true;
   return Kind ? isWarpFunction(*Kind) : I.isVolatile();
 }
 
@@ -199,7 +201,7 @@ uint32_t flagsOf(const KernelCopy &Kernel, Function &Body) {
     std::optional<Primitive> Kind = primitiveCalledBy(I);
     if (Kind && isBarrier(*Kind))
       Flags |= abi::HasBarriers;
-    if (Kind == Primitive::Yield)
+    if (Kind == Primitive::Yield || Kind == Primitive::NamedBarrier)
       Flags |= abi::HasWaits;
   }
   auto Observes = [](Function *F) { return any_of(instructions(F), observesWarps); };

@@ -86,6 +86,31 @@ Value *emitCountingBarrier(WarpBuilder &B, Value *Vote) {
   return B.CreateSub(B.CreateLoad(B.getInt32Ty(), Total), Before);
 }
 
+/// For an operand that all active lanes must agree on.
+Value *commonValueOf(WarpBuilder &B, Value *Operand) {
+  if (B.Values.of(Operand).isUniform())
+    return B.rowOf(Operand);
+  return B.CreateExtractElement(B.vectorOf(Operand), B.firstLane(B.Mask));
+}
+
+Value *emitNamedBarrier(WarpBuilder &B, CallInst &Call, bool Waits) {
+  return WASTE_CALL(B, __wasteNamedBarrier, B.Warp, commonValueOf(B, Call.getOperand(0)),
+                    commonValueOf(B, Call.getOperand(1)),
+                    Waits ? votesOf(B, Call.getOperand(2)) : B.getInt32(0), B.getInt32(Waits));
+}
+
+void emitEvent(WarpBuilder &B, CallInst &Call) {
+  Value *Arrays[2];
+  for (auto [Index, Array] : enumerate(Arrays)) {
+    Value *Operand = Call.getOperand(Index + 1);
+    Array = B.scratch(Index, wideTypeOf(Operand->getType()));
+    if (!isa<UndefValue>(Operand))
+      B.CreateAlignedStore(B.vectorOf(Operand), Array, Align(64));
+  }
+  WASTE_CALL(B, __wasteWarpEvent, B.Kernel.program().EventSites[primitiveIndex(Call)], B.Warp,
+             B.Mask, Arrays[0], Arrays[1], commonValueOf(B, Call.getOperand(3)));
+}
+
 Value *permute(WarpBuilder &B, Value *Data, Value *Sources) {
   if (auto *Fixed = dyn_cast<Constant>(Sources);
       Fixed && ShuffleVectorInst::isValidOperands(Data, Data, Fixed))
@@ -149,6 +174,21 @@ void emitPrimitive(WarpBuilder &B, CallInst &Call) {
     break;
   case Primitive::BarrierCount:
     B.defineUniform(&Call, emitCountingBarrier(B, Call.getOperand(0)));
+    break;
+  case Primitive::NamedBarrier:
+    B.defineUniform(&Call, emitNamedBarrier(B, Call, true));
+    break;
+  case Primitive::NamedArrive:
+    emitNamedBarrier(B, Call, false);
+    break;
+  case Primitive::ClusterWait:
+    WASTE_CALL(B, __wasteClusterBarrier, B.Warp);
+    break;
+  case Primitive::GridBarrier:
+    WASTE_CALL(B, __wasteGridBarrier, B.Kernel.site(Call), B.Warp);
+    break;
+  case Primitive::Event:
+    emitEvent(B, Call);
     break;
   case Primitive::Shuffle:
     emitShuffle(B, Call);

@@ -1,0 +1,46 @@
+#include "devrt/check/Checks.h"
+
+#include "devrt/check/Ledger.h"
+#include "devrt/options/Options.h"
+
+#include <thread>
+
+namespace waste::check {
+namespace {
+
+/// A launch keeps the checks' lock while it runs, since a lock for each event would cost more than
+/// the event. It lets go while it waits, perhaps for another stream.
+class Turn final : public exec::Observer {
+public:
+  void onPause() override {
+    Held.unlock();
+    std::this_thread::sleep_for(std::chrono::microseconds(1));
+    Held.lock();
+  }
+
+private:
+  std::unique_lock<std::mutex> Held{ledger().Lock};
+};
+
+} // namespace
+
+std::vector<std::unique_ptr<exec::Observer>> observersOf(exec::Grid &Launch) {
+  auto Held = std::make_unique<Turn>();
+  ledger().forgetFreedMemory();
+  std::vector<std::unique_ptr<exec::Observer>> Observers;
+  uint8_t Wanted = runOptions().Checks;
+  if (Wanted & CheckRace)
+    Observers.push_back(watchRaces(Launch));
+  if (Wanted & CheckInit)
+    Observers.push_back(watchInitialization());
+  if (Wanted & CheckSync) {
+    Observers.push_back(watchDivergence());
+    Observers.push_back(watchForDeadlock(Launch));
+    if (Step::running())
+      Observers.push_back(watchOtherStreams());
+  }
+  Observers.push_back(std::move(Held));
+  return Observers;
+}
+
+} // namespace waste::check

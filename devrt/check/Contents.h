@@ -1,0 +1,14 @@
+// How copies, fills and library calls tell the checks what they do to memory. Call these while the
+// operation runs, with device addresses. They ignore pageable memory, and cost nothing by default.
+#pragma once
+
+#include <cstdint>
+
+namespace waste::check {
+
+void noteRead(uint64_t Address, uint64_t Size);
+void noteWrite(uint64_t Address, uint64_t Size);
+/// Bytes that were never written stay so in the copy.
+void noteCopy(uint64_t To, uint64_t From, uint64_t Size);
+
+} // namespace waste::check

@@ -1,0 +1,33 @@
+// One host thread's share of a launch.
+//
+// A crew usually has one team, which runs cluster after cluster. But a block may wait for one that
+// has not started, at a grid barrier or in a loop of its own. So while all its teams are waiting,
+// the crew adds more, until as many blocks are alive as the device could hold.
+#pragma once
+
+#include "devrt/exec/Team.h"
+
+namespace waste::exec {
+
+class Crew {
+public:
+  /// The calling thread's, made on first use.
+  static Crew &ofThisThread();
+
+  /// Runs blocks until none is left or the launch fails.
+  void run(Grid &Whole);
+
+private:
+  Crew();
+  ~Crew();
+  bool shouldGrow(const Grid &Whole, uint64_t IdleRounds) const;
+  void addTeam(Grid &Whole);
+
+  std::deque<Team> Teams;
+  size_t TeamsUsed = 0;
+  std::vector<Team *> Busy;
+  Buffer SignalStack;
+  bool OwnsSignalStack = false;
+};
+
+} // namespace waste::exec

@@ -1,0 +1,129 @@
+#include "devrt/exec/Events.h"
+
+#include "devrt/exec/KernelReports.h"
+#include "devrt/exec/Lanes.h"
+#include "devrt/exec/WarpLayout.h"
+#include "devrt/memory/Describe.h"
+
+#include <bit>
+
+namespace waste::exec {
+namespace {
+
+/// For each lane, whether it follows on from the one before, and whether it repeats it.
+struct Neighbours {
+  uint32_t Follow, Repeat;
+};
+
+WASTE_VECTORIZED Neighbours compareNeighbours(const uint64_t *Addresses, uint64_t Size) {
+  Neighbours Result{};
+  for (uint32_t Lane = 1; Lane < abi::WarpSize; ++Lane) {
+    uint64_t Step = Addresses[Lane] - Addresses[Lane - 1];
+    Result.Follow |= uint32_t{Step == Size} << Lane;
+    Result.Repeat |= uint32_t{Step == 0} << Lane;
+  }
+  return Result;
+}
+
+/// An index that is far out can land in another allocation, where the bounds check has to let it
+/// pass: `a + (b - a)` does the same on purpose.
+void checkBase(const Event &Raised, unsigned Lane, const KernelRegion &Reached, uint64_t Base) {
+  if ((runOptions().Checks & CheckAll) != CheckAll || Base - Reached.Begin <= Reached.Size ||
+      !memory::findRegion(Base))
+    return;
+  bool Reads = Raised.Site.Kind == abi::Event::Read;
+  reportEvent(Raised, Lane,
+              {report::Kind::OutOfBounds,
+               "access " + memory::describePlace(Raised.First[Lane]) +
+                   ", through a pointer into another allocation",
+               Reads ? "read" : "write",
+               {{{}, "the kernel's argument points " + memory::describePlace(Base)}},
+               false});
+}
+
+} // namespace
+
+void Events::startBlock(Worker &Block) {
+  for (auto &Each : Observers)
+    Each->onBlockStart(Block);
+}
+
+void Events::pause() {
+  for (auto &Each : Observers)
+    Each->onPause();
+}
+
+void Events::raise(const Event &Raised, uint64_t Base) {
+  if (Raised.Site.Kind <= abi::Event::Update) {
+    raiseAccess(Raised, Base);
+    return;
+  }
+  for (auto &Each : Observers)
+    Each->onOrder(Raised);
+}
+
+const KernelRegion *Events::regionOf(const Event &Raised, unsigned Lane, uint64_t Base) {
+  KernelRegion &Last = LastRegions[Raised.Site.Index];
+  if (!Last.holds(Raised.First[Lane], 1)) {
+    std::optional<KernelRegion> Found = findKernelRegion(Raised.Block, Raised.First[Lane]);
+    if (!Found)
+      return nullptr;
+    Last = *Found;
+    if (Base && Last.Space == AddressSpace::Global)
+      checkBase(Raised, Lane, Last, Base);
+  }
+  if (Last.Space != AddressSpace::Global && Last.Space != AddressSpace::Shared)
+    return nullptr;
+  return &(Regions[Lane] = Last);
+}
+
+void Events::raiseAccess(const Event &Raised, uint64_t Base) {
+  const abi::EventSite &Site = Raised.Site;
+  if (Site.Index >= LastRegions.size())
+    LastRegions.resize(Site.Index + 1);
+  Neighbours Like{};
+  if (Site.Size && !std::has_single_bit(Raised.Lanes))
+    Like = compareNeighbours(Raised.First, Site.Size);
+  if (Site.Kind != abi::Event::Read)
+    Like.Repeat = 0;
+
+  Run Runs[abi::WarpSize];
+  size_t RunCount = 0;
+  const KernelRegion *Region = nullptr;
+  for (uint64_t Left = Raised.Lanes; Left;) {
+    unsigned Lane = std::countr_zero(Left);
+    uint64_t Address = Raised.First[Lane], Size = Site.Size ? Site.Size : Raised.Second[Lane];
+    bool Repeats = (Left & Like.Repeat) >> Lane & 2;
+    unsigned Count = 1 + std::countr_one((Left & (Repeats ? Like.Repeat : Like.Follow)) >> Lane >> 1);
+    if (!Region || !Region->holds(Address, 1))
+      Region = regionOf(Raised, Lane, Base);
+    if (Region && !Repeats && !Region->holds(Address, Count * Size))
+      Count = 1;
+    if (Region && Size && Size <= UINT32_MAX && Region->holds(Address, Size))
+      Runs[RunCount++] = {Region, Address - Region->Begin, static_cast<uint32_t>(Size),
+                          static_cast<uint8_t>(Lane), static_cast<uint8_t>(Count), Repeats};
+    Left &= UINT64_MAX << (Lane + (Region ? Count : 1));
+  }
+  for (auto &Each : Observers)
+    Each->onAccess(Raised, {Runs, RunCount});
+}
+
+extern "C" void __wasteWarpEvent(const abi::EventSite *Site, const abi::Warp *Warp, uint32_t Lanes,
+                                 const uint64_t *First, const uint64_t *Second, uint64_t Base) {
+  Worker &Self = *Worker::running();
+  Self.grid().Observed->raise({Self, *Site, Warp->Index, Lanes, First, Second}, Base);
+}
+
+extern "C" void __wasteThreadEvent(const abi::EventSite *Site, uint64_t First, uint64_t Second,
+                                   uint64_t Base) {
+  Worker &Self = *Worker::running();
+  auto Thread = static_cast<uint32_t>(numberOf(Self.block().ThreadIdx, Self.block().BlockDim));
+  uint32_t Lane = Thread % abi::WarpSize;
+  uint64_t Firsts[abi::WarpSize], Seconds[abi::WarpSize];
+  Firsts[Lane] = First;
+  Seconds[Lane] = Second;
+  Self.grid().Observed->raise({Self, *Site, Thread / abi::WarpSize, 1U << Lane, Firsts, Seconds},
+                              Base);
+}
+
+} // namespace waste::exec

@@ -1,0 +1,341 @@
+// Makes a kernel raise the events that the checks observe (abi::Event).
+//
+// This comes before any pass that moves or merges memory accesses, and an event is a call that may
+// touch all memory. So the checks see each access where it was written. What the checks need to
+// know of the program's text is worked out here, and goes in the event's site.
+#include "rewriter/lower/Access.h"
+#include "rewriter/lower/Primitives.h"
+#include "rewriter/lower/Program.h"
+#include "rewriter/lower/SourcePlace.h"
+#include "rewriter/lower/Steps.h"
+
+#include "llvm/ADT/PostOrderIterator.h"
+#include "llvm/ADT/SetVector.h"
+#include "llvm/Analysis/LoopInfo.h"
+#include "llvm/Analysis/ValueTracking.h"
+#include "llvm/IR/Dominators.h"
+#include "llvm/IR/InstIterator.h"
+#include "llvm/IR/IntrinsicInst.h"
+#include "llvm/IR/MDBuilder.h"
+
+using namespace llvm;
+
+namespace waste {
+namespace {
+
+/// A type-based alias tag is the one mark that SROA hands down to the pieces.
+MDNode *structCopyTag(LLVMContext &Context) {
+  MDBuilder Builder(Context);
+  MDNode *Type = Builder.createTBAAScalarTypeNode("struct copy", Builder.createTBAARoot("waste"));
+  return Builder.createTBAAStructTagNode(Type, Type, 0);
+}
+
+bool isStructCopy(const Instruction &I) {
+  return I.getMetadata(LLVMContext::MD_tbaa) == structCopyTag(I.getContext());
+}
+
+/// Whether Source's value, through instructions that Passes accepts, gets to a use that Ends does.
+bool reaches(Instruction &Source, function_ref<bool(const Instruction &)> Passes,
+             function_ref<bool(const Use &)> Ends) {
+  SmallSetVector<Instruction *, 16> Found;
+  Found.insert(&Source);
+  for (size_t Next = 0; Next < Found.size(); ++Next)
+    for (Use &U : Found[Next]->uses()) {
+      if (Ends(U))
+        return true;
+      if (auto *User = cast<Instruction>(U.getUser()); Passes(*User))
+        Found.insert(User);
+    }
+  return false;
+}
+
+bool movesBits(const Instruction &I) {
+  return isa<CastInst, PHINode, InsertValueInst, ExtractValueInst, InsertElementInst,
+             ExtractElementInst, ShuffleVectorInst>(I) ||
+         I.isShift() || I.isBitwiseLogicOp();
+}
+
+bool decidesBranch(Instruction &Read) {
+  return reaches(
+      Read, [](const Instruction &I) { return !isa<LoadInst>(I); },
+      [](const Use &U) { return isa<BranchInst, SwitchInst>(U.getUser()); });
+}
+
+/// The read before a compare-and-swap loop is only a guess, which the loop confirms.
+bool isFirstGuess(Instruction &Read) {
+  return reaches(Read, movesBits, [](const Use &U) {
+    return isa<AtomicCmpXchgInst>(U.getUser()) && U.getOperandNo() == 1;
+  });
+}
+
+bool isComputedWith(Instruction &Read) {
+  return reaches(Read, movesBits, [](const Use &U) {
+    return !movesBits(*cast<Instruction>(U.getUser())) && !isa<StoreInst>(U.getUser());
+  });
+}
+
+/// Code often shuffles in a value first, and asks afterwards whether its lane was there.
+bool isUsedAtOnce(Instruction &Shuffle) {
+  return reaches(Shuffle, movesBits, [&](const Use &U) {
+    auto *User = cast<Instruction>(U.getUser());
+    return User->getParent() == Shuffle.getParent() && !movesBits(*User) && !isa<SelectInst>(User);
+  });
+}
+
+bool isReadOnlyOrPrivate(const Value *Pointer) {
+  const Value *Object = getUnderlyingObject(Pointer, 0);
+  if (const auto *Variable = dyn_cast<GlobalVariable>(Object))
+    return Variable->isConstant();
+  return isKnownObject(*Object);
+}
+
+class EventRaiser {
+public:
+  EventRaiser(Program &Whole, Function &F)
+      : Whole(Whole), F(F), B(F.getContext()), Dominators(F), Loops(Dominators) {}
+
+  void run() {
+    SmallVector<std::pair<Instruction *, uint64_t>> Instructions;
+    DenseMap<const BasicBlock *, uint64_t> ReachedAtEnd;
+    // Reverse post-order sees a block's predecessors first, except along back edges.
+    for (BasicBlock *Block : ReversePostOrderTraversal(&F)) {
+      uint64_t Reached = 0;
+      for (BasicBlock *Before : predecessors(Block))
+        Reached |= ReachedAtEnd.lookup(Before) | barriersLeftBy(Before, Block);
+      for (Instruction &I : *Block) {
+        Instructions.emplace_back(&I, Reached);
+        if (isBlockBarrier(I) && kernelInfo(F) && Barriers.size() < MaxBarriers) {
+          Reached |= uint64_t{1} << Barriers.size();
+          Barriers.push_back(&I);
+        }
+      }
+      ReachedAtEnd[Block] = Reached;
+    }
+    for (auto [I, Reached] : Instructions) {
+      Current = I;
+      CurrentReached = Reached;
+      visit(*I);
+    }
+  }
+
+private:
+  static constexpr size_t MaxBarriers = 64;
+
+  static bool isBlockBarrier(const Instruction &I) {
+    std::optional<Primitive> Kind = primitiveCalledBy(I);
+    return Kind == Primitive::Barrier || Kind == Primitive::BarrierCount;
+  }
+
+  /// The barriers of the loops that an edge leaves, as far as they are known yet.
+  uint64_t barriersLeftBy(const BasicBlock *From, const BasicBlock *To) const {
+    uint64_t Left = 0;
+    for (auto [Index, Barrier] : enumerate(Barriers))
+      if (const Loop *L = Loops.getLoopFor(Barrier->getParent());
+          L && L->contains(From) && !L->contains(To))
+        Left |= uint64_t{1} << Index;
+    return Left;
+  }
+
+  /// A barrier that every way to the current instruction has just passed cannot have been missed.
+  uint64_t followedBarriers() const {
+    uint64_t Follows = CurrentReached;
+    for (auto [Index, Barrier] : enumerate(Barriers)) {
+      const Loop *L = Loops.getLoopFor(Barrier->getParent());
+      if (Dominators.dominates(Barrier, Current) && (!L || L->contains(Current)))
+        Follows &= ~(uint64_t{1} << Index);
+    }
+    return Follows;
+  }
+
+  struct Description {
+    abi::Event Kind;
+    unsigned Traits = 0;
+    uint32_t Size = 0;
+    abi::Strength Order = abi::Strength::Plain;
+  };
+
+  enum class When : uint8_t { Before, After };
+
+  void raise(When Moment, Description What, Value *First = nullptr, Value *Second = nullptr) {
+    B.SetInsertPoint(Moment == When::After ? Current->getNextNode() : Current);
+    B.SetCurrentDebugLocation(Current->getDebugLoc());
+    RecordBuilder &Records = Whole.Records;
+    SourceMessage At = messageAt(*Current);
+    uint32_t Index = countOf(Whole.EventSites);
+    Whole.EventSites.push_back(Records.data(Records.record<abi::EventSite>(
+        Records.string(At.File), At.Line, At.Column, Index, What.Size, followedBarriers(),
+        What.Kind, What.Order, static_cast<uint8_t>(What.Traits))));
+    createPrimitive(B, Primitive::Event,
+                    {B.getInt32(Index), asWord(First), asWord(Second), baseOf(First)});
+  }
+
+  static bool fitsWord(const Value &V) {
+    Type *T = V.getType();
+    return T->isPointerTy() ||
+           ((T->isIntegerTy() || T->isFloatingPointTy()) && T->getPrimitiveSizeInBits() <= 64);
+  }
+
+  Value *asWord(Value *V) {
+    if (V && isa<AtomicCmpXchgInst>(V))
+      V = B.CreateExtractValue(V, 0);
+    if (!V || !fitsWord(*V))
+      return PoisonValue::get(B.getInt64Ty());
+    if (V->getType()->isPointerTy())
+      return B.CreatePtrToInt(V, B.getInt64Ty());
+    Type *Bits = B.getIntNTy(V->getType()->getPrimitiveSizeInBits());
+    return B.CreateZExt(B.CreateBitCast(V, Bits), B.getInt64Ty());
+  }
+
+  Value *baseOf(Value *Address) {
+    if (Address && Address->getType()->isPointerTy())
+      if (auto *Base = dyn_cast<LoadInst>(getUnderlyingObject(Address, 0));
+          Base && kernelInfo(F) && Dominators.dominates(Base, Current) &&
+          Base->getPointerOperand()->stripInBoundsConstantOffsets() == F.getArg(0))
+        return asWord(Base);
+    return B.getInt64(0);
+  }
+
+  void visit(Instruction &I) {
+    if (Use *Pointer = accessedPointer(I)) {
+      if (!isReadOnlyOrPrivate(*Pointer))
+        visitAccess(I, *Pointer);
+    } else if (auto *Move = dyn_cast<MemIntrinsic>(&I)) {
+      visitBlockMove(*Move);
+    } else if (auto *Fence = dyn_cast<FenceInst>(&I)) {
+      bool IsNarrow = Fence->getSyncScopeID() == SyncScope::SingleThread;
+      if (isReleaseOrStronger(Fence->getOrdering()))
+        raise(When::Before, {.Kind = abi::Event::Fence,
+                             .Order = IsNarrow ? abi::Strength::BlockAtomic : abi::Strength::Atomic});
+    } else if (std::optional<Primitive> Kind = primitiveCalledBy(I)) {
+      visitPrimitive(cast<CallInst>(I), *Kind);
+    }
+  }
+
+  static AtomicOrdering orderingOf(const Instruction &I) {
+    if (const auto *Store = dyn_cast<StoreInst>(&I))
+      return Store->getOrdering();
+    if (const auto *Update = dyn_cast<AtomicRMWInst>(&I))
+      return Update->getOrdering();
+    const auto *Exchange = dyn_cast<AtomicCmpXchgInst>(&I);
+    return Exchange ? Exchange->getSuccessOrdering() : AtomicOrdering::NotAtomic;
+  }
+
+  /// A thread may be switched out just before a volatile or atomic access. So the event of a read
+  /// follows it and that of a write precedes it, and no read is seen before the write that it saw.
+  void visitAccess(Instruction &I, Value *Pointer) {
+    auto *Store = dyn_cast<StoreInst>(&I);
+    Type *Data = isa<LoadInst>(I) ? I.getType() : I.getOperand(Store ? 0 : 1)->getType();
+    Description What{abi::Event::Update};
+    What.Size = F.getDataLayout().getTypeStoreSize(Data);
+    if (I.isVolatile() || I.isAtomic())
+      What.Order = I.isAtomic() ? abi::Strength::Atomic : abi::Strength::Volatile;
+    if (isReleaseOrStronger(orderingOf(I)))
+      What.Traits |= abi::Releases;
+
+    if (Store) {
+      What.Kind = abi::Event::Write;
+      What.Traits |= fitsWord(*Store->getValueOperand()) ? 0 : abi::LacksValue;
+      raise(When::Before, What, Pointer, Store->getValueOperand());
+      return;
+    }
+    bool IsStrong = What.Order != abi::Strength::Plain;
+    if (IsStrong && decidesBranch(I))
+      What.Traits |= abi::Polls;
+    if (isa<LoadInst>(I)) {
+      What.Kind = abi::Event::Read;
+      if ((What.Traits & abi::Polls) || isFirstGuess(I))
+        What.Order = abi::Strength::Atomic;
+    }
+    auto *Update = dyn_cast<AtomicRMWInst>(&I);
+    bool IsExchange = Update && Update->getOperation() == AtomicRMWInst::Xchg;
+    if ((isStructCopy(I) || IsExchange) && !isComputedWith(I))
+      What.Traits |= abi::MayDiscard;
+    raise(IsStrong ? When::After : When::Before, What, Pointer, IsStrong ? &I : nullptr);
+  }
+
+  /// A length that is not constant goes in place of the value.
+  void visitBlockMove(MemIntrinsic &Move) {
+    constexpr uint64_t MostPadding = 15;
+    auto *Fixed = dyn_cast<ConstantInt>(Move.getLength());
+    auto Size = static_cast<uint32_t>(Fixed ? Fixed->getZExtValue() : 0);
+    if (Fixed && Size == 0)
+      return;
+    Value *Length = Fixed ? nullptr : Move.getLength();
+    if (auto *Transfer = dyn_cast<MemTransferInst>(&Move);
+        Transfer && !isReadOnlyOrPrivate(Transfer->getRawSource()))
+      raise(When::Before, {abi::Event::Read, Size <= MostPadding ? abi::MayDiscard : 0U, Size},
+            Transfer->getRawSource(), Length);
+    if (!isReadOnlyOrPrivate(Move.getRawDest()))
+      raise(When::Before, {abi::Event::Write, abi::LacksValue, Size}, Move.getRawDest(), Length);
+  }
+
+  void raiseAround(Description What, Value *First = nullptr, Value *Second = nullptr) {
+    raise(When::Before, What, First, Second);
+    What.Traits |= abi::Leaves;
+    raise(When::After, What, First, Second);
+  }
+
+  void visitPrimitive(CallInst &Call, Primitive Kind) {
+    switch (Kind) {
+    case Primitive::Barrier:
+    case Primitive::BarrierCount: {
+      auto Number = static_cast<uint32_t>(find(Barriers, &Call) - Barriers.begin());
+      raiseAround({abi::Event::Barrier, 0, Number < Barriers.size() ? Number : UINT32_MAX});
+      break;
+    }
+    case Primitive::NamedBarrier:
+      raiseAround({abi::Event::NamedBarrier}, Call.getOperand(0));
+      break;
+    case Primitive::NamedArrive:
+      raise(When::Before, {abi::Event::NamedBarrier, abi::GoesOn}, Call.getOperand(0));
+      break;
+    case Primitive::ClusterWait:
+      raiseAround({abi::Event::ClusterBarrier});
+      break;
+    case Primitive::GridBarrier:
+      raiseAround({abi::Event::GridBarrier});
+      break;
+    case Primitive::Ballot:
+      raiseAround({abi::Event::Vote}, Call.getOperand(0));
+      break;
+    case Primitive::Shuffle:
+      raiseAround({abi::Event::Shuffle, isUsedAtOnce(Call) ? 0U : abi::MayDiscard},
+                  Call.getOperand(0), Call.getOperand(2));
+      break;
+    case Primitive::BlockScope:
+      raise(When::Before, {abi::Event::BlockScope}, Call.getOperand(0));
+      break;
+    default:
+      break;
+    }
+  }
+
+  Program &Whole;
+  Function &F;
+  IRBuilder<> B;
+  DominatorTree Dominators;
+  LoopInfo Loops;
+  SmallVector<Instruction *> Barriers;
+  Instruction *Current = nullptr;
+  uint64_t CurrentReached = 0;
+};
+
+} // namespace
+
+void markStructCopies(Module &M) {
+  MDNode *Tag = structCopyTag(M.getContext());
+  for (Function &F : M)
+    for (Instruction &I : instructions(F))
+      if (isa<MemTransferInst>(I))
+        I.setMetadata(LLVMContext::MD_tbaa, Tag);
+}
+
+void raiseEvents(Program &Whole, Function &F) { EventRaiser(Whole, F).run(); }
+
+void dropScopes(Function &F) {
+  for (Instruction &I : make_early_inc_range(instructions(F)))
+    if (primitiveCalledBy(I) == Primitive::BlockScope)
+      I.eraseFromParent();
+}
+
+} // namespace waste
