@@ -80,6 +80,7 @@ target_link_libraries(wasteRuntime PRIVATE wasteRuntimeCore)
 # in here must not be mixed with ours.
 target_link_options(wasteRuntime PRIVATE LINKER:-z,nodelete LINKER:--exclude-libs,ALL LINKER:-Bsymbolic-functions)
 
+add_subdirectory(check)
 add_subdirectory(exec)
 add_subdirectory(modulefile)
 add_subdirectory(nvrtc)

@@ -18,6 +18,7 @@ struct JitSettings {
 struct Variant {
   uint8_t RowWidth = 0; ///< As in Code. Scalar code comes back if the vectorizer declines.
   bool RaisesEvents = false;
+  bool KeepsFibers = false; ///< Even where barriers could become loops.
 };
 
 struct JitRequest {

@@ -133,8 +133,9 @@ struct SharedVariable {
 
 enum CodeFlags : uint32_t {
   HasBarriers = 1,
-  HasWaits = 2,      ///< It yields, since it may wait for another thread's write.
-  ObservesWarps = 4, ///< Which threads share a warp matters to it.
+  HasWaits = 2,       ///< It yields, since it may wait for another thread's write.
+  ObservesWarps = 4,  ///< Which threads share a warp matters to it.
+  LoopsOverWarps = 8, ///< Its barriers have become loops, and need no fibers.
 };
 
 /// Scalar code runs the thread Block::ThreadIdx and ignores the warps. Vector code runs the warps
@@ -153,7 +154,8 @@ struct Code {
   uint32_t RowWidth; ///< 0 for scalar code.
   uint32_t Flags;
   uint32_t WindowCount;
-  uint32_t FrameSize; ///< Bytes of local variables in one fiber, recursion aside.
+  uint32_t FrameSize;     ///< Bytes of local variables in one fiber, recursion aside.
+  uint32_t WarpFrameSize; ///< And for each warp, if it loops over them.
 };
 
 struct Parameter {
@@ -169,6 +171,7 @@ struct Kernel {
   uint32_t ParamsSize;
   uint32_t MaxThreads; ///< From __launch_bounds__, or 0.
   uint32_t StaticSharedSize, LocalSize;
+  Dim3 Cluster; ///< From __cluster_dims__, or zeros.
 };
 
 enum class VariableKind : uint32_t {

@@ -8,6 +8,7 @@
 #include "devrt/memory/Memory.h"
 #include "devrt/report/Wording.h"
 
+#include <algorithm>
 #include <chrono>
 #include <map>
 
@@ -116,8 +117,9 @@ private:
                                                       (Threads == 1 ? " waits " : " wait ") +
                                                       describeWait(*Who)});
     if (Launch.NextCluster < Launch.ClusterCount)
-      Notes.push_back({{}, "some blocks cannot start until others end; blocks that wait for each "
-                           "other need a cooperative launch"});
+      Notes.push_back({{},
+                       "some blocks cannot start until others end; blocks that wait for each "
+                       "other need a cooperative launch"});
     const Waiter &First = *Places.front().first;
     exec::Event Wait{*First.Block, *First.Site, First.Warp, First.Lanes, nullptr, nullptr};
     exec::reportEvent(Wait, Wait.firstLane(),

@@ -9,7 +9,9 @@
 // too long, they become "yes", so the check can miss a race but not invent one.
 #pragma once
 
+#include <algorithm>
 #include <array>
+#include <cstddef>
 #include <cstdint>
 #include <queue>
 #include <unordered_map>

@@ -31,12 +31,9 @@ public:
 
 private:
   void tellHost(const abi::EventSite &Site, const exec::Run &Each) {
-    abi::Site Place{};
-    Place.File = Site.File;
-    Place.Line = Site.Line;
-    Place.Column = Site.Column;
-    Now->noteHostMemory(Each.address(), Each.bytes(), Site.Kind != abi::Event::Read, Place);
-    bool IsCounting = Site.Kind == abi::Event::Update && !(Site.Traits & (abi::Polls | abi::Releases));
+    Now->noteHostMemory(Each.address(), Each.bytes(), Site.Kind != abi::Event::Read, Site);
+    bool IsCounting =
+        Site.Kind == abi::Event::Update && !(Site.Traits & (abi::Polls | abi::Releases));
     if (Site.Order != abi::Strength::Plain && (!IsCounting || HasFenced))
       Now->noteSignalToHost();
   }

@@ -37,8 +37,9 @@ class Resolver {
 public:
   Resolver(const abi::Site &Site, char *Object)
       : Self(*Worker::running()), Site(Site), Object(Object),
-        ObjectSize(Site.Memory == abi::Space::DynamicShared ? Self.block().Facts[abi::DynamicSharedSize]
-                                                            : Site.ObjectSize) {}
+        ObjectSize(Site.Memory == abi::Space::DynamicShared
+                       ? Self.block().Facts[abi::DynamicSharedSize]
+                       : Site.ObjectSize) {}
 
   /// Null if the access is not valid.
   char *resolve(uint64_t Offset, unsigned Lane) {
@@ -55,6 +56,11 @@ public:
 
   /// Reports the running thread's access. Ends the launch if a GPU would.
   char *fail(uint64_t Offset) {
+    // With the check off, the damage to the padding is what gives an overrun away.
+    if (!(runOptions().Checks & CheckMemory) && Site.Memory == abi::Space::Unknown &&
+        isAligned(Offset))
+      if (char *Padding = memory::findPadding(Offset, Site.Size))
+        return Padding;
     if (Outcome Result = report(Offset); Result != Outcome::Success) {
       Self.grid().fail(Result);
       Self.abandon();

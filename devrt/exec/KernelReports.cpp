@@ -14,6 +14,9 @@ std::string describeThread(abi::Dim3 Block, abi::Dim3 Thread) {
 
 void submit(const Worker &Self, report::Location Place, abi::Dim3 Thread, KernelFinding Found) {
   const Launch &Work = Self.grid().Work;
+  if (std::optional<report::Note> Launched =
+          report::noteAt(Work.Caller, "the kernel is launched here"))
+    Found.Notes.push_back(*Launched);
   report::submit({Found.What, std::move(Place),
                   Found.Subject + " in kernel '" + Work.Kernel->Kernel.DisplayName + "'",
                   Found.Action + " by " + describeThread(Self.block().BlockIdx, Thread),

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "devrt/abi/KernelABI.h"
+#include "devrt/report/CallSite.h"
 
 #include <cstddef>
 #include <cstdio>
@@ -24,6 +25,7 @@ struct Launch {
   abi::Dim3 Cluster{};       ///< In blocks, and a divisor of Grid; zeros if none was asked for.
   bool IsCooperative = false;
   uint32_t Multiprocessors = 1;
+  report::CallSite Caller{};
 };
 
 /// What a GPU would say of the launch. Findings have been reported already.

@@ -64,15 +64,18 @@ KernelLaunch::KernelLaunch(const Function &Kernel, const LaunchShape &Shape, voi
 
 Operation::Result KernelLaunch::run() {
   const report::RunningKernel Running(Kernel.kernel().DisplayName, Shape.Caller);
-  return resultOf(exec::run({.Kernel = Kernel.Code.get(),
-                             .Grid = Shape.Grid,
-                             .Block = Shape.Block,
-                             .DynamicSharedSize = static_cast<uint32_t>(Shape.DynamicSharedSize),
-                             .Params = Params.data(),
-                             .Variables = Kernel.Variables,
-                             .StackLimit = StackLimit,
-                             .Cluster = Shape.Cluster,
-                             .IsCooperative = Shape.IsCooperative}));
+  return resultOf(
+      exec::run({.Kernel = Kernel.Code.get(),
+                 .Grid = Shape.Grid,
+                 .Block = Shape.Block,
+                 .DynamicSharedSize = static_cast<uint32_t>(Shape.DynamicSharedSize),
+                 .Params = Params.data(),
+                 .Variables = Kernel.Variables,
+                 .StackLimit = StackLimit,
+                 .Cluster = Shape.Cluster,
+                 .IsCooperative = Shape.IsCooperative,
+                 .Multiprocessors = static_cast<uint32_t>(device::properties().multiProcessorCount),
+                 .Caller = Shape.Caller}));
 }
 
 } // namespace waste::module

@@ -50,7 +50,7 @@ DeviceOptions deviceOptions(const Module &Device) {
 }
 
 void markKernel(Function &Entry, const KernelInfo &Info) {
-  SmallVector<unsigned> Numbers{Info.MaxThreads};
+  SmallVector<unsigned> Numbers{Info.MaxThreads, Info.Cluster.X, Info.Cluster.Y, Info.Cluster.Z};
   for (const abi::Parameter &Parameter : Info.Parameters)
     Numbers.append({Parameter.Offset, Parameter.Size});
   Entry.setMetadata(KernelKey, makeRecord(Entry.getContext(), Info.DisplayName, Numbers));
@@ -60,8 +60,11 @@ std::optional<KernelInfo> kernelInfo(const Function &Entry) {
   const MDNode *Record = Entry.getMetadata(KernelKey);
   if (!Record)
     return std::nullopt;
-  KernelInfo Info{textOf(*Record), {}, numberOf(*Record, 0)};
-  for (unsigned I = 1; I + 2 < Record->getNumOperands(); I += 2)
+  KernelInfo Info{textOf(*Record),
+                  {},
+                  numberOf(*Record, 0),
+                  {numberOf(*Record, 1), numberOf(*Record, 2), numberOf(*Record, 3)}};
+  for (unsigned I = 4; I + 2 < Record->getNumOperands(); I += 2)
     Info.Parameters.push_back({numberOf(*Record, I), numberOf(*Record, I + 1)});
   return Info;
 }

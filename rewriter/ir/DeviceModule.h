@@ -41,6 +41,7 @@ struct KernelInfo {
   std::string DisplayName;
   std::vector<abi::Parameter> Parameters;
   unsigned MaxThreads = 0;
+  abi::Dim3 Cluster{};
 };
 void markKernel(llvm::Function &Entry, const KernelInfo &Info);
 std::optional<KernelInfo> kernelInfo(const llvm::Function &Entry);

@@ -106,7 +106,8 @@ Value *AccessCheck::limitOfObject(Value *Block) {
 
   Value *Size = B.getInt32(Description.ObjectSize);
   if (Description.Memory == abi::Space::DynamicShared)
-    Size = loadFixedField(B, B.getInt32Ty(), Block, offsetOfRegister(Facts + abi::DynamicSharedSize));
+    Size = loadFixedField(B, B.getInt32Ty(), Block,
+                          offsetOfRegister(Facts + unsigned{abi::DynamicSharedSize}));
   Value *Room = B.CreateSub(B.CreateZExt(Size, B.getInt64Ty()), B.getInt64(Description.Span));
   Value *Count = B.CreateAdd(B.CreateLShr(Room, Description.AlignLog2), B.getInt64(1));
   return B.CreateSelect(B.CreateIsNeg(Room), B.getInt64(0), Count);

@@ -194,7 +194,7 @@ Constant *KernelCopy::describe(const EngineCode &Code) {
     FrameSize += frameSizeOf(*F);
   return Records.record<abi::Code>(Code.Entry, Records.array(Shared), countOf(Shared),
                                    DynamicSharedOffset, Code.RowWidth, Code.Flags, countOf(Windows),
-                                   FrameSize);
+                                   FrameSize, Code.WarpFrameSize);
 }
 
 } // namespace waste

@@ -20,6 +20,7 @@ struct SharedSlot {
 struct EngineCode {
   llvm::Function *Entry;
   uint32_t RowWidth, Flags;
+  uint32_t WarpFrameSize = 0;
 };
 
 uint32_t localSizeOf(const llvm::AllocaInst &Local);

@@ -67,7 +67,8 @@ Constant *lowerDefault(Program &Whole, Function &Entry, std::vector<SourceMessag
   return Records.record<abi::Kernel>(
       Records.string(Entry.getName()), Records.string(Info.DisplayName), Records.array(Parameters),
       Records.array(Codes.Descriptions), countOf(Parameters), countOf(Codes.Descriptions),
-      Kernel.paramsSize(), Info.MaxThreads, Kernel.staticSharedSize(), Kernel.localSize());
+      Kernel.paramsSize(), Info.MaxThreads, Kernel.staticSharedSize(), Kernel.localSize(),
+      Info.Cluster.X, Info.Cluster.Y, Info.Cluster.Z);
 }
 
 GlobalVariable *finishAs(Program &Whole, Constant *Description, StringRef Symbol) {

@@ -50,6 +50,15 @@ void copyByValueArguments(Function &F) {
   }
 }
 
+/// A lane may offer a shuffle a value that it never set.
+void allowUndefinedArguments(CallInst &Call) {
+  Function &Callee = *Call.getCalledFunction();
+  for (unsigned I = 0; I < Call.arg_size() && !Callee.isIntrinsic(); ++I) {
+    Call.removeParamAttr(I, Attribute::NoUndef);
+    Callee.removeParamAttr(I, Attribute::NoUndef);
+  }
+}
+
 void normalizeCalls(Function &F) {
   for (BasicBlock &Block : F)
     if (auto *Invoke = dyn_cast<InvokeInst>(Block.getTerminator()))
@@ -59,9 +68,12 @@ void normalizeCalls(Function &F) {
 
   for (Instruction &I : instructions(F)) {
     auto *Call = dyn_cast<CallInst>(&I);
-    if (!Call || (Call->getCalledFunction() && Call->getCalledFunction()->isDeclaration()))
+    if (!Call)
       continue;
-    Call->setAttributes(withoutPromises(F.getContext(), Call->getAttributes(), Call->arg_size()));
+    if (Call->getCalledFunction() && Call->getCalledFunction()->isDeclaration())
+      allowUndefinedArguments(*Call);
+    else
+      Call->setAttributes(withoutPromises(F.getContext(), Call->getAttributes(), Call->arg_size()));
   }
 }
 
