@@ -14,7 +14,7 @@ toolkit = Path(config.toolkit)
 config.name = "wastecc"
 config.test_format = lit.formats.ShTest(execute_external=True)
 config.suffixes = [".c", ".cpp", ".cu", ".ll", ".test"]
-config.excludes = ["Inputs", "conformance", "tools", "unit"]
+config.excludes = ["Inputs", "bugs", "conformance", "tools", "unit"]
 config.test_source_root = str(tests)
 config.test_exec_root = str(toolkit / "tests")
 
