@@ -6,7 +6,9 @@ include(cmake/Dependencies.cmake)
 include(cmake/BuildSettings.cmake)
 
 add_subdirectory(devrt)
+add_subdirectory(devrt/ptx)
 add_subdirectory(rewriter)
+add_subdirectory(rewriter/ptx)
 add_subdirectory(driver)
 
 include(cmake/Toolkit.cmake)

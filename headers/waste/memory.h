@@ -58,23 +58,23 @@ __WASTE_STORE(__stwt)
 #undef __WASTE_LOAD
 #undef __WASTE_STORE
 
-// An address is the same number in its own space as in the generic one. The tests are `const` so
-// that __builtin_assume accepts them.
-#define __WASTE_ADDRESS_SPACE(test, space, number)                                                 \
+// An address in a space counts from the space's base, which is 0 for all but shared memory. The
+// tests are `const` so that __builtin_assume accepts them.
+#define __WASTE_ADDRESS_SPACE(test, space, number, base)                                           \
   __attribute__((__const__)) __WASTE_DEVICE unsigned test(const void *pointer) {                   \
     return __waste_address_space(pointer) == number;                                               \
   }                                                                                                \
   __WASTE_DEVICE size_t __cvta_generic_to_##space(const void *pointer) {                           \
-    return reinterpret_cast<size_t>(pointer);                                                      \
+    return reinterpret_cast<size_t>(pointer) - (size_t)base;                                       \
   }                                                                                                \
   __WASTE_DEVICE void *__cvta_##space##_to_generic(size_t address) {                               \
-    return reinterpret_cast<void *>(address);                                                      \
+    return reinterpret_cast<void *>(address + (size_t)base);                                       \
   }
-__WASTE_ADDRESS_SPACE(__isGlobal, global, 0)
-__WASTE_ADDRESS_SPACE(__isShared, shared, 1)
-__WASTE_ADDRESS_SPACE(__isConstant, constant, 2)
-__WASTE_ADDRESS_SPACE(__isLocal, local, 3)
-__WASTE_ADDRESS_SPACE(__isGridConstant, grid_constant, 4)
+__WASTE_ADDRESS_SPACE(__isGlobal, global, 0, 0)
+__WASTE_ADDRESS_SPACE(__isShared, shared, 1, __waste_shared_base())
+__WASTE_ADDRESS_SPACE(__isConstant, constant, 2, 0)
+__WASTE_ADDRESS_SPACE(__isLocal, local, 3, 0)
+__WASTE_ADDRESS_SPACE(__isGridConstant, grid_constant, 4, 0)
 #undef __WASTE_ADDRESS_SPACE
 
 #endif

@@ -1,9 +1,9 @@
 #include "rewriter/ir/DeviceModule.h"
 #include "rewriter/lower/SourcePlace.h"
 #include "rewriter/lower/Steps.h"
+#include "rewriter/ptx/Steps.h"
 
 #include "llvm/Demangle/Demangle.h"
-#include "llvm/IR/InlineAsm.h"
 #include "llvm/IR/InstIterator.h"
 #include "llvm/IR/Instructions.h"
 
@@ -13,13 +13,10 @@ namespace waste {
 namespace {
 
 Error checkCall(const CallInst &Call) {
-  if (const auto *Assembly = dyn_cast<InlineAsm>(Call.getCalledOperand())) {
-    StringRef Text = StringRef(Assembly->getAsmString()).trim();
-    // An empty statement is the usual way to write a compiler barrier.
-    if (Text.empty())
-      return Error::success();
-    return errorAt(Call, "inline PTX is not supported: '" + Text.split('\n').first + "'");
-  }
+  if (Attribute Why = Call.getFnAttr(PtxProblemAttribute); Why.isValid())
+    return errorAt(Call, "inline PTX: " + Why.getValueAsString());
+  if (Call.isInlineAsm())
+    return Error::success();
   const Function &Callee = *Call.getCalledFunction();
   StringRef Name = Callee.getName();
   if (!Callee.isDeclaration() || Callee.isIntrinsic() || Name.starts_with("__waste") ||

@@ -1,6 +1,7 @@
 #include "rewriter/lower/Program.h"
 
 #include "rewriter/lower/Steps.h"
+#include "rewriter/ptx/Steps.h"
 
 #include "llvm/ADT/SetVector.h"
 #include "llvm/IR/InstIterator.h"
@@ -66,6 +67,8 @@ Program::Program(Module &M, Target &Cpu, abi::Variant Way)
     : M(M), Cpu(Cpu), Way(Way), Options(optionsFor(M, Way)), Variables(M), Records(M) {}
 
 Error Program::prepare(StringRef OnlyKernel) {
+  expandAsmStatements(M);
+  requirePtxInlining(M);
   normalize(M);
   lowerLibraryCalls(M);
   lowerFunctionPointers(M);
@@ -84,6 +87,8 @@ Error Program::prepare(StringRef OnlyKernel) {
   eraseFunctionsBesides(M, Kernels);
 
   for (Function *F : reachableFunctions(Kernels)) {
+    finishPtx(*F);
+    recoverPointers(*F);
     lowerBuiltinVariables(*F);
     if (Way.RaisesEvents)
       raiseEvents(*this, *F);

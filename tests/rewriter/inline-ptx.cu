@@ -1,12 +1,10 @@
 // Inline PTX parses, and x86 assembly is left as it is.
 // RUN: %wastecc -cuda %s -o - | FileCheck %s
 // RUN: %wastecc -c %s -o %t.o
-// RUN: not %wastecc -c %s -o %t.o -DREACHED 2>&1 | FileCheck %s --check-prefix=REACHED
 
 __device__ float ptx(float x, long long *address, unsigned short half) {
   unsigned lane;
   // CHECK: asm("mov.u32 %0, %%laneid;" : "=r"(lane));
-  // REACHED: inline-ptx.cu:[[@LINE+1]]:3: error: inline PTX is not supported
   asm("mov.u32 %0, %laneid;" : "=r"(lane));
   // CHECK: "%{ .reg .pred p; ld.f32 %0|p, [%1]; %}" : "+r"(x) : "r"(address), "r"(half) : "memory"
   asm volatile("{ .reg .pred p; ld.f32 %0|p, [%1]; }" : "+f"(x) : "l"(address), "h"(half) : "memory");
@@ -19,7 +17,3 @@ unsigned x86() {
   asm volatile("rdtsc" : "=a"(low), "=d"(high));
   return low;
 }
-
-#ifdef REACHED
-__global__ void kernel(float *out) { *out = ptx(0, nullptr, 0); }
-#endif

@@ -177,7 +177,7 @@ __WASTE_HOST_DEVICE float decodeScale(unsigned bits) {
 __WASTE_HOST_DEVICE unsigned encodeScale(double x, Rounding mode, bool keep_finite) {
   unsigned long long carry = mode == Rounding::Upward ? (1ull << 52) - 1 : 0;
   int exponent = int((toBits(magnitude(x)) + carry) >> 52) - (1023 - 127);
-  int limit = keep_finite & !__builtin_isnan(x) ? 254 : 255;
+  int limit = keep_finite && !__builtin_isnan(x) ? 254 : 255;
   return exponent < 0 ? 0 : exponent < limit ? exponent : limit;
 }
 

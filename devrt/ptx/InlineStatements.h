@@ -1,0 +1,41 @@
+// Expands the `asm` statements of one CUDA program.
+//
+// A compiler for a GPU pastes the statements into one text, so a register that is declared outside
+// any braces, or in braces that a later statement closes, is visible to the statements that follow.
+// So is the carry flag. These and the operands, `$0`, `$1` and so on, are outer registers.
+#pragma once
+
+#include "devrt/ptx/Names.h"
+
+#include <deque>
+
+namespace waste::ptx {
+
+class InlineStatements : Surroundings {
+public:
+  /// Tells the space of the CUDA variable with a symbol name, if there is one.
+  using VariableFinder = std::function<std::optional<Space>(std::string_view Name)>;
+
+  InlineStatements(Program &Whole, VariableFinder FindVariable)
+      : Surroundings(Whole), FindVariable(std::move(FindVariable)) {}
+
+  /// Makes what a statement declares visible to all, since they may not be expanded in order.
+  void preview(std::string Text);
+
+  /// OperandBits has the width of each operand. The result may have a flaw.
+  Function expand(std::string Text, const std::vector<unsigned> &OperandBits);
+
+private:
+  std::vector<syntax::Statement> parse(std::string Text);
+  std::optional<Symbol> find(std::string_view Name) override;
+  uint32_t define(const syntax::Declaration &Declared) override;
+  const std::vector<Callee> &callees() override { return NoCallees; }
+
+  VariableFinder FindVariable;
+  std::deque<std::string> Texts;
+  std::unordered_map<std::string_view, syntax::Declaration> Lasting;
+  std::vector<unsigned> Operands;
+  std::vector<Callee> NoCallees;
+};
+
+} // namespace waste::ptx

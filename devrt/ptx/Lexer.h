@@ -1,0 +1,42 @@
+// Cuts PTX text into tokens.
+#pragma once
+
+#include "devrt/ptx/Problem.h"
+
+namespace waste::ptx {
+
+struct Token {
+  enum class Category : uint8_t { End, Name, Dotted, Number, String, Mark };
+
+  Category Kind = Category::End;
+  std::string_view Text; ///< With its dot or its quotes.
+  uint32_t Line = 1;
+};
+
+class Lexer {
+public:
+  explicit Lexer(std::string_view Text);
+
+  const Token &peek() const { return Next; }
+  bool at(Token::Category Kind) const { return Next.Kind == Kind; }
+  bool at(std::string_view Text) const { return Next.Text == Text; }
+
+  Token take();
+  bool accept(std::string_view Text);
+  void expect(std::string_view Text);
+  std::string_view expect(Token::Category Kind, std::string_view What);
+
+  [[noreturn]] void fail(const std::string &Text) const;
+  [[noreturn]] void failExpecting(std::string_view What) const;
+
+private:
+  void skipBlanks();
+  size_t wordEnd(size_t From) const;
+  size_t numberEnd() const;
+  size_t stringEnd() const;
+
+  std::string_view Rest;
+  Token Next;
+};
+
+} // namespace waste::ptx

@@ -1,0 +1,116 @@
+// Moves between registers, and conversions between types.
+#include "devrt/ptx/instructions/Instructions.h"
+
+namespace waste::ptx {
+namespace {
+
+using Form = syntax::Operand::Form;
+
+constexpr unsigned ToNearest = 0, TowardZero = 1;
+
+/// Operations on integers start at this width.
+Type atLeastWord(Type Integer) { return Integer.resized(std::max(32U, Integer.bits())); }
+
+Value integerToInteger(Expansion &E, Value X, Type From, Type To) {
+  if (E.take("sat"))
+    X = clampToRange(X.resized(atLeastWord(From).bits(), From), From, To);
+  return X.resized(To.bits(), From);
+}
+
+Value floatToInteger(Expansion &E, Value X, Type From, Type To) {
+  E.ignore({"sat"});
+  X = widenFloat(E.take("ftz") ? flushFloat(X, From) : X, From);
+  if (unsigned Mode = E.rounding("i").value_or(TowardZero); Mode != TowardZero)
+    X = E.compute(Op::ToIntegral, wideTypeOf(From), {X, Mode});
+  Type Word = atLeastWord(To);
+  Value Result = E.compute(From == F64 ? Op::DoubleToInteger : Op::SingleToInteger, Word, {X});
+  Result = clampToRange(Result, Word, To);
+  if (From == F64 && To != Word)
+    Result = E.select(E.compute(Op::IsUnordered, F64, {X, X}),
+                      E.constant(32, 1U << (To.bits() - 1)), Result);
+  return Result.resized(To.bits());
+}
+
+/// Takes the modifiers of a conversion to a floating-point type, and returns what converts one
+/// element.
+std::function<Value(Value)> takeFloatConversion(Expansion &E, Type From, Type To) {
+  return [&E, From, To, Integral = E.rounding("i"), Rounding = E.rounding().value_or(ToNearest),
+          TiesAway = E.take("rna"), Flushes = E.take("ftz"), Saturates = E.take("sat"),
+          Rectifies = E.take("relu"), StaysFinite = E.take("satfinite")](Value X) {
+    if (From.isFloat())
+      X = widenFloat(Flushes && From == F32 ? flushFloat(X, From) : X, From);
+    else
+      X = E.compute(To == F32 || (From.bits() <= 16 && To != F64) ? Op::IntegerToSingle
+                                                                  : Op::IntegerToDouble,
+                    atLeastWord(From), {X.resized(atLeastWord(From).bits(), From), Rounding});
+    Type Wide = F32.resized(X.bits());
+    if (Integral)
+      X = E.compute(Op::ToIntegral, Wide, {X, *Integral});
+    if (Saturates)
+      X = E.compute(Op::Saturate, Wide, {X});
+    if (Rectifies)
+      X = E.select(E.compute(Op::LessOrEqual, Wide, {X, 0}), E.real(Wide, 0), X);
+    if (StaysFinite && To.bits() > 8) {
+      Value Largest = E.real(Wide, To == F16 ? 0x1.ffcp15 : To == Bf16 ? 0x1.fep127 : 0x1.ffcp127);
+      X = E.select(E.compute(Op::Less, Wide, {Largest, E.compute(Op::Magnitude, Wide, {X})}),
+                   E.compute(Op::CopySign, Wide, {X, Largest}), X);
+    }
+    X = TiesAway ? E.compute(Op::ToTensorFloatAway, F32, {X}) : narrowFloat(X, To, Rounding);
+    return Flushes && To == F32 ? flushFloat(X, To) : X;
+  };
+}
+
+/// Two saturated integers go to the bottom, and push the last operand up.
+void expandPack(Expansion &E, Type To, Type From) {
+  E.ignore({"sat", "b32"});
+  Value Result = E.operandCount() > 3 ? E.read(3, U32) : E.constant(32, 0);
+  if (To.bits() > 16)
+    E.fail("the instruction does not take this type");
+  for (size_t Position : {1, 2}) {
+    Value Part = clampToRange(E.read(Position, From), From, To) & ((1U << To.bits()) - 1);
+    Result = Result << To.bits() | Part;
+  }
+  E.write(0, Result);
+}
+
+} // namespace
+
+void expandConvert(Expansion &E) {
+  Type To = E.type(), From = E.type();
+  if (E.take("pack"))
+    return expandPack(E, To, From);
+  if (To.bits() < 8 || To.bits() > 64 || From.bits() < 8 || From.bits() > 64)
+    E.fail("the instruction does not take this type");
+  Value X = E.read(1, From);
+  if (!To.isFloat())
+    return E.write(0, (From.isFloat() ? floatToInteger : integerToInteger)(E, X, From, To), To);
+
+  Values Parts = E.unpack(X, From.ElementBits);
+  if (Parts.size() < To.Count)
+    Parts.insert(Parts.begin(), E.read(2, From));
+  auto Convert = takeFloatConversion(E, From.element(), To.element());
+  for (Value &Part : Parts)
+    Part = Convert(Part);
+  E.write(0, E.pack(Parts));
+}
+
+void expandMove(Expansion &E) {
+  unsigned Length = E.vectorLength();
+  Type Of = E.type();
+  const syntax::Operand &To = E.operand(0), &From = E.operand(1);
+  auto PartType = [&](const syntax::Operand &List) {
+    if (List.Parts.empty() || Of.bits() % List.Parts.size())
+      E.fail("the parts do not make up a register");
+    return U32.resized(Of.bits() / List.Parts.size());
+  };
+  if (Length > 1)
+    E.writeAll(To, E.readAll(1, Of, Length));
+  else if (To.Kind == Form::Braces)
+    E.writeAll(To, E.unpack(E.read(From, Of), PartType(To).bits()));
+  else if (From.Kind == Form::Braces)
+    E.write(To, E.pack(E.readAll(From, PartType(From))));
+  else
+    E.write(To, E.read(From, Of), Of);
+}
+
+} // namespace waste::ptx

@@ -1,0 +1,178 @@
+// Floating-point arithmetic. The 16-bit types are computed as singles and rounded again, which
+// gives the correctly rounded result since a single has more than twice their digits.
+#include "devrt/ptx/instructions/Instructions.h"
+
+#include <algorithm>
+
+namespace waste::ptx {
+namespace {
+
+constexpr unsigned ToNearest = 0;
+
+struct Arithmetic {
+  std::string_view Opcode;
+  unsigned SourceCount;
+  Op Nearest;
+  std::optional<Op> Directed = {};
+  bool IsReciprocal = false; ///< Of the first source, or of what Nearest makes of it.
+};
+
+constexpr Arithmetic Table[] = {{"abs", 1, Op::Magnitude},
+                                {"add", 2, Op::Add, Op::AddRounded},
+                                {"copysign", 2, Op::CopySign},
+                                {"cos", 1, Op::Cosine},
+                                {"div", 2, Op::Divide, Op::DivideRounded},
+                                {"ex2", 1, Op::Exp2},
+                                {"fma", 3, Op::Fuse, Op::FuseRounded},
+                                {"lg2", 1, Op::Log2},
+                                {"mad", 3, Op::Fuse, Op::FuseRounded},
+                                {"max", 2, Op::Max},
+                                {"min", 2, Op::Min},
+                                {"mul", 2, Op::Multiply, Op::MultiplyRounded},
+                                {"neg", 1, Op::Negate},
+                                {"rcp", 1, Op::Divide, Op::DivideRounded, true},
+                                {"rsqrt", 1, Op::Root, {}, true},
+                                {"sin", 1, Op::Sine},
+                                {"sqrt", 1, Op::Root, Op::RootRounded},
+                                {"sub", 2, Op::Subtract, Op::SubtractRounded},
+                                {"tanh", 1, Op::Tanh}};
+
+Value apply(Builder &B, Op Id, Type Of, const Values &X) {
+  switch (X.size()) {
+  case 1:
+    return B.compute(Id, Of, {X[0]});
+  case 2:
+    return B.compute(Id, Of, {X[0], X[1]});
+  case 3:
+    return B.compute(Id, Of, {X[0], X[1], X[2]});
+  default:
+    return B.compute(Id, Of, {X[0], X[1], X[2], X[3]});
+  }
+}
+
+/// One instruction's modifiers, and what it does to one element.
+class FloatInstruction {
+public:
+  FloatInstruction(Expansion &E, const Arithmetic &Row, Type Of)
+      : E(E), Row(Row), Of(Of), Wide(wideTypeOf(Of)),
+        Rounding(Row.Directed ? E.rounding().value_or(ToNearest) : ToNearest),
+        IsApproximate(E.take("approx")), Flushes(E.take("ftz")), Saturates(E.take("sat")),
+        Rectifies(E.take("relu")), KeepsNaN(E.take("NaN")), XorsSigns(E.take("xorsign")),
+        TakesMagnitudes(E.take("abs")) {
+    E.ignore({"full"});
+  }
+
+  Value operator()(Values Sources) {
+    for (Value &Source : Sources)
+      Source = widenFloat(Flushes ? flushFloat(Source, Of) : Source, Of);
+    Value Result =
+        Row.Nearest == Op::Min || Row.Nearest == Op::Max ? extreme(Sources) : calculate(Sources);
+    if (Saturates)
+      Result = E.compute(Op::Saturate, Wide, {Result});
+    if (Rectifies)
+      Result = E.select(E.compute(Op::LessOrEqual, Wide, {Result, 0}), E.real(Wide, 0), Result);
+    Result = narrowFloat(Result, Of);
+    return Flushes ? flushFloat(Result, Of) : Result;
+  }
+
+private:
+  Value calculate(Values Sources) {
+    if (Row.IsReciprocal && Row.Nearest != Op::Divide)
+      Sources = {apply(E, Row.Nearest, Wide, Sources)};
+    if (Row.IsReciprocal)
+      Sources.insert(Sources.begin(), E.real(Wide, 1));
+    if (Rounding != ToNearest) {
+      Sources.push_back(E.constant(32, Rounding));
+      return apply(E, *Row.Directed, Wide, Sources);
+    }
+    Op Id = Row.IsReciprocal ? Op::Divide : Row.Nearest;
+    if (Row.Nearest == Op::Fuse && Of.bits() == 16)
+      Id = Of == F16 ? Op::FuseHalves : Op::FuseBFloats;
+    if (Row.Opcode == "div" && IsApproximate)
+      Id = Op::DivideQuickly;
+    return apply(E, Id, Wide, Sources);
+  }
+
+  Value extreme(const Values &Sources) {
+    auto Compared = [&](Value X) {
+      return TakesMagnitudes ? E.compute(Op::Magnitude, Wide, {X}) : X;
+    };
+    Value Result = Compared(Sources[0]);
+    for (size_t I = 1; I < Sources.size(); ++I) {
+      Value Other = Compared(Sources[I]), Winner = E.compute(Row.Nearest, Wide, {Result, Other});
+      Result = KeepsNaN ? E.select(E.compute(Op::IsUnordered, Wide, {Result, Other}),
+                                   E.constant(32, INT32_MAX), Winner)
+                        : Winner;
+    }
+    return XorsSigns ? E.compute(Op::CopySign, Wide, {Sources[0] ^ Sources[1], Result}) : Result;
+  }
+
+  Expansion &E;
+  const Arithmetic &Row;
+  Type Of, Wide;
+  unsigned Rounding;
+  bool IsApproximate, Flushes, Saturates, Rectifies, KeepsNaN, XorsSigns, TakesMagnitudes;
+};
+
+} // namespace
+
+Value widenFloat(Value X, Type From) {
+  if (From.bits() > 16)
+    return X;
+  using enum Type::Family;
+  Op Id = From.Kind == E4m3   ? Op::FromE4m3
+          : From.Kind == E5m2 ? Op::FromE5m2
+          : From == Bf16      ? Op::FromBFloat
+                              : Op::FromHalf;
+  return X.builder().compute(Id, From, {X});
+}
+
+Value narrowFloat(Value X, Type To, unsigned Rounding) {
+  Builder &B = X.builder();
+  Type From = F32.resized(X.bits());
+  if (To == Tf32)
+    return B.compute(Op::ToTensorFloat, From, {X, Rounding});
+  if (To == F16 && From == F32 && Rounding == ToNearest)
+    return B.compute(Op::ToNearestHalf, From, {X});
+  if (To.bits() == X.bits())
+    return X;
+  if (To.bits() == 8)
+    return B.compute(To.Kind == Type::Family::E4m3 ? Op::ToE4m3 : Op::ToE5m2, From, {X});
+  if (To == F64)
+    return B.compute(Op::SingleToDouble, From, {X});
+  return B.compute(To == F16    ? Op::ToHalf
+                   : To == Bf16 ? Op::ToBFloat
+                                : Op::DoubleToSingle,
+                   From, {X, Rounding});
+}
+
+Value flushFloat(Value X, Type Of) {
+  if (Of.bits() > 16)
+    return X.builder().compute(Op::Flush, Of, {X});
+  uint64_t Exponent = Of == F16 ? 0x7c00 : 0x7f80, Sign = 0x8000;
+  return X.builder().select(equals(X & Exponent, 0), X & Sign, X);
+}
+
+void expandFloatArithmetic(Expansion &E, Type Of) {
+  const Arithmetic *Row = std::ranges::find(Table, E.opcode(), &Arithmetic::Opcode);
+  if (Row == std::end(Table) || !Of.isFloat() || Of.ElementBits < 16)
+    E.fail("the instruction does not take this type");
+  bool HasThirdSource =
+      (Row->Nearest == Op::Min || Row->Nearest == Op::Max) && E.operandCount() > 3;
+
+  std::vector<Values> Elements(Of.Count);
+  for (unsigned Source = 1; Source <= Row->SourceCount + HasThirdSource; ++Source) {
+    Values Parts = E.unpack(E.read(Source, Of), Of.ElementBits);
+    for (unsigned I = 0; I < Of.Count; ++I)
+      Elements[I].push_back(Parts[I]);
+  }
+  FloatInstruction Apply(E, *Row, Of.element());
+  Values Results;
+  for (const Values &Sources : Elements)
+    Results.push_back(Apply(Sources));
+  E.write(0, E.pack(Results));
+}
+
+void expandFloatOnly(Expansion &E) { expandFloatArithmetic(E, E.type()); }
+
+} // namespace waste::ptx

@@ -1,0 +1,55 @@
+// The meanings of instructions, and what those in different files share.
+#pragma once
+
+#include "devrt/ptx/Expansion.h"
+
+namespace waste::ptx {
+
+using Meaning = void (*)(Expansion &);
+
+/// Null if PTX has no such instruction.
+Meaning findMeaning(std::string_view Opcode);
+
+#define INSTRUCTION(Opcode, Function) void Function(Expansion &E);
+#define REFUSED(Opcode)
+#include "devrt/ptx/instructions/Instructions.def"
+
+// Integers.cpp
+/// Limits X, a number of type From, to the range of To. The width stays that of X.
+Value clampToRange(Value X, Type From, Type To);
+
+// Floats.cpp
+void expandFloatArithmetic(Expansion &E, Type Of);
+/// Exactly, as a single unless it is a double.
+Value widenFloat(Value X, Type From);
+/// From a single or a double.
+Value narrowFloat(Value X, Type To, unsigned Rounding = 0);
+/// Makes a denormal zero.
+Value flushFloat(Value X, Type Of);
+inline Type wideTypeOf(Type Float) { return Float == F64 ? F64 : F32; }
+
+// Comparisons.cpp
+/// Takes a modifier such as `.lt`, and returns what makes that comparison.
+std::function<Value(Value, Value)> takeComparison(Expansion &E, Type Of);
+
+// Memory.cpp
+/// Takes the memory order and the scope.
+void takeOrder(Expansion &E, AccessMode &Mode, Order Otherwise);
+/// Takes the operation of `atom` or `red`, and returns what does it and gives the old value.
+std::function<Value(const Address &, Value)> takeAtomicUpdate(Expansion &E, Type Of);
+
+// Asynchronous.cpp
+/// Tells an mbarrier that Bytes of a transfer have arrived.
+void completeTransfer(Expansion &E, Address Barrier, Value Bytes);
+
+// Control.cpp
+/// The widths of the registers in which a parameter or a result travels.
+std::vector<uint8_t> piecesOf(const syntax::Declaration &Declared);
+Values loadPieces(Expansion &E, const Symbol &From);
+void storePieces(Expansion &E, const Symbol &To, const Values &Pieces);
+
+// SpecialRegisters.cpp
+std::optional<Value> readSpecialRegister(Expansion &E, std::string_view Name,
+                                         std::string_view Selector);
+
+} // namespace waste::ptx

@@ -1,0 +1,121 @@
+// The registers that tell a thread where and when it runs.
+#include "devrt/ptx/instructions/Instructions.h"
+
+namespace waste::ptx {
+namespace {
+
+/// The most that a GPU has room for; programs size arrays by these.
+constexpr uint32_t WarpIdCount = 64, MultiprocessorIdCount = 256;
+
+using Reader = Value (*)(Expansion &, unsigned Component);
+
+template <Service Id> Value fromService(Expansion &E, unsigned Component) {
+  return E.service(Id, {E.constant(32, Component)});
+}
+
+constexpr Reader ThreadIdx = fromService<Service::ThreadIdx>,
+                 BlockIdx = fromService<Service::BlockIdx>,
+                 BlockDim = fromService<Service::BlockDim>, GridDim = fromService<Service::GridDim>;
+
+Value clusterDim(Expansion &E, unsigned I) { return E.fact(abi::ClusterDim, I); }
+
+Value blockInCluster(Expansion &E, unsigned I) {
+  Value Block = BlockIdx(E, I);
+  return Block % clusterDim(E, I);
+}
+
+/// Numbers the points of a shape with x counting fastest.
+Value rankOf(Expansion &E, Reader Index, Reader Shape) {
+  Value Rank = Index(E, 2);
+  for (unsigned I : {1, 0}) {
+    Rank = Rank * Shape(E, I);
+    Rank = Rank + Index(E, I);
+  }
+  return Rank;
+}
+
+Value ownBit(Expansion &E) { return E.constant(32, 1) << E.lane(); }
+Value clock(Expansion &E, unsigned) { return E.service(Service::Clock); }
+Value highClock(Expansion &E, unsigned) { return clock(E, 0) >> 32; }
+
+/// Cooperative groups build the grid's barrier on a word of memory that a cooperative launch names.
+/// The barrier leaves the word as it found it, so one serves for all launches.
+Value gridWorkspace(Expansion &E) {
+  std::optional<Symbol> Workspace = E.Known.find(GridWorkspaceName);
+  if (!Workspace)
+    E.refuse("%envreg1 and %envreg2 in an asm statement");
+  return E.select(differs(E.fact(abi::IsCooperative), 0), E.genericAddress(*Workspace), 0);
+}
+
+#define READER(Result) [](Expansion &E, [[maybe_unused]] unsigned I) { return Result; }
+
+struct SpecialRegister {
+  std::string_view Name;
+  Reader Read;
+  bool HasComponents = false;
+};
+
+constexpr SpecialRegister Table[] = {
+    {"%tid", ThreadIdx, true},
+    {"%ntid", BlockDim, true},
+    {"%ctaid", BlockIdx, true},
+    {"%nctaid", GridDim, true},
+    {"%laneid", READER(E.lane())},
+    {"%warpid", READER(rankOf(E, ThreadIdx, BlockDim) / abi::WarpSize)},
+    {"%nwarpid", READER(E.constant(32, WarpIdCount))},
+    {"%smid", READER(E.fact(abi::Multiprocessor))},
+    {"%nsmid", READER(E.constant(32, MultiprocessorIdCount))},
+    {"%lanemask_eq", READER(ownBit(E))},
+    {"%lanemask_lt", READER(ownBit(E) - 1)},
+    {"%lanemask_le", READER(ownBit(E) * 2 - 1)},
+    {"%lanemask_ge", READER(-ownBit(E))},
+    {"%lanemask_gt", READER(-(ownBit(E) * 2))},
+    {"%clock", clock},
+    {"%clock64", clock},
+    {"%clock_hi", highClock},
+    {"%globaltimer", clock},
+    {"%globaltimer_lo", clock},
+    {"%globaltimer_hi", highClock},
+    {"%dynamic_smem_size", READER(E.fact(abi::DynamicSharedSize))},
+    {"%is_explicit_cluster", READER(differs(E.fact(abi::HasClusters), 0))},
+    {"%cluster_nctaid", clusterDim, true},
+    {"%cluster_ctaid", blockInCluster, true},
+    {"%clusterid", READER(BlockIdx(E, I) / clusterDim(E, I)), true},
+    {"%nclusterid", READER(GridDim(E, I) / clusterDim(E, I)), true},
+    {"%cluster_ctarank", READER(rankOf(E, blockInCluster, clusterDim))},
+    {"%cluster_nctarank", READER(clusterDim(E, 0) * clusterDim(E, 1) * clusterDim(E, 2))},
+    {"%envreg1", READER(gridWorkspace(E) >> 32)},
+    {"%envreg2", READER(gridWorkspace(E) & UINT32_MAX)}};
+
+#undef READER
+
+/// How the names of those that have no meaning here begin.
+constexpr std::string_view Refused[] = {"%gridid",
+                                        "%pm",
+                                        "%envreg",
+                                        "%total_smem_size",
+                                        "%aggr_smem_size",
+                                        "%reserved_smem_offset",
+                                        "%current_graph_exec"};
+
+} // namespace
+
+std::optional<Value> readSpecialRegister(Expansion &E, std::string_view Name,
+                                         std::string_view Selector) {
+  for (const SpecialRegister &Row : Table) {
+    if (Row.Name != Name)
+      continue;
+    if (!Row.HasComponents)
+      return Row.Read(E, 0);
+    size_t Component = Selector.size() == 1 ? std::string_view("xyzw").find(Selector) : SIZE_MAX;
+    if (Component > 3)
+      E.fail(quoted(Name) + " needs .x, .y or .z");
+    return Component == 3 ? E.constant(32, 0) : Row.Read(E, Component);
+  }
+  for (std::string_view Start : Refused)
+    if (Name.starts_with(Start))
+      E.refuse("the special register " + quoted(Name));
+  return std::nullopt;
+}
+
+} // namespace waste::ptx

@@ -1,0 +1,194 @@
+// Clang makes an `asm` statement a call whose results are the outputs and whose arguments are the
+// inputs. The text names them `$0`, `$1` and so on, outputs first:
+//
+//   asm("add.u32 %0, %0, %1;" : "+r"(x) : "r"(y))    =>    x = asm "add.u32 $0, $0, $1;",
+//   "=r,r,0"(y, x)
+//
+// where the constraint `0` gives the output its first value.
+#include "devrt/ptx/InlineStatements.h"
+#include "rewriter/ir/DeviceModule.h"
+#include "rewriter/ptx/StepTranslator.h"
+#include "rewriter/ptx/Steps.h"
+
+#include "llvm/ADT/MapVector.h"
+#include "llvm/IR/Dominators.h"
+#include "llvm/IR/InlineAsm.h"
+#include "llvm/IR/InstIterator.h"
+#include "llvm/Transforms/Utils/PromoteMemToReg.h"
+
+using namespace llvm;
+
+namespace waste {
+namespace {
+
+struct AsmOperand {
+  Type *Passed = nullptr;
+  Value *Input = nullptr;
+  std::optional<unsigned> SameAs;
+  bool IsImmediate = false;
+};
+
+/// Nothing if there is one that PTX cannot have.
+std::optional<std::vector<AsmOperand>> operandsOf(CallInst &Call) {
+  std::vector<AsmOperand> Operands;
+  unsigned NextInput = 0;
+  for (const auto &Constraint : cast<InlineAsm>(Call.getCalledOperand())->ParseConstraints()) {
+    if (Constraint.Type == InlineAsm::isClobber)
+      continue;
+    if (Constraint.isIndirect || Constraint.Type == InlineAsm::isLabel)
+      return std::nullopt;
+    AsmOperand Each;
+    if (Constraint.Type == InlineAsm::isOutput) {
+      auto *Several = dyn_cast<StructType>(Call.getType());
+      Each.Passed = Several ? Several->getElementType(Operands.size()) : Call.getType();
+    } else {
+      Each.Input = Call.getArgOperand(NextInput++);
+      Each.Passed = Each.Input->getType();
+      StringRef Code = Constraint.Codes.front();
+      Each.IsImmediate = (Code == "n" || Code == "i") && isa<ConstantInt>(Each.Input);
+      if (unsigned Output = 0; !Code.getAsInteger(10, Output)) {
+        Operands[Output].Input = Each.Input;
+        Each.SameAs = Output;
+      }
+    }
+    Operands.push_back(Each);
+  }
+  return Operands;
+}
+
+/// Undoes LLVM's escapes, and writes out immediate operands.
+std::string textOf(const CallInst &Call, ArrayRef<AsmOperand> Operands) {
+  StringRef Rest = cast<InlineAsm>(Call.getCalledOperand())->getAsmString();
+  std::string Text;
+  while (!Rest.empty()) {
+    unsigned Number = 0;
+    if (!Rest.consume_front("$") || Rest.empty()) {
+      Text += Rest.take_front();
+      Rest = Rest.substr(1);
+    } else if (Rest.consume_front("{:uid}")) {
+      Text += '0';
+    } else if (size_t Escape = StringRef("$(|)").find(Rest[0]); Escape != StringRef::npos) {
+      Text += "${|}"[Escape];
+      Rest = Rest.drop_front();
+    } else if (Rest.consumeInteger(10, Number) || Number >= Operands.size()) {
+      Text += '$';
+    } else if (const AsmOperand &Named = Operands[Number]; Named.IsImmediate) {
+      auto *Immediate = cast<ConstantInt>(Named.Input);
+      Text += std::to_string(Immediate->getBitWidth() == 1 ? Immediate->isOne()
+                                                           : Immediate->getSExtValue());
+    } else {
+      Text += "$" + std::to_string(Named.SameAs.value_or(Number));
+    }
+  }
+  return Text;
+}
+
+std::optional<ptx::Space> spaceOfVariable(const Module &M, StringRef Name) {
+  const GlobalVariable *Variable = M.getNamedGlobal(Name);
+  std::optional<SymbolInfo> Info = Variable ? symbolInfo(*Variable) : std::nullopt;
+  if (!Info)
+    return std::nullopt;
+  return Info->Space == SymbolSpace::Shared ? ptx::Space::Shared : ptx::Space::Global;
+}
+
+class AsmExpander {
+public:
+  explicit AsmExpander(Module &M)
+      : M(M), Binding(M, Whole),
+        Statements(Whole, [&M](std::string_view Name) { return spaceOfVariable(M, Name); }) {}
+
+  void run(const MapVector<Function *, SmallVector<CallInst *>> &Calls) {
+    for (const auto &[Host, InHost] : Calls)
+      for (CallInst *Call : InHost)
+        Statements.preview(textOf(*Call, {}));
+    for (const auto &[Host, InHost] : Calls) {
+      Slots.clear();
+      for (CallInst *Call : InHost)
+        expand(*Call);
+      DominatorTree Dominators(*Host);
+      PromoteMemToReg(Slots, Dominators);
+    }
+    Binding.Operations.link();
+  }
+
+private:
+  void expand(CallInst &Call) {
+    auto Refuse = [&](StringRef Why) {
+      Call.addFnAttr(Attribute::get(M.getContext(), PtxProblemAttribute, Why));
+    };
+    std::optional<std::vector<AsmOperand>> Operands = operandsOf(Call);
+    if (!Operands)
+      return Refuse("its operands must be registers or constants");
+    std::vector<unsigned> Widths;
+    for (const AsmOperand &Each : *Operands)
+      Widths.push_back(std::max<unsigned>(8, M.getDataLayout().getTypeSizeInBits(Each.Passed)));
+    ptx::Function Expanded = Statements.expand(textOf(Call, *Operands), Widths);
+    if (Expanded.Flaw)
+      return Refuse(Expanded.Flaw->Text);
+    replace(Call, Expanded, *Operands);
+  }
+
+  void replace(CallInst &Call, const ptx::Function &Expanded, ArrayRef<AsmOperand> Operands) {
+    IRBuilder<> B(&Call);
+    BasicBlock *Before = Call.getParent(), *After = Before->splitBasicBlock(&Call);
+    Before->getTerminator()->eraseFromParent();
+    B.SetInsertPoint(Before);
+
+    StepTranslator Translator(B, Binding, Expanded);
+    std::vector<std::optional<ptx::Register>> Registers(Operands.size());
+    for (const ptx::OuterRegister &Outer : Expanded.Outer) {
+      StringRef Name = Outer.Name;
+      if (unsigned Number = 0;
+          Name.consume_front("$") && !Name.getAsInteger(10, Number) && Number < Operands.size()) {
+        Registers[Number] = Outer.Inner;
+        if (Operands[Number].Input)
+          Translator.write(Outer.Inner, Operands[Number].Input);
+      } else {
+        unsigned Bits = Expanded.Registers[Outer.Inner].Bits;
+        std::string Symbol = (LastingRegisterPrefix + Outer.Name + "." + Twine(Bits)).str();
+        Translator.bind(Outer.Inner, M.getOrInsertGlobal(Symbol, B.getIntNTy(Bits)));
+      }
+    }
+    for (const ptx::Step &Each : Expanded.Steps)
+      Translator.translate(Each);
+
+    auto Output = [&](unsigned Number) -> Value * {
+      const AsmOperand &Each = Operands[Number];
+      Value *Bits = Registers[Number] ? Translator.read(*Registers[Number]) : Each.Input;
+      return Bits ? castBits(B, Bits, Each.Passed) : Constant::getNullValue(Each.Passed);
+    };
+    if (auto *Several = dyn_cast<StructType>(Call.getType())) {
+      Value *All = PoisonValue::get(Several);
+      for (unsigned I = 0; I < Several->getNumElements(); ++I)
+        All = B.CreateInsertValue(All, Output(I), I);
+      Call.replaceAllUsesWith(All);
+    } else if (!Call.getType()->isVoidTy()) {
+      Call.replaceAllUsesWith(Output(0));
+    }
+    B.CreateBr(After);
+    Call.eraseFromParent();
+    append_range(Slots, Translator.Slots);
+  }
+
+  Module &M;
+  ptx::Program Whole;
+  ProgramBinding Binding;
+  ptx::InlineStatements Statements;
+  SmallVector<AllocaInst *> Slots;
+};
+
+} // namespace
+
+void expandAsmStatements(Module &M) {
+  MapVector<Function *, SmallVector<CallInst *>> Calls;
+  for (Function &F : M)
+    for (Instruction &I : instructions(F))
+      if (auto *Call = dyn_cast<CallInst>(&I); Call && Call->isInlineAsm())
+        // An empty statement is the usual way to write a compiler barrier, and stays.
+        if (!StringRef(cast<InlineAsm>(Call->getCalledOperand())->getAsmString()).trim().empty())
+          Calls[&F].push_back(Call);
+  if (!Calls.empty())
+    AsmExpander(M).run(Calls);
+}
+
+} // namespace waste

@@ -1,0 +1,17 @@
+// Compiled to the bitcode that OperationLibrary.cpp links into device code.
+
+// The lowering has a quicker way to do these, so they must stay calls.
+extern "C" [[gnu::noinline]] inline float __waste_from_half(unsigned);
+extern "C" [[gnu::noinline]] inline unsigned __waste_to_half(float);
+
+#include "devrt/ptx/Meanings.h"
+
+namespace waste::ptx {
+
+/// In the order of operations().
+extern "C" void *const Operations[] = {
+#define INSTANCE(Id, Type, Function) reinterpret_cast<void *>(&Function),
+#include "devrt/ptx/Operations.def"
+};
+
+} // namespace waste::ptx
