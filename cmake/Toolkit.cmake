@@ -64,7 +64,24 @@ install(CODE [[
 install(FILES README.md LICENSE DESTINATION share/doc/wastecc)
 install(DIRECTORY docs examples DESTINATION share/doc/wastecc PATTERN man EXCLUDE)
 
-set(binaries wastecc waste wasteRuntime wasteJit wasteHostHeap)
+# The libraries are found as the runtime is. Their sonames serve programs that nvcc built.
+get_property(libraries GLOBAL PROPERTY WASTE_LIBRARIES)
+foreach(library IN LISTS libraries)
+  get_target_property(name ${library} WASTE_NAME)
+  get_target_property(version ${library} WASTE_VERSION)
+  set(script [[INPUT("@WASTE_ROOT@/lib64/libwastecc_@name@.so")]])
+  file(CONFIGURE OUTPUT lib64/lib${name}.so CONTENT ${script} @ONLY)
+  install(CODE "
+    set(name ${name})
+    file(CONFIGURE OUTPUT \"\$ENV{DESTDIR}\${WASTE_ROOT}/lib64/lib${name}.so\" CONTENT [[${script}]] @ONLY)
+    list(APPEND CMAKE_INSTALL_MANIFEST_FILES \"\${WASTE_ROOT}/lib64/lib${name}.so\")")
+  waste_toolkit_link(lib64/lib${name}_static.a lib${name}.so)
+  waste_toolkit_link(lib64/lib${name}.so.${version} libwastecc_${name}.so)
+endforeach()
+waste_toolkit_link(lib64/libcufftemu.so libcufft.so)
+waste_toolkit_link(lib64/libculibos.a libcudadevrt.a)
+
+set(binaries ${libraries} wastecc waste wasteRuntime wasteJit wasteHostHeap)
 install(TARGETS ${binaries} RUNTIME DESTINATION bin LIBRARY DESTINATION lib64)
 add_custom_target(toolkit ALL)
 add_dependencies(toolkit ${binaries} man-pages)

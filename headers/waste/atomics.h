@@ -1,5 +1,5 @@
-// The atomic functions. As on a GPU they order nothing else. A CPU has one scope, so the _block and
-// _system forms are the plain ones.
+// The atomic functions. As on a GPU they order nothing else. A CPU has one scope, so only the race
+// check tells the _block forms from the others.
 #ifndef WASTE_ATOMICS_H
 #define WASTE_ATOMICS_H
 
@@ -7,6 +7,8 @@
 #include "inline.h"
 #include "ops/floating.h"
 #include "ops/integer.h"
+
+#include "primitives.h"
 
 namespace __waste {
 
@@ -57,7 +59,10 @@ __WASTE_DEVICE float4 addTo(float4 &vector, float4 value) {
 #define __WASTE_IN_EACH_SCOPE(type, name, result, ...)                                             \
   __WASTE_REPLACEABLE __WASTE_DEVICE type name(type *address, __VA_ARGS__) { return result; }      \
   __WASTE_REPLACEABLE __WASTE_DEVICE type name##_block(type *address, __VA_ARGS__) {               \
-    return result;                                                                                 \
+    __waste_block_scope(1);                                                                        \
+    type old = result;                                                                             \
+    __waste_block_scope(0);                                                                        \
+    return old;                                                                                    \
   }                                                                                                \
   __WASTE_REPLACEABLE __WASTE_DEVICE type name##_system(type *address, __VA_ARGS__) {              \
     return result;                                                                                 \

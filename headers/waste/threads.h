@@ -21,8 +21,9 @@ __WASTE_REPLACEABLE __WASTE_DEVICE bool syncthreads_or(bool vote) { return __syn
 
 // Barriers that each wait for the whole block need no telling apart.
 __WASTE_DEVICE void __barrier_sync(unsigned /*id*/) { __waste_barrier(); }
-__device__ void __barrier_sync_count(unsigned id, unsigned threads)
-    __attribute__((__unavailable__("wastecc has no barriers for part of a block")));
+__WASTE_DEVICE void __barrier_sync_count(unsigned id, unsigned threads) {
+  __waste_named_barrier(id % 16, threads, 0);
+}
 
 __WASTE_DEVICE long long clock64() { return __waste_clock(); }
 

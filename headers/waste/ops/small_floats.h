@@ -146,8 +146,10 @@ template <class TFormat>
 __WASTE_HOST_DEVICE unsigned fusedBits(unsigned x, unsigned y, unsigned z) {
   __WASTE_NO_CONTRACTION
   float first = decode<TFormat>(x), second = decode<TFormat>(y), addend = decode<TFormat>(z);
-  return TFormat::bias == 127 ? encode<TFormat>(stickySum<double>(double(first) * second, addend))
-                              : encode<TFormat>(stickySum(first * second, addend));
+  if (TFormat::bias < 127)
+    return encode<TFormat>(stickySum(first * second, addend));
+  double sum = stickySum<double>(double(first) * second, addend);
+  return __builtin_isnan(sum) ? TFormat::nan + 0 : encode<TFormat>(sum);
 }
 
 template <class TFormat> __WASTE_HOST_DEVICE bool isNanBits(unsigned bits) {
