@@ -38,6 +38,11 @@ waste_toolkit_link(lib64/libnvrtc.so libcudart.so)
 waste_toolkit_link(lib64/libnvJitLink.so libcudart.so)
 # For programs that open NVRTC by name.
 waste_toolkit_link(lib64/libnvrtc.so.13 libwastecc_runtime.so)
+# The old SDK's helper libraries are part of the runtime, and NVTX is all in its headers.
+foreach(name cutil cutilD cutil_x86_64 cutil_x86_64D shrutil shrutilD shrutil_x86_64 shrutil_x86_64D
+        nvToolsExt)
+  waste_toolkit_link(lib64/lib${name}.so libcudart.so)
+endforeach()
 # g++ -fopenmp asks for libgomp, and a process must have one OpenMP runtime.
 waste_toolkit_link(lib64/libgomp.so ${WASTE_OPENMP})
 waste_toolkit_link(targets/x86_64-linux/include ../../include)

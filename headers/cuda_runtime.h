@@ -3,6 +3,7 @@
 #define __CUDA_RUNTIME_H__
 
 #include "builtin_types.h"
+#include "channel_descriptor.h"
 #include "cuda_runtime_api.h"
 #include "driver_functions.h"
 #include "host_defines.h"

@@ -203,6 +203,8 @@ cudaError_t cudaOccupancyMaxActiveBlocksPerMultiprocessorWithFlags(int *blocks, 
 cudaError_t cudaOccupancyAvailableDynamicSMemPerBlock(size_t *sharedSize, const void *kernel,
                                                       int blocks, int blockSize);
 
+#include "waste/runtime/texture_api.h"
+
 /* kernel<<<...>>>() pushes its configuration, and the kernel's host stub pops it. */
 unsigned __cudaPushCallConfiguration(dim3 grid, dim3 block, size_t sharedSize WASTE_DEFAULT(0),
                                      cudaStream_t stream WASTE_DEFAULT(0));

@@ -11,6 +11,8 @@
 #include "waste/memory.h"
 #include "waste/ordered_atomics.h"
 #include "waste/simd_intrinsics.h"
+#include "waste/texture/fetch.h"
+#include "waste/texture/surface.h"
 #include "waste/threads.h"
 #include "waste/warp.h"
 #endif

@@ -4,6 +4,7 @@
 
 #include "host_defines.h"
 #include "vector_types.h"
+#include "waste/runtime/array_types.h"
 #include "waste/runtime/device_types.h"
 #include "waste/runtime/function_types.h"
 #include "waste/runtime/launch_types.h"

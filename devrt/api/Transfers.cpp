@@ -7,6 +7,7 @@
 #include "devrt/module/Registry.h"
 #include "devrt/report/HostFinding.h"
 #include "devrt/report/Wording.h"
+#include "devrt/texture/Array.h"
 
 using namespace waste;
 using namespace waste::api;
@@ -114,9 +115,11 @@ cudaError_t api::copy2D(Route Via, void *To, size_t ToPitch, const void *From, s
 
 cudaError_t api::copy3D(Route Via, const cudaMemcpy3DParms *Copy) {
   return callOnStream(Via.Stream, [&](const StreamRef &Target) {
-    // Nothing creates arrays, so no handle of one is valid.
-    return Copy && !Copy->srcArray && !Copy->dstArray ? copyBox(Target, Via.Call, *Copy)
-                                                      : cudaErrorInvalidValue;
+    if (!Copy)
+      return cudaErrorInvalidValue;
+    cudaMemcpy3DParms Pitched = *Copy;
+    const cudaError_t Error = texture::resolveArrays(Pitched);
+    return Error != cudaSuccess ? Error : copyBox(Target, Via.Call, Pitched);
   });
 }
 

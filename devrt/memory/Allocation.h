@@ -12,6 +12,8 @@ enum class Origin : uint8_t {
   Device,          ///< cudaMalloc.
   Pool,            ///< cudaMallocAsync, or a graph.
   Imported,        ///< cudaIpcOpenMemHandle.
+  Array,           ///< cudaMallocArray.
+  Descriptor,      ///< A texture or surface object.
   Variable,        ///< __device__, __constant__ or a literal.
   Heap,            ///< malloc in a kernel.
   Pinned,          ///< cudaMallocHost.
@@ -31,8 +33,9 @@ struct Allocation {
   report::CallSite AllocatedAt{}, FreedAt{};
 
   bool isDeviceOnly() const {
-    return From == Origin::Device || From == Origin::Pool || From == Origin::Imported ||
- From == Origin::Variable || From == Origin::Heap;
+    return From == Origin::Device || From == Origin::Pool || From == Origin::Array ||
+           From == Origin::Descriptor || From == Origin::Imported || From == Origin::Variable ||
+           From == Origin::Heap;
   }
   bool isPageLocked() const { return From == Origin::Pinned || From == Origin::Registered; }
   bool isManaged() const { return From == Origin::Managed || From == Origin::ManagedVariable; }
@@ -41,7 +44,8 @@ struct Allocation {
   }
   /// Whether the memory is someone else's, and not ours to give back.
   bool isBorrowed() const {
-    return From == Origin::Imported || From == Origin::Registered || From == Origin::ManagedVariable || From == Origin::Shadow;
+    return From == Origin::Imported || From == Origin::Registered ||
+           From == Origin::ManagedVariable || From == Origin::Shadow;
   }
 };
 

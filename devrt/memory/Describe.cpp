@@ -3,6 +3,7 @@
 #include "devrt/memory/Memory.h"
 #include "devrt/report/TextPrinter.h"
 #include "devrt/report/Wording.h"
+#include "headers/waste/texture/descriptor.h"
 
 #include <algorithm>
 #include <map>
@@ -25,6 +26,10 @@ std::string nounFor(const Allocation &Known) {
     return "allocation";
   case Origin::Pool:
     return "pool allocation";
+  case Origin::Array:
+    return "array";
+  case Origin::Descriptor:
+    return "texture or surface object";
   case Origin::Imported:
     return "imported allocation";
   case Origin::Variable:
@@ -53,6 +58,10 @@ bool takesAn(const std::string &Digits) {
 }
 
 std::string describeUnknown(uint64_t Address) {
+  if (Address - __waste::tex::OutsideSurface < __waste::tex::FaultReach)
+    return "outside a surface, whose x is in bytes, with cudaBoundaryModeTrap";
+  if (Address - __waste::tex::Unbound < __waste::tex::FaultReach)
+    return "through a texture or surface reference that is not bound";
   const std::string At = "at " + report::hex(Address);
   if (Address < NullReach)
     return At + ", through a null pointer";
@@ -138,6 +147,10 @@ std::string howToRelease(const memory::Allocation &Known) {
     return "cudaFree releases it";
   case Origin::Pool:
     return "cudaFreeAsync or cudaFree releases it";
+  case Origin::Array:
+    return "cudaFreeArray releases it";
+  case Origin::Descriptor:
+    return "cudaDestroyTextureObject or cudaDestroySurfaceObject releases it";
   case Origin::Imported:
     return "cudaIpcCloseMemHandle releases it";
   case Origin::Heap:

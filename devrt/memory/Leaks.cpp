@@ -16,7 +16,7 @@ void reportLeaks() {
   };
   std::map<std::tuple<std::string, uint32_t, Origin>, Leak> ByLine;
   for (const Allocation &Live : listAllocations()) {
-    if (Live.isVariable() || Live.isBorrowed())
+    if (Live.isVariable() || Live.isBorrowed() || Live.From == Origin::Descriptor)
       continue;
     const report::Location Place = Live.AllocatedAt.locate();
     Leak &Total = ByLine.try_emplace({Place.File, Place.Line, Live.From}, Leak{Live}).first->second;
@@ -28,9 +28,12 @@ void reportLeaks() {
     if (Total.Count > 1)
       Text += ", nor are " + std::to_string(Total.Count - 1) + " more like it (" +
               std::to_string(Total.Bytes) + " bytes in all)";
-    report::submitAt(Total.First.AllocatedAt,
-                     {report::Kind::Leak, {}, Text, "allocated here",
-                      {{{}, howToRelease(Total.First)}}, /*GpuReports=*/false});
+    report::submitAt(Total.First.AllocatedAt, {report::Kind::Leak,
+                                               {},
+                                               Text,
+                                               "allocated here",
+                                               {{{}, howToRelease(Total.First)}},
+                                               /*GpuReports=*/false});
   }
 }
 

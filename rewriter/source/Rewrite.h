@@ -18,6 +18,9 @@ void rewriteQualifiers(TokenizedSource &Source);
 /// Inline PTX becomes an `asm` statement that Clang accepts for x86-64.
 void rewriteInlinePtx(TokenizedSource &Source);
 
+/// `texture<` and `surface<` name our templates, if the file declares old CUDA's references.
+void rewriteReferences(TokenizedSource &Source);
+
 /// Drops each `#pragma unroll` that no loop follows, as nvcc does.
 void dropStrayUnrollPragmas(TokenizedSource &Source);
 
@@ -28,6 +31,7 @@ void shieldDeviceCode(TokenizedSource &Source, llvm::ArrayRef<std::string> Argum
 inline void rewriteToPlainCpp(TokenizedSource &Source, llvm::ArrayRef<std::string> Arguments,
                               Diagnostics &Diags) {
   dropStrayUnrollPragmas(Source);
+  rewriteReferences(Source);
   rewriteLaunches(Source, Diags);
   rewriteInlinePtx(Source);
   shieldDeviceCode(Source, Arguments);

@@ -1,0 +1,2 @@
+/* Surface references come with the rest of the runtime. */
+#include "cuda_runtime.h"

@@ -1,0 +1,2 @@
+/* cutil.h has CUT_CHECK_ERROR_GL. */
+#include "cutil.h"

@@ -1,0 +1,2 @@
+/* Texture fetches come with the rest of the runtime. */
+#include "cuda_runtime.h"
