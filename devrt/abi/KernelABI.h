@@ -233,6 +233,7 @@ void __wasteAssertFail(const waste::abi::Site *Site, uint64_t Text, uint64_t Fil
                        uint64_t Function);
 void __wasteTrap(const waste::abi::Site *Site);
 void __wasteBadCall(const waste::abi::Site *Site);
+void __wasteCheckStack(const waste::abi::Site *Site); ///< Before a call.
 [[noreturn]] void __wasteExitThread();
 uint64_t __wasteMalloc(uint64_t Size);
 void __wasteFree(const waste::abi::Site *Site, uint64_t Address);

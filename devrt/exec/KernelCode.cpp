@@ -12,6 +12,8 @@
 namespace waste::exec {
 namespace {
 
+bool wantsFibers() { return runOptions().WantedEngine == Engine::Fibers; }
+
 const abi::Code *compile(const abi::JitRequest &Request, std::string &Problem) {
   void *Entry = findInPlugIn("__wasteJitCompile", Problem);
   return Entry ? reinterpret_cast<decltype(&__wasteJitCompile)>(Entry)(Request, Problem) : nullptr;
@@ -43,7 +45,7 @@ const abi::Code *KernelCode::fromObject(uint32_t RowWidth) const {
   if (Image.CpuLevel > usableCpuLevel())
     return nullptr;
   for (const abi::Code &Code : std::span(Kernel.Codes, Kernel.CodeCount))
-    if (Code.RowWidth == RowWidth)
+    if (Code.RowWidth == RowWidth && !(wantsFibers() && (Code.Flags & abi::LoopsOverWarps)))
       return &Code;
   return nullptr;
 }
@@ -55,13 +57,14 @@ const abi::Code *KernelCode::fromJit(uint32_t RowWidth) {
   if (JitCodes[RowWidth] || JitFailed)
     return JitCodes[RowWidth];
 
-  abi::Variant Way{static_cast<uint8_t>(RowWidth), raisesEvents()};
+  abi::Variant Way{static_cast<uint8_t>(RowWidth), raisesEvents(), wantsFibers()};
   std::string Problem;
   JitCodes[RowWidth] = compile({&Image, &Kernel, Way, jitSettings()}, Problem);
   JitFailed = !JitCodes[RowWidth];
   if (JitFailed)
-    report::printError(std::string("kernel '") + Kernel.DisplayName +
-                       "' needs the JIT plug-in for these checks, this engine, CPU or block shape: " + Problem);
+    report::printError(
+        std::string("kernel '") + Kernel.DisplayName +
+        "' needs the JIT plug-in for these checks, this engine, CPU or block shape: " + Problem);
   return JitCodes[RowWidth];
 }
 

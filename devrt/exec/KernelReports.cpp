@@ -23,6 +23,19 @@ void submit(const Worker &Self, report::Location Place, abi::Dim3 Thread, Kernel
                   std::move(Found.Notes), Found.GpuReports, Found.IsWarning});
 }
 
+[[noreturn]] void failForStack(Worker &Self, report::Location Place) {
+  submit(Self, std::move(Place), Self.block().ThreadIdx,
+         {report::Kind::StackOverflow,
+          "stack overflow",
+          "called",
+          {{{},
+            "if the recursion is meant to go this deep, raise cudaLimitStackSize with "
+            "cudaDeviceSetLimit"}},
+          true});
+  Self.grid().fail(Outcome::IllegalAddress);
+  Self.abandon();
+}
+
 } // namespace
 
 void reportFromKernel(const Worker &Self, const abi::Site &Site, KernelFinding Found) {
@@ -56,20 +69,17 @@ Whereabouts locate(const Worker &Self, const KernelRegion &Region, uint64_t Addr
   return {memory::describePlace(Address), memory::noteOrigin(Address)};
 }
 
+extern "C" void __wasteCheckStack(const abi::Site *Site) {
+  // What is left must be enough for a service, and for the report.
+  constexpr size_t Reserve = size_t{96} << 10;
+  Worker &Self = *Worker::running();
+  if (Self.stacks().roomBelow(__builtin_frame_address(0)) < Reserve)
+    failForStack(Self, {Site->File, Site->Line, Site->Column});
+}
+
 void recoverFromStackOverflow(const void *FaultAddress) {
-  Worker *Self = Worker::running();
-  if (!Self || !Self->stacks().isGuard(FaultAddress))
-    return;
-  submit(*Self, {}, Self->block().ThreadIdx,
-         {report::Kind::StackOverflow,
-          "stack overflow",
-          "called",
-          {{{},
-            "if the recursion is meant to go this deep, raise cudaLimitStackSize with "
-            "cudaDeviceSetLimit"}},
-          true});
-  Self->grid().fail(Outcome::IllegalAddress);
-  Self->abandon();
+  if (Worker *Self = Worker::running(); Self && Self->stacks().isGuard(FaultAddress))
+    failForStack(*Self, {});
 }
 
 } // namespace waste::exec

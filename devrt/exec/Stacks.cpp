@@ -54,6 +54,10 @@ char *Stacks::top(size_t Index) const {
   return Begin + (Index + 1) * stride() - Index * Stagger % PageSize;
 }
 
+size_t Stacks::roomBelow(const void *Address) const {
+  return static_cast<size_t>(static_cast<const char *>(Address) - Begin) % stride() - GuardSize;
+}
+
 bool Stacks::isGuard(const void *Address) const {
   size_t Offset = reinterpret_cast<uintptr_t>(Address) - reinterpret_cast<uintptr_t>(Begin);
   return Offset < Count * stride() && Offset % stride() < GuardSize;

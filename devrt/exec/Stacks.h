@@ -21,6 +21,7 @@ public:
   size_t size() const { return Size; }
 
   std::span<char> mapping() const { return {Begin, Count * stride()}; }
+  size_t roomBelow(const void *Address) const;
   bool isGuard(const void *Address) const;
 
 private:

@@ -10,7 +10,7 @@ namespace waste::exec {
 namespace {
 
 /// Enough for the runtime's services, the C library, and what the compiler spills.
-constexpr size_t ScalarStackBase = size_t{128} << 10, VectorStackBase = size_t{1} << 20;
+constexpr size_t ScalarStackBase = size_t{256} << 10, VectorStackBase = size_t{1} << 20;
 /// Frames are larger here than on a GPU.
 constexpr size_t StackLimitFactor = 16;
 
@@ -35,6 +35,8 @@ bool Worker::prepare(Team &Members, unsigned Rank) {
   const abi::Code &Code = Current->Code;
   size_t StackSize = (Code.RowWidth ? VectorStackBase : ScalarStackBase) + Code.FrameSize +
                      StackLimitFactor * Work.StackLimit;
+  if (Code.Flags & abi::LoopsOverWarps)
+    StackSize += size_t{Code.WarpFrameSize} * warpCountOf(Work.Block, Code.RowWidth);
   size_t BlockSize = sizeof(abi::Block) + Code.WindowCount * sizeof(abi::Window);
   char *State = BlockMemory.reserve(BlockSize);
   if (!State || !FiberStacks.reserve(stacksFor(Code, Work.Block), StackSize))

@@ -49,9 +49,11 @@ OptionError setFlag(std::string_view Value, RunOptions &Options) {
 }
 
 OptionError setEngine(std::string_view Value, RunOptions &Options) {
-  if (Value != "auto" && Value != "scalar")
-    return "takes auto or scalar";
-  Options.WantedEngine = Value == "auto" ? Engine::Auto : Engine::Scalar;
+  constexpr std::string_view Names[] = {"auto", "fibers", "scalar"};
+  const auto *Found = std::ranges::find(Names, Value);
+  if (Found == std::end(Names))
+    return "takes auto, fibers or scalar";
+  Options.WantedEngine = static_cast<Engine>(Found - Names);
   return std::nullopt;
 }
 
@@ -92,7 +94,8 @@ OptionError setTimeout(std::string_view Value, RunOptions &Options) {
   constexpr double Longest = 1e8;
   double Seconds = -1;
   const char *End = Value.data() + Value.size();
-  if (std::from_chars(Value.data(), End, Seconds).ptr != End || !(Seconds >= 0) || Seconds > Longest)
+  if (std::from_chars(Value.data(), End, Seconds).ptr != End || !(Seconds >= 0) ||
+      Seconds > Longest)
     return "takes a number of seconds, such as 30 or 0.5";
   Options.TimeoutSeconds = Seconds;
   return std::nullopt;
@@ -162,7 +165,8 @@ constexpr auto Table = std::to_array<OptionInfo>({
      setNumber<&RunOptions::Seed, 0, UINT64_MAX>},
     {"--quit-on-error", "-q", "", "End the program at the first error",
      setFlag<&RunOptions::QuitOnError, true>},
-    {"--skip-on-error", "-k", "", "Report an invalid call, leave it out, and let it seem to succeed",
+    {"--skip-on-error", "-k", "",
+     "Report an invalid call, leave it out, and let it seem to succeed",
      setFlag<&RunOptions::SkipOnError, true>},
     {"--trace", "-t", "", "Print each API call with its arguments and its result", setTrace},
     {"--padding-size", "-s", "N", "Guard each side of an allocation with N bytes (default: 32)",
@@ -177,8 +181,8 @@ constexpr auto Table = std::to_array<OptionInfo>({
      setCard},
     {"--devices", "", "N", "Have N devices (default: 1)",
      setNumber<&RunOptions::DeviceCount, 1, MostDevices>},
-    {"--engine", "", "auto|scalar",
-     "Run kernels the fastest way that fits, or with a fiber for each thread (default: auto)",
+    {"--engine", "", "NAME",
+     "Run kernels the fastest way (auto), on a fiber a warp (fibers) or a thread (scalar)",
      setEngine},
     {"--workers", "", "N",
      "Run blocks on N threads (default: one for each CPU that the process may use)",
@@ -191,7 +195,9 @@ constexpr auto Table = std::to_array<OptionInfo>({
      "Limit that folder's size; K, M and G are understood (default: 256M)", setCacheSize},
 });
 
-std::string_view nameIn(std::string_view Argument) { return Argument.substr(0, Argument.find('=')); }
+std::string_view nameIn(std::string_view Argument) {
+  return Argument.substr(0, Argument.find('='));
+}
 
 size_t editDistance(std::string_view From, std::string_view To) {
   std::vector<size_t> Row(To.size() + 1);

@@ -12,7 +12,7 @@ struct Card;
 
 constexpr int MostDevices = 16;
 
-enum class Engine : uint8_t { Auto, Scalar };
+enum class Engine : uint8_t { Auto, Fibers, Scalar };
 
 enum Check : uint8_t {
   CheckMemory = 1,

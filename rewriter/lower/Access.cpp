@@ -4,8 +4,11 @@
 #include "rewriter/lower/KernelCopy.h"
 #include "rewriter/lower/Primitives.h"
 #include "rewriter/lower/RuntimeCalls.h"
+#include "rewriter/lower/Steps.h"
 
 #include "llvm/Analysis/ValueTracking.h"
+#include "llvm/IR/InstIterator.h"
+#include "llvm/IR/IntrinsicInst.h"
 #include "llvm/IR/MDBuilder.h"
 #include "llvm/Support/KnownBits.h"
 #include "llvm/Transforms/Utils/LowerAtomic.h"
@@ -33,7 +36,26 @@ const Value *originOf(const Value *Pointer) {
   return Origins.size() == 1 ? Origins[0] : getUnderlyingObject(Pointer, 0);
 }
 
+/// A type-based alias tag is the one mark that SROA hands down to the pieces.
+MDNode *structCopyTag(LLVMContext &Context) {
+  MDBuilder Builder(Context);
+  MDNode *Type = Builder.createTBAAScalarTypeNode("struct copy", Builder.createTBAARoot("waste"));
+  return Builder.createTBAAStructTagNode(Type, Type, 0);
+}
+
 } // namespace
+
+void markStructCopies(Module &M) {
+  MDNode *Tag = structCopyTag(M.getContext());
+  for (Function &F : M)
+    for (Instruction &I : instructions(F))
+      if (isa<MemTransferInst>(I))
+        I.setMetadata(LLVMContext::MD_tbaa, Tag);
+}
+
+bool isStructCopy(const Instruction &I) {
+  return I.getMetadata(LLVMContext::MD_tbaa) == structCopyTag(I.getContext());
+}
 
 Use *accessedPointer(Instruction &I) {
   if (isa<StoreInst>(I))
@@ -55,7 +77,9 @@ std::optional<Access> Access::of(Instruction &I) {
     return std::nullopt;
   auto [Data, Kind, Declared] = describeOperation(I);
   uint32_t Size = I.getDataLayout().getTypeStoreSize(Data);
-  Access Result{&I, Data, nullptr, *Pointer, Kind, Size, commonAlignment(Declared, Size)};
+  Access Result{&I, Data, nullptr, *Pointer, Kind, Size, commonAlignment(Declared, Size), {}};
+  constexpr Align WidestMove = Align::Constant<16>();
+  Result.Required = isStructCopy(I) ? std::min(Declared, WidestMove) : Result.Alignment;
 
   auto *Step = dyn_cast<GetElementPtrInst>(*Pointer);
   if (isKnownObject(**Pointer)) {
@@ -65,6 +89,8 @@ std::optional<Access> Access::of(Instruction &I) {
     Result.Object = Step->getPointerOperand();
     Result.Address = Step->getOperand(1);
   }
+  if (Result.Object && primitiveCalledBy(*Result.Object) != Primitive::Shared)
+    Result.Required = Result.Alignment;
   return Result;
 }
 
@@ -76,7 +102,7 @@ AccessCheck::AccessCheck(IRBuilderBase &B, KernelCopy &Kernel, Value *Block, con
   Description.Scale = Where.Scale;
   Description.LaneStride = Where.LaneStride;
   Description.Kind = Checked.Kind;
-  Description.AlignLog2 = Log2(Checked.Alignment);
+  Description.AlignLog2 = Log2(Checked.Required);
   if (Checked.Object) {
     if (computeKnownBits(Checked.Address, Checked.Operation->getDataLayout())
             .countMinTrailingZeros() >= Description.AlignLog2)

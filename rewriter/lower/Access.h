@@ -22,6 +22,9 @@ llvm::Use *accessedPointer(llvm::Instruction &I);
 /// A local variable, a shared variable, or a kernel's parameters.
 bool isKnownObject(const llvm::Value &V);
 
+/// Whether I is, or is a piece of, the copy of a struct. markStructCopies must have run.
+bool isStructCopy(const llvm::Instruction &I);
+
 struct Access {
   /// exposeOffsets must have run.
   static std::optional<Access> of(llvm::Instruction &I);
@@ -33,6 +36,7 @@ struct Access {
   abi::AccessKind Kind;
   uint32_t Size;
   llvm::Align Alignment;
+  llvm::Align Required; ///< More than that for the first piece of what a GPU would move at once.
 };
 
 /// Where lane L finds offset O of an object: at `Base + O * Scale + L * LaneStride`.

@@ -41,8 +41,8 @@ void expand(MemIntrinsic &Move) {
     return B.CreateMul(B.CreateZExt(cast<MemSetInst>(Move).getValue(), WordType), Ones);
   };
   auto Write = [&](Value *Index, Value *Data) {
-    B.CreateAlignedStore(Data, B.CreateGEP(WordType, Move.getRawDest(), Index), Word,
-                         Move.isVolatile());
+    return B.CreateAlignedStore(Data, B.CreateGEP(WordType, Move.getRawDest(), Index), Word,
+                                Move.isVolatile());
   };
 
   if (auto *Fixed = dyn_cast<ConstantInt>(Count);
@@ -50,8 +50,17 @@ void expand(MemIntrinsic &Move) {
     SmallVector<Value *> Words;
     for (uint64_t I = 0; I < Fixed->getZExtValue(); ++I)
       Words.push_back(Read(B.getInt64(I)));
-    for (auto [I, Data] : enumerate(Words))
-      Write(B.getInt64(I), Data);
+    for (auto [I, Data] : enumerate(Words)) {
+      StoreInst *Store = Write(B.getInt64(I), Data);
+      if (!Transfer || I != 0)
+        continue;
+      uint64_t Length = Words.size() * Word.value();
+      Store->setAlignment(commonAlignment(Move.getDestAlign().valueOrOne(), Length));
+      cast<LoadInst>(Data)->setAlignment(
+          commonAlignment(Transfer->getSourceAlign().valueOrOne(), Length));
+      for (Value *Piece : {Data, cast<Value>(Store)})
+        cast<Instruction>(Piece)->copyMetadata(Move, LLVMContext::MD_tbaa);
+    }
     return;
   }
 
@@ -84,10 +93,13 @@ void forEachElement(Type *Whole, const DataLayout &Layout,
 bool hasElements(const Type *T) { return T->isVectorTy() || T->isAggregateType(); }
 
 Value *loadInPieces(IRBuilderBase &B, const LoadInst &Load, Type *Whole, uint64_t Offset) {
-  if (!hasElements(Whole))
-    return B.CreateAlignedLoad(Whole,
-                               B.CreateConstGEP1_64(B.getInt8Ty(), Load.getOperand(0), Offset),
-                               commonAlignment(Load.getAlign(), Offset), Load.isVolatile());
+  if (!hasElements(Whole)) {
+    LoadInst *Piece =
+        B.CreateAlignedLoad(Whole, B.CreateConstGEP1_64(B.getInt8Ty(), Load.getOperand(0), Offset),
+                            commonAlignment(Load.getAlign(), Offset), Load.isVolatile());
+    Piece->copyMetadata(Load, LLVMContext::MD_tbaa);
+    return Piece;
+  }
   Value *Result = PoisonValue::get(Whole);
   forEachElement(Whole, Load.getDataLayout(), [&](unsigned I, Type *Element, uint64_t At) {
     Value *Piece = loadInPieces(B, Load, Element, Offset + At);
@@ -101,7 +113,8 @@ void storeInPieces(IRBuilderBase &B, const StoreInst &Store, Value *Data, uint64
   Type *Whole = Data->getType();
   if (!hasElements(Whole)) {
     B.CreateAlignedStore(Data, B.CreateConstGEP1_64(B.getInt8Ty(), Store.getOperand(1), Offset),
-                         commonAlignment(Store.getAlign(), Offset), Store.isVolatile());
+                         commonAlignment(Store.getAlign(), Offset), Store.isVolatile())
+        ->copyMetadata(Store, LLVMContext::MD_tbaa);
     return;
   }
   forEachElement(Whole, Store.getDataLayout(), [&](unsigned I, Type *, uint64_t At) {

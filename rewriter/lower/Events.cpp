@@ -16,23 +16,11 @@
 #include "llvm/IR/Dominators.h"
 #include "llvm/IR/InstIterator.h"
 #include "llvm/IR/IntrinsicInst.h"
-#include "llvm/IR/MDBuilder.h"
 
 using namespace llvm;
 
 namespace waste {
 namespace {
-
-/// A type-based alias tag is the one mark that SROA hands down to the pieces.
-MDNode *structCopyTag(LLVMContext &Context) {
-  MDBuilder Builder(Context);
-  MDNode *Type = Builder.createTBAAScalarTypeNode("struct copy", Builder.createTBAARoot("waste"));
-  return Builder.createTBAAStructTagNode(Type, Type, 0);
-}
-
-bool isStructCopy(const Instruction &I) {
-  return I.getMetadata(LLVMContext::MD_tbaa) == structCopyTag(I.getContext());
-}
 
 /// Whether Source's value, through instructions that Passes accepts, gets to a use that Ends does.
 bool reaches(Instruction &Source, function_ref<bool(const Instruction &)> Passes,
@@ -204,8 +192,9 @@ private:
     } else if (auto *Fence = dyn_cast<FenceInst>(&I)) {
       bool IsNarrow = Fence->getSyncScopeID() == SyncScope::SingleThread;
       if (isReleaseOrStronger(Fence->getOrdering()))
-        raise(When::Before, {.Kind = abi::Event::Fence,
-                             .Order = IsNarrow ? abi::Strength::BlockAtomic : abi::Strength::Atomic});
+        raise(When::Before,
+              {.Kind = abi::Event::Fence,
+               .Order = IsNarrow ? abi::Strength::BlockAtomic : abi::Strength::Atomic});
     } else if (std::optional<Primitive> Kind = primitiveCalledBy(I)) {
       visitPrimitive(cast<CallInst>(I), *Kind);
     }
@@ -321,14 +310,6 @@ private:
 };
 
 } // namespace
-
-void markStructCopies(Module &M) {
-  MDNode *Tag = structCopyTag(M.getContext());
-  for (Function &F : M)
-    for (Instruction &I : instructions(F))
-      if (isa<MemTransferInst>(I))
-        I.setMetadata(LLVMContext::MD_tbaa, Tag);
-}
 
 void raiseEvents(Program &Whole, Function &F) { EventRaiser(Whole, F).run(); }
 

@@ -62,7 +62,7 @@ KernelCopy::KernelCopy(Program &Whole, Function &Kernel)
     bindSymbols(*F);
     exposeOffsets(*F);
     if (!Whole.Options.Debug)
-      Whole.Cpu.runPasses(*F, "adce");
+      Whole.Cpu.runPasses(*F, "early-cse,adce");
     LocalSize += frameSizeOf(*F);
   }
   layOutShared();

@@ -17,6 +17,7 @@ namespace {
 struct KernelCodes {
   SmallVector<Constant *> Descriptions;
   std::optional<SourceMessage> WhyScalar;
+  uint32_t Flags = 0;
 };
 
 /// Makes vector code for those of RowWidths that allow it, or scalar code if the first does not.
@@ -36,6 +37,7 @@ KernelCodes makeCodes(KernelCopy &Kernel, ArrayRef<unsigned> RowWidths) {
     Codes.push_back(makeScalarCode(Kernel));
   else
     makeScalarCallees(Kernel);
+  Result.Flags = Codes.front().Flags;
   for (const EngineCode &Code : Codes)
     Result.Descriptions.push_back(Kernel.describe(Code));
   return Result;
@@ -46,6 +48,10 @@ SourceMessage remarkOn(const Function &Entry, const KernelInfo &Info, const Kern
   Remark.Text = "kernel '" + Info.DisplayName + "' ";
   if (!Codes.WhyScalar) {
     Remark.Text += "runs on vectorized warps";
+    if (Codes.Flags & abi::LoopsOverWarps)
+      Remark.Text += ", in loops";
+    else if (Codes.Flags & (abi::HasBarriers | abi::HasWaits))
+      Remark.Text += ", a fiber each";
     return Remark;
   }
   Remark.Text += "runs on a scalar fiber a thread: " + Codes.WhyScalar->Text;

@@ -81,8 +81,7 @@ Error Program::prepare(StringRef OnlyKernel) {
     Cpu.claim(*F);
     defineArithmetic(*F);
   }
-  if (Way.RaisesEvents)
-    markStructCopies(M);
+  markStructCopies(M);
   inlineCalls(M, Cpu, Options.Debug ? "" : Way.RaisesEvents ? TidyLocals : Tidy);
   eraseFunctionsBesides(M, Kernels);
 

@@ -92,6 +92,8 @@ private:
     if (isSleefCall(Call))
       return callSleef(B, Call, SmallVector<Value *>(Call.args()), Whole.Cpu.level(),
                        Whole.Options.FastMath);
+    if (Function *Callee = Call.getCalledFunction(); Callee && !Callee->isDeclaration())
+      WASTE_CALL(B, __wasteCheckStack, Kernel.site(Call));
     std::optional<Primitive> Kind = primitiveCalledBy(Call);
     if (!Kind)
       return nullptr;

@@ -26,7 +26,7 @@ void lowerFunctionPointers(llvm::Module &M);
 /// Defines shifts, divisions and float-to-integer conversions for all inputs, as the GPU does.
 void defineArithmetic(llvm::Function &F);
 
-/// Lets raiseEvents know the pieces of a struct's copy when the optimizer has taken it apart.
+/// Lets later steps know the pieces of a struct's copy when the optimizer has taken it apart.
 void markStructCopies(llvm::Module &M);
 
 /// Inlines all that is not recursive or huge, and runs the passes Tidy on each function. With no

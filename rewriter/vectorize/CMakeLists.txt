@@ -1,11 +1,14 @@
 target_sources(wasteLower PRIVATE
+  BarrierLoops.cpp
   Computations.cpp
+  Conditions.cpp
   ControlFlow.cpp
   LaneLoops.cpp
   Legality.cpp
   Linearization.cpp
   Parts.cpp
   Shapes.cpp
+  Stretches.cpp
   Vectorize.cpp
   WarpAccesses.cpp
   WarpBuilder.cpp

@@ -122,6 +122,8 @@ Value *widen(WarpBuilder &B, Instruction &I) {
 }
 
 void emitComputation(WarpBuilder &B, Instruction &I) {
+  if (B.isDeferred(&I))
+    return;
   if (!B.Values.of(&I).IsVarying)
     emitLinear(B, I);
   else if (Value *Vector = widen(B, I))

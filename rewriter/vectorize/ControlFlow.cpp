@@ -4,13 +4,11 @@
 // they brought for its phis. An edge adds to the inbox of its target, and a block begins by taking
 // what is in its own. Promoting the inboxes to registers afterwards yields the phis of the new
 // control flow, which would be hard to place directly.
-#include "rewriter/lower/Primitives.h"
 #include "rewriter/lower/RuntimeCalls.h"
 #include "rewriter/vectorize/Parts.h"
 #include "rewriter/vectorize/WarpBuilder.h"
 
 #include "llvm/IR/Dominators.h"
-#include "llvm/IR/IntrinsicInst.h"
 #include "llvm/Transforms/Utils/PromoteMemToReg.h"
 #include "llvm/Transforms/Utils/SSAUpdater.h"
 
@@ -18,28 +16,6 @@ using namespace llvm;
 
 namespace waste {
 namespace {
-
-/// Hints to the optimizer, which speak of one thread.
-bool isHint(const Instruction &I) {
-  const auto *Call = dyn_cast<IntrinsicInst>(&I);
-  return Call && Call->getType()->isVoidTy() &&
-         (Call->isAssumeLikeIntrinsic() || Call->getIntrinsicID() == Intrinsic::prefetch);
-}
-
-void emitInstruction(WarpBuilder &B, Instruction &I) {
-  if (auto *Local = dyn_cast<AllocaInst>(&I))
-    emitLocal(B, *Local);
-  else if (std::optional<Access> Found = Access::of(I))
-    emitAccess(B, *Found);
-  else if (primitiveCalledBy(I))
-    emitPrimitive(B, cast<CallInst>(I));
-  else if (isa<FenceInst>(I))
-    B.cloneWith(I, {});
-  else if (!I.getType()->isVoidTy())
-    emitComputation(B, I);
-  else if (!isHint(I))
-    emitLaneByLane(B, I);
-}
 
 class ControlFlowEmitter {
 public:
@@ -67,6 +43,7 @@ private:
   struct Inbox {
     BasicBlock *Start = nullptr;
     AllocaInst *Mask = nullptr;
+    Value *Lanes = nullptr; ///< What the block found there.
     /// For each phi, a variable in place of each member.
     SmallVector<WarpValue, 0> Phis;
   };
@@ -75,7 +52,6 @@ private:
     B.CreateBr(WarpStart);
     B.SetInsertPoint(WarpStart);
     PHINode *Warp = B.CreatePHI(B.getPtrTy(), 2);
-    // On a fiber there is just one.
     bool RunsOneWarp = B.Flags & (abi::HasBarriers | abi::HasWaits);
     B.Warp = Warp;
     for (BasicBlock *Block : Flow.order())
@@ -134,22 +110,20 @@ private:
     Inbox &Box = Inboxes[&Block];
     B.SetInsertPoint(Box.Start);
     B.SetCurrentDebugLocation({});
-    B.beginBlock(read(Box.Mask));
+    BasicBlock *Source = Flow.sourceOfLanes(&Block);
+    B.beginBlock(Box.Lanes = Source ? Inboxes[Source].Lanes : read(Box.Mask));
     B.CreateStore(B.getInt32(0), Box.Mask);
     for (auto [Phi, Slots] : zip(Block.phis(), Box.Phis))
       B.define(&Phi, {to_vector<4>(map_range(Slots.Rows, [&](Value *Row) { return take(Row); })),
                       take(Slots.Guard), take(Slots.Vector)});
-    if (Flow.mayBeEmpty(&Block)) {
+    if (!Source && Flow.mayBeEmpty(&Block)) {
       BasicBlock *Active = B.createBlock(Block.getName() + ".active");
       B.CreateCondBr(B.CreateIsNotNull(B.Mask), Active, startOf(Flow.next(&Block, {})));
       B.SetInsertPoint(Active);
     }
 
-    for (Instruction &I : make_range(Block.getFirstNonPHIIt(), Block.end())) {
-      B.SetCurrentDebugLocation(I.getDebugLoc());
-      if (!I.isTerminator())
-        emitInstruction(B, I);
-    }
+    emitInstructions(B, Block);
+    B.SetCurrentDebugLocation(Block.getTerminator()->getDebugLoc());
     if (B.Values.hasDivergentBranch(Block))
       emitDivergentBranch(Block);
     else
@@ -204,7 +178,7 @@ private:
   void emitDivergentBranch(BasicBlock &Block) {
     auto *Branch = cast<BranchInst>(Block.getTerminator());
     SmallVector<BasicBlock *> Targets{Branch->getSuccessor(0), Branch->getSuccessor(1)};
-    Value *Taken = B.activeBitsOf(B.vectorOf(Branch->getCondition()));
+    Value *Taken = lanesWhere(B, Branch->getCondition());
     Value *Lanes[] = {Taken, B.CreateXor(B.Mask, Taken)};
     for (auto [Target, Sent] : zip(Targets, Lanes))
       send(Block, Target, Sent);

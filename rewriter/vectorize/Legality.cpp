@@ -106,25 +106,6 @@ bool mayMeet(const CallInst &X, const CallInst &Y) {
          !(isa<Constant>(First) && isa<Constant>(Second) && First != Second);
 }
 
-/// For each position, those that its lanes can reach in this iteration of its loops or after them.
-std::vector<BitVector> forwardReach(const LoopInfo &Loops, const Linearization &Flow) {
-  std::vector<BitVector> Reach(Flow.order().size(), BitVector(Flow.order().size()));
-  for (BasicBlock *Block : reverse(Flow.order())) {
-    BitVector &Reached = Reach[Flow.positionOf(Block)];
-    Reached.set(Flow.positionOf(Block));
-    SmallVector<BasicBlock *> Later;
-    for (BasicBlock *Successor : successors(Block)) {
-      if (Flow.isBackEdge(Block, Successor))
-        Loops.getLoopFor(Successor)->getExitBlocks(Later);
-      else
-        Later.push_back(Successor);
-    }
-    for (BasicBlock *Next : Later)
-      Reached |= Reach[Flow.positionOf(Next)];
-  }
-  return Reach;
-}
-
 /// Lanes may meet from the two arms of a branch, but vector code runs one arm after the other.
 const CallInst *findMeetingAcrossArms(Function &Body, const LoopInfo &Loops,
                                       const Linearization &Flow) {
@@ -134,7 +115,7 @@ const CallInst *findMeetingAcrossArms(Function &Body, const LoopInfo &Loops,
         Kind && Kind != Primitive::ActiveMask && (isBarrier(*Kind) || isWarpFunction(*Kind)))
       Meetings.push_back(cast<CallInst>(&I));
 
-  std::vector<BitVector> Reach = forwardReach(Loops, Flow);
+  std::vector<BitVector> Reach = Flow.reach(Loops);
   for (const CallInst *Here : Meetings) {
     BitVector OtherArms(Reach.size());
     for (unsigned Position : Flow.waitingDuring(Here->getParent()).set_bits())

@@ -87,6 +87,45 @@ void Linearization::visit(BasicBlock *Block, bool Diverges) {
     addWaiting(positionOf(Header), LeftBehind);
 }
 
+BasicBlock *Linearization::sourceOfLanes(BasicBlock *Block) const {
+  unsigned End = positionOf(Block), FirstEntry = End, FirstTarget = End;
+  for (unsigned Start = End; Start > 0;) {
+    for (BasicBlock *Before : predecessors(Order[Start])) {
+      if (positionOf(Before) >= End)
+        return nullptr;
+      FirstEntry = std::min(FirstEntry, positionOf(Before));
+    }
+    if (succ_empty(Order[--Start]))
+      return nullptr;
+    for (BasicBlock *After : successors(Order[Start])) {
+      if (positionOf(After) > End)
+        return nullptr;
+      FirstTarget = std::min(FirstTarget, positionOf(After));
+    }
+    if (FirstEntry >= Start && FirstTarget > Start)
+      return Order[Start];
+  }
+  return nullptr;
+}
+
+std::vector<BitVector> Linearization::reach(const LoopInfo &Loops) const {
+  std::vector<BitVector> Reach(Order.size(), BitVector(Order.size()));
+  for (BasicBlock *Block : reverse(Order)) {
+    BitVector &Reached = Reach[positionOf(Block)];
+    Reached.set(positionOf(Block));
+    SmallVector<BasicBlock *> Later;
+    for (BasicBlock *Successor : successors(Block)) {
+      if (isBackEdge(Block, Successor))
+        Loops.getLoopFor(Successor)->getExitBlocks(Later);
+      else
+        Later.push_back(Successor);
+    }
+    for (BasicBlock *Next : Later)
+      Reached |= Reach[positionOf(Next)];
+  }
+  return Reach;
+}
+
 BasicBlock *Linearization::next(const BasicBlock *Block, ArrayRef<BasicBlock *> Targets) const {
   unsigned First = std::min<unsigned>(waitingDuring(Block).find_first(), Order.size());
   for (BasicBlock *Target : Targets)

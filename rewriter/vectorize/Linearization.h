@@ -43,6 +43,12 @@ public:
   /// Whether Block's lanes may have come by different edges, or in different iterations.
   bool mixesLanes(const llvm::BasicBlock *Block) const { return Mixes[positionOf(Block)]; }
 
+  /// An earlier block all of whose lanes, and no others, go on to Block. Null if there is none.
+  llvm::BasicBlock *sourceOfLanes(llvm::BasicBlock *Block) const;
+  /// For each position, those that its lanes can reach in this iteration of its loops or after
+  /// them.
+  std::vector<llvm::BitVector> reach(const llvm::LoopInfo &Loops) const;
+
   /// Where the warp goes from Block after sending lanes forward to Targets. Null if it is done.
   llvm::BasicBlock *next(const llvm::BasicBlock *Block,
                          llvm::ArrayRef<llvm::BasicBlock *> Targets) const;

@@ -1,6 +1,7 @@
 #include "rewriter/vectorize/Vectorize.h"
 
 #include "rewriter/lower/Primitives.h"
+#include "rewriter/vectorize/BarrierLoops.h"
 #include "rewriter/vectorize/Legality.h"
 #include "rewriter/vectorize/WarpBuilder.h"
 
@@ -18,6 +19,17 @@ namespace {
 constexpr StringLiteral Tidy =
     "sccp,simplifycfg,sroa,early-cse<memssa>,instcombine<no-verify-fixpoint>,simplifycfg,"
     "loop-mssa(licm<no-allowspeculation>),early-cse<memssa>,adce,simplifycfg";
+
+constexpr StringLiteral TidyLoops = "simplifycfg,early-cse,loop-mssa(licm),adce,simplifycfg";
+
+/// Only a fiber can wait for anything but the block's own barrier.
+bool needsFibers(Function &Body, uint32_t Flags) {
+  return (Flags & abi::HasWaits) || any_of(instructions(Body), [](Instruction &I) {
+           std::optional<Primitive> Kind = primitiveCalledBy(I);
+           return Kind && isBarrier(*Kind) && Kind != Primitive::Barrier &&
+                  Kind != Primitive::BarrierCount;
+         });
+}
 
 } // namespace
 
@@ -44,10 +56,21 @@ Vectorized vectorize(KernelCopy &Kernel, unsigned RowWidth) {
     return *Obstacle;
 
   uint32_t Flags = flagsOf(Kernel, Body);
+  bool MayLoop = !Whole.Way.KeepsFibers && !Whole.Way.RaisesEvents && !needsFibers(Body, Flags);
+  if (MayLoop && interleaveGridStrideLoops(Loops))
+    Flags |= abi::HasBarriers;
   Function *Entry = Kernel.createEntry(Body, "rows" + Twine(RowWidth));
   WarpBuilder B(Kernel, Values, *Entry, Flags);
   emitControlFlow(B, Body, Loops, Flow);
   Whole.Cpu.runPasses(*Entry, Tidy);
+
+  if (MayLoop && (Flags & abi::HasBarriers))
+    if (std::optional<uint32_t> FrameSize = loopOverWarps(*Entry, Whole.Cpu)) {
+      Whole.Cpu.runPasses(*Entry, TidyLoops);
+      return EngineCode{Entry, RowWidth, Flags ^ (abi::HasBarriers | abi::LoopsOverWarps),
+                        *FrameSize};
+    }
+  switchFibersAtBarriers(*Entry, Flags, Whole.Cpu.level());
   return EngineCode{Entry, RowWidth, Flags};
 }
 

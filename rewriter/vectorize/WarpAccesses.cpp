@@ -1,18 +1,20 @@
-// Loads, stores and atomic operations of a warp. By the shape of its address, an access becomes:
+// By the shape of its address, an access becomes:
 //
 //   the same along a row     a scalar access a row
 //   a small stride           a vector access a row, after one scalar check
 //   anything else            a gather or scatter, after a vector check
-//   atomic                   a loop over the active lanes
+//   atomic                   a loop over the active lanes, or one for all if they share an address
 //
 // A row that passes its check is loaded whole, whatever the mask. A local array whose accesses all
 // have one size is interleaved by lane, so that `a[i]` with a uniform i is one vector too.
+#include "rewriter/vectorize/WarpAccesses.h"
+
 #include "devrt/abi/CpuLevel.h"
 #include "rewriter/lower/RuntimeCalls.h"
 #include "rewriter/vectorize/Parts.h"
-#include "rewriter/vectorize/WarpBuilder.h"
 
 #include "llvm/Analysis/VectorUtils.h"
+#include "llvm/Transforms/Utils/LowerAtomic.h"
 
 using namespace llvm;
 
@@ -48,6 +50,49 @@ uint32_t commonAccessSize(AllocaInst &Local) {
   return AllAgree ? Size : 0;
 }
 
+bool isScalarLoad(const WarpBuilder &B, const Access &A) {
+  return A.Kind == abi::AccessKind::Read && !B.Values.of(A.Operation).IsVarying;
+}
+
+bool hasSmallStep(const WarpBuilder &B, const Access &A) {
+  Shape Address = B.Values.of(A.Address);
+  int64_t Step = Address.Stride / A.Size;
+  return !isa_and_nonnull<AllocaInst, Argument>(A.Object) && !Address.IsVarying &&
+         Address.Stride == Step * A.Size && Step != 0 && Step >= -1 && Step <= MaxStep &&
+         isAligned(A.Required, Address.Stride);
+}
+
+/// The reduction that joins the operands of an integer atomic operation, if there is one.
+Value *joinOperands(WarpBuilder &B, AtomicRMWInst::BinOp Operation, Value *Operands) {
+  auto Join = [&](Intrinsic::ID Id, const APInt &Neutral) {
+    Value *Active =
+        B.CreateSelect(B.lanesOf(B.Mask), Operands, ConstantInt::get(Operands->getType(), Neutral));
+    return B.CreateUnaryIntrinsic(Id, Active);
+  };
+  unsigned Bits = Operands->getType()->getScalarSizeInBits();
+  switch (Operation) {
+  case AtomicRMWInst::Add:
+  case AtomicRMWInst::Sub:
+    return Join(Intrinsic::vector_reduce_add, APInt::getZero(Bits));
+  case AtomicRMWInst::Or:
+    return Join(Intrinsic::vector_reduce_or, APInt::getZero(Bits));
+  case AtomicRMWInst::Xor:
+    return Join(Intrinsic::vector_reduce_xor, APInt::getZero(Bits));
+  case AtomicRMWInst::And:
+    return Join(Intrinsic::vector_reduce_and, APInt::getAllOnes(Bits));
+  case AtomicRMWInst::Max:
+    return Join(Intrinsic::vector_reduce_smax, APInt::getSignedMinValue(Bits));
+  case AtomicRMWInst::Min:
+    return Join(Intrinsic::vector_reduce_smin, APInt::getSignedMaxValue(Bits));
+  case AtomicRMWInst::UMax:
+    return Join(Intrinsic::vector_reduce_umax, APInt::getZero(Bits));
+  case AtomicRMWInst::UMin:
+    return Join(Intrinsic::vector_reduce_umin, APInt::getAllOnes(Bits));
+  default:
+    return nullptr;
+  }
+}
+
 class AccessEmitter {
 public:
   AccessEmitter(WarpBuilder &B, const Access &A)
@@ -60,8 +105,12 @@ public:
   }
 
   void emit() {
-    if (IsLoad && !B.Values.of(&I).IsVarying)
-      emitScalarLoads();
+    if (isScalarLoad(B, A))
+      emitScalarLoads([&](unsigned Row, Value *Lanes) {
+        return scalarPointer(B.rowOf(A.Address, Row), Lanes);
+      });
+    else if (isa<AtomicRMWInst>(I) && !IsLocal && Address.isUniform())
+      emitJointUpdate(cast<AtomicRMWInst>(I));
     else if (I.isAtomic() || !isVectorElement(A))
       emitEachLane();
     else if (!IsLoad && !IsLocal && Address.isUniform())
@@ -70,7 +119,75 @@ public:
       emitVectorAccess();
   }
 
+  CheckedRows checkRows(int64_t Low, int64_t High) {
+    unsigned Width = B.Values.rowWidth();
+    int64_t Reach = Address.Stride * (Width - 1);
+    // Shared arrays are small and often end within a row, so there only the active lanes count. The
+    // gap around them makes it safe to load the rest.
+    bool ChecksEnds = A.Object && Width == abi::WarpSize && Reach != 0;
+    CheckedRows Result{B.guardOf(A.Address), static_cast<uint32_t>(High - Low), {}, nullptr};
+    if (!ChecksEnds) {
+      Result.Span += std::abs(Reach);
+      Low += std::min<int64_t>(Reach, 0);
+    }
+    AccessCheck Check = checkFor(Result.Span);
+    for (unsigned Row = 0; Row < B.rowsOf(A.Address); ++Row) {
+      Result.Offsets.push_back(Check.offsetOf(B.rowOf(A.Address, Row)));
+      Value *Lowest = B.CreateAdd(Result.Offsets.back(), B.getInt64(Low));
+      if (!ChecksEnds) {
+        Result.Admitted = B.CreateAnd(Check.admits(Lowest), Result.Admitted);
+        continue;
+      }
+      auto Admits = [&](Value *Lane) {
+        return Check.admits(B.CreateAdd(Lowest, B.CreateMul(Lane, B.getInt64(Address.Stride))));
+      };
+      auto AdmitsBoth = [&](Value *First, Value *Last) {
+        Value *AdmitsFirst = Admits(First);
+        return frozen(B.CreateAnd(AdmitsFirst, Admits(Last)));
+      };
+      Value *AdmitsActive = emitFastOrSlow(
+          B, AdmitsBoth(B.getInt64(0), B.getInt64(Width - 1)), [&] { return B.getTrue(); },
+          [&] { return AdmitsBoth(B.firstLane(B.Mask), B.lastLane(B.Mask)); });
+      Result.Admitted = B.CreateAnd(AdmitsActive, Result.Admitted);
+    }
+    Result.Admitted = frozen(Result.Admitted);
+    Result.Memory = Check.memory();
+    return Result;
+  }
+
+  void emitChecked(const CheckedRows &Rows, int64_t Distance, unsigned Skip) {
+    if (isScalarLoad(B, A)) {
+      emitScalarLoads([&](unsigned Row, Value *) { return pointerTo(Rows, Row, Distance); });
+      return;
+    }
+    fetchData();
+    define(moveRows(Rows, Distance - int64_t{Skip} * A.Size, Skip, true));
+  }
+
+  void emitSlow(uint32_t Span) {
+    AccessCheck Check = checkFor(Span);
+    if (isScalarLoad(B, A)) {
+      emitScalarLoads([&](unsigned Row, Value *Lanes) {
+        return resolve(Check, B.rowOf(A.Address, Row), Lanes);
+      });
+      return;
+    }
+    fetchData();
+    define(emitSlowPath(Check));
+  }
+
 private:
+  void fetchData() { Data = IsLoad ? nullptr : B.vectorOf(storedValue()); }
+  void define(Value *Loaded) {
+    if (IsLoad)
+      B.defineVarying(&I, Loaded);
+  }
+
+  Value *resolve(const AccessCheck &Check, Value *Scalar, Value *Lanes) {
+    return WASTE_CALL(B, __wasteResolveForLanes, Check.site(), B.Warp, Lanes, Check.object(),
+                      Check.asInteger(Scalar));
+  }
+
   AccessCheck checkFor(uint32_t Span) { return {B, B.Kernel, B.Block, A, Where, Span}; }
   Value *storedValue() const { return cast<StoreInst>(I).getValueOperand(); }
 
@@ -81,10 +198,7 @@ private:
     return emitFastOrSlow(
         B, frozen(Check.admits(Offset)),
         [&] { return B.CreatePtrAdd(Check.memory(), placed(Offset, Lane)); },
-        [&] {
-          return WASTE_CALL(B, __wasteResolveForLanes, Check.site(), B.Warp, Lanes, Check.object(),
-                            Check.asInteger(Scalar));
-        });
+        [&] { return resolve(Check, Scalar, Lanes); });
   }
 
   /// Takes a scalar offset and lane, or vectors of them.
@@ -102,12 +216,16 @@ private:
                                                               : B.CreateFreeze(Condition);
   }
 
-  void emitScalarLoads() {
+  void emitScalarLoads(function_ref<Value *(unsigned Row, Value *Lanes)> PointerOf) {
     WarpValue Result;
     unsigned Rows = B.rowsOf(&I), Width = abi::WarpSize / Rows;
     for (unsigned Row = 0; Row < Rows; ++Row) {
       Value *Lanes = B.CreateAnd(B.Mask, maskTrailingOnes<uint32_t>(Width) << Row * Width);
-      Result.Rows.push_back(B.cloneWith(I, scalarPointer(B.rowOf(A.Address, Row), Lanes)));
+      auto *Load = cast<LoadInst>(B.cloneWith(I, PointerOf(Row, Lanes)));
+      Load->setAlignment(A.Alignment);
+      if (isa_and_nonnull<Argument>(A.Object) && !isa<PHINode>(Load->getPointerOperand()))
+        Load->setMetadata(LLVMContext::MD_invariant_load, MDNode::get(B.getContext(), {}));
+      Result.Rows.push_back(Load);
     }
     B.define(&I, std::move(Result));
   }
@@ -117,6 +235,36 @@ private:
                       ? B.rowOf(storedValue())
                       : B.CreateExtractElement(B.vectorOf(storedValue()), B.lastLane(B.Mask));
     B.cloneWith(I, {Data, scalarPointer(B.rowOf(A.Address), B.Mask)});
+  }
+
+  /// A locked instruction costs as much as the work of many lanes, so the warp makes only one.
+  void emitJointUpdate(AtomicRMWInst &Update) {
+    Value *Real = scalarPointer(B.rowOf(A.Address), B.Mask), *Operand = Update.getValOperand();
+    if (Update.use_empty())
+      if (Value *Joined = joinOperands(B, Update.getOperation(), B.vectorOf(Operand))) {
+        unlockIfPrivate(*cast<Instruction>(B.cloneWith(I, {Real, Joined})), A);
+        return;
+      }
+
+    Type *Bits = B.getIntNTy(8 * A.Size);
+    Value *Running = B.createLocal(A.Data, A.Alignment);
+    BasicBlock *Attempt = B.createBlock("attempt");
+    B.CreateBr(Attempt);
+    B.SetInsertPoint(Attempt);
+    LoadInst *Seen = B.CreateAlignedLoad(Bits, Real, A.Alignment);
+    Seen->setAtomic(AtomicOrdering::Monotonic);
+    B.CreateStore(Seen, Running);
+    emitForEachLane(B, I, Operand, [&](Value *, ArrayRef<Value *> Scalars) {
+      Value *Old = B.CreateLoad(A.Data, Running);
+      B.CreateStore(buildAtomicRMWValue(Update.getOperation(), B, Old, Scalars[0]), Running);
+      return Old;
+    });
+    auto *Exchange = B.CreateAtomicCmpXchg(Real, Seen, B.CreateLoad(Bits, Running), A.Alignment,
+                                           Update.getOrdering(), AtomicOrdering::Monotonic);
+    BasicBlock *Done = B.createBlock("updated");
+    B.CreateCondBr(B.CreateExtractValue(Exchange, 1), Done, Attempt);
+    B.SetInsertPoint(Done);
+    unlockIfPrivate(*Exchange, A);
   }
 
   void emitEachLane() {
@@ -134,19 +282,11 @@ private:
   }
 
   void emitVectorAccess() {
-    if (!IsLoad)
-      Data = B.vectorOf(storedValue());
-    int64_t Step = Address.Stride / A.Size;
-    bool HasSmallStep = !IsLocal && !Address.IsVarying && Address.Stride == Step * A.Size &&
-                        Step != 0 && Step >= -1 && Step <= MaxStep &&
-                        (!A.Object || !isa<Argument>(A.Object));
-    Value *Result = nullptr;
+    fetchData();
     if (Where.Scale > 1 && Address.isUniform())
-      Result = emitInterleaved();
+      define(emitInterleaved());
     else
-      Result = HasSmallStep ? emitRows(static_cast<int>(Step)) : emitScattered();
-    if (IsLoad)
-      B.defineVarying(&I, Result);
+      define(hasSmallStep(B, A) ? emitRows() : emitScattered());
   }
 
   Value *emitInterleaved() {
@@ -156,54 +296,45 @@ private:
         B, Check.admits(Offset),
         [&] {
           Value *Row = B.CreatePtrAdd(Where.Base, placed(Offset, B.getInt64(0)));
-          return moveRow(Row, 0, abi::WarpSize, 1);
+          return moveRow(Row, 0, abi::WarpSize, 1, 0, true);
         },
         [&] { return emitSlowPath(Check); });
   }
 
-  Value *emitRows(int Step) {
+  Value *emitRows() {
+    CheckedRows Rows = checkRows(0, A.Size);
+    return emitFastOrSlow(
+        B, Rows.Admitted, [&] { return moveRows(Rows, 0, 0, false); },
+        [&] { return emitSlowPath(checkFor(Rows.Span)); });
+  }
+
+  Value *pointerTo(const CheckedRows &Rows, unsigned Row, int64_t Distance) {
+    Value *First = B.CreatePtrAdd(Rows.Memory, Rows.Offsets[Row % Rows.Offsets.size()]);
+    return B.CreatePtrAdd(First, B.getInt64(Distance));
+  }
+
+  Value *moveRows(const CheckedRows &Checked, int64_t Distance, unsigned Skip,
+                  bool HasWholeStrides) {
     unsigned Width = B.Values.rowWidth();
-    int64_t Reach = Address.Stride * (Width - 1);
-    // Shared arrays are small and often end within a row, so there only the active lanes count. The
-    // gap around them makes it safe to load the rest.
-    bool ChecksEnds = A.Object && Width == abi::WarpSize;
-    AccessCheck Check = checkFor(ChecksEnds ? A.Size : std::abs(Reach) + A.Size);
-
-    SmallVector<Value *> Lowest;
-    Value *Admitted = B.guardOf(A.Address);
-    for (unsigned Row = 0; Row < B.rowsOf(A.Address); ++Row) {
-      Value *Offset = Check.offsetOf(B.rowOf(A.Address, Row));
-      Lowest.push_back(Step < 0 ? B.CreateAdd(Offset, B.getInt64(Reach)) : Offset);
-      if (!ChecksEnds) {
-        Admitted = B.CreateAnd(Check.admits(Lowest.back()), Admitted);
-        continue;
-      }
-      for (Value *Lane : {B.firstLane(B.Mask), B.lastLane(B.Mask)}) {
-        Value *End = B.CreateAdd(Offset, B.CreateMul(Lane, B.getInt64(Address.Stride)));
-        Admitted = B.CreateAnd(Check.admits(End), Admitted);
-      }
-    }
-
-    auto MoveRows = [&]() -> Value * {
-      Value *Memory = Check.memory();
-      SmallVector<Value *> Rows;
-      for (unsigned Row = 0; Row < B.Values.rowCount(); ++Row)
-        Rows.push_back(
-            moveRow(B.CreatePtrAdd(Memory, Lowest[Row % Lowest.size()]), Row * Width, Width, Step));
-      return !IsLoad || Rows.size() == 1 ? Rows[0] : concatenateVectors(B, Rows);
-    };
-    return emitFastOrSlow(B, frozen(Admitted), MoveRows, [&] { return emitSlowPath(Check); });
+    Distance += std::min<int64_t>(Address.Stride * (Width - 1), 0);
+    SmallVector<Value *> Rows;
+    for (unsigned Row = 0; Row < B.Values.rowCount(); ++Row)
+      Rows.push_back(moveRow(pointerTo(Checked, Row, Distance), Row * Width, Width,
+                             static_cast<int>(Address.Stride / A.Size), Skip, HasWholeStrides));
+    return !IsLoad || Rows.size() == 1 ? Rows[0] : concatenateVectors(B, Rows);
   }
 
   /// Moves Width lanes from FirstLane on, which lie Step elements apart. Null for a store.
-  Value *moveRow(Value *Lowest, unsigned FirstLane, unsigned Width, int Step) {
+  Value *moveRow(Value *Lowest, unsigned FirstLane, unsigned Width, int Step, unsigned Skip,
+                 bool HasWholeStrides) {
     unsigned Count = Width * std::abs(Step);
     SmallVector<int> ElementOfLane;
     for (unsigned Lane = 0; Lane < Width; ++Lane)
-      ElementOfLane.push_back(static_cast<int>(Step < 0 ? Width - 1 - Lane : Lane * Step));
+      ElementOfLane.push_back(static_cast<int>(Step < 0 ? Width - 1 - Lane : Lane * Step + Skip));
     if (IsLoad)
-      return B.CreateShuffleVector(loadElements(Lowest, Count, Count + 1 - std::abs(Step)),
-                                   ElementOfLane);
+      return B.CreateShuffleVector(
+          loadElements(Lowest, Count, HasWholeStrides ? Count : Count + 1 - std::abs(Step)),
+          ElementOfLane);
 
     SmallVector<int> LaneOfElement(Count, abi::WarpSize);
     for (auto [Lane, Element] : enumerate(ElementOfLane))
@@ -322,5 +453,24 @@ void emitLocal(WarpBuilder &B, AllocaInst &Local) {
 }
 
 void emitAccess(WarpBuilder &B, const Access &Original) { AccessEmitter(B, Original).emit(); }
+
+bool movesRows(const WarpBuilder &B, const Access &A) {
+  if (A.Operation->isAtomic() || A.Operation->isVolatile() || isa_and_nonnull<Argument>(A.Object))
+    return false;
+  return isScalarLoad(B, A) || (isVectorElement(A) && hasSmallStep(B, A));
+}
+
+CheckedRows checkRows(WarpBuilder &B, const Access &A, int64_t Low, int64_t High) {
+  return AccessEmitter(B, A).checkRows(Low, High);
+}
+
+void emitCheckedAccess(WarpBuilder &B, const Access &A, const CheckedRows &Rows, int64_t Distance,
+                       unsigned Skip) {
+  AccessEmitter(B, A).emitChecked(Rows, Distance, Skip);
+}
+
+void emitSlowAccess(WarpBuilder &B, const Access &A, uint32_t Span) {
+  AccessEmitter(B, A).emitSlow(Span);
+}
 
 } // namespace waste

@@ -40,7 +40,8 @@ Value *WarpBuilder::vectorOf(Value *V) {
     return Form->second.Vector;
   if (Value *Made = VectorsInBlock.lookup(V))
     return Made;
-  Value *Vector = Values.of(V).IsGuarded ? widen(*this, *cast<Instruction>(V)) : spreadRows(V);
+  Value *Vector =
+      Values.of(V).IsGuarded || isDeferred(V) ? widen(*this, *cast<Instruction>(V)) : spreadRows(V);
   return VectorsInBlock[V] = Vector;
 }
 
@@ -133,8 +134,10 @@ AllocaInst *WarpBuilder::createLocal(Type *Contents, Align Alignment) {
 Value *WarpBuilder::scratch(unsigned Index, Type *Vector) {
   uint64_t Size = Entry.getDataLayout().getTypeStoreSize(Vector);
   Value *&Memory = Scratches[{Index, Size}];
-  if (!Memory)
+  if (!Memory) {
     Memory = createLocal(ArrayType::get(getInt8Ty(), Size));
+    cast<Instruction>(Memory)->setMetadata(ScratchMark, MDNode::get(getContext(), {}));
+  }
   return Memory;
 }
 

@@ -38,8 +38,12 @@ public:
   llvm::BasicBlock *createBlock(const llvm::Twine &Name);
 
   void define(const llvm::Value *V, WarpValue Form) { Forms[V] = std::move(Form); }
+  WarpValue formOf(const llvm::Value *V) const { return Forms.lookup(V); }
   void defineUniform(const llvm::Value *V, llvm::Value *Scalar) { Forms[V].Rows = {Scalar}; }
   void defineVarying(const llvm::Value *V, llvm::Value *Vector) { Forms[V].Vector = Vector; }
+
+  /// Whether V is a comparison whose vector is made only where it is needed.
+  bool isDeferred(const llvm::Value *V) const;
 
   llvm::Value *rowOf(llvm::Value *V, unsigned Row = 0);
   llvm::Value *guardOf(llvm::Value *V);
@@ -61,6 +65,7 @@ public:
                          llvm::Type *Result = nullptr);
 
   llvm::AllocaInst *createLocal(llvm::Type *Contents, llvm::Align Alignment = llvm::Align(64));
+  static constexpr llvm::StringLiteral ScratchMark = "waste.scratch";
   /// Stack memory for a vector while one instruction is emitted, which has an Index for each.
   llvm::Value *scratch(unsigned Index, llvm::Type *Vector);
 
@@ -81,10 +86,15 @@ void emitComputation(WarpBuilder &B, llvm::Instruction &I);
 /// I on vectors, or null if it has no vector form.
 llvm::Value *widen(WarpBuilder &B, llvm::Instruction &I);
 
-void emitLocal(WarpBuilder &B, llvm::AllocaInst &Local);
-void emitAccess(WarpBuilder &B, const Access &Original);
+/// The active lanes in which a condition holds.
+llvm::Value *lanesWhere(WarpBuilder &B, llvm::Value *Condition);
 
+/// Emits all between a block's phis and its branch.
+void emitInstructions(WarpBuilder &B, llvm::BasicBlock &Block);
+
+/// Leaves the block's barriers as calls of the primitive, to become loops or switches.
 void emitPrimitive(WarpBuilder &B, llvm::CallInst &Call);
+void switchFibersAtBarriers(llvm::Function &Entry, uint32_t Flags, unsigned CpuLevel);
 
 /// Runs Body for each active lane in turn, with that lane's values of Operands. Defines I as what
 /// Body returns.

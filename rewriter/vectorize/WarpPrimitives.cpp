@@ -7,6 +7,7 @@
 
 #include "llvm/Analysis/VectorUtils.h"
 #include "llvm/IR/InlineAsm.h"
+#include "llvm/IR/InstIterator.h"
 #include "llvm/IR/IntrinsicsX86.h"
 #include "llvm/Support/FormatVariadic.h"
 
@@ -39,7 +40,7 @@ void emitThreadRegister(WarpBuilder &B, CallInst &Call) {
 
 /// Hands the CPU to the next warp of the ring, as devrt/exec/WarpFibers.cpp does. It claims to
 /// destroy every register, so the compiler saves just the live ones.
-void emitSwitchToNextWarp(WarpBuilder &B) {
+void emitSwitchToNextWarp(IRBuilderBase &B, Value *Warp, unsigned CpuLevel) {
   std::string Text = formatv("leaq 1f(%rip), %rax\n"
                              "movq %rsp, {0}(%rdi)\n"
                              "movq %rbp, {1}(%rdi)\n"
@@ -56,20 +57,15 @@ void emitSwitchToNextWarp(WarpBuilder &B) {
     for (unsigned Number = First; Number < End; ++Number)
       Constraints += (",~{" + Family + Twine(Number) + "}").str();
   };
-  bool HasAvx512 = B.cpuLevel() == abi::Avx512Level;
+  bool HasAvx512 = CpuLevel == abi::Avx512Level;
   Destroy("r", 8, 16);
   Destroy("xmm", 0, HasAvx512 ? 32 : 16);
   Destroy("k", 0, HasAvx512 ? 8 : 0);
   auto *Signature = FunctionType::get(B.getPtrTy(), B.getPtrTy(), false);
-  B.CreateCall(InlineAsm::get(Signature, Text, Constraints, true), B.Warp);
+  B.CreateCall(InlineAsm::get(Signature, Text, Constraints, true), Warp);
 }
 
-void emitBarrier(WarpBuilder &B) {
-  if (B.Flags & abi::HasWaits)
-    WASTE_CALL(B, __wasteWarpBarrier, B.Warp);
-  else
-    emitSwitchToNextWarp(B);
-}
+void emitBarrier(WarpBuilder &B) { createPrimitive(B, Primitive::Barrier); }
 
 Value *votesOf(WarpBuilder &B, Value *Vote) {
   return B.activeBitsOf(B.CreateIsNotNull(B.vectorOf(Vote)));
@@ -160,6 +156,22 @@ void emitBallot(WarpBuilder &B, CallInst &Call) {
 
 } // namespace
 
+void switchFibersAtBarriers(Function &Entry, uint32_t Flags, unsigned CpuLevel) {
+  for (Instruction &I : make_early_inc_range(instructions(Entry))) {
+    std::optional<Primitive> Kind = primitiveCalledBy(I);
+    if (Kind == Primitive::Interleave)
+      I.eraseFromParent();
+    if (Kind != Primitive::Barrier)
+      continue;
+    IRBuilder<> B(&I);
+    if (Flags & abi::HasWaits)
+      WASTE_CALL(B, __wasteWarpBarrier, Entry.getArg(1));
+    else
+      emitSwitchToNextWarp(B, Entry.getArg(1), CpuLevel);
+    I.eraseFromParent();
+  }
+}
+
 void emitPrimitive(WarpBuilder &B, CallInst &Call) {
   if (Value *Scalar = B.Kernel.emitBlockValue(B, B.Block, Call)) {
     B.defineUniform(&Call, Scalar);
@@ -198,6 +210,9 @@ void emitPrimitive(WarpBuilder &B, CallInst &Call) {
     break;
   case Primitive::ActiveMask:
     B.defineUniform(&Call, B.Mask);
+    break;
+  case Primitive::Interleave:
+    createPrimitive(B, Primitive::Interleave);
     break;
   case Primitive::Yield:
     WASTE_CALL(B, __wasteWarpYield, B.Warp);

@@ -1,0 +1,431 @@
+// The code is cut at each stop: a barrier, or a turn of a grid-stride loop. All that can be reached
+// from one stop before the next is copied, and gets a loop over the warps around it:
+//
+//   v = in[t]; tile[t] = v;            for w: v[w] = in[t], tile[t] = v[w];
+//   __syncthreads();             =>
+//   out[t] = v + tile[t ^ 1];          for w: out[t] = v[w] + tile[t ^ 1];
+//
+// A value that lives across a stop gets a slot in each warp's frame, unless it is the same for all
+// warps, as the counter of a loop around a barrier is. Then one variable holds it.
+//
+// Warps relate to a block as lanes do to a warp, so Linearization answers both questions: which
+// values are the same for all, and whether a warp can be elsewhere while others are at a barrier.
+// Warps may finish early or leave a grid-stride loop early. Where they can, each keeps its stop in
+// its frame, and the earliest turn of a loop that any warp waits for goes before the next barrier.
+#include "rewriter/vectorize/BarrierLoops.h"
+
+#include "rewriter/lower/Access.h"
+#include "rewriter/lower/Primitives.h"
+#include "rewriter/lower/RuntimeCalls.h"
+#include "rewriter/vectorize/Vectorize.h"
+#include "rewriter/vectorize/WarpBuilder.h"
+
+#include "llvm/ADT/SetVector.h"
+#include "llvm/IR/Dominators.h"
+#include "llvm/IR/InstIterator.h"
+#include "llvm/IR/IntrinsicInst.h"
+#include "llvm/Transforms/Utils/Cloning.h"
+#include "llvm/Transforms/Utils/Local.h"
+#include "llvm/Transforms/Utils/PromoteMemToReg.h"
+
+using namespace llvm;
+
+namespace waste {
+namespace {
+
+/// Code that several stops reach is copied for each. Beyond this growth, fibers are the better buy.
+constexpr size_t MaxGrowth = 3;
+
+bool isStop(const Value &V) {
+  std::optional<Primitive> Kind = primitiveCalledBy(V);
+  return Kind == Primitive::Barrier || Kind == Primitive::Interleave;
+}
+
+bool dependsOnGridDim(const Value *V, unsigned Depth = 4) {
+  if (primitiveCalledBy(*V) == Primitive::Register)
+    return primitiveIndex(*V) >= GridDim && primitiveIndex(*V) < LaneId;
+  return Depth && isa<BinaryOperator, CastInst>(V) &&
+         any_of(cast<User>(V)->operands(),
+                [&](const Value *Operand) { return dependsOnGridDim(Operand, Depth - 1); });
+}
+
+/// The start of the function counts as stop 0.
+struct Stop {
+  BasicBlock *Before = nullptr, *After = nullptr;
+  bool IsBarrier = true;
+  SmallSetVector<BasicBlock *, 16> Region{};
+  SmallVector<Instruction *> Live{};
+  BasicBlock *Start = nullptr; ///< Of its loop over warps.
+};
+
+class WarpLooper {
+public:
+  explicit WarpLooper(Function &F) : F(F), B(F.getContext()) {}
+
+  bool analyze(Target &Cpu) {
+    cutAtStops();
+    canonicalizeControlFlow(F, Cpu);
+    LoopInfo Loops{DominatorTree(F)};
+    Linearization Flow(F, Loops);
+    findVaryingValues(Flow);
+    Stops.push_back({nullptr, &F.getEntryBlock()});
+    for (BasicBlock *Block : Flow.order())
+      for (Instruction &I : *Block)
+        if (isStop(I))
+          Stops.push_back(
+              {Block, Block->getSingleSuccessor(), primitiveCalledBy(I) == Primitive::Barrier});
+    for (auto [Number, Each] : enumerate(Stops))
+      StopEnding[Each.Before] = Number;
+    return barriersAreUniform(Loops, Flow) && findRegions();
+  }
+
+  uint32_t transform() {
+    SmallVector<BasicBlock *> Old(make_pointer_range(F));
+    findLiveValues();
+    createPrologue();
+    for (Stop &Each : Stops)
+      Each.Start = BasicBlock::Create(F.getContext(), "warps", &F);
+    B.CreateBr(Stops[0].Start);
+    for (size_t Number = 0; Number < Stops.size(); ++Number)
+      emitRegion(Number);
+
+    for (BasicBlock *Block : Old)
+      Block->dropAllReferences();
+    for (BasicBlock *Block : Old)
+      Block->eraseFromParent();
+    DominatorTree Dominators(F);
+    PromoteMemToReg(Variables, Dominators);
+    return FrameSize;
+  }
+
+private:
+  /// Leaves each stop alone in its block, with a block of its own to follow.
+  void cutAtStops() {
+    SmallVector<Instruction *> Calls;
+    for (Instruction &I : instructions(F))
+      if (isStop(I))
+        Calls.push_back(&I);
+    for (Instruction *Call : Calls)
+      Call->getParent()->splitBasicBlock(Call)->splitBasicBlock(Call->getNextNode());
+  }
+
+  bool varies(const Value *V) const { return V == F.getArg(1) || Varying.contains(V); }
+
+  bool mayVary(const Instruction &I, const Linearization &Flow) const {
+    if (any_of(I.operands(), [&](const Value *Operand) { return varies(Operand); }))
+      return true;
+    if (const auto *Phi = dyn_cast<PHINode>(&I))
+      return Flow.mixesLanes(I.getParent()) &&
+             (Phi->getNumIncomingValues() == 1 || !Phi->hasConstantValue());
+    return isa<AllocaInst>(I) ||
+           (I.mayReadOrWriteMemory() && !I.hasMetadata(LLVMContext::MD_invariant_load));
+  }
+
+  void findVaryingValues(Linearization &Flow) {
+    for (bool Changed = true; Changed;) {
+      Changed = false;
+      for (BasicBlock *Block : Flow.order())
+        for (Instruction &I : *Block)
+          if (!varies(&I) && mayVary(I, Flow))
+            Changed = Varying.insert(&I).second;
+      Changed |= Flow.update([&](const BasicBlock &Block) {
+        return Block.getTerminator()->getNumSuccessors() > 1 && varies(Block.getTerminator());
+      });
+    }
+  }
+
+  bool barriersAreUniform(const LoopInfo &Loops, const Linearization &Flow) {
+    std::vector<BitVector> Reach = Flow.reach(Loops);
+    for (const Stop &Here : drop_begin(Stops)) {
+      const BitVector &Elsewhere = Flow.waitingDuring(Here.Before);
+      KeepsStops |= Elsewhere.any() || !Here.IsBarrier;
+      if (!Here.IsBarrier)
+        continue;
+      for (unsigned Position : Elsewhere.set_bits()) {
+        const Loop *Around = Loops.getLoopFor(Flow.order()[Position]);
+        if (any_of(drop_begin(Stops), [&](const Stop &There) {
+              return Reach[Position][Flow.positionOf(There.Before)] ||
+                     (Around && Around->getOutermostLoop()->contains(There.Before));
+            }))
+          return false;
+      }
+    }
+    // Those that took a way out have no place to wait.
+    KeepsStops |= any_of(F, [&](BasicBlock &Block) {
+      return succ_empty(&Block) && Flow.waitingDuring(&Block).any();
+    });
+    return true;
+  }
+
+  bool findRegions() {
+    size_t Copied = 0;
+    for (Stop &Each : Stops) {
+      Each.Region.insert(Each.After);
+      for (size_t Next = 0; Next < Each.Region.size(); ++Next) {
+        BasicBlock *Block = Each.Region[Next];
+        Copied += Block->size();
+        if (!StopEnding.contains(Block))
+          Each.Region.insert(succ_begin(Block), succ_end(Block));
+      }
+    }
+    return Copied <= MaxGrowth * F.getInstructionCount();
+  }
+
+  void findLiveValues() {
+    for (Instruction &I : instructions(F)) {
+      if (isa<AllocaInst>(I))
+        continue;
+      SmallSetVector<BasicBlock *, 16> LiveIn;
+      auto Needs = [&](BasicBlock *Block) {
+        if (Block != I.getParent())
+          LiveIn.insert(Block);
+      };
+      for (Use &U : I.uses()) {
+        auto *User = cast<Instruction>(U.getUser());
+        auto *Phi = dyn_cast<PHINode>(User);
+        Needs(Phi ? Phi->getIncomingBlock(U) : User->getParent());
+      }
+      for (size_t Next = 0; Next < LiveIn.size(); ++Next) {
+        if (auto Crossed = StopEnding.find(LiveIn[Next]); Crossed != StopEnding.end()) {
+          Stops[Crossed->second].Live.push_back(&I);
+          Homes[&I];
+        }
+        for_each(predecessors(LiveIn[Next]), Needs);
+      }
+    }
+  }
+
+  uint32_t addSlot(uint64_t Size, Align Alignment) {
+    uint32_t Offset = alignTo(FrameSize, Alignment);
+    FrameSize = Offset + Size;
+    FrameAlignment = std::max(FrameAlignment, Alignment);
+    return Offset;
+  }
+
+  Align alignmentOf(Type *T) const {
+    return std::min(Align(64), F.getDataLayout().getPrefTypeAlign(T));
+  }
+
+  AllocaInst *createVariable(Type *T) { return Variables.emplace_back(B.CreateAlloca(T)); }
+
+  void createPrologue() {
+    BasicBlock &OldEntry = F.getEntryBlock();
+    B.SetInsertPoint(BasicBlock::Create(F.getContext(), "block", &F, &OldEntry));
+    addSlot(sizeof(uint32_t), Align(4)); // The warp's stop.
+    for (Instruction &I : make_early_inc_range(OldEntry))
+      if (auto *Local = dyn_cast<AllocaInst>(&I)) {
+        if (Local->hasMetadata(WarpBuilder::ScratchMark))
+          Local->moveBefore(*B.GetInsertBlock(), B.GetInsertPoint());
+        else
+          Locals[Local] = addSlot(localSizeOf(*Local), Local->getAlign());
+      }
+    for (auto &[Live, Home] : Homes) {
+      Type *T = Live->getType();
+      if (varies(Live))
+        Home.Slot = addSlot(F.getDataLayout().getTypeStoreSize(T), alignmentOf(T));
+      else
+        Home.Common = createVariable(T);
+      Home.Current = createVariable(T);
+      passThroughVariable(*Live, Home.Current);
+    }
+    NextBarrier = createVariable(B.getInt32Ty());
+    NextTurns = createVariable(B.getInt32Ty());
+    B.CreateStore(B.getInt32(Finished), NextBarrier);
+    B.CreateStore(B.getInt32(0), NextTurns);
+
+    FrameSize = alignTo(FrameSize, FrameAlignment);
+    Value *Count =
+        B.CreatePtrDiff(ArrayType::get(B.getInt8Ty(), sizeof(abi::Warp)), F.getArg(2), F.getArg(1));
+    Frames = B.CreateAlloca(ArrayType::get(B.getInt8Ty(), FrameSize), Count);
+    Frames->setAlignment(FrameAlignment);
+  }
+
+  /// A region can both inherit a value and compute it anew, in the next turn of a loop.
+  static void passThroughVariable(Instruction &Live, AllocaInst *Variable) {
+    for (Use &U : make_early_inc_range(Live.uses())) {
+      auto *User = cast<Instruction>(U.getUser());
+      if (auto *Phi = dyn_cast<PHINode>(User))
+        User = Phi->getIncomingBlock(U)->getTerminator();
+      if (User->getParent() != Live.getParent())
+        U.set(IRBuilder<>(User).CreateLoad(Live.getType(), Variable));
+    }
+    IRBuilder<>(Live.getParent()->getTerminator()).CreateStore(&Live, Variable);
+  }
+
+  Value *read(AllocaInst *Variable) { return B.CreateLoad(Variable->getAllocatedType(), Variable); }
+
+  void emitRegion(uint32_t Number) {
+    Stop &From = Stops[Number];
+    B.SetInsertPoint(From.Start);
+    DenseMap<Instruction *, Value *> Commons;
+    for (Instruction *Live : From.Live)
+      if (AllocaInst *Common = Homes[Live].Common)
+        Commons[Live] = read(Common);
+    if (From.IsBarrier)
+      B.CreateStore(B.getInt32(Finished), NextBarrier);
+    else
+      B.CreateStore(B.CreateAnd(read(NextTurns), ~turnBit(Number)), NextTurns);
+
+    auto Create = [&](const Twine &Name) { return BasicBlock::Create(F.getContext(), Name, &F); };
+    BasicBlock *Head = Create("warp"), *Resume = Create("resume"), *Latch = Create("warp.done");
+    B.CreateBr(Head);
+    B.SetInsertPoint(Head);
+    PHINode *Warp = B.CreatePHI(B.getPtrTy(), 2), *Frame = B.CreatePHI(B.getPtrTy(), 2);
+    Value *IsHere = B.getTrue();
+    if (KeepsStops && Number != 0)
+      IsHere = B.CreateICmpEQ(B.CreateLoad(B.getInt32Ty(), Frame), B.getInt32(Number));
+    B.CreateCondBr(IsHere, Resume, Latch);
+
+    B.SetInsertPoint(Resume);
+    for (Instruction *Live : From.Live) {
+      Home &Where = Homes[Live];
+      Type *T = Live->getType();
+      B.CreateStore(
+          Where.Common ? Commons[Live]
+                       : B.CreateAlignedLoad(T, fieldAddress(B, Frame, Where.Slot), alignmentOf(T)),
+          Where.Current);
+    }
+    copyRegion(From, Warp, Frame, Latch);
+
+    B.SetInsertPoint(Latch);
+    for (auto [Phi, First, Step] :
+         {std::tuple<PHINode *, Value *, size_t>(Warp, F.getArg(1), sizeof(abi::Warp)),
+          {Frame, Frames, FrameSize}}) {
+      Phi->addIncoming(First, From.Start);
+      Phi->addIncoming(fieldAddress(B, Phi, Step), Latch);
+    }
+    BasicBlock *Done = Create("warps.done");
+    B.CreateCondBr(B.CreateICmpEQ(Warp->getIncomingValue(1), F.getArg(2)), Done, Head);
+    B.SetInsertPoint(Done);
+    emitDispatch(From);
+  }
+
+  void copyRegion(const Stop &From, Value *Warp, Value *Frame, BasicBlock *Latch) {
+    BasicBlock *Resume = B.GetInsertBlock();
+    ValueToValueMapTy Copies;
+    SmallVector<BasicBlock *> Blocks;
+    for (BasicBlock *Block : From.Region)
+      Copies[Block] = Blocks.emplace_back(CloneBasicBlock(Block, Copies, "", &F));
+    Copies[F.getArg(1)] = Warp;
+    for (auto [Local, Slot] : Locals) {
+      if (Value *Copy = Copies.lookup(Local))
+        cast<Instruction>(Copy)->eraseFromParent();
+      Copies[Local] = fieldAddress(B, Frame, Slot);
+    }
+    B.CreateBr(Blocks.front());
+    Resume->moveBefore(Blocks.front());
+
+    for (auto [Block, Copy] : zip(From.Region, Blocks)) {
+      for (PHINode &Phi : Copy->phis())
+        Phi.removeIncomingValueIf(
+            [&](unsigned Index) { return !From.Region.contains(Phi.getIncomingBlock(Index)); });
+      auto Reached = StopEnding.find(Block);
+      if (Reached == StopEnding.end() && !isa<ReturnInst>(Copy->back()))
+        continue;
+      if (Reached != StopEnding.end())
+        Copy->front().eraseFromParent();
+      Copy->back().eraseFromParent();
+      B.SetInsertPoint(Copy);
+      emitArrival(From, Reached == StopEnding.end() ? Finished : Reached->second, Frame);
+      B.CreateBr(Latch);
+    }
+    remapInstructionsInBlocks(Blocks, Copies);
+  }
+
+  void emitArrival(const Stop &From, uint32_t Number, Value *Frame) {
+    if (KeepsStops)
+      B.CreateStore(B.getInt32(Number), Frame);
+    if (Number == Finished)
+      return;
+    if (Stops[Number].IsBarrier)
+      B.CreateStore(B.getInt32(Number), NextBarrier);
+    else
+      B.CreateStore(B.CreateOr(read(NextTurns), turnBit(Number)), NextTurns);
+    for (Instruction *Live : Stops[Number].Live) {
+      Home &Where = Homes[Live];
+      if (!From.Region.contains(Live->getParent()))
+        continue;
+      if (Where.Common)
+        B.CreateStore(read(Where.Current), Where.Common);
+      else
+        B.CreateAlignedStore(read(Where.Current), fieldAddress(B, Frame, Where.Slot),
+                             alignmentOf(Live->getType()));
+    }
+  }
+
+  uint32_t turnBit(uint32_t Number) const {
+    return 1U << count_if(ArrayRef(Stops).take_front(Number), [](auto &S) { return !S.IsBarrier; });
+  }
+
+  void emitDispatch(const Stop &From) {
+    auto GoIf = [&](Value *Condition, const Stop &To) {
+      BasicBlock *Otherwise = BasicBlock::Create(F.getContext(), "dispatch", &F);
+      B.CreateCondBr(Condition, To.Start, Otherwise);
+      B.SetInsertPoint(Otherwise);
+    };
+    for (auto [Number, To] : enumerate(Stops))
+      if (!To.IsBarrier && (!From.IsBarrier || From.Region.contains(To.Before)))
+        GoIf(B.CreateIsNotNull(B.CreateAnd(read(NextTurns), turnBit(Number))), To);
+    for (auto [Number, To] : drop_begin(enumerate(Stops)))
+      if (To.IsBarrier && (!From.IsBarrier || From.Region.contains(To.Before)))
+        GoIf(B.CreateICmpEQ(read(NextBarrier), B.getInt32(Number)), To);
+    B.CreateRetVoid();
+  }
+
+  /// Where a value is kept between stops, and within a region.
+  struct Home {
+    AllocaInst *Common = nullptr, *Current = nullptr;
+    uint32_t Slot = 0;
+  };
+  static constexpr uint32_t Finished = UINT32_MAX;
+
+  Function &F;
+  IRBuilder<> B;
+  DenseSet<const Value *> Varying;
+  SmallVector<Stop, 0> Stops;
+  DenseMap<BasicBlock *, uint32_t> StopEnding;
+  bool KeepsStops = false;
+
+  MapVector<Instruction *, Home> Homes;
+  MapVector<AllocaInst *, uint32_t> Locals;
+  uint32_t FrameSize = 0;
+  Align FrameAlignment;
+  AllocaInst *Frames = nullptr, *NextBarrier = nullptr, *NextTurns = nullptr;
+  SmallVector<AllocaInst *> Variables;
+};
+
+} // namespace
+
+bool interleaveGridStrideLoops(const LoopInfo &Loops) {
+  constexpr unsigned MaxLoops = 4;
+  unsigned Count = 0;
+  for (const Loop *L : Loops) {
+    auto StepsByGrid = [&](PHINode &Phi) {
+      auto *Step = dyn_cast<Instruction>(Phi.getIncomingValueForBlock(L->getLoopLatch()));
+      return Step && isa<BinaryOperator, GetElementPtrInst>(Step) &&
+             any_of(Step->operands(), [](Value *Operand) { return dependsOnGridDim(Operand); });
+    };
+    bool HasBarrier = any_of(L->blocks(), [](BasicBlock *Block) {
+      return any_of(*Block, [](Instruction &I) {
+        std::optional<Primitive> Kind = primitiveCalledBy(I);
+        return Kind && isBarrier(*Kind);
+      });
+    });
+    if (Count == MaxLoops || !L->isInnermost() || HasBarrier ||
+        none_of(L->getHeader()->phis(), StepsByGrid))
+      continue;
+    IRBuilder<> B(L->getHeader(), L->getHeader()->getFirstInsertionPt());
+    createPrimitive(B, Primitive::Interleave);
+    ++Count;
+  }
+  return Count != 0;
+}
+
+std::optional<uint32_t> loopOverWarps(Function &Entry, Target &Cpu) {
+  WarpLooper Looper(Entry);
+  if (!Looper.analyze(Cpu))
+    return std::nullopt;
+  return Looper.transform();
+}
+
+} // namespace waste

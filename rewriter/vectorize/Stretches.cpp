@@ -1,0 +1,249 @@
+// Emits the instructions of a block, and lets neighbouring accesses share their checks.
+//
+// In a stretch of code with no calls, accesses whose addresses differ by constants form a group:
+// the fields of a struct, the turns of an unrolled loop, the points of a stencil. All groups are
+// checked first, each as one range. If they pass, the stretch runs with no further check; if not, a
+// second copy of it runs, in which the runtime does each of those accesses.
+#include "rewriter/lower/Primitives.h"
+#include "rewriter/vectorize/WarpAccesses.h"
+
+#include "llvm/IR/IntrinsicInst.h"
+
+using namespace llvm;
+
+namespace waste {
+namespace {
+
+/// A wider group would fail its check for too many rows near the ends of an array.
+constexpr int64_t MaxGroupBytes = 8192;
+/// Each check that is saved pays for the second copy of this many instructions.
+constexpr size_t InstructionsPerCheck = 24;
+
+/// Hints to the optimizer, which speak of one thread.
+bool isHint(const Instruction &I) {
+  const auto *Call = dyn_cast<IntrinsicInst>(&I);
+  return Call && Call->getType()->isVoidTy() &&
+         (Call->isAssumeLikeIntrinsic() || Call->getIntrinsicID() == Intrinsic::prefetch);
+}
+
+void emitInstruction(WarpBuilder &B, Instruction &I) {
+  B.SetCurrentDebugLocation(I.getDebugLoc());
+  if (auto *Local = dyn_cast<AllocaInst>(&I))
+    emitLocal(B, *Local);
+  else if (std::optional<Access> Found = Access::of(I))
+    emitAccess(B, *Found);
+  else if (primitiveCalledBy(I))
+    emitPrimitive(B, cast<CallInst>(I));
+  else if (isa<FenceInst>(I))
+    B.cloneWith(I, {});
+  else if (!I.getType()->isVoidTy())
+    emitComputation(B, I);
+  else if (!isHint(I))
+    emitLaneByLane(B, I);
+}
+
+/// An address as a sum of scaled values and a constant.
+struct Sum {
+  SmallVector<std::pair<Value *, int64_t>, 4> Terms;
+  int64_t Constant = 0;
+
+  void add(Value *V, const DataLayout &Layout, int64_t Scale = 1) {
+    auto *Operation = dyn_cast<BinaryOperator>(V);
+    auto *Disjoint = dyn_cast<PossiblyDisjointInst>(V);
+    MapVector<Value *, APInt> Indices;
+    APInt Fixed(64, 0);
+    if (auto *Number = dyn_cast<ConstantInt>(V); Number && Number->getBitWidth() == 64) {
+      Constant += static_cast<int64_t>(Number->getZExtValue() * Scale);
+    } else if (auto *Step = dyn_cast<GEPOperator>(V);
+               Step && Step->collectOffset(Layout, 64, Indices, Fixed)) {
+      add(Step->getPointerOperand(), Layout);
+      Constant += Fixed.getSExtValue();
+      for (auto &[Index, Factor] : Indices)
+        add(Index, Layout, Factor.getSExtValue());
+    } else if (!Operation || !V->getType()->isIntegerTy(64)) {
+      Terms.emplace_back(V, Scale);
+    } else if (Operation->getOpcode() == Instruction::Add || (Disjoint && Disjoint->isDisjoint())) {
+      for (Value *Operand : Operation->operands())
+        add(Operand, Layout, Scale);
+    } else if (auto *Factor = dyn_cast<ConstantInt>(Operation->getOperand(1));
+               Factor && Operation->getOpcode() == Instruction::Mul) {
+      add(Operation->getOperand(0), Layout, static_cast<int64_t>(Factor->getZExtValue() * Scale));
+    } else {
+      Terms.emplace_back(V, Scale);
+    }
+  }
+};
+
+struct Group {
+  Access Leader;
+  Sum Address;
+  int64_t Low, High; ///< From the leader's address.
+  CheckedRows Rows{};
+};
+
+struct Member {
+  size_t GroupIndex;
+  int64_t Distance;
+};
+
+class Stretch {
+public:
+  explicit Stretch(WarpBuilder &B) : B(B) {}
+
+  /// False if I must come after the stretch.
+  bool add(Instruction &I) {
+    bool IsPure = !I.mayReadOrWriteMemory() && !isa<AllocaInst>(I);
+    std::optional<Access> Found = Access::of(I);
+    if (!IsPure && !isHint(I) && (!Found || I.isAtomic() || I.isVolatile()))
+      return false;
+    bool ReadsParameter =
+        Found && isa_and_nonnull<Argument>(Found->Object) && isa<Constant>(Found->Address);
+    if ((IsPure || ReadsParameter) && !B.Values.of(&I).IsVarying &&
+        none_of(I.operands(), [&](Value *Operand) { return Late.contains(Operand); })) {
+      Early.push_back(&I);
+      All.push_back(&I);
+      return true;
+    }
+    if (Found && movesRows(B, *Found) && !Late.contains(Found->Address))
+      join(*Found);
+    Late.insert(&I);
+    All.push_back(&I);
+    return true;
+  }
+
+  void emit() {
+    SmallVector<Instruction *> Rest(
+        make_filter_range(All, [&](auto *I) { return Late.contains(I); }));
+    auto IsMember = [&](Instruction *I) { return Members.contains(I); };
+    size_t First = find_if(Rest, IsMember) - Rest.begin();
+    size_t End = Rest.rend() - find_if(reverse(Rest), IsMember);
+    size_t Saved = Members.size() - Groups.size();
+    if (Saved == 0 || End - First > Saved * InstructionsPerCheck) {
+      emitEach(All);
+      return;
+    }
+    emitEach(Early);
+    emitEach(ArrayRef(Rest).take_front(First));
+    emitTwice(ArrayRef(Rest).slice(First, End - First));
+    emitEach(ArrayRef(Rest).drop_front(End));
+  }
+
+private:
+  void emitEach(ArrayRef<Instruction *> Instructions) {
+    for (Instruction *I : Instructions)
+      emitInstruction(B, *I);
+  }
+
+  void join(const Access &A) {
+    Sum Address;
+    Address.add(A.Address, A.Operation->getDataLayout());
+    sort(Address.Terms);
+    Shape Form = B.Values.of(A.Address);
+    for (auto [Index, Each] : enumerate(Groups)) {
+      const Access &Leader = Each.Leader;
+      auto Distance = static_cast<int64_t>(uint64_t(Address.Constant) - Each.Address.Constant);
+      Shape LeaderForm = B.Values.of(Leader.Address);
+      if (Leader.Object != A.Object || Leader.Kind != A.Kind || Leader.Size != A.Size ||
+          Each.Address.Terms != Address.Terms || LeaderForm.Stride != Form.Stride ||
+          LeaderForm.RowsDiffer != Form.RowsDiffer || A.Required > Leader.Required ||
+          !isAligned(A.Required, Distance) || !isAligned(Align(PowerOf2Ceil(A.Size)), Distance) ||
+          Distance < Each.High - MaxGroupBytes || Distance > Each.Low + MaxGroupBytes)
+        continue;
+      Each.Low = std::min(Each.Low, Distance);
+      Each.High = std::max<int64_t>(Each.High, Distance + A.Size);
+      Members[A.Operation] = {Index, Distance};
+      return;
+    }
+    Members[A.Operation] = {Groups.size(), 0};
+    Groups.push_back({A, Address, 0, A.Size});
+  }
+
+  int64_t strideOf(const Group &Each) const {
+    return std::max<int64_t>(B.Values.of(Each.Leader.Address).Stride, Each.Leader.Size);
+  }
+
+  Value *checkGroups() {
+    Value *Admitted = B.getTrue();
+    for (Group &Each : Groups) {
+      B.SetCurrentDebugLocation(Each.Leader.Operation->getDebugLoc());
+      // With whole strides, the fields of a struct all come out of the same vector loads.
+      Each.Low &= -static_cast<int64_t>(Each.Leader.Required.value());
+      Each.High = Each.Low + static_cast<int64_t>(alignTo(Each.High - Each.Low, strideOf(Each)));
+      Each.Rows = checkRows(B, Each.Leader, Each.Low, Each.High);
+      Admitted = B.CreateAnd(Each.Rows.Admitted, Admitted);
+    }
+    return Admitted;
+  }
+
+  SmallVector<WarpValue> emitCopy(ArrayRef<Instruction *> Instructions, bool IsChecked) {
+    SmallVector<WarpValue> Forms;
+    for (Instruction *I : Instructions) {
+      auto Found = Members.find(I);
+      B.SetCurrentDebugLocation(I->getDebugLoc());
+      if (Found == Members.end()) {
+        emitInstruction(B, *I);
+      } else if (const Group &Each = Groups[Found->second.GroupIndex]; IsChecked) {
+        int64_t Distance = Found->second.Distance;
+        emitCheckedAccess(B, *Access::of(*I), Each.Rows, Distance,
+                          (Distance - Each.Low) % strideOf(Each) / Each.Leader.Size);
+      } else {
+        emitSlowAccess(B, *Access::of(*I), Each.Rows.Span);
+      }
+      Forms.push_back(B.formOf(I));
+    }
+    B.beginBlock(B.Mask);
+    return Forms;
+  }
+
+  void emitTwice(ArrayRef<Instruction *> Instructions) {
+    SmallVector<WarpValue> Forms[2];
+    BasicBlock *Ends[2];
+    auto Emit = [&](bool IsChecked) -> Value * {
+      Forms[IsChecked] = emitCopy(Instructions, IsChecked);
+      Ends[IsChecked] = B.GetInsertBlock();
+      return nullptr;
+    };
+    Value *Admitted = checkGroups();
+    emitFastOrSlow(B, Admitted, [&] { return Emit(true); }, [&] { return Emit(false); });
+    if (isa<ConstantInt>(Admitted))
+      return;
+
+    auto Merge = [&](Value *&Fast, Value *Slow) {
+      if (!Fast)
+        return;
+      PHINode *Phi = B.CreatePHI(Fast->getType(), 2);
+      Phi->addIncoming(Fast, Ends[true]);
+      Phi->addIncoming(Slow, Ends[false]);
+      Fast = Phi;
+    };
+    for (auto [I, Slow, Fast] : zip(Instructions, Forms[false], Forms[true])) {
+      for (auto [FastRow, SlowRow] : zip(Fast.Rows, Slow.Rows))
+        Merge(FastRow, SlowRow);
+      Merge(Fast.Guard, Slow.Guard);
+      Merge(Fast.Vector, Slow.Vector);
+      B.define(I, Fast);
+    }
+  }
+
+  WarpBuilder &B;
+  SmallVector<Instruction *> All, Early;
+  /// What depends on memory or on vectors, and so must wait for the checks.
+  SmallPtrSet<Value *, 32> Late;
+  SmallVector<Group, 4> Groups;
+  DenseMap<Instruction *, Member> Members;
+};
+
+} // namespace
+
+void emitInstructions(WarpBuilder &B, BasicBlock &Block) {
+  for (Instruction *I = Block.getFirstNonPHI(); !I->isTerminator();) {
+    Stretch Next(B);
+    while (!I->isTerminator() && Next.add(*I))
+      I = I->getNextNode();
+    Next.emit();
+    if (!I->isTerminator())
+      emitInstruction(B, *std::exchange(I, I->getNextNode()));
+  }
+}
+
+} // namespace waste
