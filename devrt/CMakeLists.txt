@@ -7,15 +7,21 @@ cmake_path(GET WASTE_BACKTRACE PARENT_PATH gcc_folder)
 # All but the execution of kernels, for which the unit tests have a stand-in.
 add_library(wasteRuntimeCore OBJECT
   api/Allocation.cpp
+  api/BatchedCopies.cpp
+  api/Captures.cpp
   api/DeviceControl.cpp
   api/DeviceQueries.cpp
   api/EntryPoint.cpp
   api/Errors.cpp
   api/Events.cpp
+  api/GraphNodes.cpp
+  api/Graphs.cpp
   api/Handles.cpp
   api/Kernels.cpp
   api/MemoryQueries.cpp
+  api/NodeContents.cpp
   api/OtherRuntime.cpp
+  api/Pools.cpp
   api/Process.cpp
   api/Streams.cpp
   api/Symbols.cpp
@@ -45,12 +51,7 @@ add_library(wasteRuntimeCore OBJECT
   report/ReportFile.cpp
   report/SegfaultHandler.cpp
   report/TextPrinter.cpp
-  report/Timeout.cpp
-  stream/Background.cpp
-  stream/Event.cpp
-  stream/HostFunction.cpp
-  stream/Scheduler.cpp
-  stream/Transfer.cpp)
+  report/Timeout.cpp)
 target_compile_options(wasteRuntimeCore PRIVATE -idirafter${gcc_folder}/include)
 target_link_libraries(wasteRuntimeCore PUBLIC wasteOptions waste::openmp ${WASTE_BACKTRACE})
 target_link_libraries(wasteRuntimeCore PRIVATE nlohmann_json::nlohmann_json)
@@ -82,6 +83,9 @@ target_link_options(wasteRuntime PRIVATE LINKER:-z,nodelete LINKER:--exclude-lib
 
 add_subdirectory(check)
 add_subdirectory(exec)
+add_subdirectory(graph)
+add_subdirectory(stream)
 add_subdirectory(modulefile)
 add_subdirectory(nvrtc)
 add_subdirectory(hostheap)
+add_subdirectory(libraries)

@@ -12,6 +12,7 @@
 #include <stdlib.h>
 
 #ifdef __cplusplus
+#include "waste/runtime/graph_overloads.h"
 #include "waste/runtime/occupancy.h"
 #include "waste/runtime/overloads.h"
 

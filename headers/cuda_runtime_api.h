@@ -118,6 +118,10 @@ cudaError_t cudaMemcpy3DAsync(const struct cudaMemcpy3DParms *copy,
 cudaError_t cudaMemcpyPeer(void *to, int toDevice, const void *from, int fromDevice, size_t count);
 cudaError_t cudaMemcpyPeerAsync(void *to, int toDevice, const void *from, int fromDevice,
                                 size_t count, cudaStream_t stream WASTE_DEFAULT(0));
+cudaError_t cudaMemcpy3DPeer(const struct cudaMemcpy3DPeerParms *copy) WASTE_PTDS(cudaMemcpy3DPeer);
+cudaError_t cudaMemcpy3DPeerAsync(const struct cudaMemcpy3DPeerParms *copy, cudaStream_t stream WASTE_DEFAULT(0)) WASTE_PTSZ(cudaMemcpy3DPeerAsync);
+cudaError_t cudaMemcpyBatchAsync(void *const *to, const void *const *from, const size_t *sizes, size_t count, struct cudaMemcpyAttributes *attributes, size_t *attributeStarts, size_t attributeCount, cudaStream_t stream) WASTE_PTSZ(cudaMemcpyBatchAsync);
+cudaError_t cudaMemcpy3DBatchAsync(size_t count, struct cudaMemcpy3DBatchOp *copies, unsigned long long flags, cudaStream_t stream) WASTE_PTSZ(cudaMemcpy3DBatchAsync);
 
 /* Fills. */
 cudaError_t cudaMemset(void *to, int value, size_t count) WASTE_PTDS(cudaMemset);
@@ -161,6 +165,8 @@ cudaError_t cudaStreamGetFlags(cudaStream_t stream, unsigned *flags) WASTE_PTSZ(
 cudaError_t cudaStreamGetPriority(cudaStream_t stream, int *priority)
     WASTE_PTSZ(cudaStreamGetPriority);
 cudaError_t cudaStreamGetDevice(cudaStream_t stream, int *device) WASTE_PTSZ(cudaStreamGetDevice);
+cudaError_t cudaStreamGetId(cudaStream_t stream, unsigned long long *id) WASTE_PTSZ(cudaStreamGetId);
+cudaError_t cudaStreamCopyAttributes(cudaStream_t to, cudaStream_t from) WASTE_PTSZ(cudaStreamCopyAttributes);
 cudaError_t cudaStreamGetAttribute(cudaStream_t stream, cudaStreamAttrID attribute,
                                    cudaStreamAttrValue *value) WASTE_PTSZ(cudaStreamGetAttribute);
 cudaError_t cudaStreamSetAttribute(cudaStream_t stream, cudaStreamAttrID attribute,
@@ -204,6 +210,8 @@ cudaError_t cudaOccupancyAvailableDynamicSMemPerBlock(size_t *sharedSize, const 
                                                       int blocks, int blockSize);
 
 #include "waste/runtime/texture_api.h"
+#include "waste/runtime/graph_api.h"
+#include "waste/runtime/pool_api.h"
 
 /* kernel<<<...>>>() pushes its configuration, and the kernel's host stub pops it. */
 unsigned __cudaPushCallConfiguration(dim3 grid, dim3 block, size_t sharedSize WASTE_DEFAULT(0),

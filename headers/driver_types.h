@@ -5,6 +5,7 @@
 #include "host_defines.h"
 #include "vector_types.h"
 #include "waste/runtime/array_types.h"
+#include "waste/runtime/copy_types.h"
 #include "waste/runtime/device_types.h"
 #include "waste/runtime/function_types.h"
 #include "waste/runtime/launch_types.h"
@@ -24,5 +25,7 @@ typedef enum cudaError cudaError_t;
 #define CUDART_CB
 typedef void (*cudaHostFn_t)(void *userData);
 typedef void (*cudaStreamCallback_t)(cudaStream_t stream, cudaError_t status, void *userData);
+
+#include "waste/runtime/graph_types.h"
 
 #endif

@@ -5,6 +5,9 @@
 #include "devrt/memory/Describe.h"
 #include "devrt/memory/Memory.h"
 #include "devrt/report/HostFinding.h"
+#include "devrt/graph/GraphMemory.h"
+#include "devrt/stream/Capture.h"
+#include "devrt/stream/Pool.h"
 #include "devrt/stream/Scheduler.h"
 
 #include <algorithm>
@@ -19,6 +22,8 @@ namespace {
 cudaError_t allocate(void **Result, size_t Size, Origin From, unsigned Flags = 0) {
   if (!Result)
     return cudaErrorInvalidValue;
+  if (const cudaError_t Error = stream::refuseIfUnsafeForCapture())
+    return Error;
   *Result = nullptr;
   if (Size == 0)
     return cudaSuccess;
@@ -54,8 +59,14 @@ void reportBadRelease(const std::string &Call, uint64_t Address) {
 
 /// Queued work may use the memory, so this waits for the device, as a GPU does.
 cudaError_t release(const char *Call, const void *Pointer, std::initializer_list<Origin> Origins) {
+  if (const cudaError_t Error = stream::refuseIfUnsafeForCapture())
+    return Error;
   if (const cudaError_t Error = stream::Scheduler::get().waitForAll())
     return Error;
+  if (stream::freeToPool(Pointer))
+    return cudaSuccess;
+  if (const std::optional<cudaError_t> OfGraph = graph::freeBlock(Pointer, nullptr))
+    return *OfGraph;
   const uint64_t Address = memory::addressOf(Pointer);
   if (std::ranges::any_of(Origins, [&](Origin From) { return memory::release(Address, From); }))
     return cudaSuccess;
@@ -96,7 +107,7 @@ cudaError_t cudaMallocManaged(void **Pointer, size_t Size, unsigned Flags) {
 
 cudaError_t cudaFree(void *Pointer) {
   return callOnDevice([&] {
-    return Pointer ? release("cudaFree", Pointer, {Origin::Device, Origin::Managed}) : cudaSuccess;
+    return Pointer ? release("cudaFree", Pointer, {Origin::Device, Origin::Managed}) : stream::refuseIfUnsafeForCapture();
   });
 }
 

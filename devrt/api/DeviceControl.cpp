@@ -6,6 +6,7 @@
 #include "devrt/module/Registry.h"
 #include "devrt/stream/HostFunction.h"
 #include "devrt/stream/Scheduler.h"
+#include "devrt/stream/Submit.h"
 #include "headers/cuda_profiler_api.h"
 
 #include <bit>
@@ -63,7 +64,7 @@ cudaError_t cudaProfilerStart() { return remember(checkDevice()); }
 cudaError_t cudaProfilerStop() { return remember(checkDevice()); }
 
 cudaError_t cudaDeviceSynchronize() {
-  return callOnDevice([] { return stream::Scheduler::get().waitForAll(); });
+  return callOnDevice(stream::synchronizeDevice);
 }
 
 cudaError_t cudaDeviceReset() {
@@ -72,8 +73,7 @@ cudaError_t cudaDeviceReset() {
       return cudaErrorNotPermitted;
     if (!stream::Scheduler::get().settle())
       return cudaErrorCudartUnloading;
-    events().clear();
-    streams().clear();
+    destroyStreamsOfDevice();
     memory::reset();
     module::resetAll();
     device::resetSettings();

@@ -22,8 +22,9 @@ cudaError_t cudaEventCreateWithFlags(cudaEvent_t *Handle, unsigned Flags) {
         cudaEventBlockingSync | cudaEventDisableTiming | (IsTimed ? 0 : cudaEventInterprocess);
     if (!Handle || !hasOnly(Flags, Allowed))
       return cudaErrorInvalidValue;
-    *Handle = events().add(std::make_shared<Event>(IsTimed));
-    return cudaSuccess;
+    const auto New = std::make_shared<Event>(Flags);
+    New->Handle = events().add(New);
+    return give(Handle, New->Handle);
   });
 }
 
@@ -36,26 +37,22 @@ cudaError_t cudaEventRecord(cudaEvent_t Handle, cudaStream_t Stream) {
   return cudaEventRecordWithFlags(Handle, Stream, cudaEventRecordDefault);
 }
 
-// The flags of a record and of a wait matter only to stream capture.
-
 cudaError_t cudaEventRecordWithFlags(cudaEvent_t Handle, cudaStream_t Stream, unsigned Flags) {
   return callOnStream(Stream, [&](const StreamRef &Target) {
     return withEvent(Handle, [&](Event &Marker) {
       if (!hasOnly(Flags, cudaEventRecordExternal))
         return cudaErrorInvalidValue;
-      Marker.record(Target);
-      return cudaSuccess;
+      return Marker.record(Target, Flags == cudaEventRecordExternal);
     });
   });
 }
 
 cudaError_t cudaStreamWaitEvent(cudaStream_t Stream, cudaEvent_t Handle, unsigned Flags) {
   return callOnStream(Stream, [&](const StreamRef &Target) {
-    return withEvent(Handle, [&](const Event &Marker) {
+    return withEvent(Handle, [&](Event &Marker) {
       if (!hasOnly(Flags, cudaEventWaitExternal))
         return cudaErrorInvalidValue;
-      Marker.holdBack(Target);
-      return cudaSuccess;
+      return Marker.holdBack(Target, Flags == cudaEventWaitExternal);
     });
   });
 }

@@ -1,26 +1,34 @@
 #include "devrt/api/Handles.h"
 
-#include "devrt/stream/Scheduler.h"
+#include "devrt/device/Devices.h"
+
+#include <array>
 
 namespace waste::api {
 namespace {
 
 using stream::Stream;
 
-/// Only a handle is kept, since a static destructor may use the stream after the thread's own
-/// destructors have run, and a reset destroys it.
-thread_local cudaStream_t ThreadsStream = nullptr;
+/// A thread has one for each device. Only handles are kept, since a static destructor may use a
+/// stream after the thread's own destructors have run, and a reset destroys it.
+thread_local std::array<cudaStream_t, MostDevices> ThreadsStreams;
 
 struct ThreadsStreamRemover {
-  ~ThreadsStreamRemover() { streams().remove(ThreadsStream); }
+  ~ThreadsStreamRemover() {
+    for (const cudaStream_t Each : ThreadsStreams)
+      streams().remove(Each);
+  }
 };
 
 stream::StreamRef findThreadsStream() {
-  stream::StreamRef Own = streams().find(ThreadsStream);
+  cudaStream_t &Handle = ThreadsStreams[device::current()];
+  stream::StreamRef Own = streams().find(Handle);
   if (!Own) {
     static thread_local const ThreadsStreamRemover Remover;
-    Own = std::make_shared<Stream>(Stream::Mode::Blocking);
-    ThreadsStream = streams().add(Own);
+    static std::atomic<unsigned> Count = 0;
+    Own = std::make_shared<Stream>(Stream::Mode::Blocking,
+                                   "per-thread stream " + std::to_string(++Count));
+    Handle = streams().add(Own);
   }
   return Own;
 }
@@ -37,12 +45,28 @@ HandleTable<cudaEvent_t, stream::Event> &events() {
   return Table;
 }
 
+HandleTable<cudaMemPool_t, stream::Pool> &pools() {
+  static auto &Table = *new HandleTable<cudaMemPool_t, stream::Pool>(0x5700'0000'0000'0000);
+  return Table;
+}
+
 stream::StreamRef findStream(cudaStream_t Handle) {
   if (!Handle && usesThreadsStream())
     return findThreadsStream();
   if (!Handle || Handle == cudaStreamLegacy)
-    return stream::Scheduler::get().legacyStream();
+    return stream::legacyStream();
   return Handle == cudaStreamPerThread ? findThreadsStream() : streams().find(Handle);
+}
+
+void destroyStreamsOfDevice() {
+  const int Device = device::current();
+  streams().removeIf([&](const Stream &Each) {
+    if (Each.Device == Device)
+      stream::abandonCapture(Each);
+    return Each.Device == Device;
+  });
+  events().removeIf([&](const stream::Event &Each) { return Each.Device == Device; });
+  stream::forgetPoolAllocations(Device);
 }
 
 } // namespace waste::api

@@ -1,8 +1,9 @@
-// The program's handles for streams and events.
+// The program's handles for streams, events and pools.
 #pragma once
 
 #include "devrt/api/Call.h"
 #include "devrt/stream/Event.h"
+#include "devrt/stream/Pool.h"
 
 #include <cstddef>
 #include <memory>
@@ -34,9 +35,13 @@ public:
     return Objects.erase(Key) != 0;
   }
 
-  void clear() {
+  template <class Predicate> void removeIf(Predicate IsUnwanted) {
     const std::lock_guard Guard(Lock);
-    Objects.clear();
+    std::erase_if(Objects, [&](const auto &Entry) { return IsUnwanted(*Entry.second); });
+  }
+
+  void clear() {
+    removeIf([](const Object &) { return true; });
   }
 
 private:
@@ -47,6 +52,10 @@ private:
 
 HandleTable<cudaStream_t, stream::Stream> &streams();
 HandleTable<cudaEvent_t, stream::Event> &events();
+HandleTable<cudaMemPool_t, stream::Pool> &pools();
+
+/// For a reset of the calling thread's device. Its events go too.
+void destroyStreamsOfDevice();
 
 /// Also knows the default streams. Null for a bad handle.
 stream::StreamRef findStream(cudaStream_t Handle);

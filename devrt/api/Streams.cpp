@@ -3,15 +3,25 @@
 
 #include "devrt/device/Properties.h"
 #include "devrt/stream/HostFunction.h"
-#include "devrt/stream/Scheduler.h"
+#include "devrt/stream/Submit.h"
 
 #include <algorithm>
 
 using namespace waste;
 using namespace waste::api;
-using stream::Scheduler;
+using stream::HostFunction;
 using stream::Stream;
 using stream::StreamRef;
+
+static int clampPriority(int Priority) {
+  return std::clamp(Priority, Stream::GreatestPriority, Stream::LeastPriority);
+}
+
+static bool belongsToStreams(cudaStreamAttrID Id) {
+  return Id == cudaStreamAttributeAccessPolicyWindow ||
+         Id == cudaStreamAttributeSynchronizationPolicy || Id == cudaStreamAttributePriority ||
+         Id == cudaLaunchAttributeMemSyncDomainMap || Id == cudaLaunchAttributeMemSyncDomain;
+}
 
 cudaError_t cudaStreamCreate(cudaStream_t *Handle) {
   return cudaStreamCreateWithFlags(Handle, cudaStreamDefault);
@@ -27,16 +37,23 @@ cudaError_t cudaStreamCreateWithPriority(cudaStream_t *Handle, unsigned Flags, i
       return cudaErrorInvalidValue;
     const auto Ordering =
         Flags == cudaStreamNonBlocking ? Stream::Mode::NonBlocking : Stream::Mode::Blocking;
-    Priority = std::clamp(Priority, Stream::GreatestPriority, Stream::LeastPriority);
-    *Handle = streams().add(std::make_shared<Stream>(Ordering, Priority));
-    return cudaSuccess;
+    static std::atomic<unsigned> Count = 0;
+    return give(Handle, streams().add(std::make_shared<Stream>(
+                            Ordering, "stream " + std::to_string(++Count), clampPriority(Priority))));
   });
 }
 
 // The scheduler keeps the stream itself until its work is done.
 cudaError_t cudaStreamDestroy(cudaStream_t Handle) {
-  return callOnDevice(
-      [&] { return streams().remove(Handle) ? cudaSuccess : cudaErrorInvalidResourceHandle; });
+  return callOnDevice([&] {
+    if (const StreamRef Old = streams().find(Handle))
+      stream::abandonCapture(*Old);
+    return streams().remove(Handle) ? cudaSuccess : cudaErrorInvalidResourceHandle;
+  });
+}
+
+cudaError_t cudaStreamGetId(cudaStream_t Handle, unsigned long long *Id) {
+  return callOnStream(Handle, [&](const StreamRef &Target) { return give(Id, Target->Id); });
 }
 
 cudaError_t cudaStreamGetFlags(cudaStream_t Handle, unsigned *Flags) {
@@ -52,50 +69,50 @@ cudaError_t cudaStreamGetPriority(cudaStream_t Handle, int *Priority) {
 }
 
 cudaError_t cudaStreamGetDevice(cudaStream_t Handle, int *Device) {
-  return callOnStream(Handle, [&](const StreamRef &) { return give(Device, 0); });
+  return callOnStream(Handle, [&](const StreamRef &Target) { return give(Device, Target->Device); });
 }
 
-cudaError_t cudaStreamGetAttribute(cudaStream_t Handle, cudaStreamAttrID Attribute,
+cudaError_t cudaStreamGetAttribute(cudaStream_t Handle, cudaStreamAttrID Id,
                                    cudaStreamAttrValue *Value) {
   return callOnStream(Handle, [&](const StreamRef &Target) {
-    if (!Value)
+    if (!Value || !belongsToStreams(Id))
       return cudaErrorInvalidValue;
-    switch (Attribute) {
-    case cudaStreamAttributeAccessPolicyWindow:
-      return give(&Value->accessPolicyWindow, Target->AccessPolicy);
-    case cudaStreamAttributeSynchronizationPolicy:
-      return give(&Value->syncPolicy, Target->SyncPolicy);
-    case cudaStreamAttributePriority:
+    if (Id == cudaStreamAttributePriority)
       return give(&Value->priority, Target->Priority);
-    default:
-      return cudaErrorInvalidValue;
-    }
+    const auto Entry = Target->Attributes.find(Id);
+    return give(Value, Entry == Target->Attributes.end() ? stream::defaultAttribute(Id) : Entry->second);
   });
 }
 
-cudaError_t cudaStreamSetAttribute(cudaStream_t Handle, cudaStreamAttrID Attribute,
+cudaError_t cudaStreamSetAttribute(cudaStream_t Handle, cudaStreamAttrID Id,
                                    const cudaStreamAttrValue *Value) {
   return callOnStream(Handle, [&](const StreamRef &Target) {
     const size_t LargestWindow = device::properties().accessPolicyMaxWindowSize;
-    if (Value && Attribute == cudaStreamAttributeAccessPolicyWindow &&
-        Value->accessPolicyWindow.num_bytes <= LargestWindow)
-      Target->AccessPolicy = Value->accessPolicyWindow;
-    else if (Value && Attribute == cudaStreamAttributeSynchronizationPolicy)
-      Target->SyncPolicy = Value->syncPolicy;
-    else
+    if (!Value || !belongsToStreams(Id) ||
+        (Id == cudaStreamAttributeAccessPolicyWindow &&
+         Value->accessPolicyWindow.num_bytes > LargestWindow))
       return cudaErrorInvalidValue;
+    if (Id == cudaStreamAttributePriority)
+      return give(&Target->Priority, clampPriority(Value->priority));
+    return give(&Target->Attributes[Id], *Value);
+  });
+}
+
+cudaError_t cudaStreamCopyAttributes(cudaStream_t To, cudaStream_t From) {
+  return callOnStream(To, [&](const StreamRef &Target) {
+    const StreamRef Source = findStream(From);
+    if (!Source)
+      return cudaErrorInvalidResourceHandle;
+    Target->Attributes = Source->Attributes;
+    Target->Priority = Source->Priority.load();
     return cudaSuccess;
   });
 }
 
-cudaError_t cudaStreamQuery(cudaStream_t Handle) {
-  return callOnStream(Handle,
-                      [](const StreamRef &Target) { return Scheduler::get().query(Target); });
-}
+cudaError_t cudaStreamQuery(cudaStream_t Handle) { return callOnStream(Handle, stream::query); }
 
 cudaError_t cudaStreamSynchronize(cudaStream_t Handle) {
-  return callOnStream(Handle,
-                      [](const StreamRef &Target) { return Scheduler::get().wait(Target); });
+  return callOnStream(Handle, stream::synchronize);
 }
 
 cudaError_t cudaStreamAddCallback(cudaStream_t Handle, cudaStreamCallback_t Callback,
@@ -103,9 +120,11 @@ cudaError_t cudaStreamAddCallback(cudaStream_t Handle, cudaStreamCallback_t Call
   return callOnStream(Handle, [&](const StreamRef &Target) {
     if (!Callback || Flags != 0)
       return cudaErrorInvalidValue;
-    stream::enqueueHostFunction(Target,
-                                [=](cudaError_t Status) { Callback(Handle, Status, UserData); });
-    return cudaSuccess;
+    if (const cudaError_t Error = stream::refuseIfCaptured(*Target))
+      return Error;
+    return stream::submit(Target, std::make_shared<HostFunction>([=](cudaError_t Status) {
+      Callback(Handle, Status, UserData);
+    }));
   });
 }
 
@@ -113,10 +132,6 @@ cudaError_t cudaLaunchHostFunc(cudaStream_t Handle, cudaHostFn_t Function, void 
   return callOnStream(Handle, [&](const StreamRef &Target) {
     if (!Function)
       return cudaErrorInvalidValue;
-    stream::enqueueHostFunction(Target, [=](cudaError_t Status) {
-      if (Status == cudaSuccess)
-        Function(UserData);
-    });
-    return cudaSuccess;
+    return stream::submit(Target, std::make_shared<HostFunction>(cudaHostNodeParams{Function, UserData}));
   });
 }

@@ -1,7 +1,6 @@
 #include "devrt/api/Transfers.h"
 
 #include "devrt/api/Handles.h"
-#include "devrt/device/Properties.h"
 #include "devrt/memory/Describe.h"
 #include "devrt/memory/Memory.h"
 #include "devrt/module/Registry.h"
@@ -15,8 +14,6 @@ using memory::addressOf;
 using stream::StreamRef;
 
 namespace {
-
-Route asynchronously(cudaStream_t Stream) { return {Stream, stream::Form::Asynchronous}; }
 
 cudaError_t refuse(cudaError_t Error, const std::string &Why) {
   report::submitFromHost(report::Kind::BadCopy, Why);
@@ -156,7 +153,19 @@ cudaError_t api::fill3D(Route Via, cudaPitchedPtr To, int Value, cudaExtent Exte
     const memory::Extent Size{Extent.width, Extent.height, Extent.depth};
     if (!Size.isEmpty() && (outgrowsPitch(To, {}, Size) || outgrowsHeight(To, {}, Size)))
       return refuseShape(cudaErrorInvalidValue, To, {}, Size);
-    return stream::fill(Target, Via.Call, operandAt(To, {}), static_cast<uint8_t>(Value), Size);
+    return stream::fill(Target, Via.Call, operandAt(To, {}), {static_cast<uint8_t>(Value)}, Size);
+  });
+}
+
+cudaError_t api::fillElements(Route Via, void *To, size_t Pitch, stream::Pattern Element,
+                              size_t Width, size_t Height) {
+  return callOnStream(Via.Stream, [&](const StreamRef &Target) {
+    const unsigned Step = Element.Size;
+    if ((Step != 1 && Step != 2 && Step != 4) || addressOf(To) % Step != 0 ||
+        Width > PTRDIFF_MAX / Step || (Height > 1 && (Pitch % Step != 0 || Pitch < Width * Step)))
+      return cudaErrorInvalidValue;
+    return stream::fill(Target, Via.Call, {addressOf(To), {Pitch, 0}}, Element,
+                        {Width * Step, Height});
   });
 }
 
@@ -230,15 +239,4 @@ cudaError_t cudaMemset3D(cudaPitchedPtr To, int Value, cudaExtent Extent) {
 cudaError_t cudaMemset3DAsync(cudaPitchedPtr To, int Value, cudaExtent Extent,
                               cudaStream_t Stream) {
   return fill3D(asynchronously(Stream), To, Value, Extent);
-}
-
-cudaError_t cudaMemcpyPeer(void *To, int ToDevice, const void *From, int FromDevice, size_t Count) {
-  return cudaMemcpyPeerAsync(To, ToDevice, From, FromDevice, Count, nullptr);
-}
-
-cudaError_t cudaMemcpyPeerAsync(void *To, int ToDevice, const void *From, int FromDevice,
-                                size_t Count, cudaStream_t Stream) {
-  if (!device::exists(ToDevice) || !device::exists(FromDevice))
-    return remember(cudaErrorInvalidDevice);
-  return cudaMemcpyAsync(To, From, Count, cudaMemcpyDeviceToDevice, Stream);
 }

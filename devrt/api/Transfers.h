@@ -1,5 +1,4 @@
-// The copies and fills of the runtime API. Each serves the synchronous call, the asynchronous one,
-// and their forms for per-thread default streams.
+// The copies and fills of the runtime API. Each serves a synchronous and an asynchronous call.
 #pragma once
 
 #include "devrt/stream/Transfer.h"
@@ -11,9 +10,10 @@ struct Route {
   stream::Form Call;
 };
 
-inline Route synchronously(cudaStream_t DefaultStream = nullptr) {
-  return {DefaultStream, stream::Form::Synchronous};
+inline Route synchronously(cudaStream_t Stream = nullptr) {
+  return {Stream, stream::Form::Synchronous};
 }
+inline Route asynchronously(cudaStream_t Stream) { return {Stream, stream::Form::Asynchronous}; }
 
 cudaError_t copy1D(Route Via, void *To, const void *From, size_t Count, cudaMemcpyKind Kind);
 cudaError_t copy2D(Route Via, void *To, size_t ToPitch, const void *From, size_t FromPitch,
@@ -26,5 +26,8 @@ cudaError_t copyFromSymbol(Route Via, void *To, const void *Symbol, size_t Count
 cudaError_t fill1D(Route Via, void *To, int Value, size_t Count);
 cudaError_t fill2D(Route Via, void *To, size_t Pitch, int Value, size_t Width, size_t Height);
 cudaError_t fill3D(Route Via, cudaPitchedPtr To, int Value, cudaExtent Extent);
+/// Width counts elements, of 1, 2 or 4 bytes.
+cudaError_t fillElements(Route Via, void *To, size_t Pitch, stream::Pattern Element, size_t Width,
+                         size_t Height);
 
 } // namespace waste::api

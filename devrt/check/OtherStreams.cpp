@@ -2,6 +2,7 @@
 #include "devrt/check/Checks.h"
 #include "devrt/check/Ledger.h"
 #include "devrt/exec/KernelReports.h"
+#include "devrt/memory/Memory.h"
 
 namespace waste::check {
 namespace {
@@ -16,7 +17,7 @@ public:
     for (const exec::Run &Each : Runs) {
       if (Each.Region->Space == exec::AddressSpace::Shared)
         continue;
-      if (reinterpret_cast<uint64_t>(Each.Region->Memory) == Each.Region->Begin)
+      if (Each.Region->Space == exec::AddressSpace::Global && !memory::isDeviceAddress(Each.Region->Begin))
         tellHost(Site, Each);
       forEachPage(Each.address(), Each.bytes(), [&](uint64_t Address, uint32_t Size) {
         LedgerPage &Page = Book.pageOf(Address);

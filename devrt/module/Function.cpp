@@ -4,7 +4,7 @@
 #include "devrt/module/KernelLaunch.h"
 #include "devrt/module/LaunchRules.h"
 #include "devrt/report/HostFinding.h"
-#include "devrt/stream/Scheduler.h"
+#include "devrt/stream/Submit.h"
 
 #include <algorithm>
 
@@ -71,8 +71,7 @@ cudaError_t Function::launch(const LaunchShape &Shape, void *const *Arguments,
   std::unique_ptr<KernelLaunch> Work;
   if (const cudaError_t Error = prepare(Shape, Arguments, Work))
     return Error;
-  stream::Scheduler::get().enqueue(Target, std::move(Work));
-  return cudaSuccess;
+  return stream::submit(Target, std::move(Work));
 }
 
 cudaFuncAttributes Function::attributes() const {

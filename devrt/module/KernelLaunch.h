@@ -16,8 +16,9 @@ public:
   KernelLaunch &operator=(const KernelLaunch &) = delete;
 
   Result run() override;
+  std::string name() const override { return "kernel '" + std::string(Kernel.kernel().DisplayName) + "'"; }
   /// Laid out by abi::Kernel::Parameters.
-  std::span<const char> arguments() const { return Params; }
+  std::span<const char> arguments() const override { return Params; }
 
   const Function &Kernel;
   const LaunchShape Shape;

@@ -4,6 +4,7 @@
 #include "devrt/memory/Describe.h"
 #include "devrt/memory/Memory.h"
 #include "devrt/report/HostFinding.h"
+#include "devrt/stream/GuardedPages.h"
 
 #include <csignal>
 #include <mutex>
@@ -51,8 +52,11 @@ void onSegfault(int Signal, siginfo_t *Info, void *Context) {
   if (IsFault) {
     exec::recoverFromStackOverflow(Info->si_addr);
     const auto Address = reinterpret_cast<uint64_t>(Info->si_addr);
+    auto &Interrupted = *static_cast<ucontext_t *>(Context);
     if (memory::isDeviceAddress(Address))
-      explain(Address, *static_cast<ucontext_t *>(Context));
+      explain(Address, Interrupted);
+    else if (stream::admitHostAccess(Address, isWrite(Interrupted), Interrupted))
+      return;
   }
   passOn(Signal, Info, Context);
 }

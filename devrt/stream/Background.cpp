@@ -1,17 +1,36 @@
 // The scheduler's own threads, the watchdog and the executors, and the work left at exit.
 #include "devrt/stream/Scheduler.h"
 
+#include "devrt/device/Properties.h"
 #include "devrt/exec/Launch.h"
+#include "devrt/stream/Order.h"
 
 #include <algorithm>
 #include <chrono>
 #include <cstdlib>
 #include <thread>
+#include <unistd.h>
 
 namespace waste::stream {
 
 constexpr std::chrono::milliseconds Tick(1);
 constexpr std::chrono::seconds LongestWaitAtExit(2);
+
+static std::atomic<bool> HasQueuedWork = false;
+
+/// exit destroys its thread's variables first. Work that is left may need the JIT, whose static
+/// objects go before our exit handler runs.
+struct Scheduler::EarlyFinisher {
+  ~EarlyFinisher() {
+    if (HasQueuedWork)
+      get().finishAtExit();
+  }
+
+  [[gnu::constructor]] static void giveToMainThread() {
+    if (gettid() == getpid())
+      static thread_local const EarlyFinisher Finisher;
+  }
+};
 
 /// How many ticks ready work waits before it runs beside an operation of this nature.
 static unsigned patienceWith(Operation::Nature Kind) {
@@ -51,6 +70,7 @@ void Scheduler::alertWatchdog() {
   if (Watchdog == WatchdogState::NotStarted) {
     std::thread(&Scheduler::watch, this).detach();
     std::atexit([] { get().finishAtExit(); });
+    HasQueuedWork = true;
   }
   Watchdog = WatchdogState::Ticking;
   WatchdogAlert.notify_one();
@@ -122,9 +142,13 @@ bool Scheduler::finishAtExit() {
   const bool IsIdle = Progress.wait_for(Held, LongestWaitAtExit, [&] { return Busy.empty(); });
   Exit = IsIdle ? ExitState::Finished : ExitState::Abandoned;
   if (!IsIdle)
-    Fault = cudaErrorCudartUnloading;
+    for (Errors &Device : DeviceErrors)
+      Device.Sticky = cudaErrorCudartUnloading;
   Held.unlock();
   exec::flushPrintf();
+  if (isOrderChecked())
+    for (int Device = 0; Device < device::count(); ++Device)
+      learnEnded(lastStepsOfDevice(Device));
   return IsIdle;
 }
 
@@ -134,7 +158,7 @@ bool Scheduler::settle() {
   Held.unlock();
   if (IsExiting)
     return finishAtExit();
-  waitForAll();
+  waitForEveryDevice();
   return true;
 }
 

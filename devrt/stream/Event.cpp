@@ -1,70 +1,91 @@
 #include "devrt/stream/Event.h"
 
+#include "devrt/device/Properties.h"
 #include "devrt/stream/Scheduler.h"
+#include "devrt/stream/Submit.h"
 
 namespace waste::stream {
-namespace {
 
-/// Does nothing; what matters is what it waits for.
-class Barrier final : public Operation {
-public:
-  Barrier() : Operation(Nature::Instant) {}
-  Result run() override { return {}; }
-};
+Operation::Result Event::Record::run() {
+  *When = std::chrono::steady_clock::now();
+  return {};
+}
 
-} // namespace
+void Event::Wait::addPrerequisites(std::vector<Milestone> &After) const {
+  if (std::optional<Milestone> Done = Marker->latest().Done)
+    After.push_back(std::move(*Done));
+}
 
-class Event::Stamp final : public Operation {
-public:
-  explicit Stamp(std::shared_ptr<Time> When) : Operation(Nature::Instant), When(std::move(When)) {}
+Event::Event(unsigned Flags) : Flags(Flags), Device(device::current()) {}
 
-  Result run() override {
-    *When = std::chrono::steady_clock::now();
-    return {};
-  }
-
-private:
-  std::shared_ptr<Time> When;
-};
-
-std::optional<Event::Record> Event::latest() const {
+Event::State Event::latest() const {
   const std::lock_guard Guard(Lock);
   return Latest;
 }
 
-void Event::record(const StreamRef &Target) {
-  auto When = std::make_shared<Time>();
-  Milestone Done = Scheduler::get().enqueue(Target, std::make_unique<Stamp>(When));
+void Event::setLatest(State New) {
   const std::lock_guard Guard(Lock);
-  Latest = {std::move(Done), std::move(When)};
+  Latest = std::move(New);
 }
 
-void Event::holdBack(const StreamRef &Target) const {
-  if (const std::optional<Record> Last = latest())
-    Scheduler::get().enqueue(Target, std::make_unique<Barrier>(), {Last->Done});
+cudaError_t Event::record(const StreamRef &Target, bool IsExternal) {
+  if (Target->Device != Device)
+    return cudaErrorInvalidResourceHandle;
+  if (IsExternal && !isCaptured(*Target))
+    return cudaErrorIllegalState;
+  if (CapturePoint Here; !IsExternal)
+    if (const std::optional<cudaError_t> Error = markCapturePoint(*Target, Here)) {
+      if (*Error == cudaSuccess)
+        setLatest({{}, {}, std::move(Here)});
+      return *Error;
+    }
+  return submit(Target, std::make_shared<Record>(shared_from_this()));
+}
+
+cudaError_t Event::holdBack(const StreamRef &Target, bool IsExternal) {
+  if (IsExternal && !isCaptured(*Target))
+    return cudaErrorIllegalState;
+  if (!IsExternal) {
+    const State Last = latest();
+    if (!Last.Done && !Last.Captured)
+      return cudaSuccess;
+    if (const auto Error = waitInCapture(Target, Last.Captured ? &*Last.Captured : nullptr))
+      return *Error;
+  }
+  return submit(Target, std::make_shared<Wait>(shared_from_this()));
 }
 
 cudaError_t Event::query() const {
-  const std::optional<Record> Last = latest();
-  return Last ? Scheduler::get().query(Last->Done) : cudaSuccess;
+  const State Last = latest();
+  if (Last.Captured)
+    return refuseCapturedEvent(*Last.Captured);
+  if (const cudaError_t Error = refuseIfUnsafeForCapture())
+    return Error;
+  return Last.Done ? Scheduler::get().query(*Last.Done) : cudaSuccess;
 }
 
 cudaError_t Event::wait() const {
-  const std::optional<Record> Last = latest();
-  return Last ? Scheduler::get().wait(Last->Done) : cudaSuccess;
+  const State Last = latest();
+  if (Last.Captured)
+    return refuseCapturedEvent(*Last.Captured);
+  if (const cudaError_t Error = refuseIfUnsafeForCapture())
+    return Error;
+  return Last.Done ? Scheduler::get().wait(*Last.Done) : cudaSuccess;
 }
 
 cudaError_t Event::millisecondsSince(const Event &Start, float &Result) const {
-  const std::optional<Record> From = Start.latest();
-  const std::optional<Record> To = latest();
-  if (!From || !To || !Start.IsTimed || !IsTimed)
+  const State From = Start.latest();
+  const State To = latest();
+  if (From.Captured || To.Captured)
+    return refuseCapturedEvent(From.Captured ? *From.Captured : *To.Captured);
+  if (!From.Done || !To.Done || !Start.isTimed() || !isTimed() || Start.Device != Device)
     return cudaErrorInvalidResourceHandle;
   // A GPU would long have passed a start event in a stream that nobody has waited for.
-  cudaError_t Error = Scheduler::get().query(To->Done);
+  cudaError_t Error = Scheduler::get().query(*To.Done);
   if (Error == cudaSuccess)
-    Error = Scheduler::get().wait(From->Done);
+    Error = Scheduler::get().wait(*From.Done);
   if (Error == cudaSuccess)
-    Result = std::chrono::duration<float, std::milli>(*To->When - *From->When).count();
+    Result = std::chrono::duration<float, std::milli>(To.When->load() - From.When->load()).count();
   return Error;
 }
 

@@ -1,40 +1,76 @@
 // A marker in a stream, which the host and other streams can wait for.
 #pragma once
 
-#include "devrt/stream/Stream.h"
+#include "devrt/stream/Capture.h"
 
+#include <atomic>
 #include <chrono>
 #include <mutex>
-#include <optional>
 
 namespace waste::stream {
 
 /// Safe from many threads. An event that was never recorded counts as complete.
-class Event {
+class Event : public std::enable_shared_from_this<Event> {
 public:
-  explicit Event(bool IsTimed) : IsTimed(IsTimed) {}
+  class Record;
+  class Wait;
 
-  void record(const StreamRef &Target);
+  explicit Event(unsigned Flags);
+
+  // In a capture these two only shape the graph's edges, unless the event is external.
+  cudaError_t record(const StreamRef &Target, bool IsExternal = false);
   /// Makes later work of Target wait for the latest record.
-  void holdBack(const StreamRef &Target) const;
+  cudaError_t holdBack(const StreamRef &Target, bool IsExternal = false);
+
   cudaError_t query() const;
   cudaError_t wait() const;
   cudaError_t millisecondsSince(const Event &Start, float &Result) const;
 
-private:
-  using Time = std::chrono::steady_clock::time_point;
-  class Stamp;
+  const unsigned Flags;
+  const int Device;
+  cudaEvent_t Handle = nullptr;
 
-  struct Record {
-    Milestone Done;
+private:
+  using Time = std::atomic<std::chrono::steady_clock::time_point>;
+
+  /// At most one of Done and Captured is set.
+  struct State {
+    std::optional<Milestone> Done;
     std::shared_ptr<Time> When; ///< Valid once Done is reached.
+    std::optional<CapturePoint> Captured;
   };
 
-  std::optional<Record> latest() const;
+  State latest() const;
+  void setLatest(State New);
+  bool isTimed() const { return (Flags & cudaEventDisableTiming) == 0; }
 
-  const bool IsTimed;
   mutable std::mutex Lock;
-  std::optional<Record> Latest;
+  State Latest;
+};
+
+/// Becomes its event's latest record each time that it is queued.
+class Event::Record final : public Operation {
+public:
+  explicit Record(std::shared_ptr<Event> Marker)
+      : Operation(Nature::Instant), Marker(std::move(Marker)) {}
+
+  Result run() override;
+  void onQueued(const Milestone &Done) override { Marker->setLatest({Done, When, {}}); }
+
+  const std::shared_ptr<Event> Marker;
+
+private:
+  const std::shared_ptr<Time> When = std::make_shared<Time>();
+};
+
+/// Waits for what is its event's latest record each time that it is queued.
+class Event::Wait final : public Barrier {
+public:
+  explicit Wait(std::shared_ptr<Event> Marker) : Marker(std::move(Marker)) {}
+
+  void addPrerequisites(std::vector<Milestone> &After) const override;
+
+  const std::shared_ptr<Event> Marker;
 };
 
 } // namespace waste::stream

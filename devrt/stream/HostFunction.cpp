@@ -1,40 +1,27 @@
 #include "devrt/stream/HostFunction.h"
 
 #include "devrt/exec/Launch.h"
-#include "devrt/stream/Scheduler.h"
 
 namespace waste::stream {
-namespace {
 
-thread_local bool IsInside = false;
+static thread_local bool IsInside = false;
 
-class HostFunction final : public Operation {
-public:
-  explicit HostFunction(std::function<void(cudaError_t)> Function)
-      : Operation(Nature::HostFunction), Function(std::move(Function)) {}
+HostFunction::HostFunction(cudaHostNodeParams Call)
+    : Operation(Nature::HostFunction), Call(Call), Body([Call](cudaError_t Status) {
+        if (Status == cudaSuccess)
+          Call.fn(Call.userData);
+      }) {}
 
-  Result run() override {
-    call(cudaSuccess);
-    return {};
-  }
+Operation::Result HostFunction::run() {
+  call(cudaSuccess);
+  return {};
+}
 
-  void skip(cudaError_t Fault) override { call(Fault); }
-
-private:
-  void call(cudaError_t Status) noexcept {
-    exec::flushPrintf();
-    IsInside = true;
-    Function(Status);
-    IsInside = false;
-  }
-
-  std::function<void(cudaError_t)> Function;
-};
-
-} // namespace
-
-void enqueueHostFunction(const StreamRef &Target, std::function<void(cudaError_t)> Function) {
-  Scheduler::get().enqueue(Target, std::make_unique<HostFunction>(std::move(Function)));
+void HostFunction::call(cudaError_t Status) noexcept {
+  exec::flushPrintf();
+  IsInside = true;
+  Body(Status);
+  IsInside = false;
 }
 
 bool isInHostFunction() { return IsInside; }

@@ -1,7 +1,10 @@
 // The queues, and the threads that synchronize. Background.cpp has the scheduler's own threads.
 #include "devrt/stream/Scheduler.h"
 
+#include "devrt/device/Properties.h"
 #include "devrt/exec/Launch.h"
+#include "devrt/memory/Memory.h"
+#include "devrt/stream/Order.h"
 
 #include <algorithm>
 #include <thread>
@@ -16,6 +19,12 @@ Scheduler &Scheduler::get() {
   static Scheduler &TheScheduler = *new Scheduler;
   return TheScheduler;
 }
+
+Scheduler::Scheduler() : DeviceErrors(device::count()) {}
+
+cudaError_t Scheduler::fault() const { return DeviceErrors[device::current()].Sticky; }
+
+void Scheduler::clearFault() { DeviceErrors[device::current()].Sticky = cudaSuccess; }
 
 Milestone Scheduler::endOf(const StreamRef &Target) {
   return {Target, Target->Completed + Target->Queue.size()};
@@ -34,37 +43,32 @@ bool Scheduler::isReady(const Stream &Candidate) {
 }
 
 bool Scheduler::goesFirst(const Stream &Candidate, const Stream *Rival) {
-  return !Rival || std::pair(Candidate.Priority, Candidate.Queue.front().Serial) <
-                       std::pair(Rival->Priority, Rival->Queue.front().Serial);
+  return !Rival || std::pair(Candidate.Priority.load(), Candidate.Queue.front().Serial) <
+                       std::pair(Rival->Priority.load(), Rival->Queue.front().Serial);
 }
 
 void Scheduler::addImplicitGoals(const Stream &Target, std::vector<Milestone> &Goals) const {
-  if (Target.Ordering == Stream::Mode::Blocking && !Legacy->Queue.empty())
-    Goals.push_back(endOf(Legacy));
-  if (Target.Ordering == Stream::Mode::Legacy)
-    for (const StreamRef &Other : Busy)
-      if (Other->Ordering == Stream::Mode::Blocking)
-        Goals.push_back(endOf(Other));
+  for (const StreamRef &Other : Busy)
+    if (Target.follows(*Other))
+      Goals.push_back(endOf(Other));
 }
 
-std::vector<Milestone> Scheduler::goalsOf(const StreamRef &Target) const {
-  std::vector<Milestone> Goals{endOf(Target)};
-  addImplicitGoals(*Target, Goals);
-  return Goals;
-}
-
-Milestone Scheduler::push(const StreamRef &Target, std::unique_ptr<Operation> Work,
-                          std::vector<Milestone> After) {
+Milestone Scheduler::push(const StreamRef &Target, OperationRef Work, std::vector<Milestone> After,
+                          uint64_t Lane) {
+  Work->addPrerequisites(After);
+  StepRef Step = isOrderChecked() ? OrderedStep::queue(*Work, *Target, After, Lane) : nullptr;
   addImplicitGoals(*Target, After);
   if (Target->Queue.empty())
     Busy.push_back(Target);
-  Target->Queue.push_back({std::move(Work), std::move(After), ++EnqueuedCount});
-  return endOf(Target);
+  Milestone Done{Target, Target->Completed + Target->Queue.size() + 1, Step};
+  Work->onQueued(Done);
+  Target->Queue.push_back({std::move(Work), std::move(After), ++EnqueuedCount, std::move(Step)});
+  return Done;
 }
 
 void Scheduler::runFront(Guard &Held, Stream &Source) {
-  Operation &Work = *Source.Queue.front().Work;
-  if (Exit == ExitState::Finishing && Work.Kind == Operation::Nature::HostFunction)
+  Stream::Entry &Front = Source.Queue.front();
+  if (Exit == ExitState::Finishing && Front.Work->Kind == Operation::Nature::HostFunction)
     Exit = ExitState::Discarding;
   const bool IsDiscarded = Exit == ExitState::Discarding || Exit == ExitState::Abandoned;
   Source.IsRunning = true;
@@ -72,20 +76,21 @@ void Scheduler::runFront(Guard &Held, Stream &Source) {
   ++StartedCount;
   alertWatchdog();
 
+  Errors &Device = DeviceErrors[Source.Device];
   Operation::Result Outcome;
   if (!IsDiscarded) {
     Held.unlock();
-    if (const cudaError_t Error = Fault; Error == cudaSuccess)
-      Outcome = Work.run();
+    if (const cudaError_t Error = Device.Sticky; Error == cudaSuccess)
+      Outcome = OrderedStep::run(*Front.Work, Front.Step);
     else
-      Work.skip(Error);
+      Front.Work->skip(Error);
     Held.lock();
   }
 
-  if (Outcome.IsSticky && Fault == cudaSuccess)
-    Fault = Outcome.Error;
-  else if (!Outcome.IsSticky && PendingError == cudaSuccess)
-    PendingError = Outcome.Error;
+  if (Outcome.IsSticky && Device.Sticky == cudaSuccess)
+    Device.Sticky = Outcome.Error;
+  else if (!Outcome.IsSticky && Device.Pending == cudaSuccess)
+    Device.Pending = Outcome.Error;
   --RunningCount;
   Source.IsRunning = false;
   ++Source.Completed;
@@ -123,21 +128,51 @@ void Scheduler::runUntil(Guard &Held, std::span<const Milestone> Goals) {
   alertWatchdog();
 }
 
-cudaError_t Scheduler::finishWaiting(Guard &Held) {
-  const cudaError_t Pending = std::exchange(PendingError, cudaSuccess);
+Scheduler::Awaited Scheduler::awaitedFor(const Milestone &Goal) {
+  Awaited Wanted{Goal.Owner->Device, {Goal}};
+  if (Goal.Step)
+    Wanted.Steps = {Goal.Step};
+  return Wanted;
+}
+
+Scheduler::Awaited Scheduler::awaitedFor(const StreamRef &Target) const {
+  Awaited Wanted{Target->Device, {endOf(Target)}};
+  addImplicitGoals(*Target, Wanted.Goals);
+  if (isOrderChecked())
+    Wanted.Steps = lastStepsFor(*Target);
+  return Wanted;
+}
+
+Scheduler::Awaited Scheduler::awaitedOn(int Device) const {
+  Awaited Wanted{Device, {}};
+  for (const StreamRef &Each : Busy)
+    if (Each->Device == Device)
+      Wanted.Goals.push_back(endOf(Each));
+  if (isOrderChecked())
+    Wanted.Steps = lastStepsOfDevice(Device);
+  return Wanted;
+}
+
+cudaError_t Scheduler::finishWaiting(Guard &Held, const Awaited &Wanted) {
+  Errors &Device = DeviceErrors[Wanted.Device];
+  const cudaError_t Pending = std::exchange(Device.Pending, cudaSuccess);
   Held.unlock();
   exec::flushPrintf();
-  return Fault != cudaSuccess ? fault() : Pending;
+  memory::verifyPadding();
+  if (!Wanted.Steps.empty())
+    learnEnded(Wanted.Steps);
+  const cudaError_t Sticky = Device.Sticky;
+  return Sticky != cudaSuccess ? Sticky : Pending;
 }
 
-cudaError_t Scheduler::waitFor(Guard &Held, std::span<const Milestone> Goals) {
-  runUntil(Held, Goals);
-  return finishWaiting(Held);
+cudaError_t Scheduler::waitFor(Guard &Held, const Awaited &Wanted) {
+  runUntil(Held, Wanted.Goals);
+  return finishWaiting(Held, Wanted);
 }
 
-cudaError_t Scheduler::queryFor(Guard &Held, std::span<const Milestone> Goals) {
-  if (std::ranges::all_of(Goals, isReached))
-    return finishWaiting(Held);
+cudaError_t Scheduler::queryFor(Guard &Held, const Awaited &Wanted) {
+  if (std::ranges::all_of(Wanted.Goals, isReached))
+    return finishWaiting(Held, Wanted);
   // A host that polls will not run the work itself, and must not keep a CPU from those who do.
   if (RunningCount == 0)
     requestExecutor();
@@ -146,11 +181,11 @@ cudaError_t Scheduler::queryFor(Guard &Held, std::span<const Milestone> Goals) {
   return cudaErrorNotReady;
 }
 
-Milestone Scheduler::enqueue(const StreamRef &Target, std::unique_ptr<Operation> Work,
-                             std::vector<Milestone> After) {
+Milestone Scheduler::enqueue(const StreamRef &Target, OperationRef Work,
+                             std::vector<Milestone> After, uint64_t Lane) {
   const bool IsInstant = Work->Kind == Operation::Nature::Instant;
   Guard Held(Lock);
-  Milestone Done = push(Target, std::move(Work), std::move(After));
+  Milestone Done = push(Target, std::move(Work), std::move(After), Lane);
   if (IsInstant && Target->Queue.size() == 1 && isReady(*Target)) {
     runFront(Held, *Target);
   } else if (Target->Queue.size() > LongestQueue) {
@@ -161,37 +196,41 @@ Milestone Scheduler::enqueue(const StreamRef &Target, std::unique_ptr<Operation>
   return Done;
 }
 
-cudaError_t Scheduler::enqueueAndWait(const StreamRef &Target, std::unique_ptr<Operation> Work) {
+cudaError_t Scheduler::enqueueAndWait(const StreamRef &Target, OperationRef Work) {
   Guard Held(Lock);
-  const Milestone Done = push(Target, std::move(Work), {});
-  return waitFor(Held, {&Done, 1});
+  return waitFor(Held, awaitedFor(push(Target, std::move(Work), {}, 0)));
 }
 
 cudaError_t Scheduler::wait(const Milestone &Goal) {
   Guard Held(Lock);
-  return waitFor(Held, {&Goal, 1});
+  return waitFor(Held, awaitedFor(Goal));
 }
 
 cudaError_t Scheduler::wait(const StreamRef &Target) {
   Guard Held(Lock);
-  return waitFor(Held, goalsOf(Target));
+  return waitFor(Held, awaitedFor(Target));
 }
 
 cudaError_t Scheduler::waitForAll() {
   Guard Held(Lock);
-  std::vector<Milestone> Goals(Busy.size());
-  std::ranges::transform(Busy, Goals.begin(), endOf);
-  return waitFor(Held, Goals);
+  return waitFor(Held, awaitedOn(device::current()));
+}
+
+void Scheduler::waitForEveryDevice() {
+  for (int Device = 0; Device < device::count(); ++Device) {
+    Guard Held(Lock);
+    waitFor(Held, awaitedOn(Device));
+  }
 }
 
 cudaError_t Scheduler::query(const Milestone &Goal) {
   Guard Held(Lock);
-  return queryFor(Held, {&Goal, 1});
+  return queryFor(Held, awaitedFor(Goal));
 }
 
 cudaError_t Scheduler::query(const StreamRef &Target) {
   Guard Held(Lock);
-  return queryFor(Held, goalsOf(Target));
+  return queryFor(Held, awaitedFor(Target));
 }
 
 } // namespace waste::stream

@@ -20,28 +20,31 @@
 
 namespace waste::stream {
 
+/// Knows nothing of stream capture, so most work comes here through Submit.h.
+///
 /// Safe from many threads. Functions that wait return the device's error, and flush device printf.
 class Scheduler {
 public:
   static Scheduler &get();
 
-  const StreamRef &legacyStream() const { return Legacy; }
-
-  Milestone enqueue(const StreamRef &Target, std::unique_ptr<Operation> Work,
-                    std::vector<Milestone> After = {});
-  cudaError_t enqueueAndWait(const StreamRef &Target, std::unique_ptr<Operation> Work);
+  /// For Lane, see OrderedStep::queue.
+  Milestone enqueue(const StreamRef &Target, OperationRef Work, std::vector<Milestone> After = {},
+                    uint64_t Lane = 0);
+  cudaError_t enqueueAndWait(const StreamRef &Target, OperationRef Work);
 
   cudaError_t wait(const Milestone &Goal);
   cudaError_t wait(const StreamRef &Target);
+  /// For all work of the calling thread's device.
   cudaError_t waitForAll();
+  void waitForEveryDevice();
 
   /// These give cudaErrorNotReady where wait would have had work to do.
   cudaError_t query(const Milestone &Goal);
   cudaError_t query(const StreamRef &Target);
 
-  /// The sticky error. All work is skipped until it is cleared.
-  cudaError_t fault() const { return Fault; }
-  void clearFault() { Fault = cudaSuccess; }
+  /// The sticky error of the calling thread's device, whose work is skipped until it is cleared.
+  cudaError_t fault() const;
+  void clearFault();
 
   /// Finishes all work, before its code is unloaded. False if the process is exiting and some of it
   /// is still running.
@@ -50,7 +53,19 @@ public:
 private:
   using Guard = std::unique_lock<std::mutex>;
 
-  Scheduler() = default;
+  struct Errors {
+    std::atomic<cudaError_t> Sticky = cudaSuccess;
+    cudaError_t Pending = cudaSuccess; ///< The next wait returns it.
+  };
+
+  /// What a thread waits for, and what the host then knows to have ended.
+  struct Awaited {
+    int Device;
+    std::vector<Milestone> Goals;
+    std::vector<StepRef> Steps{};
+  };
+
+  Scheduler();
 
   // Queues.
   static Milestone endOf(const StreamRef &Target);
@@ -59,17 +74,19 @@ private:
   static bool isReady(const Stream &Candidate);
   static bool goesFirst(const Stream &Candidate, const Stream *Rival);
   void addImplicitGoals(const Stream &Target, std::vector<Milestone> &Goals) const;
-  std::vector<Milestone> goalsOf(const StreamRef &Target) const;
-  Milestone push(const StreamRef &Target, std::unique_ptr<Operation> Work,
-                 std::vector<Milestone> After);
+  Milestone push(const StreamRef &Target, OperationRef Work, std::vector<Milestone> After,
+                 uint64_t Lane);
   void runFront(Guard &Held, Stream &Source);
 
   // Threads that synchronize.
   static Stream *nextTowards(std::span<const Milestone> Goals);
   void runUntil(Guard &Held, std::span<const Milestone> Goals);
-  cudaError_t waitFor(Guard &Held, std::span<const Milestone> Goals);
-  cudaError_t queryFor(Guard &Held, std::span<const Milestone> Goals);
-  cudaError_t finishWaiting(Guard &Held);
+  static Awaited awaitedFor(const Milestone &Goal);
+  Awaited awaitedFor(const StreamRef &Target) const;
+  Awaited awaitedOn(int Device) const;
+  cudaError_t waitFor(Guard &Held, const Awaited &Wanted);
+  cudaError_t queryFor(Guard &Held, const Awaited &Wanted);
+  cudaError_t finishWaiting(Guard &Held, const Awaited &Wanted);
 
   // Background threads.
   Stream *bestReady() const;
@@ -80,13 +97,12 @@ private:
   void watch();
   void execute();
   bool finishAtExit();
+  struct EarlyFinisher;
 
-  const StreamRef Legacy = std::make_shared<Stream>(Stream::Mode::Legacy);
-  std::atomic<cudaError_t> Fault = cudaSuccess;
+  std::vector<Errors> DeviceErrors;
 
   std::mutex Lock;
-  std::vector<StreamRef> Busy;            ///< The streams that have work.
-  cudaError_t PendingError = cudaSuccess; ///< Not sticky; the next wait returns it.
+  std::vector<StreamRef> Busy; ///< The streams that have work.
   uint64_t EnqueuedCount = 0, StartedCount = 0;
   unsigned RunningCount = 0;
   unsigned WaiterCount = 0;

@@ -1,76 +1,67 @@
 // A queue of work for the device.
 #pragma once
 
-#include "headers/driver_types.h"
+#include "devrt/stream/Operation.h"
 
-#include <cstdint>
+#include <atomic>
 #include <deque>
-#include <memory>
-#include <vector>
+#include <map>
 
 namespace waste::stream {
 
-class Operation {
-public:
-  enum class Nature : uint8_t {
-    Instant,      ///< So cheap that it runs at once if nothing is ahead of it.
-    Finite,       ///< Ends whatever other streams do.
-    MaySpin,      ///< A kernel that may wait for another stream's work.
-    HostFunction, ///< The user's code, which may block.
-  };
-
-  explicit Operation(Nature Kind) : Kind(Kind) {}
-  virtual ~Operation() = default;
-
-  struct Result {
-    cudaError_t Error = cudaSuccess;
-    bool IsSticky = false;
-  };
-  virtual Result run() = 0;
-  /// Called in place of run once the device has failed.
-  virtual void skip(cudaError_t /*Fault*/) {}
-
-  const Nature Kind;
-};
-
-class Stream;
-using StreamRef = std::shared_ptr<Stream>;
-
-/// The moment at which a stream has completed its first Count operations.
-struct Milestone {
-  StreamRef Owner;
-  uint64_t Count;
-};
-
 class Stream {
 public:
-  /// Blocking streams and the legacy stream wait for each other's earlier work.
-  enum class Mode : uint8_t { Legacy, Blocking, NonBlocking };
+  enum class Mode : uint8_t {
+    Legacy,   ///< Waits for the earlier work of its device's blocking streams.
+    Blocking, ///< Waits for the earlier work of its device's legacy stream.
+    NonBlocking,
+    Collecting, ///< Runs nothing, and keeps what it is given in Collected.
+  };
 
   static constexpr int LeastPriority = 0, GreatestPriority = -5;
 
-  explicit Stream(Mode Ordering, int Priority = LeastPriority)
-      : Ordering(Ordering), Priority(Priority) {}
+  /// It belongs to the calling thread's device.
+  Stream(Mode Ordering, std::string Name, int Priority = LeastPriority);
+
+  /// A number that no stream has.
+  static uint64_t newId();
+
+  /// Whether its work waits for all that Other already has, without being told to.
+  bool follows(const Stream &Other) const { return follows(Other.Ordering, Other.Device); }
+  bool follows(Mode Other, int OthersDevice) const {
+    return Device == OthersDevice && ((Ordering == Mode::Legacy && Other == Mode::Blocking) ||
+                                      (Ordering == Mode::Blocking && Other == Mode::Legacy));
+  }
 
   const Mode Ordering;
-  const int Priority;
+  const std::string Name; ///< Such as "the default stream" or "stream 2".
+  std::atomic<int> Priority;
+  const int Device;
+  const uint64_t Id = newId();
 
-  // Tuning for a GPU, which the program can read back.
-  cudaAccessPolicyWindow AccessPolicy{};
-  cudaSynchronizationPolicy SyncPolicy = cudaSyncPolicyAuto;
+  /// Tuning for a GPU, which the program can read back.
+  std::map<cudaLaunchAttributeID, cudaLaunchAttributeValue> Attributes;
+  OperationRef Collected;
 
 private:
   friend class Scheduler;
 
   struct Entry {
-    std::unique_ptr<Operation> Work;
+    OperationRef Work;
     std::vector<Milestone> After;
     uint64_t Serial; ///< Its place among the operations of all streams.
+    StepRef Step;
   };
 
   std::deque<Entry> Queue; ///< An entry stays at the front while it runs.
   uint64_t Completed = 0;
   bool IsRunning = false;
 };
+
+/// What a stream or a kernel node has until the program sets it.
+cudaLaunchAttributeValue defaultAttribute(cudaLaunchAttributeID Id);
+
+/// That of the calling thread's device.
+const StreamRef &legacyStream();
 
 } // namespace waste::stream

@@ -5,8 +5,13 @@
 #include "devrt/memory/Memory.h"
 #include "devrt/report/HostFinding.h"
 #include "devrt/report/Wording.h"
+#include "devrt/stream/Footprint.h"
 #include "devrt/stream/Scheduler.h"
+#include "devrt/stream/Submit.h"
+#include "devrt/check/Contents.h"
+#include "devrt/device/Devices.h"
 
+#include <cstring>
 #include <optional>
 
 namespace waste::stream {
@@ -18,53 +23,6 @@ using memory::Extent;
 /// An asynchronous copy from pageable memory has read its source when it returns. Up to this size
 /// the data is set aside; beyond it the host waits for the stream.
 constexpr size_t LargestStagedCopy = size_t{1} << 20;
-
-enum class Residence : uint8_t { Pageable, PageLocked, Managed, Device };
-
-struct Resolved {
-  Box Real;
-  Residence Home;
-
-  bool isOnHost() const { return Home == Residence::Pageable || Home == Residence::PageLocked; }
-};
-
-class Copy final : public Operation {
-public:
-  Copy(Box To, Box From, Extent Size) : Operation(Nature::Finite), To(To), From(From), Size(Size) {}
-
-  void stageSource() {
-    Staged.resize(Size.bytes());
-    const Box Packed{Staged.data(), {Size.Width, Size.Width * Size.Height}};
-    memory::copy(Packed, From, Size);
-    From = Packed;
-  }
-
-  Result run() override {
-    memory::copy(To, From, Size);
-    return {};
-  }
-
-private:
-  Box To, From;
-  Extent Size;
-  std::vector<char> Staged;
-};
-
-class Fill final : public Operation {
-public:
-  Fill(Box To, uint8_t Value, Extent Size)
-      : Operation(Nature::Finite), To(To), Value(Value), Size(Size) {}
-
-  Result run() override {
-    memory::fill(To, Value, Size);
-    return {};
-  }
-
-private:
-  Box To;
-  uint8_t Value;
-  Extent Size;
-};
 
 Residence residenceOf(const memory::Allocation &Known) {
   if (Known.isDeviceOnly())
@@ -80,12 +38,12 @@ std::optional<Resolved> resolve(Operand Side, Extent Size, bool MustBeOnDevice) 
     const memory::Region &Range = Known->Range;
     if (!memory::contains(Range, Side.Address, Span))
       return std::nullopt;
-    return Resolved{{Range.Memory + (Side.Address - Range.Begin), Side.Pitch}, residenceOf(*Known)};
+    return Resolved{Side, {Range.Memory + (Side.Address - Range.Begin), Side.Pitch}, residenceOf(*Known), Known->Device};
   }
   if (MustBeOnDevice || Side.Address == 0 || Span > PTRDIFF_MAX ||
       memory::isDeviceAddress(Side.Address))
     return std::nullopt;
-  return Resolved{{static_cast<char *>(memory::pointerTo(Side.Address)), Side.Pitch},
+  return Resolved{Side, {static_cast<char *>(memory::pointerTo(Side.Address)), Side.Pitch},
                   Residence::Pageable};
 }
 
@@ -124,14 +82,102 @@ bool clipToHostBuffer(Operand Side, Extent &Size, const std::string &Verb) {
   return IsOneRow && Safe != 0;
 }
 
-cudaError_t submit(const StreamRef &Target, std::unique_ptr<Operation> Work, bool HostWaits) {
-  if (HostWaits)
-    return Scheduler::get().enqueueAndWait(Target, std::move(Work));
-  Scheduler::get().enqueue(Target, std::move(Work));
-  return cudaSuccess;
+cudaError_t start(const StreamRef &Target, OperationRef Work, bool HostWaits) {
+  return HostWaits ? submitAndWait(Target, std::move(Work)) : submit(Target, std::move(Work));
+}
+
+/// As on a GPU, a copy between devices in the synchronous form is ordered with the work of both.
+cudaError_t copyAcrossDevices(const StreamRef &Target, OperationRef Work,
+                              std::initializer_list<int> Devices) {
+  for (const int Device : Devices)
+    if (const device::Scope There(Device); Device != Target->Device)
+      if (const cudaError_t Error = Scheduler::get().wait(legacyStream()))
+        return Error;
+  return submitAndWait(Target, std::move(Work));
+}
+
+/// Memory can be freed after a transfer is queued, or between the launches of a graph.
+bool isStillThere(const Resolved &Side, const Operation &Work) {
+  if (Side.Home == Residence::Pageable || memory::findRegion(Side.Given.Address))
+    return true;
+  report::submit({report::Kind::UseAfterFree, Work.Caller.locate(),
+                  Work.name() + " uses memory " + memory::describePlace(Side.Given.Address), "",
+                  memory::noteOrigin(Side.Given.Address), /*GpuReports=*/false});
+  return false;
+}
+
+/// Calls Action(Offset, OthersOffset) for each row, of two boxes with these pitches.
+template <class Function>
+void forEachRow(Extent Size, memory::Pitches Pitch, memory::Pitches Other, Function Action) {
+  for (size_t Slice = 0; Slice < Size.Depth; ++Slice)
+    for (size_t Row = 0; Row < Size.Height; ++Row)
+      Action(Slice * Pitch.Slice + Row * Pitch.Row, Slice * Other.Slice + Row * Other.Row);
+}
+
+cudaPitchedPtr toApi(Operand Side) {
+  const size_t Row = Side.Pitch.Row;
+  return {memory::pointerTo(Side.Address), Row, Row, Row == 0 ? 0 : Side.Pitch.Slice / Row};
 }
 
 } // namespace
+
+void Copy::stageSource() {
+  Staged.resize(Size.bytes());
+  const Box Packed{Staged.data(), {Size.Width, Size.Width * Size.Height}};
+  memory::copy(Packed, From.Real, Size);
+  From.Real = Packed;
+}
+
+Operation::Result Copy::run() {
+  if (!isStillThere(To, *this) || !isStillThere(From, *this))
+    return {};
+  if (isOrderChecked())
+    forEachRow(Size, To.Given.Pitch, From.Given.Pitch, [&](size_t InTarget, size_t InSource) {
+      check::noteCopy(To.Given.Address + InTarget, From.Given.Address + InSource, Size.Width);
+    });
+  memory::copy(To.Real, From.Real, Size);
+  return {};
+}
+
+void Copy::describeAccesses(Footprint &Into) const {
+  Into.add({To.Given.Address, To.Given.Pitch, Size, /*IsWrite=*/true});
+  Into.add({From.Given.Address, From.Given.Pitch, Size, /*IsWrite=*/false});
+}
+
+cudaMemcpy3DParms Copy::describe() const {
+  return {nullptr, {}, toApi(From.Given), nullptr, {}, toApi(To.Given),
+          {Size.Width, Size.Height, Size.Depth}, Direction};
+}
+
+Operation::Result Fill::run() {
+  if (!isStillThere(To, *this))
+    return {};
+  if (isOrderChecked())
+    forEachRow(Size, To.Given.Pitch, {}, [&](size_t Offset, size_t) {
+      check::noteWrite(To.Given.Address + Offset, Size.Width);
+    });
+  if (Element.Size == 1 || Element.Value == 0) {
+    memory::fill(To.Real, static_cast<uint8_t>(Element.Value), Size);
+    return {};
+  }
+  forEachRow(Size, To.Real.Pitch, {}, [&](size_t Offset, size_t) {
+    char *Row = To.Real.Memory + Offset;
+    std::memcpy(Row, &Element.Value, Element.Size);
+    for (size_t Done = Element.Size; Done < Size.Width; Done *= 2)
+      std::memcpy(Row + Done, Row, std::min(Done, Size.Width - Done));
+  });
+  return {};
+}
+
+void Fill::describeAccesses(Footprint &Into) const {
+  Into.add({To.Given.Address, To.Given.Pitch, Size, /*IsWrite=*/true});
+}
+
+cudaMemsetParamsV2 Fill::describe() const {
+  const size_t Rows = Size.Height * Size.Depth;
+  return {memory::pointerTo(To.Given.Address), Rows == 1 ? 0 : To.Given.Pitch.Row, Element.Value,
+          Element.Size, Size.Width / Element.Size, Rows};
+}
 
 cudaError_t copy(const StreamRef &Target, Form Call, Operand To, Operand From, Extent Size,
                  cudaMemcpyKind Direction) {
@@ -157,20 +203,26 @@ cudaError_t copy(const StreamRef &Target, Form Call, Operand To, Operand From, E
       (Source->Home == Residence::Pageable && !clipToHostBuffer(From, Size, "reads")))
     return cudaErrorInvalidValue;
 
+  auto Work = std::make_shared<Copy>(*Destination, *Source, Size, Direction);
+  // A graph reads its source at each launch.
+  if (Call == Form::Asynchronous && isRecording(*Target))
+    return submit(Target, std::move(Work));
+
   const bool StaysOnDevice =
       Source->Home == Residence::Device && Destination->Home == Residence::Device;
+  if (Call == Form::Synchronous && StaysOnDevice && Source->Device != Destination->Device)
+    return copyAcrossDevices(Target, std::move(Work), {Source->Device, Destination->Device});
   const bool ReadsPageable = Source->Home == Residence::Pageable;
   const bool HostWaits = (Call == Form::Synchronous && !StaysOnDevice) ||
                          Destination->Home == Residence::Pageable ||
                          (Source->isOnHost() && Destination->isOnHost()) ||
                          (ReadsPageable && Size.bytes() > LargestStagedCopy);
-  auto Work = std::make_unique<Copy>(Destination->Real, Source->Real, Size);
   if (ReadsPageable && !HostWaits)
     Work->stageSource();
-  return submit(Target, std::move(Work), HostWaits);
+  return start(Target, std::move(Work), HostWaits);
 }
 
-cudaError_t fill(const StreamRef &Target, Form Call, Operand To, uint8_t Value, Extent Size) {
+cudaError_t fill(const StreamRef &Target, Form Call, Operand To, Pattern Element, Extent Size) {
   if (Size.isEmpty())
     return cudaSuccess;
   const std::optional<Resolved> Destination = resolve(To, Size, /*MustBeOnDevice=*/true);
@@ -179,7 +231,7 @@ cudaError_t fill(const StreamRef &Target, Form Call, Operand To, uint8_t Value, 
   if (!memory::checkStandardPointer(To.Address))
     return cudaErrorInvalidValue;
   const bool HostWaits = Call == Form::Synchronous && Destination->Home != Residence::Device;
-  return submit(Target, std::make_unique<Fill>(Destination->Real, Value, Size), HostWaits);
+  return start(Target, std::make_shared<Fill>(*Destination, Element, Size), HostWaits);
 }
 
 } // namespace waste::stream

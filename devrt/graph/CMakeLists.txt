@@ -1,0 +1,10 @@
+target_sources(wasteRuntimeCore PRIVATE
+  Content.cpp
+  Dot.cpp
+  Executable.cpp
+  Graph.cpp
+  GraphMemory.cpp
+  Plan.cpp
+  Recorder.cpp
+  Schedule.cpp
+  UserObject.cpp)

@@ -1,0 +1,78 @@
+// Which operations the program has put in order, for the checks.
+//
+// One step precedes another for either of two reasons:
+//
+// - A chain of streams, events and graph edges leads from it to the other. Each step has a vector
+//   clock, which holds the latest step of each timeline that precedes it. A timeline is a stream,
+//   or a chain of nodes in a graph.
+// - The host knew that it had ended before it queued the other. The host learns so by waiting, by a
+//   query that succeeds, by running a host function, or from a flag in pinned or managed memory.
+//
+// How the host's threads synchronize cannot be seen from here, so what one knows, all know. That
+// also keeps clocks short: they leave out the steps that the host knows to have ended.
+//
+// Every function is safe from many threads.
+#pragma once
+
+#include "devrt/check/Step.h"
+#include "devrt/stream/Footprint.h"
+#include "devrt/stream/Stream.h"
+
+#include <atomic>
+
+namespace waste::stream {
+
+/// Counts the host's actions: queueing, learning and accessing memory. Each call is later.
+uint64_t tick();
+
+class OrderedStep final : public check::Step {
+public:
+  explicit OrderedStep(const Operation &Work) : Caller(Work.Caller) { Name = Work.name(); }
+
+  bool precedes(const check::Step &Later) const override;
+  report::Location place() const override { return Caller.locate(); }
+  void noteHostMemory(uint64_t Address, uint64_t Size, bool IsWrite,
+                      const abi::EventSite &Site) const override;
+  void noteSignalToHost() const override;
+
+  /// Orders Work after Target's earlier work and After. In a graph, Lane is the timeline of Work's
+  /// chain, and Target's earlier work counts only if After has it.
+  static StepRef queue(const Operation &Work, const Stream &Target,
+                       std::span<const Milestone> After, uint64_t Lane = 0);
+  /// A part of the running step, such as a kernel in the body of a conditional node. The parts of a
+  /// step precede each other.
+  static StepRef partOfRunning(const Operation &Work);
+
+  /// Runs Work as Step, which may be null.
+  static Operation::Result run(Operation &Work, const StepRef &Step);
+
+  uint64_t queuedAt() const { return QueuedAt; }
+  bool hasRun() const { return HasRun; }
+  Footprint &footprint() const { return Whole ? Whole->footprint() : Accessed; }
+  /// Whether it may be talking to the host, whose accesses are then no fault.
+  bool signals() const { return Signals; }
+
+private:
+  friend class Timelines;
+
+  const OrderedStep &whole() const { return Whole ? Whole->whole() : *this; }
+
+  const report::CallSite Caller;
+  std::shared_ptr<const OrderedStep> Whole;
+  uint64_t Timeline = 0, QueuedAt = 0;
+  /// Pairs of a timeline and a time of queueing, sorted.
+  std::vector<std::pair<uint64_t, uint64_t>> Clock;
+  std::atomic<uint64_t> KnownAt = UINT64_MAX;
+  std::atomic<bool> HasRun = false;
+  mutable std::atomic<bool> Signals = false;
+  mutable Footprint Accessed;
+};
+
+/// The last steps of Target, and of the streams that it follows.
+std::vector<StepRef> lastStepsFor(const Stream &Target);
+std::vector<StepRef> lastStepsOfDevice(int Device);
+
+/// The host now knows that these steps have ended, and so have all that precede them.
+void learnEnded(std::span<const StepRef> Steps);
+
+} // namespace waste::stream
