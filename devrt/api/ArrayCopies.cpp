@@ -49,8 +49,6 @@ Side inArray(cudaArray_const_t Handle, size_t X, size_t Y) {
           Known->rows()};
 }
 
-Route asynchronously(cudaStream_t Stream) { return {Stream, stream::Form::Asynchronous}; }
-
 /// Holds(const Side &) tells whether the copy stays within an array that it starts in.
 template <class Function>
 cudaError_t checkSides(const Side &To, const Side &From, cudaMemcpyKind Kind,
