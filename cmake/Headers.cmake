@@ -56,4 +56,8 @@ foreach(header IN LISTS libcudacxx_headers)
 endforeach()
 
 # CUDA 13 keeps these libraries in include/cccl, and earlier versions in include itself.
-waste_toolkit_link(include/cccl .)
+foreach(library thrust cub cuda nv)
+  if(EXISTS ${include}/${library})
+    waste_toolkit_link(include/cccl/${library} ../${library})
+  endif()
+endforeach()

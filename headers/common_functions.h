@@ -12,6 +12,7 @@
 #include <time.h>
 #endif
 
+#include "cuda_device_runtime_api.h"
 #include "math_functions.h"
 
 #endif

@@ -15,8 +15,8 @@
 
 #define __launch_bounds__(...) __attribute__((annotate("waste.launch_bounds", __VA_ARGS__)))
 
-#define __cluster_dims__(...)                                                                      \
-  __attribute__((unavailable("thread block clusters are not supported")))
+#define __cluster_dims__(...) __attribute__((annotate("waste.cluster_dims", ##__VA_ARGS__)))
+#define __block_size__(...) __attribute__((unavailable("__block_size__ is not supported")))
 
 /* A type has the same name on both sides here, so no lambda needs a stand-in type on the host. */
 #define __nv_is_extended_device_lambda_closure_type(...) false
@@ -50,6 +50,9 @@
 #endif
 #ifndef __managed__
 #define __managed__
+#endif
+#ifndef __cluster_dims__
+#define __cluster_dims__(...)
 #endif
 #ifndef __launch_bounds__
 #define __launch_bounds__(...)

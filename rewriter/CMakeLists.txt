@@ -17,6 +17,7 @@ add_library(wasteRewriter STATIC
   frontend/HostSide.cpp
   frontend/KernelArguments.cpp
   frontend/NameRequests.cpp
+  frontend/NestedLaunches.cpp
   frontend/Parse.cpp
   frontend/Relocatable.cpp
   frontend/Spaces.cpp

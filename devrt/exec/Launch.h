@@ -8,6 +8,10 @@
 #include <cstdio>
 #include <memory>
 
+namespace waste::nested {
+class Family;
+} // namespace waste::nested
+
 namespace waste::exec {
 
 /// The compiled forms of one kernel, and what its earlier launches cost. Safe from many threads.
@@ -26,6 +30,7 @@ struct Launch {
   bool IsCooperative = false;
   uint32_t Multiprocessors = 1;
   report::CallSite Caller{};
+  nested::Family *Children = nullptr; ///< Takes what the kernel's threads launch.
 };
 
 /// What a GPU would say of the launch. Findings have been reported already.

@@ -3,6 +3,7 @@
 #include "devrt/device/Properties.h"
 #include "devrt/module/KernelLaunch.h"
 #include "devrt/module/LaunchRules.h"
+#include "devrt/module/Module.h"
 #include "devrt/report/HostFinding.h"
 #include "devrt/stream/Submit.h"
 
@@ -31,16 +32,10 @@ cudaError_t refuse(report::Kind What, const abi::Kernel &Kernel, const Refusal &
   return Flaw.Error;
 }
 
-abi::Dim3 requiredClusterOf(const cudaFuncAttributes &Kernel) {
-  return {static_cast<uint32_t>(Kernel.requiredClusterWidth),
-          static_cast<uint32_t>(Kernel.requiredClusterHeight),
-          static_cast<uint32_t>(Kernel.requiredClusterDepth)};
-}
-
 } // namespace
 
-Function::Function(const abi::Image &Image, const abi::Kernel &Kernel, const uint64_t *Variables)
-    : Image(Image), Kernel(Kernel), Variables(Variables), Code(exec::loadKernel(Image, Kernel)),
+Function::Function(Module &Owner, const abi::Image &Image, const abi::Kernel &Kernel, const uint64_t *Variables)
+    : Owner(Owner), Image(Image), Kernel(Kernel), Variables(Variables), Code(exec::loadKernel(Image, Kernel)),
       ConstantSize(constantSizeOf(Image)) {
   resetAttributes();
 }
@@ -54,7 +49,7 @@ cudaError_t Function::prepare(LaunchShape Shape, void *const *Arguments,
                   {cudaErrorInvalidValue, "its array of arguments is null"});
   const cudaFuncAttributes Attributes = attributes();
   if ((Shape.Cluster.X | Shape.Cluster.Y | Shape.Cluster.Z) == 0)
-    Shape.Cluster = requiredClusterOf(Attributes);
+    Shape.Cluster = requiredCluster();
   if (const auto Flaw = checkShape(Attributes, Shape))
     return refuse(report::Kind::BadLaunch, Kernel, *Flaw);
 
@@ -73,6 +68,14 @@ cudaError_t Function::launch(const LaunchShape &Shape, void *const *Arguments,
     return Error;
   return stream::submit(Target, std::move(Work));
 }
+
+abi::Dim3 Function::requiredCluster() const {
+  return {static_cast<uint32_t>(Settings[cudaFuncAttributeRequiredClusterWidth]),
+          static_cast<uint32_t>(Settings[cudaFuncAttributeRequiredClusterHeight]),
+          static_cast<uint32_t>(Settings[cudaFuncAttributeRequiredClusterDepth])};
+}
+
+const Function *Function::sibling(std::string_view Name) const { return Owner.findFunction(Name); }
 
 cudaFuncAttributes Function::attributes() const {
   const cudaDeviceProp &Device = device::properties();
@@ -131,6 +134,9 @@ void Function::resetAttributes() {
   Settings[cudaFuncAttributeMaxDynamicSharedMemorySize] =
       static_cast<int>(device::properties().sharedMemPerBlock - Kernel.StaticSharedSize);
   Settings[cudaFuncAttributePreferredSharedMemoryCarveout] = cudaSharedmemCarveoutDefault;
+  Settings[cudaFuncAttributeRequiredClusterWidth] = static_cast<int>(Kernel.Cluster.X);
+  Settings[cudaFuncAttributeRequiredClusterHeight] = static_cast<int>(Kernel.Cluster.Y);
+  Settings[cudaFuncAttributeRequiredClusterDepth] = static_cast<int>(Kernel.Cluster.Z);
 }
 
 } // namespace waste::module

@@ -11,6 +11,7 @@
 namespace waste::module {
 
 class KernelLaunch;
+class Module;
 
 struct LaunchShape {
   abi::Dim3 Grid, Block;
@@ -23,7 +24,7 @@ struct LaunchShape {
 /// Safe from many threads.
 class Function {
 public:
-  Function(const abi::Image &Image, const abi::Kernel &Kernel, const uint64_t *Variables);
+  Function(Module &Owner, const abi::Image &Image, const abi::Kernel &Kernel, const uint64_t *Variables);
 
   /// Reports a launch that the device refuses. Arguments has a pointer to each argument, and they
   /// are copied before this returns.
@@ -36,6 +37,11 @@ public:
   cudaError_t setAttribute(cudaFuncAttribute Attribute, int Value);
   void resetAttributes();
 
+  /// Zeros if a launch may choose.
+  abi::Dim3 requiredCluster() const;
+
+  /// Another kernel of the same module, on the current device; null if there is none.
+  const Function *sibling(std::string_view Name) const;
   const abi::Image &image() const { return Image; }
   const abi::Kernel &kernel() const { return Kernel; }
   /// Null if the program did not find it through one.
@@ -45,6 +51,7 @@ public:
 private:
   friend KernelLaunch;
 
+  Module &Owner;
   const abi::Image &Image;
   const abi::Kernel &Kernel;
   const uint64_t *const Variables;

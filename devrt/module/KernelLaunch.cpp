@@ -2,6 +2,7 @@
 
 #include "devrt/device/Properties.h"
 #include "devrt/device/Settings.h"
+#include "devrt/nested/Family.h"
 #include "devrt/report/Timeout.h"
 
 #include <algorithm>
@@ -62,7 +63,9 @@ KernelLaunch::KernelLaunch(const Function &Kernel, const LaunchShape &Shape, voi
     std::memcpy(Params.data() + Parameter.Offset, *Arguments++, Parameter.Size);
 }
 
-Operation::Result KernelLaunch::run() {
+Operation::Result KernelLaunch::run() { return nested::Family::run(*this); }
+
+Operation::Result KernelLaunch::runBlocks(nested::Family &Children) {
   const report::RunningKernel Running(Kernel.kernel().DisplayName, Shape.Caller);
   return resultOf(
       exec::run({.Kernel = Kernel.Code.get(),
@@ -75,7 +78,8 @@ Operation::Result KernelLaunch::run() {
                  .Cluster = Shape.Cluster,
                  .IsCooperative = Shape.IsCooperative,
                  .Multiprocessors = static_cast<uint32_t>(device::properties().multiProcessorCount),
-                 .Caller = Shape.Caller}));
+                 .Caller = Shape.Caller,
+ .Children = &Children}));
 }
 
 } // namespace waste::module

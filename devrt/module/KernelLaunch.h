@@ -17,6 +17,8 @@ public:
 
   Result run() override;
   std::string name() const override { return "kernel '" + std::string(Kernel.kernel().DisplayName) + "'"; }
+  /// The kernel's own part of run, without the kernels that it launches.
+  Result runBlocks(nested::Family &Children);
   /// Laid out by abi::Kernel::Parameters.
   std::span<const char> arguments() const override { return Params; }
 

@@ -97,9 +97,10 @@ Function *Module::findFunction(std::string_view Name) {
   const auto Kernel = std::ranges::find(Kernels, Name, &abi::Kernel::Name);
   if (Kernel == Kernels.end())
     return nullptr;
+  const std::lock_guard Guard(FunctionsLock);
   std::unique_ptr<Function> &Loaded = here().Functions[&*Kernel];
   if (!Loaded)
-    Loaded = std::make_unique<Function>(Image, *Kernel, here().Addresses.data());
+    Loaded = std::make_unique<Function>(*this, Image, *Kernel, here().Addresses.data());
   return Loaded.get();
 }
 

@@ -7,6 +7,7 @@
 #include "devrt/module/Function.h"
 
 #include <memory>
+#include <mutex>
 #include <optional>
 #include <span>
 #include <string_view>
@@ -56,6 +57,7 @@ private:
   const abi::Image &Image;
   std::unordered_map<std::string_view, size_t> VariableIndices;
   std::vector<Instance> Instances;
+  std::mutex FunctionsLock; ///< Running kernels look for the kernels that they launch.
   std::vector<std::pair<uint64_t, memory::Origin>> BorrowedShadows;
 };
 

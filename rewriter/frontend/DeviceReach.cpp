@@ -155,6 +155,12 @@ private:
     return Traits.IsConstexpr && !HostFunction.isDeclaration();
   }
 
+  /// See headers/waste/nested/device_forms.h.
+  static Function *deviceFormOf(const Function &HostFunction, const FunctionTraits &Traits) {
+    Function *Form = HostFunction.getParent()->getFunction("__waste_device_" + Traits.ApiName);
+    return Form && Form->getFunctionType() == HostFunction.getFunctionType() ? Form : nullptr;
+  }
+
   /// Returns false if the call must not happen on the device.
   bool admitCall(CallInst &Call, Function &Callee) {
     FunctionTraits Traits = Declared.traitsOf(Callee);
@@ -162,8 +168,13 @@ private:
       reach(Callee, &Call);
       return true;
     }
+    if (Function *Form = deviceFormOf(Callee, Traits)) {
+      Call.setCalledFunction(Form);
+      reach(*Form, &Call);
+      return true;
+    }
     if (Callee.getName() == PushConfiguration) {
-      Diags.error(messageAt(Call, "launching a kernel from device code is not supported"));
+      Diags.error(messageAt(Call, "launching a kernel from device code needs -rdc=true"));
       return false;
     }
 
@@ -213,6 +224,8 @@ private:
       Diags.note(unplaced("write __device__ after the lambda's ], and use --extended-lambda"));
     else if (Traits.IsConstexpr)
       Diags.note(unplaced("--expt-relaxed-constexpr allows this call"));
+    else if (!Traits.ApiName.empty() && !Job.Relocatable)
+      Diags.note(unplaced("with -rdc=true, kernels may call a part of the runtime API"));
     noteCallers(*Call.getFunction());
   }
 

@@ -4,6 +4,7 @@
 #include "rewriter/frontend/DeviceReach.h"
 #include "rewriter/frontend/Editing.h"
 #include "rewriter/frontend/KernelArguments.h"
+#include "rewriter/frontend/NestedLaunches.h"
 
 #include "llvm/IR/DebugInfo.h"
 #include "llvm/IR/IRBuilder.h"
@@ -134,9 +135,13 @@ void setLinkage(Module &Code, const SymbolSet &Reached) {
   Code.getComdatSymbolTable().clear();
 }
 
+std::string publicName(StringRef Name, bool IsFileLocal, StringRef FileId) {
+  return IsFileLocal && !FileId.empty() ? (Name + "." + FileId).str() : Name.str();
+}
+
 /// Gives a symbol that the host will bind a name and a linkage that survive a device link.
 std::string publish(GlobalObject &Symbol, StringRef Name, bool IsFileLocal, StringRef FileId) {
-  Symbol.setName(IsFileLocal && !FileId.empty() ? (Name + "." + FileId).str() : Name.str());
+  Symbol.setName(publicName(Name, IsFileLocal, FileId));
   if (Symbol.hasLinkOnceLinkage())
     Symbol.setLinkage(GlobalValue::WeakODRLinkage);
   else if (Symbol.hasLocalLinkage())
@@ -145,8 +150,10 @@ std::string publish(GlobalObject &Symbol, StringRef Name, bool IsFileLocal, Stri
 }
 
 void publishKernels(DeviceSide &Device, const Declarations &Declared, StringRef FileId) {
+  referToOtherFilesStubs(*Device.Code, Declared);
   for (const KernelTraits &Kernel : Declared.Kernels) {
     Function &Body = *Device.Code->getFunction(Kernel.Function);
+    addDeviceStub(Body, Kernel, publicName(Kernel.PairingName, Body.hasLocalLinkage(), FileId));
     Function &Entry = addKernelEntry(Body, Kernel);
     Body.setName(Kernel.Function + ".body");
     makeInternal(Body);
@@ -244,6 +251,7 @@ void closeDeviceModule(Module &Device, StringRef Advice, Diagnostics &Diags) {
       Symbol.setLinkage(GlobalValue::ExternalLinkage);
   }
   removeUnusedSymbols(Device);
+  defineKernelLookUp(Device);
 
   for (const GlobalObject &Symbol : Device.global_objects()) {
     if (!Symbol.isDeclaration() || isKnownToLowering(Symbol))

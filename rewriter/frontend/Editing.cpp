@@ -27,7 +27,8 @@ const Instruction *firstUse(const Value &Subject) {
 } // namespace
 
 std::string sourceName(const GlobalValue &Symbol) {
-  std::string Name = Symbol.getName().str();
+  // What follows a dot is ours, such as a file's id.
+  std::string Name = Symbol.getName().split('.').first.str();
   ItaniumPartialDemangler Demangler;
   if (Demangler.partialDemangle(Name.c_str()) || !Demangler.isFunction())
     return demangle(Name);

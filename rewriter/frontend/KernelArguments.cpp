@@ -11,14 +11,14 @@ using namespace llvm;
 namespace waste {
 namespace {
 
-Value *addSlot(IRBuilder<> &Builder, const ParameterPassing &Parameter, const Twine &Name = "") {
+Value *addSlot(IRBuilderBase &Builder, const ParameterPassing &Parameter, const Twine &Name = "") {
   AllocaInst *Slot =
       Builder.CreateAlloca(ArrayType::get(Builder.getInt8Ty(), Parameter.Size), nullptr, Name);
   Slot->setAlignment(Align(Parameter.Alignment));
   return Slot;
 }
 
-Value *byteOffset(IRBuilder<> &Builder, Value *Base, unsigned Offset) {
+Value *byteOffset(IRBuilderBase &Builder, Value *Base, unsigned Offset) {
   return Builder.CreateConstInBoundsGEP1_32(Builder.getInt8Ty(), Base, Offset);
 }
 
@@ -42,7 +42,7 @@ DebugLoc describeEntry(Function &Entry, const DISubprogram *Body) {
 }
 
 /// Returns the address of each of the stub's source-level arguments.
-SmallVector<Value *> spillArguments(IRBuilder<> &Builder, Function &Stub,
+SmallVector<Value *> spillArguments(IRBuilderBase &Builder, Function &Stub,
                                     const KernelTraits &Kernel) {
   SmallVector<Value *> Addresses;
   Argument *Next = Stub.arg_begin();
@@ -71,7 +71,7 @@ Function &addKernelEntry(Function &Body, const KernelTraits &Kernel) {
   Builder.SetInsertPoint(BasicBlock::Create(Context, "entry", &Entry));
   Builder.SetCurrentDebugLocation(describeEntry(Entry, Body.getSubprogram()));
 
-  KernelInfo Info{Kernel.DisplayName, {}, Kernel.MaxThreads};
+  KernelInfo Info{Kernel.DisplayName, {}, Kernel.MaxThreads, Kernel.Cluster};
   SmallVector<Value *> Arguments;
   unsigned Offset = 0;
   for (const ParameterPassing &Parameter : Kernel.Parameters) {
@@ -105,6 +105,23 @@ Function &addKernelEntry(Function &Body, const KernelTraits &Kernel) {
   Builder.CreateRetVoid();
   markKernel(Entry, Info);
   return Entry;
+}
+
+Value *packArguments(IRBuilderBase &Builder, Function &Stub, const KernelTraits &Kernel) {
+  SmallVector<unsigned> Offsets;
+  unsigned Size = 0;
+  for (const ParameterPassing &Parameter : Kernel.Parameters) {
+    Offsets.push_back(alignTo(Size, Parameter.Alignment));
+    Size = Offsets.back() + Parameter.Size;
+  }
+  AllocaInst *Packed = Builder.CreateAlloca(ArrayType::get(Builder.getInt8Ty(), std::max(Size, 1U)));
+  for (const ParameterPassing &Parameter : Kernel.Parameters)
+    Packed->setAlignment(std::max(Packed->getAlign(), Align(Parameter.Alignment)));
+  for (auto [Parameter, Offset, Address] :
+       zip(Kernel.Parameters, Offsets, spillArguments(Builder, Stub, Kernel)))
+    Builder.CreateMemCpy(byteOffset(Builder, Packed, Offset), Align(Parameter.Alignment), Address,
+                         Align(Parameter.Alignment), Parameter.Size);
+  return Packed;
 }
 
 void turnIntoStub(Function &Stub, const KernelTraits &Kernel, bool PerThreadStream) {

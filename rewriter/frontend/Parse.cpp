@@ -32,13 +32,30 @@ std::optional<unsigned> numberLambdaByPosition(ASTContext &Context, const NamedD
   return Place.getLine() * ColumnsInLine + Place.getColumn();
 }
 
+/// The arguments of an annotation, with 0 for any that is not a positive constant.
+SmallVector<unsigned, 3> numbersOf(const FunctionDecl &Kernel, StringRef Name) {
+  SmallVector<unsigned, 3> Numbers;
+  const AnnotateAttr *Annotation = findAnnotation(Kernel, Name);
+  if (!Annotation)
+    return Numbers;
+  for (const Expr *Argument : Annotation->args()) {
+    std::optional<APSInt> Value;
+    if (!Argument->isValueDependent())
+      Value = Argument->getIntegerConstantExpr(Kernel.getASTContext());
+    Numbers.push_back(Value && Value->isStrictlyPositive() ? Value->getZExtValue() : 0);
+  }
+  return Numbers;
+}
+
 unsigned maxThreadsOf(const FunctionDecl &Kernel) {
-  const AnnotateAttr *Bounds = findAnnotation(Kernel, annotation::LaunchBounds);
-  if (!Bounds || Bounds->args_size() == 0 || (*Bounds->args_begin())->isValueDependent())
-    return 0;
-  std::optional<APSInt> Threads =
-      (*Bounds->args_begin())->getIntegerConstantExpr(Kernel.getASTContext());
-  return Threads && Threads->isStrictlyPositive() ? Threads->getZExtValue() : 0;
+  SmallVector<unsigned, 3> Bounds = numbersOf(Kernel, annotation::LaunchBounds);
+  return Bounds.empty() ? 0 : Bounds.front();
+}
+
+abi::Dim3 clusterOf(const FunctionDecl &Kernel) {
+  SmallVector<unsigned, 3> Sizes = numbersOf(Kernel, annotation::ClusterDims);
+  Sizes.resize(3, Sizes.empty() ? 0 : 1);
+  return {Sizes[0], Sizes[1], Sizes[2]};
 }
 
 /// Records what the later stages need to know, which they cannot ask the AST: it is gone by then.
@@ -73,7 +90,7 @@ private:
     if (Traits.Space == ExecutionSpace::Kernel && !Symbol.isDeclarationForLinker())
       Result.Kernels.push_back({Symbol.getName().str(), pairingName(Function),
                                 displayName(Function), parametersOf(*Function.getDefinition()),
-                                maxThreadsOf(Function)});
+                                maxThreadsOf(Function), clusterOf(Function)});
   }
 
   VariableTraits describeVariable(const GlobalObject &Symbol, const VarDecl &Variable) const {

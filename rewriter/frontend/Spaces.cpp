@@ -90,6 +90,13 @@ std::optional<ExecutionSpace> chosenSpace(const FunctionDecl &Function) {
   return ExecutionSpace::Host;
 }
 
+StringRef apiNameOf(const FunctionDecl &Function) {
+  StringRef Name = Function.getIdentifier() ? Function.getName() : "";
+  bool IsOfApi = Name.ltrim('_').starts_with("cuda") && isInSystemHeader(*Function.getFirstDecl()) &&
+                 Function.getDeclContext()->getRedeclContext()->isTranslationUnit();
+  return IsOfApi ? Name : "";
+}
+
 const FunctionDecl *enclosingFunction(const Decl &Entity) {
   return dyn_cast_or_null<FunctionDecl>(Entity.getParentFunctionOrMethod());
 }
@@ -116,7 +123,8 @@ FunctionTraits functionTraits(const FunctionDecl &Function) {
           .IsLambda = isLambdaCallOperator(&Function),
           .IsInSystemHeader = isInSystemHeader(Definition ? *Definition : Function),
           .IsUnchecked = findAnnotation(Function, annotation::Unchecked) ||
-                         (Outer && functionTraits(*Outer).IsUnchecked)};
+                         (Outer && functionTraits(*Outer).IsUnchecked),
+          .ApiName = apiNameOf(Function).str()};
 }
 
 std::optional<ExecutionSpace> enclosingSpace(const Decl &Entity) {
@@ -136,6 +144,10 @@ std::optional<SymbolSpace> memorySpace(const VarDecl &Variable) {
   for (const auto &[Name, Space] : Spaces)
     if (findAnnotation(Variable, Name))
       return Space;
+  // A texture reference has no qualifier; its type has one.
+  if (const CXXRecordDecl *Class = Variable.getType()->getAsCXXRecordDecl();
+      Class && Variable.isFileVarDecl() && findAnnotation(*Class, annotation::Managed))
+    return SymbolSpace::Managed;
   return std::nullopt;
 }
 

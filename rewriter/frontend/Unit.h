@@ -23,6 +23,7 @@ struct FunctionTraits {
   bool IsLambda = false;
   bool IsInSystemHeader = false;
   bool IsUnchecked = false; ///< By `#pragma nv_exec_check_disable`.
+  std::string ApiName{};    ///< For a function of CUDA's API, the name that its overloads share.
 
   bool isDeviceOnly() const {
     return Space == ExecutionSpace::Device || Space == ExecutionSpace::Kernel;
@@ -58,6 +59,7 @@ struct KernelTraits {
   std::string DisplayName;
   std::vector<ParameterPassing> Parameters;
   unsigned MaxThreads;
+  abi::Dim3 Cluster; ///< Zeros if the kernel does not fix it.
 };
 
 /// Keyed by IR name, so it also describes a clone of the module.

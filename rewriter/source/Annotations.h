@@ -15,7 +15,8 @@ constexpr llvm::StringLiteral Managed = "waste.managed";
 /// From `#pragma nv_exec_check_disable`: the function may name callees of the other side.
 constexpr llvm::StringLiteral Unchecked = "waste.unchecked";
 
-/// From the macro in host_defines.h.
+/// From the macros in host_defines.h.
 constexpr llvm::StringLiteral LaunchBounds = "waste.launch_bounds";
+constexpr llvm::StringLiteral ClusterDims = "waste.cluster_dims";
 
 } // namespace waste::annotation

@@ -41,7 +41,7 @@ __global__ void kernel(int *out) {
   out[3] = reached() + unchecked<int>(false);
   // CHECK-DAG: :[[@LINE+1]]:{{[0-9]+}}: error: calling __host__ function 'HostResource::~HostResource'
   { HostResource resource; }
-  // CHECK-DAG: :[[@LINE+1]]:{{[0-9]+}}: error: launching a kernel from device code is not supported
+  // CHECK-DAG: :[[@LINE+1]]:{{[0-9]+}}: error: launching a kernel from device code needs -rdc=true
   kernel<<<1, 1>>>(out);
 }
 

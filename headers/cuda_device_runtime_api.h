@@ -1,0 +1,22 @@
+/* The runtime API as kernels see it, which lets them launch kernels. It needs -rdc=true. */
+#ifndef __CUDA_DEVICE_RUNTIME_API_H__
+#define __CUDA_DEVICE_RUNTIME_API_H__
+
+#include "cuda_runtime_api.h"
+
+#define cudaStreamTailLaunch ((cudaStream_t)0x3)
+#define cudaStreamFireAndForget ((cudaStream_t)0x4)
+
+#ifdef __CUDACC__
+#include "waste/inline.h"
+
+/* A grid starts only when the one before it in its stream has ended, which keeps both promises. */
+__WASTE_DEVICE void cudaTriggerProgrammaticLaunchCompletion() {}
+__WASTE_DEVICE void cudaGridDependencySynchronize() {}
+
+#ifdef __CUDACC_RDC__
+#include "waste/nested/device_forms.h"
+#endif
+#endif
+
+#endif
