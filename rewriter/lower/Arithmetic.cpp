@@ -92,7 +92,9 @@ Value *convertHalf(IRBuilderBase &B, CallInst &Call) {
     Value *Bits = B.CreateTrunc(Call.getOperand(0), B.getInt16Ty());
     Value *Real = B.CreateFPExt(B.CreateBitCast(Bits, B.getHalfTy()), B.getFloatTy());
     Value *Nan = B.CreateBitCast(B.getInt32(0x7fffffff), B.getFloatTy());
-    return B.CreateSelect(B.CreateFCmpUNO(Real, Real), Nan, Real);
+    // A test of Real would be narrowed to halves, which x86 compares one at a time.
+    return B.CreateSelect(B.CreateICmpUGT(B.CreateAnd(Bits, 0x7fff), B.getInt16(0x7c00)), Nan,
+                          Real);
   }
   if (Callee == "__waste_to_half") {
     Value *Real = Call.getOperand(0);

@@ -254,7 +254,8 @@ cufftResult cufftSetAutoAllocation(cufftHandle Handle, int /*Allocates*/) {
            {listOf(OutExtents, Rank), OutStride, OutDistance}})
 
 PLANS(1d, (Request{{X}, Type, Batch}), int X, cufftType Type, int Batch)
-PLANS(2d, (Request{{X, Y}, Type}), int X, int Y, cufftType Type)
+// cuFFT accepts a second length that is not positive, as the lack of one.
+PLANS(2d, (Request{Y > 0 ? Numbers{X, Y} : Numbers{X}, Type}), int X, int Y, cufftType Type)
 PLANS(3d, (Request{{X, Y, Z}, Type}), int X, int Y, int Z, cufftType Type)
 PLANS(Many, MANY(Type), int Rank, int *Lengths, int *InExtents, int InStride, int InDistance,
       int *OutExtents, int OutStride, int OutDistance, cufftType Type, int Batch)

@@ -18,7 +18,7 @@ __global__ void product(const Stored *a, const Stored *b, Sum *c, int *counts) {
   if constexpr (k == 128) bmma_sync(fc, fa, fb, fc);
   else mma_sync(fc, fa, fb, fc);
   store_matrix_sync(c + Size, fc, Pitch, mem_col_major);
-  counts[0] = fa.num_elements, counts[1] = fb.num_elements, counts[2] = fc.num_elements;
+  if (threadIdx.x == 0) counts[0] = fa.num_elements, counts[1] = fb.num_elements, counts[2] = fc.num_elements;
 }
 
 // Elements narrower than a byte are packed, `bits` each, and read back from their words.
@@ -73,6 +73,7 @@ __global__ void edges(int *out) {
   fill_fragment(a, 100), fill_fragment(b, 3), fill_fragment(c, 0x7fffff00);
   mma_sync(wrapped, a, b, c);
   mma_sync(saturated, a, b, c, true);
+  if (threadIdx.x != 0) return;
   out[0] = wrapped.x[0], out[1] = saturated.x[7];
   out[2] = __float_as_int(__float_to_tf32(__int_as_float(out[2])));
 }
