@@ -36,7 +36,9 @@ waste_toolkit_link(lib64/libcuda.so libcudart.so)
 waste_toolkit_link(lib64/stubs/libcuda.so ../libcudart.so)
 waste_toolkit_link(lib64/libnvrtc.so libcudart.so)
 waste_toolkit_link(lib64/libnvJitLink.so libcudart.so)
-# For programs that open NVRTC by name.
+waste_toolkit_link(lib64/libnvidia-ml.so libcudart.so)
+# For programs that open NVRTC or NVML by name.
+waste_toolkit_link(lib64/libnvidia-ml.so.1 libwastecc_runtime.so)
 waste_toolkit_link(lib64/libnvrtc.so.13 libwastecc_runtime.so)
 # The old SDK's helper libraries are part of the runtime, and NVTX is all in its headers.
 foreach(name cutil cutilD cutil_x86_64 cutil_x86_64D shrutil shrutilD shrutil_x86_64 shrutil_x86_64D

@@ -4,7 +4,7 @@ add_subdirectory(options)
 find_library(WASTE_BACKTRACE backtrace HINTS ${CMAKE_CXX_IMPLICIT_LINK_DIRECTORIES} REQUIRED)
 cmake_path(GET WASTE_BACKTRACE PARENT_PATH gcc_folder)
 
-# All but the execution of kernels, for which the unit tests have a stand-in.
+# The API, and all that it needs but the execution of kernels.
 add_library(wasteRuntimeCore OBJECT
   api/Allocation.cpp
   api/BatchedCopies.cpp
@@ -17,8 +17,13 @@ add_library(wasteRuntimeCore OBJECT
   api/GraphNodes.cpp
   api/Graphs.cpp
   api/Handles.cpp
+  api/Interprocess.cpp
   api/Kernels.cpp
+  api/Launches.cpp
+  api/ManagedMemory.cpp
+  api/Management.cpp
   api/MemoryQueries.cpp
+  api/Peers.cpp
   api/NodeContents.cpp
   api/OtherRuntime.cpp
   api/Pools.cpp
@@ -35,7 +40,9 @@ add_library(wasteRuntimeCore OBJECT
   memory/Copy.cpp
   memory/Describe.cpp
   memory/HostRanges.cpp
+  memory/Hints.cpp
   memory/HostBuffers.cpp
+  memory/Interprocess.cpp
   memory/Leaks.cpp
   memory/Memory.cpp
   memory/Padding.cpp

@@ -13,6 +13,7 @@
 
 #ifdef __cplusplus
 #include "waste/runtime/graph_overloads.h"
+#include "waste/runtime/launch_overloads.h"
 #include "waste/runtime/occupancy.h"
 #include "waste/runtime/overloads.h"
 

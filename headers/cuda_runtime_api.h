@@ -48,6 +48,8 @@ cudaError_t cudaChooseDevice(int *device, const struct cudaDeviceProp *wanted);
 cudaError_t cudaGetDeviceProperties(struct cudaDeviceProp *properties, int device);
 cudaError_t cudaDeviceGetAttribute(int *value, enum cudaDeviceAttr attribute, int device);
 cudaError_t cudaDeviceGetPCIBusId(char *text, int size, int device);
+cudaError_t cudaDeviceGetByPCIBusId(int *device, const char *id);
+cudaError_t cudaSetValidDevices(int *devices, int count);
 cudaError_t cudaGetDeviceFlags(unsigned *flags);
 cudaError_t cudaSetDeviceFlags(unsigned flags);
 cudaError_t cudaDeviceGetLimit(size_t *value, enum cudaLimit limit);
@@ -62,6 +64,10 @@ cudaError_t cudaDeviceGetP2PAttribute(int *value, enum cudaDeviceP2PAttr attribu
                                       int peer);
 cudaError_t cudaDeviceEnablePeerAccess(int peer, unsigned flags);
 cudaError_t cudaDeviceDisablePeerAccess(int peer);
+cudaError_t cudaDeviceGetP2PAtomicCapabilities(unsigned *capabilities, const enum cudaAtomicOperation *operations, unsigned count, int device, int peer);
+cudaError_t cudaDeviceGetHostAtomicCapabilities(unsigned *capabilities, const enum cudaAtomicOperation *operations, unsigned count, int device);
+cudaError_t cudaDeviceRegisterAsyncNotification(int device, cudaAsyncCallback callback, void *userData, cudaAsyncCallbackHandle_t *handle);
+cudaError_t cudaDeviceUnregisterAsyncNotification(int device, cudaAsyncCallbackHandle_t handle);
 cudaError_t cudaCtxResetPersistingL2Cache(void);
 cudaError_t cudaDeviceSynchronize(void);
 cudaError_t cudaDeviceReset(void);
@@ -97,6 +103,11 @@ cudaError_t cudaMemAdvise(const void *pointer, size_t count, enum cudaMemoryAdvi
 cudaError_t cudaMemPrefetchAsync(const void *pointer, size_t count, struct cudaMemLocation location,
                                  unsigned flags, cudaStream_t stream WASTE_DEFAULT(0))
     WASTE_PTSZ(cudaMemPrefetchAsync);
+cudaError_t cudaMemPrefetchBatchAsync(void **pointers, size_t *sizes, size_t count, struct cudaMemLocation *locations, size_t *firsts, size_t locationCount, unsigned long long flags, cudaStream_t stream) WASTE_PTSZ(cudaMemPrefetchBatchAsync);
+cudaError_t cudaMemDiscardBatchAsync(void **pointers, size_t *sizes, size_t count, unsigned long long flags, cudaStream_t stream) WASTE_PTSZ(cudaMemDiscardBatchAsync);
+cudaError_t cudaMemDiscardAndPrefetchBatchAsync(void **pointers, size_t *sizes, size_t count, struct cudaMemLocation *locations, size_t *firsts, size_t locationCount, unsigned long long flags, cudaStream_t stream) WASTE_PTSZ(cudaMemDiscardAndPrefetchBatchAsync);
+cudaError_t cudaMemRangeGetAttribute(void *data, size_t dataSize, enum cudaMemRangeAttribute attribute, const void *pointer, size_t count);
+cudaError_t cudaMemRangeGetAttributes(void **data, size_t *dataSizes, enum cudaMemRangeAttribute *attributes, size_t attributeCount, const void *pointer, size_t count);
 cudaError_t cudaStreamAttachMemAsync(cudaStream_t stream, void *pointer,
                                      size_t length WASTE_DEFAULT(0),
                                      unsigned flags WASTE_DEFAULT(cudaMemAttachSingle))
@@ -197,6 +208,10 @@ cudaError_t cudaEventElapsedTime(float *milliseconds, cudaEvent_t start, cudaEve
 /* Kernels. */
 cudaError_t cudaLaunchKernel(const void *kernel, dim3 grid, dim3 block, void **arguments,
                              size_t sharedSize, cudaStream_t stream) WASTE_PTSZ(cudaLaunchKernel);
+cudaError_t cudaLaunchCooperativeKernel(const void *kernel, dim3 grid, dim3 block, void **arguments, size_t sharedSize, cudaStream_t stream) WASTE_PTSZ(cudaLaunchCooperativeKernel);
+cudaError_t cudaLaunchKernelExC(const cudaLaunchConfig_t *config, const void *kernel, void **arguments) WASTE_PTSZ(cudaLaunchKernelExC);
+cudaError_t cudaFuncGetName(const char **name, const void *kernel);
+cudaError_t cudaFuncGetParamInfo(const void *kernel, size_t index, size_t *offset, size_t *size);
 cudaError_t cudaFuncGetAttributes(struct cudaFuncAttributes *attributes, const void *kernel);
 cudaError_t cudaFuncSetAttribute(const void *kernel, enum cudaFuncAttribute attribute, int value);
 cudaError_t cudaFuncSetCacheConfig(const void *kernel, enum cudaFuncCache config);
@@ -212,6 +227,11 @@ cudaError_t cudaOccupancyAvailableDynamicSMemPerBlock(size_t *sharedSize, const 
 #include "waste/runtime/texture_api.h"
 #include "waste/runtime/graph_api.h"
 #include "waste/runtime/pool_api.h"
+cudaError_t cudaOccupancyMaxPotentialClusterSize(int *size, const void *kernel, const cudaLaunchConfig_t *config);
+cudaError_t cudaOccupancyMaxActiveClusters(int *clusters, const void *kernel, const cudaLaunchConfig_t *config);
+
+#include "waste/runtime/interop_api.h"
+#include "waste/runtime/module_api.h"
 
 /* kernel<<<...>>>() pushes its configuration, and the kernel's host stub pops it. */
 unsigned __cudaPushCallConfiguration(dim3 grid, dim3 block, size_t sharedSize WASTE_DEFAULT(0),

@@ -12,6 +12,10 @@
 #include "waste/runtime/memory_types.h"
 #include "waste/runtime/stream_types.h"
 
+/* These build on the above. */
+#include "waste/runtime/interop_types.h"
+#include "waste/runtime/module_types.h"
+
 #include <limits.h>
 
 enum cudaError {

@@ -13,6 +13,8 @@ function(waste_add_unit_tests name)
   add_test(NAME ${name} COMMAND ${name})
 endfunction()
 
+add_subdirectory(unit)
+
 configure_file(lit.site.cfg.py.in lit.site.cfg.py @ONLY)
 add_test(NAME lit COMMAND Python3::Interpreter ${WASTE_LIT} -sv ${CMAKE_CURRENT_BINARY_DIR})
 

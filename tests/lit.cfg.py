@@ -2,6 +2,7 @@
 
 import os
 import shlex
+import shutil
 from pathlib import Path
 from typing import Any
 
@@ -20,6 +21,9 @@ config.test_exec_root = str(toolkit / "tests")
 
 config.environment["PATH"] = os.pathsep.join([config.llvm_tools, config.environment["PATH"]])
 config.environment["XDG_CACHE_HOME"] = str(toolkit / "tests" / "cache")
+
+if shutil.which("mpirun") and shutil.which("ompi_info"):
+    config.available_features.add("mpi")
 
 # A name comes before any other that it begins with.
 paths = {

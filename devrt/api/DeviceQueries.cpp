@@ -4,6 +4,7 @@
 #include "devrt/device/Properties.h"
 #include "devrt/stream/Stream.h"
 
+#include <algorithm>
 #include <cstddef>
 #include <cstdio>
 #include <cstring>
@@ -24,6 +25,15 @@ cudaError_t cudaSetDevice(int Device) {
   return callAbout(Device, [&] {
  device::choose(Device);
  return cudaSuccess; });
+}
+
+// No device is ever busy, so the first choice is granted.
+cudaError_t cudaSetValidDevices(int *Devices, int Count) {
+  if (Count < 0 || (Count != 0 && !Devices))
+    return remember(cudaErrorInvalidValue);
+  if (!std::all_of(Devices, Devices + Count, device::exists))
+    return remember(cudaErrorInvalidDevice);
+  return Count == 0 ? cudaSuccess : cudaSetDevice(Devices[0]);
 }
 
 cudaError_t cudaInitDevice(int Device, unsigned DeviceFlags, unsigned Flags) {
@@ -63,10 +73,14 @@ cudaError_t cudaDeviceGetPCIBusId(char *Text, int Size, int Device) {
   return callAbout(Device, [&] {
     if (!Text || Size <= 0)
       return cudaErrorInvalidValue;
-    const cudaDeviceProp &Own = device::properties(Device);
-    std::snprintf(Text, Size, "%04X:%02X:%02X.0", Own.pciDomainID, Own.pciBusID, Own.pciDeviceID);
+    std::snprintf(Text, Size, "%s", device::busIdOf(Device).c_str());
     return cudaSuccess;
   });
+}
+
+cudaError_t cudaDeviceGetByPCIBusId(int *Device, const char *Id) {
+  const std::optional<int> Found = Id ? device::findByBusId(Id) : std::nullopt;
+  return Found ? callAbout(*Found, [&] { return give(Device, *Found); }) : remember(cudaErrorInvalidValue);
 }
 
 cudaError_t cudaDeviceGetStreamPriorityRange(int *Least, int *Greatest) {
@@ -74,24 +88,4 @@ cudaError_t cudaDeviceGetStreamPriorityRange(int *Least, int *Greatest) {
   give(Least, stream::Stream::LeastPriority);
   give(Greatest, stream::Stream::GreatestPriority);
   return cudaSuccess;
-}
-
-// The one device has no peer, and is not its own.
-
-cudaError_t cudaDeviceCanAccessPeer(int *CanAccess, int Device, int Peer) {
-  return callAbout(
-      Device, [&] { return device::exists(Peer) ? give(CanAccess, 0) : cudaErrorInvalidDevice; });
-}
-
-cudaError_t cudaDeviceGetP2PAttribute(int * /*Value*/, cudaDeviceP2PAttr /*Attribute*/,
-                                      int /*Device*/, int /*Peer*/) {
-  return remember(cudaErrorInvalidDevice);
-}
-
-cudaError_t cudaDeviceEnablePeerAccess(int Peer, unsigned /*Flags*/) {
-  return callAbout(Peer, [] { return cudaErrorPeerAccessUnsupported; });
-}
-
-cudaError_t cudaDeviceDisablePeerAccess(int Peer) {
-  return callAbout(Peer, [] { return cudaErrorPeerAccessNotEnabled; });
 }

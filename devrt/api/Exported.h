@@ -2,6 +2,7 @@
 #ifndef WASTE_EXPORTED_H
 #define WASTE_EXPORTED_H
 
+#include "headers/cuda_gl_interop.h"
 #include "headers/cuda_profiler_api.h"
 #include "headers/cuda_runtime_api.h"
 

@@ -1,87 +1,25 @@
-// Entry points that launch, describe and tune kernels.
-#include "devrt/api/Handles.h"
+// Entry points that describe and tune kernels.
+#include "devrt/api/Kernels.h"
 
 #include "devrt/device/Occupancy.h"
-#include "devrt/module/Registry.h"
-#include "devrt/report/HostFinding.h"
+#include "devrt/device/Properties.h"
+#include "devrt/module/LaunchRules.h"
 #include "headers/waste/runtime/occupancy.h"
-
-#include <array>
-#include <utility>
 
 using namespace waste;
 using namespace waste::api;
 
-namespace {
-
-struct CallConfiguration {
-  module::LaunchShape Shape;
-  cudaStream_t Stream;
-};
-
-/// A launch's arguments may launch kernels themselves, hence a stack. It is a ring, since an
-/// argument that throws leaves an entry that nothing pops.
-struct ConfigurationStack {
-  std::array<CallConfiguration, 16> Entries;
-  size_t Depth;
-  report::CallSite PoppedCaller; ///< For the launch that follows the pop.
-};
-thread_local ConfigurationStack Pushed;
-
-waste::abi::Dim3 fromApi(dim3 Size) { return {Size.x, Size.y, Size.z}; }
-dim3 toApi(waste::abi::Dim3 Size) { return {Size.X, Size.Y, Size.Z}; }
-
-template <class Action> cudaError_t callOnKernel(const void *HostStub, Action Body) {
-  return callOnDevice([&] {
-    module::Function *Kernel = nullptr;
-    const cudaError_t Error = module::findFunction(HostStub, Kernel);
-    return Error != cudaSuccess ? Error : Body(*Kernel);
-  });
+cudaError_t cudaFuncGetName(const char **Name, const void *HostStub) {
+  return callOnKernel(HostStub, [&](const module::Function &Kernel) { return give(Name, Kernel.kernel().Name); });
 }
 
-cudaError_t refuseLaunch(cudaError_t Error, const std::string &Why) {
-  report::submitFromHost(report::Kind::BadLaunch, "a kernel is not launched: " + Why);
-  return Error;
-}
-
-} // namespace
-
-unsigned __cudaPushCallConfiguration(dim3 Grid, dim3 Block, size_t SharedSize,
-                                     cudaStream_t Stream) {
-  ConfigurationStack &Stack = Pushed;
-  Stack.Entries[Stack.Depth++ % Stack.Entries.size()] = {
-      {.Grid = fromApi(Grid), .Block = fromApi(Block), .DynamicSharedSize = SharedSize,
- .Caller = report::CallSite::returningTo(__builtin_return_address(0))}, Stream};
-  return 0;
-}
-
-cudaError_t __cudaPopCallConfiguration(dim3 *Grid, dim3 *Block, size_t *SharedSize, void *Stream) {
-  ConfigurationStack &Stack = Pushed;
-  if (Stack.Depth == 0)
-    return remember(refuseLaunch(cudaErrorMissingConfiguration, "it is called without <<<...>>>"));
-  const CallConfiguration &Top = Stack.Entries[--Stack.Depth % Stack.Entries.size()];
-  *Grid = toApi(Top.Shape.Grid);
-  *Block = toApi(Top.Shape.Block);
-  *SharedSize = Top.Shape.DynamicSharedSize;
-  *static_cast<cudaStream_t *>(Stream) = Top.Stream;
-  Stack.PoppedCaller = Top.Shape.Caller;
-  return cudaSuccess;
-}
-
-cudaError_t cudaLaunchKernel(const void *HostStub, dim3 Grid, dim3 Block, void **Arguments,
-                             size_t SharedSize, cudaStream_t Stream) {
-  const report::CallSite Caller = std::exchange(Pushed.PoppedCaller, {});
-  return callOnDevice([&] {
-    module::Function *Kernel = nullptr;
-    if (const cudaError_t Error = module::findFunction(HostStub, Kernel))
-      return refuseLaunch(Error, Error == cudaErrorMemoryAllocation
-                                     ? "its variables do not fit in device memory"
-                                     : "the program has no device code for it");
-    const stream::StreamRef Target = findStream(Stream);
-    if (!Target)
-      return refuseLaunch(cudaErrorInvalidResourceHandle,
-                          "its stream was destroyed or never created");
-    return Kernel->launch({.Grid = fromApi(Grid), .Block = fromApi(Block), .DynamicSharedSize = SharedSize, .Caller = Caller}, Arguments, Target);
+cudaError_t cudaFuncGetParamInfo(const void *HostStub, size_t Index, size_t *Offset, size_t *Size) {
+  return callOnKernel(HostStub, [&](const module::Function &Kernel) {
+    if (Index >= Kernel.kernel().ParameterCount)
+      return cudaErrorInvalidValue;
+    // The size is optional.
+    give(Size, Kernel.kernel().Parameters[Index].Size);
+    return give(Offset, Kernel.kernel().Parameters[Index].Offset);
   });
 }
 
@@ -148,5 +86,28 @@ cudaError_t __wasteSuggestBlockSize(int *MinGridSize, int *BlockSize, const void
     *MinGridSize = Best.GridSize;
     *BlockSize = Best.BlockSize;
     return cudaSuccess;
+  });
+}
+
+cudaError_t cudaOccupancyMaxPotentialClusterSize(int *Size, const void *HostStub, const cudaLaunchConfig_t *Config) {
+  return callOnKernel(HostStub, [&](const module::Function &Kernel) {
+    return readLaunchConfig(Config) ? give(Size, device::largestCluster(Kernel.attributes())) : cudaErrorInvalidValue;
+  });
+}
+
+cudaError_t cudaOccupancyMaxActiveClusters(int *Clusters, const void *HostStub, const cudaLaunchConfig_t *Config) {
+  return callOnKernel(HostStub, [&](const module::Function &Kernel) {
+    std::optional<LaunchRequest> Request = readLaunchConfig(Config);
+    if (!Request)
+      return cudaErrorInvalidValue;
+    module::LaunchShape &Shape = Request->Shape;
+    const cudaFuncAttributes Attributes = Kernel.attributes();
+    if (const auto Flaw = module::completeShape(Attributes, Shape))
+      return Flaw->Error;
+    const auto Threads = static_cast<int>(Shape.Block.X * Shape.Block.Y * Shape.Block.Z);
+    const int Blocks = device::properties().multiProcessorCount * device::activeBlocks(Attributes, Threads, Shape.DynamicSharedSize);
+    const unsigned PerCluster = std::max(1U, Shape.Cluster.X * Shape.Cluster.Y * Shape.Cluster.Z);
+    // However few multiprocessors the device claims, any valid cluster can run.
+    return give(Clusters, static_cast<int>(std::max(1U, Blocks / PerCluster)));
   });
 }

@@ -3,6 +3,8 @@
 #include "devrt/memory/Capacity.h"
 
 #include <algorithm>
+#include <cstdio>
+#include <utility>
 #include <vector>
 
 namespace waste::device {
@@ -67,6 +69,25 @@ std::optional<int> attribute(cudaDeviceAttr Which, int Ordinal) {
   default:
     return std::nullopt;
   }
+}
+
+std::string busIdOf(int Ordinal) {
+  char Text[sizeof "0000:00:00.0"];
+  std::snprintf(Text, sizeof Text, "0000:%02hhX:00.0", static_cast<unsigned char>(Ordinal));
+  return Text;
+}
+
+std::optional<int> findByBusId(const char *Id) {
+  unsigned Domain = 0;
+  unsigned Bus = 0;
+  unsigned Slot = 0;
+  const int Parts = std::sscanf(Id, "%x:%x:%x", &Domain, &Bus, &Slot);
+  if (Parts < 2)
+    return std::nullopt;
+  // The domain may be left out.
+  if (Parts == 2)
+    Slot = std::exchange(Bus, std::exchange(Domain, 0));
+  return Domain == 0 && Slot == 0 ? static_cast<int>(Bus) : -1;
 }
 
 } // namespace waste::device

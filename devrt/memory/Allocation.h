@@ -4,9 +4,12 @@
 #include "devrt/memory/DeviceView.h"
 #include "devrt/report/CallSite.h"
 
+#include <memory>
 #include <string>
 
 namespace waste::memory {
+
+class PageHints;
 
 enum class Origin : uint8_t {
   Device,          ///< cudaMalloc.
@@ -31,6 +34,7 @@ struct Allocation {
   std::string Name{}; ///< Of a variable.
   int Device = 0;
   report::CallSite AllocatedAt{}, FreedAt{};
+  std::shared_ptr<PageHints> Advice{}; ///< Of managed memory.
 
   bool isDeviceOnly() const {
     return From == Origin::Device || From == Origin::Pool || From == Origin::Array ||

@@ -37,6 +37,12 @@ char *mapHugePages(size_t Size) {
   return static_cast<char *>(Aligned);
 }
 
+/// MADV_DONTNEED would not clear pages that have been exported to other processes.
+void renew(char *Pages, size_t Size) {
+  mmap(Pages, Size, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE | MAP_FIXED, -1, 0);
+  madvise(Pages, Size, MADV_HUGEPAGE);
+}
+
 } // namespace
 
 char *Backing::obtain(size_t Size) {
@@ -54,7 +60,7 @@ char *Backing::obtain(size_t Size) {
 void Backing::giveBack(char *Block, size_t Size) {
   const size_t ClassSize = classSizeFor(Size);
   if (ClassSize > LargestSmall)
-    madvise(Block - addressOf(Block) % HugePage, mappedSizeFor(ClassSize), MADV_DONTNEED);
+    renew(Block - addressOf(Block) % HugePage, mappedSizeFor(ClassSize));
   FreeBlocks[ClassSize].push_back(Block);
 }
 

@@ -4,7 +4,9 @@
 #include "devrt/memory/AddressArena.h"
 #include "devrt/memory/Backing.h"
 #include "devrt/memory/Capacity.h"
+#include "devrt/memory/Hints.h"
 #include "devrt/memory/HostRanges.h"
+#include "devrt/memory/Interprocess.h"
 #include "devrt/memory/Padding.h"
 #include "devrt/memory/SharedPages.h"
 
@@ -125,6 +127,8 @@ report::CallSite callerOf(Origin From) {
 void stamp(Allocation &New) {
   New.Device = device::current();
   New.AllocatedAt = callerOf(New.From);
+  if (New.isManaged())
+    New.Advice = std::make_shared<PageHints>();
 }
 
 } // namespace
@@ -170,6 +174,8 @@ bool release(uint64_t Begin, Origin From) {
   if (!Old || Old->IsFreed || Old->From != From || Old->Range.Begin != Begin)
     return false;
   const report::CallSite Site = callerOf(From);
+  if (From == Origin::Device)
+    discardExported(Old->Range);
   State &All = state();
   std::unique_lock Guard(All.Lock);
   if (findNearest(Begin)->IsFreed)

@@ -37,7 +37,13 @@ cudaError_t refuse(report::Kind What, const abi::Kernel &Kernel, const Refusal &
 Function::Function(Module &Owner, const abi::Image &Image, const abi::Kernel &Kernel, const uint64_t *Variables)
     : Owner(Owner), Image(Image), Kernel(Kernel), Variables(Variables), Code(exec::loadKernel(Image, Kernel)),
       ConstantSize(constantSizeOf(Image)) {
-  resetAttributes();
+  Settings[cudaFuncAttributeMaxDynamicSharedMemorySize] =
+      static_cast<int>(device::properties().sharedMemPerBlock - Kernel.StaticSharedSize);
+  Settings[cudaFuncAttributePreferredSharedMemoryCarveout] = cudaSharedmemCarveoutDefault;
+  Settings[cudaFuncAttributeClusterDimMustBeSet] = Kernel.Cluster.X != 0 ? 1 : 0;
+  Settings[cudaFuncAttributeRequiredClusterWidth] = static_cast<int>(Kernel.Cluster.X);
+  Settings[cudaFuncAttributeRequiredClusterHeight] = static_cast<int>(Kernel.Cluster.Y);
+  Settings[cudaFuncAttributeRequiredClusterDepth] = static_cast<int>(Kernel.Cluster.Z);
 }
 
 cudaError_t Function::prepare(LaunchShape Shape, void *const *Arguments,
@@ -47,10 +53,7 @@ cudaError_t Function::prepare(LaunchShape Shape, void *const *Arguments,
   if (Kernel.ParameterCount != 0 && !Arguments)
     return refuse(report::Kind::BadLaunch, Kernel,
                   {cudaErrorInvalidValue, "its array of arguments is null"});
-  const cudaFuncAttributes Attributes = attributes();
-  if ((Shape.Cluster.X | Shape.Cluster.Y | Shape.Cluster.Z) == 0)
-    Shape.Cluster = requiredCluster();
-  if (const auto Flaw = checkShape(Attributes, Shape))
+  if (const auto Flaw = completeShape(attributes(), Shape))
     return refuse(report::Kind::BadLaunch, Kernel, *Flaw);
 
   if (!Shape.Caller)
@@ -118,6 +121,9 @@ cudaError_t Function::setAttribute(cudaFuncAttribute Attribute, int Value) {
   case cudaFuncAttributeRequiredClusterWidth:
   case cudaFuncAttributeRequiredClusterHeight:
   case cudaFuncAttributeRequiredClusterDepth:
+    if (Kernel.Cluster.X != 0)
+      return cudaErrorNotPermitted;
+    break;
   case cudaFuncAttributeNonPortableClusterSizeAllowed:
     break;
   default:
@@ -127,16 +133,6 @@ cudaError_t Function::setAttribute(cudaFuncAttribute Attribute, int Value) {
     return cudaErrorInvalidValue;
   Settings[Attribute] = Value;
   return cudaSuccess;
-}
-
-void Function::resetAttributes() {
-  std::ranges::fill(Settings, 0);
-  Settings[cudaFuncAttributeMaxDynamicSharedMemorySize] =
-      static_cast<int>(device::properties().sharedMemPerBlock - Kernel.StaticSharedSize);
-  Settings[cudaFuncAttributePreferredSharedMemoryCarveout] = cudaSharedmemCarveoutDefault;
-  Settings[cudaFuncAttributeRequiredClusterWidth] = static_cast<int>(Kernel.Cluster.X);
-  Settings[cudaFuncAttributeRequiredClusterHeight] = static_cast<int>(Kernel.Cluster.Y);
-  Settings[cudaFuncAttributeRequiredClusterDepth] = static_cast<int>(Kernel.Cluster.Z);
 }
 
 } // namespace waste::module

@@ -35,7 +35,6 @@ public:
 
   cudaFuncAttributes attributes() const;
   cudaError_t setAttribute(cudaFuncAttribute Attribute, int Value);
-  void resetAttributes();
 
   /// Zeros if a launch may choose.
   abi::Dim3 requiredCluster() const;

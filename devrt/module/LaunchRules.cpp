@@ -67,6 +67,12 @@ Verdict checkBlock(const cudaFuncAttributes &Kernel, const LaunchShape &Shape) {
   return std::nullopt;
 }
 
+abi::Dim3 requiredClusterOf(const cudaFuncAttributes &Kernel) {
+  return {static_cast<uint32_t>(Kernel.requiredClusterWidth),
+          static_cast<uint32_t>(Kernel.requiredClusterHeight),
+          static_cast<uint32_t>(Kernel.requiredClusterDepth)};
+}
+
 Verdict checkCluster(const cudaFuncAttributes &Kernel, const LaunchShape &Shape) {
   const abi::Dim3 Cluster = Shape.Cluster;
   auto Refuse = [](std::string Why) {
@@ -79,10 +85,8 @@ Verdict checkCluster(const cudaFuncAttributes &Kernel, const LaunchShape &Shape)
   const std::string Its = "its cluster " + triple(Cluster);
   if (volumeOf(Cluster) == 0)
     return Refuse(Its + " is empty");
-  if (Kernel.requiredClusterWidth != 0 &&
-      (std::cmp_not_equal(Cluster.X, Kernel.requiredClusterWidth) ||
-       std::cmp_not_equal(Cluster.Y, Kernel.requiredClusterHeight) ||
-       std::cmp_not_equal(Cluster.Z, Kernel.requiredClusterDepth)))
+  if (const abi::Dim3 Required = requiredClusterOf(Kernel);
+      Required.X != 0 && (Cluster.X != Required.X || Cluster.Y != Required.Y || Cluster.Z != Required.Z))
     return Refuse(Its + " is not the one that the kernel requires");
   if (Shape.Grid.X % Cluster.X != 0 || Shape.Grid.Y % Cluster.Y != 0 ||
       Shape.Grid.Z % Cluster.Z != 0)
@@ -133,7 +137,9 @@ Verdict checkArchitecture(std::string_view Targets) {
                  Advice};
 }
 
-Verdict checkShape(const cudaFuncAttributes &Kernel, const LaunchShape &Shape) {
+Verdict completeShape(const cudaFuncAttributes &Kernel, LaunchShape &Shape) {
+  if ((Shape.Cluster.X | Shape.Cluster.Y | Shape.Cluster.Z) == 0)
+    Shape.Cluster = requiredClusterOf(Kernel);
   if (Verdict Flaw = checkExtent("grid", Shape.Grid, device::properties().maxGridSize))
     return Flaw;
   if (Verdict Flaw = checkBlock(Kernel, Shape))

@@ -17,8 +17,8 @@ struct Refusal {
 /// are as in sm_90a, and 'r' means machine code alone. It is empty if the build named none.
 std::optional<Refusal> checkArchitecture(std::string_view Targets);
 
-/// Shape has the kernel's own cluster, if the launch names none.
-std::optional<Refusal> checkShape(const cudaFuncAttributes &Kernel, const LaunchShape &Shape);
+/// Gives Shape the kernel's own cluster if it names none, and checks it.
+std::optional<Refusal> completeShape(const cudaFuncAttributes &Kernel, LaunchShape &Shape);
 
 /// Warns of arguments that point to memory of a device that the current one has no access to.
 void checkPeerAccess(const KernelLaunch &Launch);

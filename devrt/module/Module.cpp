@@ -83,8 +83,9 @@ bool Module::load() {
 void Module::reset() {
   releasePlaced(here());
   here().IsLoaded = false;
-  for (auto &[Kernel, Loaded] : here().Functions)
-    Loaded->resetAttributes();
+  // Managed variables belong to all the devices.
+  if (isLoaded())
+    return;
   for (size_t I = 0; I < Image.VariableCount; ++I)
     if (variables()[I].Kind == VariableKind::Managed && here().Addresses[I] != 0)
       initialize(I);

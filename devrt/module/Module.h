@@ -28,7 +28,7 @@ public:
 
   /// Places and initializes the variables, unless that has been done. False if there is no room.
   bool load();
-  /// Returns everything to the state in which the program started.
+  /// Returns the variables to their first state. As on a GPU, kernels keep their attributes.
   void reset();
   /// On any device.
   bool isLoaded() const;

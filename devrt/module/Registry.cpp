@@ -80,12 +80,20 @@ std::string variableNameOf(const Binding &Bound) {
   return Bound.Owner ? displayNameIn<abi::Variable>({Bound.Image->Variables, Bound.Image->VariableCount}, Bound.Name) : "";
 }
 
-/// Text may be any pointer.
-Bindings::iterator findByString(Bindings &Variables, const char *Text) {
+bool spells(const void *Text, const std::string &Name) {
+  return memory::isHostMemory(memory::addressOf(Text), Name.size() + 1) &&
+         std::strcmp(Name.c_str(), static_cast<const char *>(Text)) == 0;
+}
+
+/// Symbol may be any pointer. The C++ overloads pass the address of what they are given, which is a
+/// string or a pointer to one.
+Bindings::iterator findByString(Bindings &Variables, const void *Symbol) {
+  const void *Indirect = nullptr;
+  if (memory::isHostMemory(memory::addressOf(Symbol), sizeof Indirect))
+    std::memcpy(&Indirect, Symbol, sizeof Indirect);
   return std::ranges::find_if(Variables, [&](const auto &Entry) {
     const std::string Name = variableNameOf(Entry.second.front());
-    return !Name.empty() && memory::isHostMemory(memory::addressOf(Text), Name.size() + 1) &&
-           std::strcmp(Name.c_str(), Text) == 0;
+    return !Name.empty() && (spells(Symbol, Name) || spells(Indirect, Name));
   });
 }
 
@@ -123,7 +131,7 @@ cudaError_t findVariable(const void *HostShadow, memory::Region &Result) {
   const std::lock_guard Guard(All.Lock);
   auto Entry = All.Variables.find(HostShadow);
   if (Entry == All.Variables.end())
-    Entry = findByString(All.Variables, static_cast<const char *>(HostShadow));
+    Entry = findByString(All.Variables, HostShadow);
   if (Entry == All.Variables.end())
     return cudaErrorInvalidSymbol;
   return resolve(Entry->second, cudaErrorInvalidSymbol, [&](const Binding &Candidate) {

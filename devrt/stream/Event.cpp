@@ -39,7 +39,9 @@ cudaError_t Event::record(const StreamRef &Target, bool IsExternal) {
         setLatest({{}, {}, std::move(Here)});
       return *Error;
     }
-  return submit(Target, std::make_shared<Record>(shared_from_this()));
+  // Other processes take a record for complete; see api/Interprocess.cpp.
+  const bool IsShared = (Flags & cudaEventInterprocess) != 0 && !IsExternal;
+  return (IsShared ? submitAndWait : submit)(Target, std::make_shared<Record>(shared_from_this()));
 }
 
 cudaError_t Event::holdBack(const StreamRef &Target, bool IsExternal) {

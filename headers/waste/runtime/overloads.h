@@ -1,4 +1,4 @@
-// C++ forms of the runtime API that take typed pointers, variables and kernels. They are static
+// C++ forms of the runtime API that take typed pointers and variables. They are static
 // because files of one program may differ in what the default stream is.
 #ifndef WASTE_RUNTIME_OVERLOADS_H
 #define WASTE_RUNTIME_OVERLOADS_H
@@ -57,6 +57,16 @@ static inline cudaError_t cudaMemPrefetchAsync(const void *pointer, size_t count
   return ::cudaMemPrefetchAsync(pointer, count, __wasteLocationOf(device), 0, stream);
 }
 
+template <class Type>
+static inline cudaError_t cudaMemPrefetchBatchAsync(Type **pointers, size_t *sizes, size_t count, cudaMemLocation *locations, size_t *firsts, size_t locationCount, unsigned long long flags, cudaStream_t stream) {
+  return ::cudaMemPrefetchBatchAsync((void **)pointers, sizes, count, locations, firsts, locationCount, flags, stream);
+}
+
+template <class Type>
+static inline cudaError_t cudaMemDiscardAndPrefetchBatchAsync(Type **pointers, size_t *sizes, size_t count, cudaMemLocation *locations, size_t *firsts, size_t locationCount, unsigned long long flags, cudaStream_t stream) {
+  return ::cudaMemDiscardAndPrefetchBatchAsync((void **)pointers, sizes, count, locations, firsts, locationCount, flags, stream);
+}
+
 static inline cudaError_t cudaEventCreate(cudaEvent_t *event, unsigned flags) {
   return ::cudaEventCreateWithFlags(event, flags);
 }
@@ -101,32 +111,6 @@ cudaMemcpyFromSymbolAsync(void *to, const Type &symbol, size_t count, size_t off
                                      kind, stream);
 }
 
-template <class Type>
-static inline cudaError_t cudaLaunchKernel(Type *kernel, dim3 grid, dim3 block, void **arguments,
-                                           size_t sharedSize = 0, cudaStream_t stream = 0) {
-  return ::cudaLaunchKernel((const void *)kernel, grid, block, arguments, sharedSize, stream);
-}
-
-template <class Type>
-static inline cudaError_t cudaFuncGetAttributes(cudaFuncAttributes *attributes, Type *kernel) {
-  return ::cudaFuncGetAttributes(attributes, (const void *)kernel);
-}
-
-template <class Type>
-static inline cudaError_t cudaFuncSetAttribute(Type *kernel, cudaFuncAttribute attribute,
-                                               int value) {
-  return ::cudaFuncSetAttribute((const void *)kernel, attribute, value);
-}
-
-template <class Type>
-static inline cudaError_t cudaFuncSetCacheConfig(Type *kernel, cudaFuncCache config) {
-  return ::cudaFuncSetCacheConfig((const void *)kernel, config);
-}
-
-template <class Type>
-static inline cudaError_t cudaFuncSetSharedMemConfig(Type *kernel, cudaSharedMemConfig config) {
-  return ::cudaFuncSetSharedMemConfig((const void *)kernel, config);
-}
 }
 
 #endif

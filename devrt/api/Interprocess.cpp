@@ -1,0 +1,91 @@
+// Entry points that share memory and events with other processes.
+#include "devrt/api/Handles.h"
+
+#include "devrt/check/Contents.h"
+#include "devrt/device/Devices.h"
+#include "devrt/memory/Interprocess.h"
+#include "devrt/memory/Memory.h"
+#include "devrt/stream/Submit.h"
+
+#include <cstring>
+#include <unistd.h>
+
+using namespace waste;
+using namespace waste::api;
+
+namespace {
+
+/// The last digit is the version.
+constexpr char EventSignature[] = "wastecc event 1";
+constexpr char MemorySignature[] = "wastecc memory 1";
+
+struct MemoryHandle {
+  char Signature[sizeof MemorySignature];
+  memory::ExportedMemory Source;
+};
+static_assert(sizeof(MemoryHandle) <= CUDA_IPC_HANDLE_SIZE);
+
+} // namespace
+
+cudaError_t cudaIpcGetMemHandle(cudaIpcMemHandle_t *Handle, void *Pointer) {
+  return callOnDevice([&] {
+    const std::optional<memory::Allocation> Known = memory::findAllocation(memory::addressOf(Pointer));
+    if (!Handle || !Known || Known->From != memory::Origin::Device)
+      return cudaErrorInvalidValue;
+    // The pages may hold other allocations too, of any device.
+    for (int Device = 0; Device < device::count(); ++Device)
+      if (const device::Scope OnDevice(Device); const cudaError_t Error = stream::synchronizeDevice())
+        return Error;
+    const std::optional<memory::ExportedMemory> Source = memory::exportMemory(Known->Range);
+    if (!Source)
+      return cudaErrorMapBufferObjectFailed;
+    // The checks cannot see what other processes write.
+    check::noteWrite(Known->Range.Begin, Known->Range.Size);
+    *Handle = {};
+    std::memcpy(Handle->reserved, MemorySignature, sizeof MemorySignature);
+    std::memcpy(Handle->reserved + offsetof(MemoryHandle, Source), &*Source, sizeof *Source);
+    return cudaSuccess;
+  });
+}
+
+cudaError_t cudaIpcOpenMemHandle(void **Pointer, cudaIpcMemHandle_t Handle, unsigned Flags) {
+  return callOnDevice([&] {
+    MemoryHandle Contents{};
+    std::memcpy(&Contents, &Handle, sizeof Contents);
+    if (!Pointer || !hasOnly(Flags, cudaIpcMemLazyEnablePeerAccess) ||
+        std::memcmp(Contents.Signature, MemorySignature, sizeof MemorySignature) != 0)
+      return cudaErrorInvalidValue;
+    if (Contents.Source.Process == getpid())
+      return cudaErrorDeviceUninitialized;
+    *Pointer = memory::pointerTo(memory::importMemory(Contents.Source));
+    check::noteWrite(memory::addressOf(*Pointer), Contents.Source.Size);
+    return *Pointer ? cudaSuccess : cudaErrorMapBufferObjectFailed;
+  });
+}
+
+cudaError_t cudaIpcCloseMemHandle(void *Pointer) {
+  return callOnDevice([&] {
+    const cudaError_t Error = stream::synchronizeDevice();
+    return Error != cudaSuccess ? Error : require(memory::closeImport(memory::addressOf(Pointer)));
+  });
+}
+
+// Recording an interprocess event waits for its stream. Whenever another process can know of a
+// record, it is therefore complete, and the processes need share no state.
+
+cudaError_t cudaIpcGetEventHandle(cudaIpcEventHandle_t *Handle, cudaEvent_t Event) {
+  return callOnDevice([&] {
+    const std::shared_ptr<stream::Event> Found = events().find(Event);
+    if (!Found || (Found->Flags & cudaEventInterprocess) == 0)
+      return cudaErrorInvalidResourceHandle;
+    cudaIpcEventHandle_t Made{};
+    std::memcpy(Made.reserved, EventSignature, sizeof EventSignature);
+    return give(Handle, Made);
+  });
+}
+
+cudaError_t cudaIpcOpenEventHandle(cudaEvent_t *Event, cudaIpcEventHandle_t Handle) {
+  if (std::memcmp(Handle.reserved, EventSignature, sizeof EventSignature) != 0)
+    return remember(cudaErrorInvalidValue);
+  return cudaEventCreateWithFlags(Event, cudaEventInterprocess | cudaEventDisableTiming);
+}

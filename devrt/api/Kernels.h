@@ -1,0 +1,30 @@
+// What the entry points that take a kernel share.
+#pragma once
+
+#include "devrt/api/Handles.h"
+#include "devrt/module/Registry.h"
+
+namespace waste::api {
+
+inline abi::Dim3 fromApi(dim3 Size) { return {Size.x, Size.y, Size.z}; }
+
+/// Runs Body(module::Function &) as the body of a call on the device.
+template <class Action> cudaError_t callOnKernel(const void *Kernel, Action Body) {
+  return callOnDevice([&] {
+    module::Function *Found = nullptr;
+    const cudaError_t Error = module::findFunction(Kernel, Found);
+    return Error != cudaSuccess ? Error : Body(*Found);
+  });
+}
+
+/// An extended launch, less the attributes that only tune a GPU.
+struct LaunchRequest {
+  module::LaunchShape Shape;
+  cudaStream_t Stream;
+  std::vector<cudaEvent_t> Events{}; ///< To record after it.
+};
+
+/// Nothing if an attribute is not valid for a launch.
+std::optional<LaunchRequest> readLaunchConfig(const cudaLaunchConfig_t *Config);
+
+} // namespace waste::api

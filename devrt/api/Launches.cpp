@@ -1,0 +1,153 @@
+// Entry points that launch kernels.
+#include "devrt/api/Kernels.h"
+
+#include "devrt/device/Properties.h"
+#include "devrt/report/HostFinding.h"
+
+#include <array>
+#include <span>
+#include <utility>
+
+using namespace waste;
+using namespace waste::api;
+
+namespace {
+
+struct CallConfiguration {
+  dim3 Grid, Block;
+  size_t SharedSize;
+  cudaStream_t Stream;
+  const void *Caller;
+};
+
+/// A launch's arguments may launch kernels themselves, hence a stack. It is a ring, since an
+/// argument that throws leaves an entry that nothing pops.
+struct ConfigurationStack {
+  std::array<CallConfiguration, 16> Entries;
+  size_t Depth;
+  report::CallSite PoppedCaller; ///< For the launch that follows the pop.
+};
+constinit thread_local ConfigurationStack Pushed{};
+
+cudaError_t refuseLaunch(cudaError_t Error, const std::string &Why) {
+  report::submitFromHost(report::Kind::BadLaunch, "a kernel is not launched: " + Why);
+  return Error;
+}
+
+/// False if it is not valid for a launch.
+bool applyAttribute(const cudaLaunchAttribute &Attribute, LaunchRequest &Request) {
+  const cudaLaunchAttributeValue &Value = Attribute.val;
+  switch (Attribute.id) {
+  case cudaLaunchAttributeCooperative:
+    Request.Shape.IsCooperative = Value.cooperative != 0;
+    return true;
+  case cudaLaunchAttributeClusterDimension:
+    Request.Shape.Cluster = {Value.clusterDim.x, Value.clusterDim.y, Value.clusterDim.z};
+    return true;
+  // A GPU may signal these events early, and need not.
+  case cudaLaunchAttributeProgrammaticEvent:
+    Request.Events.push_back(Value.programmaticEvent.event);
+    return true;
+  case cudaLaunchAttributeLaunchCompletionEvent:
+    Request.Events.push_back(Value.launchCompletionEvent.event);
+    return true;
+  case cudaLaunchAttributeClusterSchedulingPolicyPreference:
+    return isAtMost(Value.clusterSchedulingPolicyPreference,
+                    cudaClusterSchedulingPolicyLoadBalancing);
+  case cudaLaunchAttributeMemSyncDomain:
+    return isAtMost(Value.memSyncDomain, cudaLaunchMemSyncDomainRemote);
+  case cudaLaunchAttributePreferredSharedMemoryCarveout:
+    return isAtMost(Value.sharedMemCarveout, cudaSharedmemCarveoutMaxShared);
+  case cudaLaunchAttributeDeviceUpdatableKernelNode:
+    return Value.deviceUpdatableKernelNode.deviceUpdatable == 0 ||
+           unsupported("a kernel node that the device can update") == cudaSuccess;
+  case cudaLaunchAttributeIgnore:
+  case cudaLaunchAttributeAccessPolicyWindow:
+  case cudaLaunchAttributeProgrammaticStreamSerialization:
+  case cudaLaunchAttributePriority:
+  case cudaLaunchAttributeMemSyncDomainMap:
+  case cudaLaunchAttributePreferredClusterDimension:
+  case cudaLaunchAttributeNvlinkUtilCentricScheduling:
+    return true;
+  default:
+    return false;
+  }
+}
+
+cudaError_t launch(const void *HostStub, const LaunchRequest &Request, void **Arguments) {
+  module::Function *Kernel = nullptr;
+  if (const cudaError_t Error = module::findFunction(HostStub, Kernel))
+    return refuseLaunch(Error, Error == cudaErrorMemoryAllocation
+                                   ? "its variables do not fit in device memory"
+                                   : "the program has no device code for it");
+  const stream::StreamRef Target = findStream(Request.Stream);
+  if (!Target)
+    return refuseLaunch(cudaErrorInvalidResourceHandle, "its stream was destroyed or never created");
+  if (Target->Device != device::current())
+    return refuseLaunch(cudaErrorInvalidResourceHandle,
+                        "its stream belongs to device " + std::to_string(Target->Device) +
+                            ", and the current device is " + std::to_string(device::current()));
+  cudaError_t Error = Kernel->launch(Request.Shape, Arguments, Target);
+  for (cudaEvent_t Event : Request.Events)
+    if (Error == cudaSuccess)
+      Error = cudaEventRecord(Event, Request.Stream);
+  return Error;
+}
+
+} // namespace
+
+std::optional<LaunchRequest> api::readLaunchConfig(const cudaLaunchConfig_t *Config) {
+  if (!Config || (Config->numAttrs != 0 && !Config->attrs))
+    return std::nullopt;
+  LaunchRequest Request{
+      {fromApi(Config->gridDim), fromApi(Config->blockDim), Config->dynamicSmemBytes},
+      Config->stream};
+  for (const cudaLaunchAttribute &Attribute : std::span(Config->attrs, Config->numAttrs))
+    if (!applyAttribute(Attribute, Request))
+      return std::nullopt;
+  return Request;
+}
+
+unsigned __cudaPushCallConfiguration(dim3 Grid, dim3 Block, size_t SharedSize,
+                                     cudaStream_t Stream) {
+  ConfigurationStack &Stack = Pushed;
+  Stack.Entries[Stack.Depth++ % Stack.Entries.size()] = {Grid, Block, SharedSize, Stream,
+                                                         __builtin_return_address(0)};
+  return 0;
+}
+
+cudaError_t __cudaPopCallConfiguration(dim3 *Grid, dim3 *Block, size_t *SharedSize, void *Stream) {
+  ConfigurationStack &Stack = Pushed;
+  if (Stack.Depth == 0)
+    return remember(refuseLaunch(cudaErrorMissingConfiguration, "it is called without <<<...>>>"));
+  const CallConfiguration &Top = Stack.Entries[--Stack.Depth % Stack.Entries.size()];
+  *Grid = Top.Grid;
+  *Block = Top.Block;
+  *SharedSize = Top.SharedSize;
+  *static_cast<cudaStream_t *>(Stream) = Top.Stream;
+  Stack.PoppedCaller = report::CallSite::returningTo(Top.Caller);
+  return cudaSuccess;
+}
+
+cudaError_t cudaLaunchKernel(const void *HostStub, dim3 Grid, dim3 Block, void **Arguments,
+                             size_t SharedSize, cudaStream_t Stream) {
+  LaunchRequest Request{{fromApi(Grid), fromApi(Block), SharedSize}, Stream};
+  Request.Shape.Caller = std::exchange(Pushed.PoppedCaller, {});
+  return callOnDevice([&] { return launch(HostStub, Request, Arguments); });
+}
+
+cudaError_t cudaLaunchCooperativeKernel(const void *HostStub, dim3 Grid, dim3 Block,
+                                        void **Arguments, size_t SharedSize, cudaStream_t Stream) {
+  LaunchRequest Request{{fromApi(Grid), fromApi(Block), SharedSize}, Stream};
+  Request.Shape.IsCooperative = true;
+  return callOnDevice([&] { return launch(HostStub, Request, Arguments); });
+}
+
+cudaError_t cudaLaunchKernelExC(const cudaLaunchConfig_t *Config, const void *HostStub,
+                                void **Arguments) {
+  return callOnDevice([&] {
+    const std::optional<LaunchRequest> Request = readLaunchConfig(Config);
+    return Request ? launch(HostStub, *Request, Arguments)
+                   : refuseLaunch(cudaErrorInvalidValue, "its configuration is not valid");
+  });
+}

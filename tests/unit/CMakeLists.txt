@@ -1,0 +1,12 @@
+# The shared library hides what these test, so they link its objects.
+waste_add_unit_tests(runtime-unit-tests
+  SOURCES
+    AddressArenaTest.cpp
+    BackingTest.cpp
+    MemoryTest.cpp
+    OccupancyTest.cpp
+    OptionsTest.cpp
+    ReportTest.cpp
+    SchedulerTest.cpp
+    $<TARGET_OBJECTS:wasteRuntime>
+  LIBRARIES wasteRuntimeCore $<TARGET_PROPERTY:wasteRuntime,LINK_LIBRARIES>)
