@@ -34,9 +34,10 @@ cudaError_t refuse(report::Kind What, const abi::Kernel &Kernel, const Refusal &
 
 } // namespace
 
-Function::Function(Module &Owner, const abi::Image &Image, const abi::Kernel &Kernel, const uint64_t *Variables)
-    : Owner(Owner), Image(Image), Kernel(Kernel), Variables(Variables), Code(exec::loadKernel(Image, Kernel)),
-      ConstantSize(constantSizeOf(Image)) {
+Function::Function(Module &Owner, const abi::Image &Image, const abi::Kernel &Kernel,
+                   const uint64_t *Variables)
+    : Owner(Owner), Image(Image), Kernel(Kernel), Variables(Variables),
+      Code(exec::loadKernel(Image, Kernel)), ConstantSize(constantSizeOf(Image)) {
   Settings[cudaFuncAttributeMaxDynamicSharedMemorySize] =
       static_cast<int>(device::properties().sharedMemPerBlock - Kernel.StaticSharedSize);
   Settings[cudaFuncAttributePreferredSharedMemoryCarveout] = cudaSharedmemCarveoutDefault;
@@ -72,14 +73,6 @@ cudaError_t Function::launch(const LaunchShape &Shape, void *const *Arguments,
   return stream::submit(Target, std::move(Work));
 }
 
-abi::Dim3 Function::requiredCluster() const {
-  return {static_cast<uint32_t>(Settings[cudaFuncAttributeRequiredClusterWidth]),
-          static_cast<uint32_t>(Settings[cudaFuncAttributeRequiredClusterHeight]),
-          static_cast<uint32_t>(Settings[cudaFuncAttributeRequiredClusterDepth])};
-}
-
-const Function *Function::sibling(std::string_view Name) const { return Owner.findFunction(Name); }
-
 cudaFuncAttributes Function::attributes() const {
   const cudaDeviceProp &Device = device::properties();
   cudaFuncAttributes Result{};
@@ -109,7 +102,8 @@ cudaError_t Function::setAttribute(cudaFuncAttribute Attribute, int Value) {
   int64_t Most = INT_MAX;
   switch (Attribute) {
   case cudaFuncAttributeMaxDynamicSharedMemorySize:
-    Most = static_cast<int64_t>(device::properties().sharedMemPerBlockOptin) - Kernel.StaticSharedSize;
+    Most =
+        static_cast<int64_t>(device::properties().sharedMemPerBlockOptin) - Kernel.StaticSharedSize;
     break;
   case cudaFuncAttributePreferredSharedMemoryCarveout:
     Least = cudaSharedmemCarveoutDefault;

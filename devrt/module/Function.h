@@ -24,7 +24,8 @@ struct LaunchShape {
 /// Safe from many threads.
 class Function {
 public:
-  Function(Module &Owner, const abi::Image &Image, const abi::Kernel &Kernel, const uint64_t *Variables);
+  Function(Module &Owner, const abi::Image &Image, const abi::Kernel &Kernel,
+           const uint64_t *Variables);
 
   /// Reports a launch that the device refuses. Arguments has a pointer to each argument, and they
   /// are copied before this returns.
@@ -37,7 +38,6 @@ public:
   cudaError_t setAttribute(cudaFuncAttribute Attribute, int Value);
 
   /// Zeros if a launch may choose.
-  abi::Dim3 requiredCluster() const;
 
   /// Another kernel of the same module, on the current device; null if there is none.
   const Function *sibling(std::string_view Name) const;

@@ -101,9 +101,8 @@ cudaError_t __waste_nested_launch(const void *Site, size_t Name, size_t Paramete
                        {cudaErrorInvalidDeviceFunction, "the pointer is not to a kernel"});
 
   const waste::abi::Kernel &Layout = Kernel->kernel();
-  Shape.Cluster = Kernel->requiredCluster();
   Shape.Caller = From.Members.Parent.Shape.Caller;
-  if (std::optional<module::Refusal> Flaw = module::checkShape(Kernel->attributes(), Shape))
+  if (std::optional<module::Refusal> Flaw = module::completeShape(Kernel->attributes(), Shape))
     return From.refuse(Site, report::Kind::BadLaunch,
                        "refused launch of '" + std::string(Layout.DisplayName) + "'",
                        {cudaErrorInvalidConfiguration, Flaw->Why});
@@ -126,9 +125,10 @@ cudaError_t __waste_nested_transfer(const void *Site,
   const std::optional<memory::Box> To = resolve(Asked->to, Size);
   const std::optional<memory::Box> Source = resolve(Asked->from, Size);
   if (!To || (!IsFill && !Source))
-    return From.refuse(Site, report::Kind::BadCopy, IsFill ? "refused fill" : "refused copy",
-                       {cudaErrorInvalidValue, std::string(To ? "the source" : "the destination") +
-                                                   " is not within one allocation of global memory"});
+    return From.refuse(
+        Site, report::Kind::BadCopy, IsFill ? "refused fill" : "refused copy",
+        {cudaErrorInvalidValue, std::string(To ? "the source" : "the destination") +
+                                    " is not within one allocation of global memory"});
   auto Perform = [To = *To, Source, Size, Transfer = *Asked] {
     if (Source)
       memory::copy(To, *Source, Size);
