@@ -73,6 +73,8 @@ cudaError_t Function::launch(const LaunchShape &Shape, void *const *Arguments,
   return stream::submit(Target, std::move(Work));
 }
 
+const Function *Function::sibling(std::string_view Name) const { return Owner.findFunction(Name); }
+
 cudaFuncAttributes Function::attributes() const {
   const cudaDeviceProp &Device = device::properties();
   cudaFuncAttributes Result{};

@@ -37,8 +37,6 @@ public:
   cudaFuncAttributes attributes() const;
   cudaError_t setAttribute(cudaFuncAttribute Attribute, int Value);
 
-  /// Zeros if a launch may choose.
-
   /// Another kernel of the same module, on the current device; null if there is none.
   const Function *sibling(std::string_view Name) const;
   const abi::Image &image() const { return Image; }
