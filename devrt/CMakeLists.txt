@@ -89,6 +89,7 @@ target_link_libraries(wasteRuntime PRIVATE wasteRuntimeCore)
 target_link_options(wasteRuntime PRIVATE LINKER:-z,nodelete LINKER:--exclude-libs,ALL LINKER:-Bsymbolic-functions)
 
 add_subdirectory(check)
+add_subdirectory(drivername)
 add_subdirectory(exec)
 add_subdirectory(graph)
 add_subdirectory(stream)

@@ -16,7 +16,15 @@ __WASTE_DEVICE void cudaGridDependencySynchronize() {}
 
 #ifdef __CUDACC_RDC__
 #include "waste/nested/device_forms.h"
+#else
+/* Templates may name these, as long as no kernel reaches them. */
+__device__ void *cudaGetParameterBuffer(size_t alignment, size_t size);
+__device__ cudaError_t cudaLaunchDevice(void *kernel, void *parameters, dim3 grid, dim3 block,
+                                        unsigned sharedSize, cudaStream_t stream);
 #endif
+
+/* What CUB 1.x calls cudaDeviceSynchronize in a kernel. */
+#define __cudaDeviceSynchronizeDeprecationAvoidance cudaDeviceSynchronize
 #endif
 
 #endif
