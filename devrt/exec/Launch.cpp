@@ -66,7 +66,7 @@ void runAtFullSpeed(Grid &Shared) {
   auto Cost = static_cast<double>(Work.Kernel->ThreadCost.load(std::memory_order_relaxed));
   bool IsTiny = !Waits && Cost != 0 && Cost * Threads < SerialTicks * CostScale;
   Shared.CrewCount = IsTiny ? 1 : std::min<uint64_t>(workerCount(), Shared.ClusterCount);
-  if (!Waits)
+  if (!Waits && volumeOf(Shared.ClusterDim) == 1)
     Shared.ChunkSize = chunkSizeFor(Shared.ClusterCount, Shared.CrewCount);
 
   if (Shared.CrewCount > 1)

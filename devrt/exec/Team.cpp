@@ -12,8 +12,8 @@ bool Team::prepare(Grid &Whole) {
   SharedStride = Buffer::rounded(Whole.Code.DynamicSharedOffset + Whole.Work.DynamicSharedSize +
                                  abi::SharedGap);
   Shared = SharedMemory.reserve(size_t{Size} * SharedStride);
-  Next = ChunkEnd = Idle = 0;
-  HasCluster = false;
+  Idle = 0;
+  Taken = {};
   while (Workers.size() < Size)
     Workers.emplace_back();
   for (unsigned Rank = 0; Rank < Size; ++Rank)
@@ -32,35 +32,26 @@ bool Team::resume() {
   return HasMore;
 }
 
-bool Team::moveOn(Worker &Asking) {
-  if (Size > 1 && HasCluster)
+Team::Chunk Team::moveOn(Worker &Asking) {
+  if (Size > 1 && Taken.Count)
     Barrier.leaveForGood();
   if (++Idle < Size) {
     for (unsigned Round = Rounds; Rounds == Round;)
       Asking.suspend();
-    return HasCluster;
+    return Taken;
   }
   Idle = 0;
   ++Rounds;
   Barrier.expect(Size);
-  return HasCluster = takeCluster();
+  return Taken = takeChunk();
 }
 
-bool Team::takeCluster() {
-  if (Current->hasFailed())
-    return false;
-  if (Next < ChunkEnd) {
-    ++Next;
-    advance(Cluster, Current->Clusters);
-    return true;
-  }
+Team::Chunk Team::takeChunk() {
   uint64_t First = Current->NextCluster.fetch_add(Current->ChunkSize, std::memory_order_relaxed);
-  if (First >= Current->ClusterCount)
-    return false;
-  Next = First + 1;
-  ChunkEnd = std::min(First + Current->ChunkSize, Current->ClusterCount);
-  Cluster = indexOf(shuffledCluster(*Current, First), Current->Clusters);
-  return true;
+  if (First >= Current->ClusterCount || Current->hasFailed())
+    return {};
+  return {indexOf(shuffledCluster(*Current, First), Current->Clusters),
+          std::min(Current->ChunkSize, Current->ClusterCount - First)};
 }
 
 } // namespace waste::exec

@@ -15,11 +15,17 @@ public:
   /// Gives each worker a turn. Returns whether any has more to do.
   bool resume();
 
-  /// Called by each worker before each block. False if no cluster is left.
-  bool moveOn(Worker &Asking);
-  abi::Dim3 cluster() const { return Cluster; }
+  /// Consecutive clusters.
+  struct Chunk {
+    abi::Dim3 First;
+    uint64_t Count;
+  };
+  /// Called by each worker when it has nothing to do. The chunk is empty if no work is left.
+  Chunk moveOn(Worker &Asking);
 
   Grid &grid() const { return *Current; }
+  /// For a team of several, whose chunks have one cluster each.
+  abi::Dim3 cluster() const { return Taken.First; }
   Gate &barrier() { return Barrier; }
   unsigned number() const { return Number; }
   unsigned size() const { return Size; }
@@ -27,7 +33,7 @@ public:
   uint32_t sharedStride() const { return SharedStride; }
 
 private:
-  bool takeCluster();
+  Chunk takeChunk();
 
   Grid *Current = nullptr;
   std::deque<Worker> Workers;
@@ -36,11 +42,9 @@ private:
   char *Shared = nullptr;
   uint32_t SharedStride = 0;
 
-  uint64_t Next = 0, ChunkEnd = 0;
-  abi::Dim3 Cluster{};
+  Chunk Taken{};
   Gate Barrier;
   unsigned Idle = 0, Rounds = 0;
-  bool HasCluster = false;
 };
 
 } // namespace waste::exec

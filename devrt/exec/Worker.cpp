@@ -73,21 +73,27 @@ bool Worker::prepare(Team &Members, unsigned Rank) {
 }
 
 void Worker::runBlocks() {
-  abi::Dim3 Size = Current->ClusterDim;
-  while (Home->moveOn(*this)) {
-    abi::Dim3 Cluster = Home->cluster();
-    Block->BlockIdx = {Cluster.X * Size.X + PlaceInCluster.X, Cluster.Y * Size.Y + PlaceInCluster.Y,
-                       Cluster.Z * Size.Z + PlaceInCluster.Z};
-    Named.reset();
-    if (Current->Observed)
-      Current->Observed->startBlock(*this);
-    if (runsScalarCode())
-      Threads.runBlock();
-    else
-      Warps.runBlock();
-    if (Current->Work.IsCooperative)
-      Current->Barrier.leaveForGood();
+  const abi::Dim3 Size = Current->ClusterDim, Shape = Current->Work.Grid;
+  for (Team::Chunk Left = Home->moveOn(*this); Left.Count; Left = Home->moveOn(*this)) {
+    abi::Dim3 Index{Left.First.X * Size.X + PlaceInCluster.X, Left.First.Y * Size.Y + PlaceInCluster.Y,
+                    Left.First.Z * Size.Z + PlaceInCluster.Z};
+    for (uint64_t Count = Left.Count; Count && !Current->hasFailed(); --Count, advance(Index, Shape)) {
+      Block->BlockIdx = Index;
+      runBlock();
+    }
   }
+}
+
+void Worker::runBlock() {
+  Named.reset();
+  if (Current->Observed)
+    Current->Observed->startBlock(*this);
+  if (runsScalarCode())
+    Threads.runBlock();
+  else
+    Warps.runBlock();
+  if (Current->Work.IsCooperative)
+    Current->Barrier.leaveForGood();
 }
 
 void Worker::resume() {

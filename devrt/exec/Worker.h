@@ -52,6 +52,7 @@ public:
 
 private:
   void runBlocks();
+  void runBlock();
 
   [[gnu::tls_model("initial-exec")]] static inline thread_local Worker *Running = nullptr;
 

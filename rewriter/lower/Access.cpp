@@ -160,7 +160,7 @@ Value *AccessCheck::admits(Value *Offset) const {
     Offset = B.CreateIntrinsic(
         Intrinsic::fshr, Offset->getType(),
         {Offset, Offset, ConstantInt::get(Offset->getType(), Description.AlignLog2)});
-  return B.CreateICmpULT(Offset, spread(Limit, Offset));
+  return B.CreateICmpULT(Offset, spread(B.CreateTrunc(Limit, Offset->getType()->getScalarType()), Offset));
 }
 
 Value *AccessCheck::memory() const {
@@ -175,16 +175,25 @@ Value *AccessCheck::object() const {
   return Where.Base ? Where.Base : ConstantPointerNull::get(B.getPtrTy());
 }
 
-Value *emitIfElse(IRBuilderBase &B, Value *Condition, Arm Then, Arm Else, MDNode *Weights) {
-  if (auto *Known = dyn_cast<ConstantInt>(Condition))
-    return Known->isOne() ? Then() : Else();
+/// A branch for each condition is cheaper than joining them, where all are likely to hold.
+static Value *emitChoice(IRBuilderBase &B, ArrayRef<Value *> Conditions, Arm Then, Arm Else,
+                         MDNode *Weights) {
+  if (is_contained(Conditions, B.getFalse()))
+    return Else();
+  SmallVector<Value *> Open(make_filter_range(Conditions, [&](Value *C) { return C != B.getTrue(); }));
+  if (Open.empty())
+    return Then();
 
   Function *F = B.GetInsertBlock()->getParent();
   BasicBlock *Next = B.GetInsertBlock()->getNextNode();
-  BasicBlock *ThenStart = BasicBlock::Create(B.getContext(), "then", F, Next);
   BasicBlock *ElseStart = BasicBlock::Create(B.getContext(), "else", F, Next);
   BasicBlock *Join = BasicBlock::Create(B.getContext(), "join", F, Next);
-  B.CreateCondBr(Condition, ThenStart, ElseStart, Weights);
+  for (Value *Condition : Open) {
+    BasicBlock *Holds = BasicBlock::Create(B.getContext(), "then", F, ElseStart);
+    B.CreateCondBr(Condition, Holds, ElseStart, Weights);
+    B.SetInsertPoint(Holds);
+  }
+  BasicBlock *ThenStart = B.GetInsertBlock();
   auto EmitArm = [&](BasicBlock *Start, Arm Emit) {
     B.SetInsertPoint(Start);
     Value *Result = Emit();
@@ -203,9 +212,12 @@ Value *emitIfElse(IRBuilderBase &B, Value *Condition, Arm Then, Arm Else, MDNode
   return Result;
 }
 
-Value *emitFastOrSlow(IRBuilderBase &B, Value *Condition, Arm Fast, Arm Slow) {
-  return emitIfElse(B, Condition, Fast, Slow,
-                    MDBuilder(B.getContext()).createLikelyBranchWeights());
+Value *emitIfElse(IRBuilderBase &B, Value *Condition, Arm Then, Arm Else) {
+  return emitChoice(B, Condition, Then, Else, nullptr);
+}
+
+Value *emitFastOrSlow(IRBuilderBase &B, ArrayRef<Value *> Conditions, Arm Fast, Arm Slow) {
+  return emitChoice(B, Conditions, Fast, Slow, MDBuilder(B.getContext()).createLikelyBranchWeights());
 }
 
 void unlockIfPrivate(Instruction &Operation, const Access &Original) {

@@ -7,6 +7,7 @@ add_library(wasteLower STATIC
   Events.cpp
   FunctionPointers.cpp
   Inline.cpp
+  InlineMath.cpp
   KernelCopy.cpp
   LibraryCalls.cpp
   Lower.cpp

@@ -2,6 +2,7 @@
 
 #include "devrt/abi/CpuLevel.h"
 #include "devrt/abi/KernelABI.h"
+#include "rewriter/lower/InlineMath.h"
 
 #include "llvm/Analysis/VectorUtils.h"
 #include "llvm/IR/Module.h"
@@ -59,6 +60,8 @@ Value *callSleef(IRBuilderBase &B, const CallInst &Original, ArrayRef<Value *> A
   const SleefFunction &Row = *sleefFunctionOf(Original);
   InstructionSet Set = instructionSetOf(CpuLevel);
   Type *Real = Original.getType();
+  if (Real->isFloatTy() && CpuLevel >= abi::Avx2Level && (Row.Name == "exp" || Row.Name == "log"))
+    return (Row.Name == "exp" ? emitExp : emitLog)(B, Arguments[0]);
   bool IsVector = Arguments[0]->getType()->isVectorTy();
   unsigned Width = IsVector ? Set.VectorBits / Real->getScalarSizeInBits() : 1;
   std::string Name = formatv("Sleef_{0}{1}{2}_{3}{4}", Row.Name, Real->isFloatTy() ? 'f' : 'd',

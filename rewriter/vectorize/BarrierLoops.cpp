@@ -21,6 +21,7 @@
 #include "rewriter/vectorize/WarpBuilder.h"
 
 #include "llvm/ADT/SetVector.h"
+#include "llvm/Analysis/ValueTracking.h"
 #include "llvm/IR/Dominators.h"
 #include "llvm/IR/InstIterator.h"
 #include "llvm/IR/IntrinsicInst.h"
@@ -208,6 +209,19 @@ private:
 
   AllocaInst *createVariable(Type *T) { return Variables.emplace_back(B.CreateAlloca(T)); }
 
+  /// Moves what is fixed for the whole block to the prologue, and returns whether V is there.
+  bool hoist(Value *V) {
+    auto *I = dyn_cast<Instruction>(V);
+    if (varies(V) || !I || I->getParent() == B.GetInsertBlock())
+      return !varies(V);
+    if (isa<PHINode>(I) ||
+        !(I->hasMetadata(LLVMContext::MD_invariant_load) || isSafeToSpeculativelyExecute(I)) ||
+        !all_of(I->operands(), [&](Value *Operand) { return hoist(Operand); }))
+      return false;
+    I->moveBefore(*B.GetInsertBlock(), B.GetInsertPoint());
+    return true;
+  }
+
   void createPrologue() {
     BasicBlock &OldEntry = F.getEntryBlock();
     B.SetInsertPoint(BasicBlock::Create(F.getContext(), "block", &F, &OldEntry));
@@ -219,6 +233,9 @@ private:
         else
           Locals[Local] = addSlot(localSizeOf(*Local), Local->getAlign());
       }
+    Homes.remove_if([&](auto &Each) { return hoist(Each.first); });
+    for (Stop &Each : Stops)
+      erase_if(Each.Live, [&](Instruction *Live) { return !Homes.contains(Live); });
     for (auto &[Live, Home] : Homes) {
       Type *T = Live->getType();
       if (varies(Live))

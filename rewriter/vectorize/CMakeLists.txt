@@ -7,6 +7,7 @@ target_sources(wasteLower PRIVATE
   Legality.cpp
   Linearization.cpp
   Parts.cpp
+  Prefetches.cpp
   Shapes.cpp
   Stretches.cpp
   Vectorize.cpp

@@ -162,17 +162,17 @@ private:
     return std::max<int64_t>(B.Values.of(Each.Leader.Address).Stride, Each.Leader.Size);
   }
 
-  Value *checkGroups() {
-    Value *Admitted = B.getTrue();
+  SmallVector<Value *> checkGroups() {
+    SmallVector<Value *> Conditions;
     for (Group &Each : Groups) {
       B.SetCurrentDebugLocation(Each.Leader.Operation->getDebugLoc());
       // With whole strides, the fields of a struct all come out of the same vector loads.
       Each.Low &= -static_cast<int64_t>(Each.Leader.Required.value());
       Each.High = Each.Low + static_cast<int64_t>(alignTo(Each.High - Each.Low, strideOf(Each)));
       Each.Rows = checkRows(B, Each.Leader, Each.Low, Each.High);
-      Admitted = B.CreateAnd(Each.Rows.Admitted, Admitted);
+      Conditions.append(Each.Rows.Conditions);
     }
-    return Admitted;
+    return Conditions;
   }
 
   SmallVector<WarpValue> emitCopy(ArrayRef<Instruction *> Instructions, bool IsChecked) {
@@ -197,15 +197,14 @@ private:
 
   void emitTwice(ArrayRef<Instruction *> Instructions) {
     SmallVector<WarpValue> Forms[2];
-    BasicBlock *Ends[2];
+    BasicBlock *Ends[2] = {};
     auto Emit = [&](bool IsChecked) -> Value * {
       Forms[IsChecked] = emitCopy(Instructions, IsChecked);
       Ends[IsChecked] = B.GetInsertBlock();
       return nullptr;
     };
-    Value *Admitted = checkGroups();
-    emitFastOrSlow(B, Admitted, [&] { return Emit(true); }, [&] { return Emit(false); });
-    if (isa<ConstantInt>(Admitted))
+    emitFastOrSlow(B, checkGroups(), [&] { return Emit(true); }, [&] { return Emit(false); });
+    if (!Ends[false] || !Ends[true])
       return;
 
     auto Merge = [&](Value *&Fast, Value *Slow) {

@@ -50,17 +50,19 @@ Vectorized vectorize(KernelCopy &Kernel, unsigned RowWidth) {
   canonicalizeControlFlow(Body, Whole.Cpu);
   LoopInfo Loops{DominatorTree(Body)};
   yieldInPollingLoops(Loops);
+  uint32_t Flags = flagsOf(Kernel, Body);
+  bool MayLoop = !Whole.Way.KeepsFibers && !Whole.Way.RaisesEvents && !needsFibers(Body, Flags);
+  if (MayLoop && interleaveGridStrideLoops(Loops))
+    Flags |= abi::HasBarriers;
+  Prefetches Ahead = planPrefetches(Body, Loops);
   Linearization Flow(Body, Loops);
   Shapes Values(Body, Flow, RowWidth);
   if (std::optional<SourceMessage> Obstacle = findObstacle(Kernel, Body, Loops, Flow, Values))
     return *Obstacle;
 
-  uint32_t Flags = flagsOf(Kernel, Body);
-  bool MayLoop = !Whole.Way.KeepsFibers && !Whole.Way.RaisesEvents && !needsFibers(Body, Flags);
-  if (MayLoop && interleaveGridStrideLoops(Loops))
-    Flags |= abi::HasBarriers;
   Function *Entry = Kernel.createEntry(Body, "rows" + Twine(RowWidth));
   WarpBuilder B(Kernel, Values, *Entry, Flags);
+  B.Ahead = std::move(Ahead);
   emitControlFlow(B, Body, Loops, Flow);
   Whole.Cpu.runPasses(*Entry, Tidy);
 

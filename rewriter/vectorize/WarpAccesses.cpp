@@ -111,6 +111,8 @@ public:
       });
     else if (isa<AtomicRMWInst>(I) && !IsLocal && Address.isUniform())
       emitJointUpdate(cast<AtomicRMWInst>(I));
+    else if (isa<AtomicRMWInst>(I) && I.use_empty() && A.Object && !IsLocal)
+      emitSharedUpdates(cast<AtomicRMWInst>(I));
     else if (I.isAtomic() || !isVectorElement(A))
       emitEachLane();
     else if (!IsLoad && !IsLocal && Address.isUniform())
@@ -125,7 +127,7 @@ public:
     // Shared arrays are small and often end within a row, so there only the active lanes count. The
     // gap around them makes it safe to load the rest.
     bool ChecksEnds = A.Object && Width == abi::WarpSize && Reach != 0;
-    CheckedRows Result{B.guardOf(A.Address), static_cast<uint32_t>(High - Low), {}, nullptr};
+    CheckedRows Result{{frozen(B.guardOf(A.Address))}, static_cast<uint32_t>(High - Low), {}, nullptr};
     if (!ChecksEnds) {
       Result.Span += std::abs(Reach);
       Low += std::min<int64_t>(Reach, 0);
@@ -135,7 +137,7 @@ public:
       Result.Offsets.push_back(Check.offsetOf(B.rowOf(A.Address, Row)));
       Value *Lowest = B.CreateAdd(Result.Offsets.back(), B.getInt64(Low));
       if (!ChecksEnds) {
-        Result.Admitted = B.CreateAnd(Check.admits(Lowest), Result.Admitted);
+        Result.Conditions.push_back(frozen(Check.admits(Lowest)));
         continue;
       }
       auto Admits = [&](Value *Lane) {
@@ -148,10 +150,10 @@ public:
       Value *AdmitsActive = emitFastOrSlow(
           B, AdmitsBoth(B.getInt64(0), B.getInt64(Width - 1)), [&] { return B.getTrue(); },
           [&] { return AdmitsBoth(B.firstLane(B.Mask), B.lastLane(B.Mask)); });
-      Result.Admitted = B.CreateAnd(AdmitsActive, Result.Admitted);
+      Result.Conditions.push_back(AdmitsActive);
     }
-    Result.Admitted = frozen(Result.Admitted);
     Result.Memory = Check.memory();
+    prefetch(Result, Low);
     return Result;
   }
 
@@ -267,6 +269,38 @@ private:
     unlockIfPrivate(*Exchange, A);
   }
 
+  /// The inner loop of a histogram: one check for all lanes, and no counter or mask between them.
+  void emitSharedUpdates(AtomicRMWInst &Update) {
+    AccessCheck Check = checkFor(A.Size);
+    Value *Offsets = narrowed(A.Address), *Operand = Update.getValOperand();
+    Value *Operands = B.vectorOf(Operand);
+    auto UpdateAll = [&]() -> Value * {
+      auto Spill = [&](unsigned Index, Value *Vector) {
+        Value *Array = B.scratch(Index, Vector->getType());
+        B.CreateAlignedStore(Vector, Array, Align(64), /*isVolatile=*/true);
+        return [&, Array, Element = Vector->getType()->getScalarType()](unsigned Lane) {
+          return B.CreateLoad(Element, B.CreateConstGEP1_32(Element, Array, Lane), true);
+        };
+      };
+      auto OffsetOf = Spill(0, Offsets);
+      std::function<Value *(unsigned)> OperandOf = [&](unsigned) { return B.rowOf(Operand); };
+      if (!B.Values.of(Operand).isUniform())
+        OperandOf = Spill(1, Operands);
+      for (unsigned Lane = 0; Lane < abi::WarpSize; ++Lane) {
+        Value *Real = B.CreatePtrAdd(Where.Base, B.CreateZExt(OffsetOf(Lane), B.getInt64Ty()));
+        Value *Old = B.CreateAlignedLoad(A.Data, Real, A.Alignment);
+        B.CreateAlignedStore(buildAtomicRMWValue(Update.getOperation(), B, Old, OperandOf(Lane)),
+                             Real, A.Alignment);
+      }
+      return nullptr;
+    };
+    emitIfElse(B, B.CreateICmpEQ(B.activeBitsOf(Check.admits(Offsets)), B.getInt32(UINT32_MAX)),
+               UpdateAll, [&]() -> Value * {
+                 emitEachLane();
+                 return nullptr;
+               });
+  }
+
   void emitEachLane() {
     unsigned PointerIndex = accessedPointer(I)->getOperandNo();
     SmallVector<Value *> Operands(I.operands());
@@ -304,8 +338,22 @@ private:
   Value *emitRows() {
     CheckedRows Rows = checkRows(0, A.Size);
     return emitFastOrSlow(
-        B, Rows.Admitted, [&] { return moveRows(Rows, 0, 0, false); },
+        B, Rows.Conditions, [&] { return moveRows(Rows, 0, 0, false); },
         [&] { return emitSlowPath(checkFor(Rows.Span)); });
+  }
+
+  void prefetch(const CheckedRows &Rows, int64_t Low) {
+    constexpr uint32_t LineSize = 64, MostLines = 8;
+    Value *Distance = B.Ahead.lookup(&I);
+    if (!Distance || Address.Stride == 0 || !B.Values.of(Distance).isUniform())
+      return;
+    uint32_t Lines = std::clamp(Rows.Span / LineSize, 1U, MostLines);
+    for (unsigned Row = 0; Row < Rows.Offsets.size(); ++Row)
+      for (uint32_t Line = 0; Line < Lines; ++Line)
+        B.CreateIntrinsic(
+            Intrinsic::prefetch, B.getPtrTy(),
+            {B.CreatePtrAdd(pointerTo(Rows, Row, Low + Line * LineSize), B.rowOf(Distance)),
+             B.getInt32(0), B.getInt32(3), B.getInt32(1)});
   }
 
   Value *pointerTo(const CheckedRows &Rows, unsigned Row, int64_t Distance) {
@@ -377,17 +425,31 @@ private:
     }
   }
 
+  /// Offsets into shared and local memory have 32 bits on a GPU too, which halves the vectors.
+  Value *narrowed(Value *Offset) {
+    auto *Step = dyn_cast<Instruction>(Offset);
+    Type *Narrow = wideTypeOf(B.getInt32Ty());
+    if (Step && isa<SExtInst, ZExtInst>(Step))
+      return B.CreateIntCast(B.vectorOf(Step->getOperand(0)), Narrow, isa<SExtInst>(Step));
+    if (!Step || !is_contained({Instruction::Add, Instruction::Mul}, Step->getOpcode()) ||
+        !B.Values.of(Step).IsVarying)
+      return B.CreateTrunc(B.vectorOf(Offset), Narrow);
+    Value *Left = narrowed(Step->getOperand(0));
+    return B.CreateBinOp(cast<BinaryOperator>(Step)->getOpcode(), Left, narrowed(Step->getOperand(1)));
+  }
+
   Value *emitScattered() {
     AccessCheck Check = checkFor(A.Size);
-    Value *Offsets = Check.offsetOf(B.vectorOf(A.Address));
+    Value *Offsets = A.Object ? narrowed(A.Address) : Check.offsetOf(B.vectorOf(A.Address));
     Value *Strays = B.activeBitsOf(B.CreateNot(Check.admits(Offsets)));
     auto Move = [&] {
       if (!A.Object)
         return moveMaybeContiguous(Check.memory(), Offsets);
-      Value *Narrow = B.CreateTrunc(Offsets, wideTypeOf(B.getInt32Ty()));
-      return moveScattered(Where.Base, placed(Narrow, B.ramp(B.getInt32Ty(), 1)));
+      return moveScattered(Where.Base, placed(Offsets, B.ramp(B.getInt32Ty(), 1)));
     };
-    return emitFastOrSlow(B, B.CreateIsNull(Strays), Move, [&] { return emitSlowPath(Check); });
+    return emitFastOrSlow(B, B.CreateIsNull(Strays), Move, [&] {
+      return emitSlowPath(Check, A.Object ? B.CreateSExt(Offsets, wideTypeOf(B.getInt64Ty())) : nullptr);
+    });
   }
 
   /// Indices such as `i / width * pitch + i % width` are contiguous in most warps.
@@ -416,8 +478,9 @@ private:
     return nullptr;
   }
 
-  Value *emitSlowPath(const AccessCheck &Check) {
-    Value *Offsets = Check.asInteger(B.coldVectorOf(A.Address));
+  Value *emitSlowPath(const AccessCheck &Check, Value *Offsets = nullptr) {
+    if (!Offsets)
+      Offsets = Check.asInteger(B.coldVectorOf(A.Address));
     Value *OffsetArray = B.scratch(0, Offsets->getType());
     Value *DataArray = B.scratch(1, wideTypeOf(A.Data));
     B.CreateAlignedStore(Offsets, OffsetArray, Align(64));

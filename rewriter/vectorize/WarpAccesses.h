@@ -13,7 +13,7 @@ bool movesRows(const WarpBuilder &B, const Access &A);
 
 /// The outcome of checking the rows of several accesses at once.
 struct CheckedRows {
-  llvm::Value *Admitted;
+  llvm::SmallVector<llvm::Value *, 4> Conditions;
   uint32_t Span;
   llvm::SmallVector<llvm::Value *, 4> Offsets; ///< For each row, of its first lane, from Memory.
   llvm::Value *Memory;

@@ -52,6 +52,17 @@ Value *WarpBuilder::coldVectorOf(Value *V) {
 }
 
 Value *WarpBuilder::spreadRows(Value *V) {
+  // x86 would build a vector of bits one at a time.
+  if (V->getType()->isIntegerTy(1)) {
+    Value *Bits = getInt32(0);
+    for (unsigned Row = 0, Width = abi::WarpSize / rowsOf(V); Row < rowsOf(V); ++Row)
+      Bits = CreateOr(CreateSelect(CreateFreeze(rowOf(V, Row)),
+                                   getInt32(maskTrailingOnes<uint32_t>(Width) << Row * Width),
+                                   getInt32(0)),
+                      Bits);
+    return lanesOf(Bits);
+  }
+
   SmallVector<Value *> Bases;
   for (unsigned Row = 0; Row < rowsOf(V); ++Row) {
     Value *Base = rowOf(V, Row);

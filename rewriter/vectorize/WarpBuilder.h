@@ -3,6 +3,7 @@
 
 #include "rewriter/lower/Access.h"
 #include "rewriter/lower/KernelCopy.h"
+#include "rewriter/vectorize/Prefetches.h"
 #include "rewriter/vectorize/Shapes.h"
 
 namespace waste {
@@ -27,6 +28,7 @@ public:
   /// The active lanes as an i32, never 0. Inactive lanes of a vector may hold anything.
   llvm::Value *Mask = nullptr;
   llvm::DenseMap<const llvm::Value *, Placement> Locals;
+  Prefetches Ahead;
 
   unsigned cpuLevel() const { return Kernel.program().Cpu.level(); }
   unsigned rowsOf(const llvm::Value *V) const {

@@ -1,0 +1,17 @@
+// Works out where each access to global memory will go a little later.
+//
+// A GPU hides the wait for memory behind other warps. A CPU has to fetch ahead, and its own
+// prefetchers lose track of tiles, and of loops in which warps take turns. But an address is nearly
+// always linear in blockIdx.x and in the loop's counter, and a worker takes consecutive blocks.
+#pragma once
+
+#include "llvm/Analysis/LoopInfo.h"
+
+namespace waste {
+
+/// For an access, an i64 that is computed before it: the bytes from its address to the later one.
+using Prefetches = llvm::DenseMap<const llvm::Instruction *, llvm::Value *>;
+
+Prefetches planPrefetches(llvm::Function &Body, const llvm::LoopInfo &Loops);
+
+} // namespace waste
