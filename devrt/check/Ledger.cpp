@@ -25,7 +25,8 @@ void Ledger::forgetFreedMemory() {
 // Variables start with a value, and the host writes pinned and managed memory unseen.
 LedgerPage::LedgerPage(uint64_t Address) : Witness(Address) {
   std::optional<memory::Allocation> Owner = memory::findAllocation(Address);
-  if (!Owner || (Owner->From != memory::Origin::Device && Owner->From != memory::Origin::Heap))
+  using enum memory::Origin;
+  if (!Owner || (Owner->From != Device && Owner->From != Pool && Owner->From != Heap))
     Written.add(0, PageSize);
 }
 
