@@ -15,6 +15,8 @@ endfunction()
 
 add_subdirectory(unit)
 
+add_subdirectory(tools)
+
 configure_file(lit.site.cfg.py.in lit.site.cfg.py @ONLY)
 add_test(NAME lit COMMAND Python3::Interpreter ${WASTE_LIT} -sv ${CMAKE_CURRENT_BINARY_DIR})
 
@@ -25,3 +27,9 @@ add_test(NAME conformance
   WORKING_DIRECTORY ${CMAKE_CURRENT_SOURCE_DIR}/conformance)
 set_tests_properties(conformance PROPERTIES
   ENVIRONMENT XDG_CACHE_HOME=${CMAKE_CURRENT_BINARY_DIR}/cache)
+
+add_test(NAME bugs
+  COMMAND Python3::Interpreter run.py --compiler "'${bin}/wastecc'"
+          --launcher "'${bin}/waste' --check=all -d h100"
+  WORKING_DIRECTORY ${CMAKE_CURRENT_SOURCE_DIR}/bugs)
+set_tests_properties(bugs PROPERTIES ENVIRONMENT XDG_CACHE_HOME=${CMAKE_CURRENT_BINARY_DIR}/cache)

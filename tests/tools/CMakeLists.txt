@@ -1,0 +1,2 @@
+add_executable(waste-opt WasteOpt.cpp)
+target_link_libraries(waste-opt PRIVATE wasteLower)

@@ -1,0 +1,114 @@
+// waste-opt: runs steps of the lowering alone, by name, and prints the IR or what they found.
+#include "rewriter/lower/KernelCopy.h"
+#include "rewriter/lower/ScalarCode.h"
+#include "rewriter/lower/Steps.h"
+#include "rewriter/vectorize/Shapes.h"
+#include "rewriter/vectorize/Vectorize.h"
+
+#include "llvm/IR/Dominators.h"
+#include "llvm/IR/InstIterator.h"
+#include "llvm/IR/Verifier.h"
+#include "llvm/IRReader/IRReader.h"
+#include "llvm/Support/CommandLine.h"
+#include "llvm/Support/SourceMgr.h"
+
+using namespace llvm;
+using namespace waste;
+
+namespace {
+
+cl::opt<std::string> Input(cl::Positional, cl::Required, cl::desc("FILE.ll"));
+cl::list<std::string> StepNames("steps", cl::CommaSeparated, cl::desc("The steps to run"));
+cl::opt<unsigned> Rows("rows", cl::init(abi::WarpSize), cl::desc("The width of a row"));
+cl::opt<std::string> Cpu("cpu", cl::init("x86-64-v4"), cl::desc("An x86-64 level"));
+cl::opt<bool> RaisesEvents("events", cl::desc("Make code for the checks"));
+cl::opt<bool> KeepsFibers("fibers", cl::desc("Do not turn barriers into loops"));
+ExitOnError Check("waste-opt: error: ");
+
+void forEachFunction(Program &Whole, function_ref<void(Function &)> Visit) {
+  for (Function &F : Whole.M)
+    if (!F.isDeclaration())
+      Visit(F);
+}
+
+template <void (*Step)(Module &)> void onModule(Program &Whole) { Step(Whole.M); }
+template <void (*Step)(Function &)> void onFunctions(Program &Whole) {
+  forEachFunction(Whole, Step);
+}
+
+void printShapes(Program &Whole) {
+  forEachFunction(Whole, [&](Function &F) {
+    canonicalizeControlFlow(F, Whole.Cpu);
+    Linearization Flow(F, LoopInfo(DominatorTree(F)));
+    Shapes Values(F, Flow, Rows);
+    outs() << "; function " << F.getName() << "\n";
+    for (BasicBlock *Block : Flow.order()) {
+      outs() << "; block " << Block->getName();
+      if (BasicBlock *Source = Flow.sourceOfLanes(Block))
+        outs() << ", lanes of " << Source->getName();
+      else if (Flow.mayBeEmpty(Block))
+        outs() << ", may be empty";
+      for (unsigned Position : Flow.waitingDuring(Block).set_bits())
+        outs() << ", " << Flow.order()[Position]->getName() << " waits";
+      outs() << "\n";
+      for (Instruction &I : *Block)
+        if (I.hasName())
+          outs() << ";   " << I.getName() << ": " << Values.of(&I) << "\n";
+    }
+  });
+}
+
+/// Leaves only the engine's code, and what that uses.
+void makeCode(Program &Whole) {
+  Check(Whole.prepare());
+  SmallVector<Constant *> Codes;
+  for (Function *Entry : Whole.Kernels) {
+    KernelCopy Kernel(Whole, *Entry);
+    Vectorized Attempt = Rows ? vectorize(Kernel, Rows) : makeScalarCode(Kernel);
+    if (auto *Obstacle = std::get_if<SourceMessage>(&Attempt))
+      Check(make_error<LoweringError>(*Obstacle));
+    if (Rows)
+      makeScalarCallees(Kernel);
+    Codes.push_back(Kernel.describe(std::get<EngineCode>(Attempt)));
+  }
+  Whole.finish(*cast<GlobalVariable>(Whole.Records.array(Codes)));
+}
+
+constexpr std::pair<StringLiteral, void (*)(Program &)> Steps[] = {
+    {"normalize", onModule<normalize>},
+    {"library-calls", onModule<lowerLibraryCalls>},
+    {"function-pointers", onModule<lowerFunctionPointers>},
+    {"arithmetic", onFunctions<defineArithmetic>},
+    {"inline", [](Program &Whole) { inlineCalls(Whole.M, Whole.Cpu, "simplifycfg"); }},
+    {"builtin-variables", onFunctions<lowerBuiltinVariables>},
+    {"block-moves", onFunctions<expandBlockMoves>},
+    {"split-accesses", onFunctions<splitAccesses>},
+    {"fuse", onFunctions<fuseMultiplyAdds>},
+    {"flush-denormals", onFunctions<flushDenormals>},
+    {"offsets", onFunctions<exposeOffsets>},
+    {"check-supported",
+     [](Program &Whole) { forEachFunction(Whole, [](Function &F) { Check(checkSupported(F)); }); }},
+    {"shapes", printShapes},
+    {"code", makeCode},
+};
+
+} // namespace
+
+int main(int Argc, char **Argv) {
+  cl::ParseCommandLineOptions(Argc, Argv);
+  LLVMContext Context;
+  SMDiagnostic Problem;
+  std::unique_ptr<Module> M = parseIRFile(Input, Problem, Context);
+  if (!M)
+    Check(createStringError(Input + ": " + Problem.getMessage()));
+  std::unique_ptr<Target> Chosen = Check(Target::create(Cpu));
+  Program Whole(*M, *Chosen, {.RaisesEvents = RaisesEvents, .KeepsFibers = KeepsFibers});
+  for (const std::string &Name : StepNames) {
+    const auto *Step = find_if(Steps, [&](const auto &Row) { return Row.first == Name; });
+    if (Step == std::end(Steps))
+      Check(createStringError("there is no step '" + Name + "'"));
+    Step->second(Whole);
+  }
+  outs() << *M;
+  return verifyModule(*M, &errs()) ? 1 : 0;
+}
