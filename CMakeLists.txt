@@ -7,6 +7,8 @@ include(cmake/BuildSettings.cmake)
 
 add_subdirectory(devrt)
 add_subdirectory(devrt/ptx)
+add_subdirectory(devrt/interpreter)
+add_subdirectory(devrt/precompiled)
 add_subdirectory(rewriter)
 add_subdirectory(rewriter/ptx)
 add_subdirectory(driver)
@@ -15,6 +17,7 @@ add_subdirectory(devrt/texture)
 target_sources(wasteRewriter PRIVATE rewriter/source/References.cpp)
 
 include(cmake/Toolkit.cmake)
+add_dependencies(toolkit wastePrecompiledLibraries)
 include(cmake/Package.cmake)
 
 option(BUILD_TESTING "Build the tests" ON)

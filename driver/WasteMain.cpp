@@ -27,18 +27,33 @@ int fail(ExitStatus Status, const std::string &Message) {
 
 void appendTo(const char *Variable, const std::string &Word) {
   const char *Earlier = std::getenv(Variable);
-  setenv(Variable, (Earlier && *Earlier != '\0' ? Earlier + (" " + Word) : Word).c_str(), /*overwrite=*/1);
+  setenv(Variable, (Earlier && *Earlier != '\0' ? Earlier + (" " + Word) : Word).c_str(),
+         /*overwrite=*/1);
+}
+
+fs::path libraryFolder() {
+  std::error_code Ignored;
+  return fs::canonical("/proc/self/exe", Ignored).parent_path().parent_path() / "lib64";
+}
+
+/// Lets our module lead what nvcc built, in this program and in those that it starts, to our
+/// runtime.
+void hookPrecompiledCode() {
+  const std::string Module = libraryFolder() / "libwastecc_hook.so";
+  const char *Earlier = std::getenv("LD_AUDIT");
+  if (!Earlier || !std::strstr(Earlier, Module.c_str()))
+    setenv("LD_AUDIT", (Earlier ? Earlier + (":" + Module) : Module).c_str(), /*overwrite=*/1);
 }
 
 /// Loads one of the toolkit's libraries into the program, before all others.
 void preload(const char *Name) {
-  std::error_code Ignored;
-  const fs::path Folder = fs::canonical("/proc/self/exe", Ignored).parent_path().parent_path() / "lib64";
+  const fs::path Folder = libraryFolder();
   // LD_PRELOAD cannot hold a path with a space, but the search path can.
   if (Folder.native().find(' ') == std::string::npos)
     return appendTo("LD_PRELOAD", Folder / Name);
   const char *Path = std::getenv("LD_LIBRARY_PATH");
-  setenv("LD_LIBRARY_PATH", (Folder.native() + (Path ? ":" + std::string(Path) : "")).c_str(), /*overwrite=*/1);
+  setenv("LD_LIBRARY_PATH", (Folder.native() + (Path ? ":" + std::string(Path) : "")).c_str(),
+         /*overwrite=*/1);
   appendTo("LD_PRELOAD", Name);
 }
 
@@ -55,8 +70,10 @@ std::string withAbsolutePath(const std::string &Argument) {
 bool answer(std::string_view Argument) {
   if (Argument == "--help" || Argument == "-h")
     std::cout << "Usage: waste [options] PROGRAM [arguments]\n"
-              << "Runs a CUDA program on the CPU. " << OptionsVariable << " holds the same options.\n\n"
-              << describeOptions() << "  --list-devices\n      Print the cards that --device can name\n";
+              << "Runs a CUDA program on the CPU. " << OptionsVariable
+              << " holds the same options.\n\n"
+              << describeOptions()
+              << "  --list-devices\n      Print the cards that --device can name\n";
   else if (Argument == "--version" || Argument == "-v")
     std::cout << "waste " WASTE_VERSION "\n";
   else if (Argument == "--list-devices")
@@ -106,5 +123,6 @@ int main(int, char **Argv) {
   constexpr unsigned GraceSeconds = 5;
   if (Options.TimeoutSeconds != 0)
     alarm(static_cast<unsigned>(Options.TimeoutSeconds) + GraceSeconds);
+  hookPrecompiledCode();
   return run(Next);
 }

@@ -4,6 +4,7 @@
 #include "devrt/exec/Launch.h"
 #include "devrt/exec/PlugIn.h"
 #include "devrt/exec/WarpLayout.h"
+#include "devrt/interpreter/Decoded.h"
 #include "devrt/options/Options.h"
 #include "devrt/report/Finding.h"
 
@@ -26,6 +27,8 @@ std::shared_ptr<KernelCode> loadKernel(const abi::Image &Image, const abi::Kerne
 }
 
 const abi::Code *KernelCode::codeFor(abi::Dim3 BlockDim) {
+  if (const ptx::Image *Source = ptx::Image::of(Image))
+    return fromPtx(*Source, BlockDim);
   const abi::Code &Default = Kernel.Codes[0];
   uint32_t RowWidth = 0;
   if (Default.RowWidth && runOptions().WantedEngine != Engine::Scalar)
@@ -50,6 +53,21 @@ const abi::Code *KernelCode::fromObject(uint32_t RowWidth) const {
   return nullptr;
 }
 
+const abi::Code *KernelCode::fromPtx(const ptx::Image &Source, abi::Dim3 BlockDim) {
+  std::call_once(Decoding, [&] {
+    std::string Problem;
+    if (!(Interpreted = interpreter::decode(Source, Kernel, Problem)))
+      report::printError(std::string("kernel '") + Kernel.DisplayName + "' cannot run: " + Problem);
+  });
+  const RunOptions &Options = runOptions();
+  if (!Interpreted || Options.WantedEngine == Engine::Interpreter || Options.TracesInstructions)
+    return Interpreted.get();
+  bool ObservesWarps = raisesEvents() || (Interpreted->Flags & abi::ObservesWarps);
+  const abi::Code *Compiled =
+      fromJit(Options.WantedEngine == Engine::Scalar ? 0 : bestRowWidth(BlockDim, ObservesWarps));
+  return Compiled ? Compiled : Interpreted.get();
+}
+
 const abi::Code *KernelCode::fromJit(uint32_t RowWidth) {
   if (const abi::Code *Code = JitCodes[RowWidth])
     return Code;
@@ -61,7 +79,7 @@ const abi::Code *KernelCode::fromJit(uint32_t RowWidth) {
   std::string Problem;
   JitCodes[RowWidth] = compile({&Image, &Kernel, Way, jitSettings()}, Problem);
   JitFailed = !JitCodes[RowWidth];
-  if (JitFailed)
+  if (JitFailed && !Interpreted)
     report::printError(
         std::string("kernel '") + Kernel.DisplayName +
         "' needs the JIT plug-in for these checks, this engine, CPU or block shape: " + Problem);

@@ -5,8 +5,8 @@
 
 #include <bit>
 #include <cstring>
+#include <functional>
 #include <mutex>
-#include <span>
 
 namespace waste::exec {
 namespace {
@@ -26,10 +26,13 @@ Output &output() {
   return *Only;
 }
 
+/// Gives the next argument, which has this many bytes, if there is one.
+using ArgumentSource = std::function<std::optional<uint64_t>(uint64_t Size)>;
+
 /// Walks a format, and hands each conversion to the C library with an argument of its type.
 class Formatter {
 public:
-  Formatter(const abi::Site &Site, std::string_view Format, std::span<const uint64_t> Arguments)
+  Formatter(const abi::Site &Site, std::string_view Format, const ArgumentSource &Arguments)
       : Site(Site), Rest(Format), Arguments(Arguments) {
     while (!Rest.empty()) {
       Text += take(Rest.find('%'));
@@ -50,14 +53,16 @@ private:
   std::string_view takeAny(std::string_view Characters) {
     return take(Rest.find_first_not_of(Characters));
   }
-  uint64_t nextArgument() {
-    return ArgumentsUsed < Arguments.size() ? Arguments[ArgumentsUsed++] : 0;
+  uint64_t nextArgument(uint64_t Size = sizeof(uint64_t)) {
+    std::optional<uint64_t> Next = Arguments(Size);
+    ArgumentsUsed += Next.has_value();
+    return Next.value_or(0);
   }
   std::string takeNumber() {
     if (!Rest.starts_with('*'))
       return std::string(takeAny("0123456789"));
     take(1);
-    return std::to_string(static_cast<int>(nextArgument()));
+    return std::to_string(static_cast<int>(nextArgument(sizeof(int))));
   }
 
   template <class T> void append(const std::string &Conversion, T Argument) {
@@ -91,7 +96,8 @@ private:
     else if (KindIsIn("diouxX") && !Length.empty() && Length[0] != 'h')
       append(Start + "ll" + Kind, static_cast<unsigned long long>(nextArgument()));
     else if (KindIsIn("diouxXc"))
-      append(Start + (Kind == "c" ? "" : Length) + Kind, static_cast<int>(nextArgument()));
+      append(Start + (Kind == "c" ? "" : Length) + Kind,
+             static_cast<int>(nextArgument(sizeof(int))));
     else if (KindIsIn("aAeEfFgG"))
       append(Start + Kind, std::bit_cast<double>(nextArgument()));
     else if (Kind == "p")
@@ -104,8 +110,24 @@ private:
 
   const abi::Site &Site;
   std::string_view Rest;
-  std::span<const uint64_t> Arguments;
+  const ArgumentSource &Arguments;
 };
+
+int print(const abi::Site &Site, uint64_t Format, const ArgumentSource &Arguments) {
+  if (!Format)
+    return -1;
+  std::string FormatText = readDeviceString(Site, Format);
+  Formatter Formatted(Site, FormatText, Arguments);
+  Output &Pending = output();
+  std::unique_lock Guard(Pending.Lock);
+  Pending.Text += Formatted.Text;
+  Pending.HasText = true;
+  bool IsFull = Pending.Text.size() > BufferLimit;
+  Guard.unlock();
+  if (IsFull)
+    flushPrintf();
+  return static_cast<int>(Formatted.ArgumentsUsed);
+}
 
 } // namespace
 
@@ -140,19 +162,22 @@ void flushPrintf() {
 
 extern "C" int __wastePrintf(const abi::Site *Site, uint64_t Format, const uint64_t *Arguments,
                              uint32_t Count) {
-  if (!Format)
-    return -1;
-  std::string FormatText = readDeviceString(*Site, Format);
-  Formatter Formatted(*Site, FormatText, {Arguments, Count});
-  Output &Pending = output();
-  std::unique_lock Guard(Pending.Lock);
-  Pending.Text += Formatted.Text;
-  Pending.HasText = true;
-  bool IsFull = Pending.Text.size() > BufferLimit;
-  Guard.unlock();
-  if (IsFull)
-    flushPrintf();
-  return static_cast<int>(Formatted.ArgumentsUsed);
+  uint32_t Next = 0;
+  return print(*Site, Format, [&](uint64_t) {
+    return Next < Count ? std::optional(Arguments[Next++]) : std::nullopt;
+  });
+}
+
+int __wasteVprintf(const abi::Site *Site, uint64_t Format, uint64_t Arguments) {
+  return print(*Site, Format, [&](uint64_t Size) -> std::optional<uint64_t> {
+    uint64_t Address = (Arguments + Size - 1) & -Size, Bits = 0;
+    Arguments = Address + Size;
+    std::optional<KernelRegion> Region = findKernelRegion(*Worker::running(), Address);
+    if (!Region || !Region->holds(Address, Size))
+      return std::nullopt;
+    std::memcpy(&Bits, Region->translate(Address), Size);
+    return Bits;
+  });
 }
 
 } // namespace waste::exec

@@ -11,4 +11,8 @@ namespace waste::exec {
 /// reported against Site and cut short.
 std::string readDeviceString(const abi::Site &Site, uint64_t Address, size_t Limit = SIZE_MAX);
 
+/// PTX's printf, whose arguments lie at a device address, each aligned to its size.
+extern "C" [[gnu::visibility("default")]] int __wasteVprintf(const abi::Site *Site, uint64_t Format,
+                                                             uint64_t Arguments);
+
 } // namespace waste::exec

@@ -49,10 +49,10 @@ OptionError setFlag(std::string_view Value, RunOptions &Options) {
 }
 
 OptionError setEngine(std::string_view Value, RunOptions &Options) {
-  constexpr std::string_view Names[] = {"auto", "fibers", "scalar"};
+  constexpr std::string_view Names[] = {"auto", "fibers", "scalar", "interpreter"};
   const auto *Found = std::ranges::find(Names, Value);
   if (Found == std::end(Names))
-    return "takes auto, fibers or scalar";
+    return "takes auto, fibers, scalar or interpreter";
   Options.WantedEngine = static_cast<Engine>(Found - Names);
   return std::nullopt;
 }
@@ -106,6 +106,7 @@ OptionError setTrace(std::string_view Value, RunOptions &Options) {
   if (!Value.empty() && !parseNumber(Value, 0, 9))
     return "takes no value, or a level";
   Options.Trace = Value != "0";
+  Options.TracesInstructions = static_cast<bool>(parseNumber(Value, 2, 9));
   return std::nullopt;
 }
 
@@ -168,7 +169,9 @@ constexpr auto Table = std::to_array<OptionInfo>({
     {"--skip-on-error", "-k", "",
      "Report an invalid call, leave it out, and let it seem to succeed",
      setFlag<&RunOptions::SkipOnError, true>},
-    {"--trace", "-t", "", "Print each API call with its arguments and its result", setTrace},
+    {"--trace", "-t", "",
+     "Print each API call with its arguments and its result; with =2, also each PTX instruction",
+     setTrace},
     {"--padding-size", "-s", "N", "Guard each side of an allocation with N bytes (default: 32)",
      setNumber<&RunOptions::PaddingSize, 0, 1 << 20>},
     {"--padding-byte", "-b", "N", "Fill those bytes with N (default: 0xde)",
@@ -182,7 +185,8 @@ constexpr auto Table = std::to_array<OptionInfo>({
     {"--devices", "", "N", "Have N devices (default: 1)",
      setNumber<&RunOptions::DeviceCount, 1, MostDevices>},
     {"--engine", "", "NAME",
-     "Run kernels the fastest way (auto), on a fiber a warp (fibers) or a thread (scalar)",
+     "Run kernels the fastest way (auto), on a fiber a warp (fibers) or a thread (scalar), or "
+     "interpret their PTX (interpreter)",
      setEngine},
     {"--workers", "", "N",
      "Run blocks on N threads (default: one for each CPU that the process may use)",

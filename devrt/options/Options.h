@@ -12,7 +12,7 @@ struct Card;
 
 constexpr int MostDevices = 16;
 
-enum class Engine : uint8_t { Auto, Fibers, Scalar };
+enum class Engine : uint8_t { Auto, Fibers, Scalar, Interpreter };
 
 enum Check : uint8_t {
   CheckMemory = 1,
@@ -29,8 +29,9 @@ struct RunOptions {
   uint64_t Seed = 0; ///< Shuffles the order of blocks and warps, unless it is 0.
   bool SkipOnError = false, QuitOnError = false;
   bool Trace = false;
-  bool StandardPointers = false; ///< Copies must begin at the start of an allocation.
-  double TimeoutSeconds = 0;     ///< 0 for none.
+  bool TracesInstructions = false; ///< Of PTX, which is then interpreted.
+  bool StandardPointers = false;   ///< Copies must begin at the start of an allocation.
+  double TimeoutSeconds = 0;       ///< 0 for none.
   std::string ReportFile;
   std::vector<Suppression> Suppressions;
   const Card *NamedCard = nullptr; ///< Null for the default device.

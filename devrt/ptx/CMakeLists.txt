@@ -2,12 +2,16 @@ add_library(wastePtx STATIC
   Body.cpp
   Builder.cpp
   Expansion.cpp
+  Image.cpp
   InlineStatements.cpp
   Lexer.cpp
+  Linker.cpp
   Names.cpp
   OperandParser.cpp
   Operations.cpp
   Parser.cpp
+  Program.cpp
+  SourceMap.cpp
   Type.cpp
   instructions/Asynchronous.cpp
   instructions/Bits.cpp
@@ -21,4 +25,5 @@ add_library(wastePtx STATIC
   instructions/Matrices.cpp
   instructions/Memory.cpp
   instructions/SpecialRegisters.cpp
+  instructions/Textures.cpp
   instructions/Video.cpp)

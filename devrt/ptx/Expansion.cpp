@@ -281,10 +281,11 @@ Address Expansion::address(size_t Position, Space Where) {
   if (std::optional<Symbol> Named = Known.find(Base.Name);
       Named && Named->Kind != Category::Register) {
     uint64_t Skipped = IsElement ? Written.Parts[0].Bits * (Named->Element.bits() / 8) : 0;
-    return Address{genericAddress(*Named), {Offset}} + static_cast<int64_t>(Skipped);
+    return Address{genericAddress(*Named),
+                   {Offset, Where == Space::Shared ? Space::Generic : Where}} +
+           static_cast<int64_t>(Skipped);
   }
-  bool IsShared = Where == Space::Shared;
-  return {read(Base, IsShared ? U32 : U64), {Offset, IsShared}};
+  return {read(Base, Where == Space::Shared ? U32 : U64), {Offset, Where}};
 }
 
 Value Expansion::carry() { return {*this, Known.get(CarryName).Index}; }

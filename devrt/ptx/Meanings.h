@@ -2,6 +2,7 @@
 // it on inactive lanes. What an intrinsic does too comes from the device library's headers.
 #pragma once
 
+#include "devrt/ptx/TextureMeanings.h"
 #include "headers/waste/ops/integer.h"
 #include "headers/waste/ops/rounding.h"
 #include "headers/waste/ops/small_floats.h"

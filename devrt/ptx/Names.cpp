@@ -42,8 +42,9 @@ void Names::declare(const syntax::Declaration &Declared) {
         {Symbol::Category::Local, static_cast<uint32_t>(Locals.size()), Declared.Element});
     // Calls move parameters in pieces of up to this size.
     constexpr uint32_t LargestPiece = 8;
-    Locals.push_back({Declared.Name, static_cast<uint32_t>(Declared.Size),
-                      std::max(Declared.Alignment, LargestPiece)});
+    Locals.push_back({static_cast<uint32_t>(Declared.Size),
+                      std::max(Declared.Alignment, LargestPiece),
+                      Declared.Where == Space::Parameter});
   } else {
     add(Declared.Name, {Symbol::Category::Variable, Outside.define(Declared), Declared.Element});
   }

@@ -21,7 +21,11 @@ template <class T> constexpr std::optional<Type> typeOf() {
 
 template <class Result, class... Parameters>
 Operation describe(Op Id, std::optional<Type> For, Result (*)(Parameters...)) {
-  return {Id, For, *typeOf<Result>(), {*typeOf<Parameters>()...}};
+  return {Id,
+          For,
+          *typeOf<Result>(),
+          {*typeOf<Parameters>()...},
+          (std::is_same_v<Parameters, meaning::Handle> || ...)};
 }
 
 } // namespace

@@ -17,6 +17,7 @@ struct Operation {
   std::optional<Type> For;
   Type Result;
   std::vector<Type> Parameters;
+  bool ReadsMemory;
 };
 
 /// A row for each instance, in the order of the file.

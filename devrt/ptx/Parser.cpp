@@ -136,6 +136,7 @@ private:
       attributes();
     Result.Results = parameters();
     Result.Name = name();
+    bool HasList = at("(");
     Result.Parameters = parameters();
     while (at(Category::Dotted))
       tuning(Result);
@@ -143,6 +144,13 @@ private:
       expect(";");
       return Result;
     }
+    // Before PTX 1.4, a kernel's body began with its parameters.
+    while (Result.IsKernel && !HasList && (at(".param") || at(".reg")))
+      for (Declaration &Declared : declarations(Linkage::Private))
+        if (Declared.Where == Space::Parameter)
+          Result.Parameters.push_back(std::move(Declared));
+        else
+          Result.Body.push_back({Declared.Line, std::move(Declared)});
     while (Depth || !accept("}"))
       statement(Result.Body);
     return Result;

@@ -16,7 +16,6 @@
 #include "devrt/ptx/Problem.h"
 #include "devrt/ptx/Type.h"
 
-#include <array>
 #include <vector>
 
 namespace waste::ptx {
@@ -78,8 +77,9 @@ enum class Update : uint8_t {
 enum class Order : uint8_t { Weak, Volatile, Relaxed, Acquire, Release, Both, Sequential };
 
 struct AccessMode {
-  int64_t Offset = 0;    ///< Added to the address.
-  bool IsShared = false; ///< The address has 32 bits, and counts from Service::SharedBase.
+  int64_t Offset = 0; ///< Added to the address.
+  /// A shared address has 32 bits, and counts from Service::SharedBase. Any other is generic.
+  Space Where = Space::Generic;
   Order Ordering = Order::Weak;
   bool HasBlockScope = false;
 };
@@ -105,8 +105,8 @@ struct Step {
 };
 
 struct Local {
-  std::string_view Name;
   uint32_t Size, Alignment;
+  bool IsParameter;
 };
 
 /// A register that an `asm` statement shares with the code around it.
@@ -116,12 +116,12 @@ struct OuterRegister {
 };
 
 struct Function {
-  std::string Name;
+  std::string Name, DisplayName;
   Place At;
   bool IsKernel = false;
   std::vector<abi::Parameter> KernelParameters;
   uint32_t MaxThreads = 0;
-  std::array<uint32_t, 3> ClusterShape{};
+  abi::Dim3 Cluster{};
 
   /// Parameters and results of any size travel in pieces that fit registers.
   std::vector<Register> Parameters;
@@ -155,6 +155,8 @@ struct Program {
 
   /// The function Root, then all that it calls, directly or not.
   std::vector<uint32_t> reachableFrom(uint32_t Root) const;
+  /// The shared variables that those functions name.
+  std::vector<uint32_t> sharedVariablesOf(uint32_t Root) const;
 };
 
 } // namespace waste::ptx

@@ -1,12 +1,14 @@
-// The JIT plug-in: makes a kernel's other ways to run from the bitcode in its object file, through
-// the same lowering as the compiler, and lowers module files. The runtime opens it only when it
-// needs one.
+// The JIT plug-in: makes a kernel's other ways to run from the bitcode in its object file or from
+// PTX, through the same lowering as the compiler, and lowers module files. The runtime opens it
+// only when it needs one.
 #include "devrt/abi/CpuLevel.h"
 #include "devrt/abi/JitABI.h"
+#include "devrt/ptx/Image.h"
 #include "rewriter/ir/ModuleFile.h"
 #include "rewriter/jit/DiskCache.h"
 #include "rewriter/lower/Lower.h"
 #include "rewriter/lower/Target.h"
+#include "rewriter/ptx/ModuleTranslator.h"
 
 #include "llvm/Bitcode/BitcodeReader.h"
 #include "llvm/ExecutionEngine/Orc/CompileUtils.h"
@@ -113,17 +115,23 @@ extern "C" const abi::Code *__wasteJitCompile(const abi::JitRequest &Request,
                                               std::string &Problem) {
   StringRef Bitcode(Request.Source->Bitcode, Request.Source->BitcodeSize);
   StringRef Name = Request.Wanted->Name;
+  const ptx::Image *Ptx = ptx::Image::of(*Request.Source);
   auto Lower = [&](LLVMContext &Context, Target &Cpu) -> Expected<std::unique_ptr<Module>> {
-    Expected<std::unique_ptr<Module>> Device = parseBitcodeFile({Bitcode, ""}, Context);
+    Expected<std::unique_ptr<Module>> Device =
+        Ptx ? translateKernel(Ptx->program(), Ptx->functionOf(*Request.Wanted), Cpu.machine(),
+                              Context)
+            : parseBitcodeFile({Bitcode, ""}, Context);
     if (!Device)
       return Device;
     if (Error Failure = lowerKernel(**Device, Name, Request.Way, RootSymbol, Cpu))
       return Failure;
     return Device;
   };
-  return rootOrProblem<abi::Code>(
-      compileAndLink({Bitcode, Name, StringRef(reinterpret_cast<const char *>(&Request.Way), sizeof Request.Way)}, Lower, Request.Settings),
-      Problem);
+  SmallVector<StringRef> Ingredients{
+      Bitcode, Name, StringRef(reinterpret_cast<const char *>(&Request.Way), sizeof Request.Way)};
+  if (Ptx)
+    append_range(Ingredients, Ptx->texts());
+  return rootOrProblem<abi::Code>(compileAndLink(Ingredients, Lower, Request.Settings), Problem);
 }
 
 extern "C" const abi::Image *__wasteJitLoadModule(std::string_view Text,

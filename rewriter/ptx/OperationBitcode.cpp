@@ -8,6 +8,11 @@ extern "C" [[gnu::noinline]] inline unsigned __waste_to_half(float);
 
 namespace waste::ptx {
 
+// The lowering checks and translates every access.
+inline const void *meaning::deviceMemory(uint64_t Address, uint32_t) {
+  return std::bit_cast<const void *>(Address);
+}
+
 /// In the order of operations().
 extern "C" void *const Operations[] = {
 #define INSTANCE(Id, Type, Function) reinterpret_cast<void *>(&Function),

@@ -78,9 +78,9 @@ GlobalVariable *ProgramBinding::variable(uint32_t Index) {
     return Made;
   // The runtime gives variables their first values, from the PTX.
   Type *Bytes = ArrayType::get(Type::getInt8Ty(M.getContext()), Source.Size);
-  Made =
-      new GlobalVariable(M, Bytes, false, GlobalValue::ExternalLinkage,
-                         Source.IsDefined ? Constant::getNullValue(Bytes) : nullptr, Source.Name);
+  Made = new GlobalVariable(M, Bytes, false, GlobalValue::ExternalLinkage,
+                            Source.IsDefined ? Constant::getNullValue(Bytes) : nullptr,
+                            PtxSymbolPrefix + Source.Name);
   Made->setAlignment(Align(Source.Alignment));
   markSymbol(*Made, {spaceOf(Source), Source.DisplayName});
   return Made;
@@ -160,7 +160,7 @@ Value *StepTranslator::pointerOf(const Step &Access) {
   Value *Offset = B.getInt64(Access.Mode.Offset), *Address = nullptr;
   if (Source.Registers[Base].Kind == Role::Temporary && Registers[Base]->getType()->isPointerTy())
     return B.CreatePtrAdd(Registers[Base], Offset);
-  if (Access.Mode.IsShared) {
+  if (Access.Mode.Where == ptx::Space::Shared) {
     // The offset is added first, since the register alone may be negative.
     Value *Within = B.CreateAdd(read(Base), B.CreateTrunc(Offset, B.getInt32Ty()));
     Value *Start = callPrimitive(ServiceSymbols[unsigned(ptx::Service::SharedBase)], B.getPtrTy());
@@ -232,6 +232,14 @@ void StepTranslator::access(const Step &Each) {
   NarrowScope(false);
 }
 
+Value *StepTranslator::pack(ArrayRef<Value *> Parts) {
+  unsigned Width = Parts[0]->getType()->getIntegerBitWidth();
+  Value *Whole = B.getIntN(Width * Parts.size(), 0);
+  for (auto [I, Part] : enumerate(Parts))
+    Whole = B.CreateOr(B.CreateShl(B.CreateZExt(Part, Whole->getType()), I * Width), Whole);
+  return Whole;
+}
+
 void StepTranslator::call(const Step &Each) {
   Function *Callee = Each.What == Action::Compute ? Binding.Operations.declare(Each.Index)
                                                   : Binding.Functions.at(Each.Index);
@@ -239,6 +247,9 @@ void StepTranslator::call(const Step &Each) {
   for (auto [Argument, Parameter] : zip_equal(Arguments, Callee->args()))
     Argument = castBits(B, Argument, Parameter.getType());
   Value *Returned = B.CreateCall(Callee, Arguments);
+  // C++ returns 128 bits as two halves.
+  if (Each.Results.size() == 1 && Returned->getType()->isStructTy())
+    Returned = pack({B.CreateExtractValue(Returned, 0), B.CreateExtractValue(Returned, 1)});
   for (auto [I, Result] : enumerate(Each.Results))
     write(Result, Each.Results.size() > 1 ? B.CreateExtractValue(Returned, I) : Returned);
 }
@@ -284,14 +295,8 @@ void StepTranslator::translate(const Step &Each) {
   case Action::SignExtend:
     return Give(B.CreateIntCast(read(Each.Arguments[0]), typeOf(Each.Results[0]),
                                 Each.What == Action::SignExtend));
-  case Action::Pack: {
-    Value *Whole = ConstantInt::get(typeOf(Each.Results[0]), 0);
-    for (auto [I, Part] : enumerate(arguments(Each)))
-      Whole = B.CreateOr(B.CreateShl(B.CreateZExt(Part, Whole->getType()),
-                                     I * Part->getType()->getIntegerBitWidth()),
-                         Whole);
-    return Give(Whole);
-  }
+  case Action::Pack:
+    return Give(pack(arguments(Each)));
   case Action::Unpack: {
     Value *Whole = read(Each.Arguments[0]);
     for (auto [I, Part] : enumerate(Each.Results))

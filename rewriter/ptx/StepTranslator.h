@@ -11,6 +11,9 @@ namespace waste {
 /// Marks the casts from PTX's integer addresses to pointers.
 constexpr llvm::StringLiteral PtxAddressMark = "waste.ptx.address";
 
+/// Keeps the names of PTX apart from those that mean something in device IR.
+constexpr const char *PtxSymbolPrefix = "ptx.";
+
 /// How the parts of a PTX program appear in a module.
 class ProgramBinding {
 public:
@@ -57,6 +60,7 @@ private:
   void load(const ptx::Step &Each);
   void store(const ptx::Step &Each);
   void atomic(const ptx::Step &Each);
+  llvm::Value *pack(llvm::ArrayRef<llvm::Value *> Parts);
   void call(const ptx::Step &Each);
   void service(const ptx::Step &Each);
   llvm::Value *callPrimitive(llvm::StringRef Name, llvm::Type *Result,

@@ -1,0 +1,203 @@
+// Loads, stores and atomics, through the same windows and the same checks as in compiled code.
+#include "devrt/interpreter/WarpRunner.h"
+
+#include "devrt/exec/Lanes.h"
+#include "devrt/exec/Worker.h"
+#include "devrt/ptx/TextureMeanings.h"
+
+#include <algorithm>
+#include <atomic>
+#include <utility>
+
+namespace waste::interpreter {
+namespace {
+
+using abi::WarpSize, ptx::Action, ptx::Order, ptx::Update;
+
+/// Returns the lanes that the window does not admit.
+WASTE_VECTORIZED uint32_t translate(abi::Window Window, unsigned AlignLog2,
+                                    const uint64_t *__restrict Addresses, char **__restrict Real) {
+  uint32_t Refused = 0;
+  for (uint32_t Lane = 0; Lane < WarpSize; ++Lane) {
+    uint64_t Offset = Addresses[Lane] - Window.Begin;
+    Real[Lane] = std::bit_cast<char *>(std::bit_cast<uint64_t>(Window.Memory) + Offset);
+    Refused |= uint32_t{std::rotr(Offset, static_cast<int>(AlignLog2)) >= Window.Limit} << Lane;
+  }
+  return Refused;
+}
+
+template <class T> T compareAndSwap(T *At, T Expected, T Desired) {
+  return __sync_val_compare_and_swap(At, Expected, Desired);
+}
+
+/// Other workers may be at the same memory, so each value moves in one piece.
+template <class T>
+using Whole = std::conditional_t<sizeof(T) == 16, long long __attribute__((vector_size(16))), T>;
+template <class T> T loadWhole(const char *From) {
+  Whole<T> Value = *reinterpret_cast<const volatile Whole<T> *>(From);
+  return std::bit_cast<T>(Value);
+}
+template <class T> void storeWhole(char *To, T Value) {
+  *reinterpret_cast<volatile Whole<T> *>(To) = std::bit_cast<Whole<T>>(Value);
+}
+
+template <class T> T updated(Update How, T Old, T Operand) {
+  constexpr T SignBit = T{1} << (8 * sizeof(T) - 1);
+  using Real = std::conditional_t<sizeof(T) == sizeof(float), float, double>;
+  switch (How) {
+  case Update::Add:
+    return Old + Operand;
+  case Update::FloatAdd:
+    if constexpr (sizeof(T) == sizeof(Real))
+      return std::bit_cast<T>(std::bit_cast<Real>(Old) + std::bit_cast<Real>(Operand));
+    return Old;
+  case Update::And:
+    return Old & Operand;
+  case Update::Or:
+    return Old | Operand;
+  case Update::Xor:
+    return Old ^ Operand;
+  case Update::UnsignedMin:
+    return std::min(Old, Operand);
+  case Update::UnsignedMax:
+    return std::max(Old, Operand);
+  case Update::SignedMin:
+    return std::min<T>(Old ^ SignBit, Operand ^ SignBit) ^ SignBit;
+  case Update::SignedMax:
+    return std::max<T>(Old ^ SignBit, Operand ^ SignBit) ^ SignBit;
+  default:
+    return Operand;
+  }
+}
+
+template <class T> T update(Update How, char *At, T Operand, bool IsContended) {
+  T Old = loadWhole<T>(At);
+  if (!IsContended) {
+    storeWhole(At, updated(How, Old, Operand));
+    return Old;
+  }
+  while (true) {
+    T Found = compareAndSwap(reinterpret_cast<T *>(At), Old, updated(How, Old, Operand));
+    if (std::exchange(Old, Found) == Found)
+      return Found;
+  }
+}
+
+thread_local const Instruction *RunningFetch;
+
+} // namespace
+
+void WarpRunner::resolve(const Path &Running, const Words &Addresses, char **Real) {
+  const abi::Site &Site = Running.At->At->Place;
+  if (Site.Memory == abi::Space::Local) {
+    exec::forEachLane(Running.Lanes, [&](unsigned Lane) {
+      char *Variable = Running.In->locals(Lane) + Running.In->Code->SoleLocal;
+      uint64_t Offset = Addresses[Lane] - std::bit_cast<uint64_t>(Variable);
+      select(Lane);
+      Real[Lane] = static_cast<char *>(__wasteResolve(&Site, Variable, Offset));
+    });
+    return;
+  }
+  const abi::Window &Window = reinterpret_cast<const abi::Window *>(&Block + 1)[Site.Window];
+  uint32_t Refused = translate(Window, Site.AlignLog2, Addresses.data(), Real) & Running.Lanes;
+  exec::forEachLane(Refused, [&](unsigned Lane) {
+    uint64_t Offset = Addresses[Lane] - Window.Begin;
+    select(Lane);
+    Real[Lane] = std::rotr(Offset, Site.AlignLog2) < Window.Limit
+                     ? Window.Memory + Offset
+                     : static_cast<char *>(__wasteResolve(&Site, nullptr, Addresses[Lane]));
+  });
+}
+
+void WarpRunner::fetch(const Path &Running) {
+  const Instruction &Fetch = *(RunningFetch = Running.At);
+  alignas(64) char Results[WarpSize * sizeof(__uint128_t)];
+  exec::forEachLane(Running.Lanes, [&](unsigned Lane) {
+    const char *Arguments[MaxArguments], **Free = Arguments;
+    for (Operand Each : Fetch.Arguments)
+      *Free++ = read(Running, Each) + Lane * Each.Bytes;
+    select(Lane);
+    Fetch.Compute(Results + Lane * Fetch.Results[0].Bytes, Arguments);
+  });
+  write(Running, Fetch.Results[0], Results);
+}
+
+void WarpRunner::access(const Path &Running) {
+  const Instruction &Access = *Running.At;
+  if (Access.Compute)
+    return fetch(Running);
+  const ptx::AccessMode &Mode = Access.Source->Mode;
+  bool IsShared = Mode.Where == ptx::Space::Shared;
+  Words Addresses = readWords(Running, Access.Arguments[0]);
+  const uint64_t Offset = Mode.Offset, Kept = IsShared ? UINT32_MAX : UINT64_MAX;
+  const uint64_t Base = IsShared ? std::bit_cast<uint64_t>(Block.ClusterShared) : 0;
+  for (uint64_t &Address : Addresses)
+    Address = Base + ((Address + Offset) & Kept);
+
+  // As in compiled code, a strong read's event follows it, with the value; any other comes first.
+  bool Observes = Mode.Ordering != Order::Weak && Access.What != Action::Store;
+  if (Code.RaisesEvents && !Observes)
+    raise(Access.At->Arrival, Running.Lanes, Addresses,
+          Access.What == Action::Store ? readWords(Running, Access.Arguments[1]) : Words{});
+  char *Real[WarpSize];
+  resolve(Running, Addresses, Real);
+
+  Operand First = Access.What == Action::Store ? Access.Arguments[1] : Access.Results[0];
+  withTypeOfSize(First.Bytes, [&]<class T>(T) {
+    auto Argument = [&](size_t I) {
+      return reinterpret_cast<const T *>(read(Running, Access.Arguments[I]));
+    };
+    if (Access.What == Action::Store) {
+      for (size_t I = 1; I < Access.Arguments.size(); ++I)
+        exec::forEachLane(Running.Lanes, [&, Data = Argument(I)](unsigned Lane) {
+          storeWhole(Real[Lane] + (I - 1) * sizeof(T), Data[Lane]);
+        });
+      return;
+    }
+    auto How = static_cast<Update>(Access.Index);
+    for (size_t I = 0; I < Access.Results.size(); ++I) {
+      T Found[WarpSize];
+      if (Access.What == Action::Load)
+        exec::forEachLane(Running.Lanes, [&](unsigned Lane) {
+          Found[Lane] = loadWhole<T>(Real[Lane] + I * sizeof(T));
+        });
+      else
+        exec::forEachLane(Running.Lanes, [&](unsigned Lane) {
+          Found[Lane] = How == Update::CompareExchange
+                            ? compareAndSwap(reinterpret_cast<T *>(Real[Lane]), Argument(1)[Lane],
+                                             Argument(2)[Lane])
+                            : update(How, Real[Lane], Argument(1)[Lane], !IsShared);
+        });
+      write(Running, Access.Results[I], Found);
+    }
+  });
+
+  HasPolled |= Observes && (Access.At->Arrival.Traits & abi::Polls);
+  if (Code.RaisesEvents && Observes)
+    raise(Access.At->Arrival, Running.Lanes, Addresses, readWords(Running, First));
+}
+
+void WarpRunner::fence(const Path &Running) {
+  const ptx::AccessMode &Mode = Running.At->Source->Mode;
+  if (Code.RaisesEvents && Mode.Ordering != Order::Acquire)
+    raise(Running.At->At->Arrival, Running.Lanes);
+  if (!Mode.HasBlockScope)
+    std::atomic_thread_fence(std::memory_order_seq_cst);
+}
+
+} // namespace waste::interpreter
+
+const void *waste::ptx::meaning::deviceMemory(uint64_t Address, uint32_t Size) {
+  constexpr uint32_t TexelWord = 4;
+  const interpreter::Instruction &Fetch = *interpreter::RunningFetch;
+  uint32_t Index = Fetch.Index + (Size > TexelWord);
+  const abi::Window &Window = exec::Worker::running()->window(Index);
+  if (Address - Window.Begin < Window.Limit)
+    return Window.Memory + (Address - Window.Begin);
+  abi::Site Site = Fetch.At->Place;
+  Site.Kind = abi::AccessKind::Read;
+  Site.Size = Size;
+  Site.Span = std::max(Size, TexelWord);
+  Site.Window = Index;
+  return __wasteResolve(&Site, nullptr, Address);
+}

@@ -1,0 +1,129 @@
+// The functions that the host code which nvcc generates calls to register its kernels and
+// variables, and to launch them.
+#include "devrt/api/Call.h"
+#include "devrt/precompiled/Load.h"
+#include "devrt/ptx/Image.h"
+#include "devrt/ptx/SourceMap.h"
+
+#include <algorithm>
+#include <cstdlib>
+#include <mutex>
+
+using namespace waste;
+
+namespace {
+
+/// One source file's, or one device link's. Its address is the handle.
+struct Registration {
+  struct Symbol {
+    const char *Name;
+    void *HostAddress;
+    size_t Size = 0;
+  };
+
+  const void *FatBinary;
+  std::vector<Symbol> Kernels, Variables;
+  std::vector<std::unique_ptr<void, decltype(&std::free)>> ManagedMemory;
+  std::shared_ptr<const waste::abi::Image> Image;
+};
+
+/// Stands in for device code that cannot be loaded. The program may never need it, so it is the
+/// launch of a kernel that says why.
+std::shared_ptr<const waste::abi::Image> imageThatRefuses(const Registration &Module,
+                                                          const std::string &Why) {
+  ptx::Program Empty;
+  for (const Registration::Symbol &Each : Module.Kernels) {
+    ptx::Function &Kernel = Empty.Functions.emplace_back();
+    Kernel.Name = Each.Name;
+    Kernel.DisplayName = ptx::displayNameOfFunction(Each.Name);
+    Kernel.IsKernel = true;
+    Kernel.Flaw = {0, Why};
+  }
+  for (const Registration::Symbol &Each : Module.Variables) {
+    ptx::Variable &Variable = Empty.Variables.emplace_back();
+    Variable.Name = Variable.DisplayName = Each.Name;
+    Variable.Size = Each.Size;
+  }
+  return std::make_shared<ptx::Image>(std::move(Empty), "");
+}
+
+} // namespace
+
+WASTE_EXPORT Registration *__cudaRegisterFatBinary(const void *FatBinary) {
+  return new Registration{FatBinary, {}, {}, {}, {}};
+}
+
+// These three have more parameters, which tell nothing that the PTX does not.
+
+WASTE_EXPORT void __cudaRegisterFunction(Registration *Module, void *HostStub, const char *,
+                                         const char *Name) {
+  Module->Kernels.push_back({Name, HostStub});
+}
+
+WASTE_EXPORT void __cudaRegisterVar(Registration *Module, void *HostShadow, const char *,
+                                    const char *Name, int /*IsExtern*/, size_t Size) {
+  Module->Variables.push_back({Name, HostShadow, Size});
+}
+
+WASTE_EXPORT void __cudaRegisterManagedVar(Registration *Module, void **HostPointer, const char *,
+                                           const char *Name, int /*IsExtern*/, size_t Size) {
+  constexpr size_t Alignment = 256;
+  // Each file that mentions the variable may register it.
+  auto Earlier =
+      std::ranges::find(Module->Variables, std::string_view(Name), &Registration::Symbol::Name);
+  if (Earlier != Module->Variables.end()) {
+    *HostPointer = Earlier->HostAddress;
+    return;
+  }
+  *HostPointer = std::aligned_alloc(Alignment, (Size / Alignment + 1) * Alignment);
+  Module->ManagedMemory.emplace_back(*HostPointer, std::free);
+  Module->Variables.push_back({Name, *HostPointer, Size});
+}
+
+WASTE_EXPORT void __cudaRegisterFatBinaryEnd(Registration *Module) {
+  if (Module->Kernels.empty() && Module->Variables.empty())
+    return;
+  std::string_view Input = precompiled::extentOf(Module->FatBinary);
+  precompiled::Loaded Result = precompiled::load({&Input, 1}, precompiled::Strictness::AtLaunch);
+  Module->Image = Result.Image ? Result.Image : imageThatRefuses(*Module, Result.Log);
+  __wasteRegisterImage(Module->Image.get());
+  for (const Registration::Symbol &Each : Module->Kernels)
+    __wasteBindKernel(Module->Image.get(), Each.Name, Each.HostAddress);
+  for (const Registration::Symbol &Each : Module->Variables)
+    __wasteBindVariable(Module->Image.get(), Each.Name, Each.HostAddress);
+}
+
+/// The image stays, since a kernel that was abandoned at exit may still be running.
+WASTE_EXPORT void __cudaUnregisterFatBinary(Registration *Module) {
+  static auto &Retired = *new std::vector<Registration *>;
+  if (Module->Image)
+    __wasteUnregisterImage(Module->Image.get());
+  static std::mutex Lock;
+  std::scoped_lock Guard(Lock);
+  Retired.push_back(Module);
+}
+
+/// Managed variables are ready as soon as they are registered.
+WASTE_EXPORT char __cudaInitModule(Registration *) { return 1; }
+
+/// A kernel's handle is the address of its stub.
+WASTE_EXPORT cudaError_t __cudaGetKernel(const void **Handle, const void *HostStub) {
+  *Handle = HostStub;
+  return cudaSuccess;
+}
+
+// The public names, so that these are traced.
+extern "C" decltype(cudaLaunchKernel) launch asm("cudaLaunchKernel"), launchOnThreadsStream
+    asm("cudaLaunchKernel_ptsz");
+
+WASTE_EXPORT cudaError_t __cudaLaunchKernel(const void *Handle, dim3 Grid, dim3 Block,
+                                            void **Arguments, size_t SharedSize,
+                                            cudaStream_t Stream) {
+  return launch(Handle, Grid, Block, Arguments, SharedSize, Stream);
+}
+
+WASTE_EXPORT cudaError_t __cudaLaunchKernel_ptsz(const void *Handle, dim3 Grid, dim3 Block,
+                                                 void **Arguments, size_t SharedSize,
+                                                 cudaStream_t Stream) {
+  return launchOnThreadsStream(Handle, Grid, Block, Arguments, SharedSize, Stream);
+}

@@ -1,0 +1,79 @@
+#include "devrt/ptx/SourceMap.h"
+
+#include <algorithm>
+#include <cxxabi.h>
+#include <memory>
+#include <utility>
+
+namespace waste::ptx {
+namespace {
+
+bool isSystemHeader(std::string_view Path) {
+  constexpr std::string_view Folders[] = {"/usr/include/", "/usr/lib/", "/bin/../include/",
+                                          "/bin/..//include/", "/targets/x86_64-linux/include/"};
+  return std::ranges::any_of(Folders, [&](auto Folder) { return Path.find(Folder) != Path.npos; });
+}
+
+std::string demangle(std::string_view Symbol) {
+  // The demangler's time and stack grow quickly with the length.
+  constexpr size_t Longest = 1024;
+  std::string Name(Symbol);
+  if (!Symbol.starts_with("_Z") || Symbol.size() > Longest)
+    return Name;
+  std::unique_ptr<char, decltype(&std::free)> Plain(
+      __cxxabiv1::__cxa_demangle(Name.c_str(), nullptr, nullptr, nullptr), std::free);
+  return Plain ? Plain.get() : Name;
+}
+
+/// The position of the last Wanted before End that is not inside brackets.
+size_t findLastOutsideBrackets(std::string_view Text, char Wanted, size_t End) {
+  for (int Depth = 0; End-- > 0;) {
+    Depth += (Text[End] == ')' || Text[End] == '>') - (Text[End] == '(' || Text[End] == '<');
+    if (Depth == 0 && Text[End] == Wanted)
+      return End;
+  }
+  return std::string_view::npos;
+}
+
+} // namespace
+
+SourceMap::SourceMap(const syntax::Module &Source, Program &Whole) : PtxFile(Whole.Files.size()) {
+  Whole.Files.emplace_back(Source.Files.empty() ? "<PTX built without -lineinfo>" : "<PTX>");
+  for (const auto &[Number, Path] : Source.Files) {
+    Files[Number] = {static_cast<uint32_t>(Whole.Files.size()), isSystemHeader(Path)};
+    Whole.Files.push_back(Path);
+  }
+}
+
+Place SourceMap::locate(uint32_t PtxLine, const syntax::Location *Last) {
+  auto Known = Last ? Files.find(Last->At[0]) : Files.end();
+  if (Known == Files.end())
+    return {PtxFile, PtxLine, 1};
+  // Line 0 marks code that the compiler made up or merged.
+  if (std::exchange(Current, Last) == Last || (Last->At[1] == 0 && CurrentPlace.Line))
+    return CurrentPlace;
+  CurrentPlace = {Known->second.Index, Last->At[1], Last->At[2]};
+  if (Known->second.IsSystemHeader && Last->InlinedAt) {
+    auto [File, Line, Column] = *Last->InlinedAt;
+    if (auto Caller = LatestMeanings.find(*Last->InlinedAt); Caller != LatestMeanings.end())
+      CurrentPlace = Caller->second;
+    else if (Files.contains(File))
+      CurrentPlace = {Files[File].Index, Line, Column};
+  }
+  return LatestMeanings[Last->At] = CurrentPlace;
+}
+
+std::string displayNameOfFunction(std::string_view Symbol) {
+  std::string Name = demangle(Symbol);
+  size_t End = std::min(findLastOutsideBrackets(Name, '(', Name.size()), Name.size());
+  size_t Start = findLastOutsideBrackets(Name, ' ', End) + 1;
+  return Name.substr(Start, End - Start);
+}
+
+std::string displayNameOfVariable(std::string_view Symbol) {
+  std::string Name = demangle(Symbol);
+  bool IsInFunction = Symbol.starts_with("_ZZ");
+  return IsInFunction ? Name.substr(findLastOutsideBrackets(Name, ':', Name.size()) + 1) : Name;
+}
+
+} // namespace waste::ptx

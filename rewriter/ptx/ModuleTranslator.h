@@ -1,0 +1,20 @@
+// Makes device IR of a kernel in a PTX program.
+#pragma once
+
+#include "devrt/ptx/Program.h"
+
+#include "llvm/IR/Module.h"
+
+namespace llvm {
+class TargetMachine;
+} // namespace llvm
+
+namespace waste {
+
+/// The result has the kernel under its own name, what it calls, and all variables in the program's
+/// order. None of those functions may have a flaw.
+std::unique_ptr<llvm::Module> translateKernel(const ptx::Program &Whole, uint32_t Kernel,
+                                              const llvm::TargetMachine &Machine,
+                                              llvm::LLVMContext &Context);
+
+} // namespace waste
