@@ -52,10 +52,11 @@ __WASTE_DEVICE unsigned __cluster_query_shared_rank(const void *pointer) {
   unsigned offset = static_cast<const char *>(pointer) - __waste_shared_base();
   return __clusterDimIsSpecified() ? offset / __waste_launch_fact(__waste_shared_stride) : 0;
 }
+/// The result must not derive from `pointer`, or it would be checked against this block's variable.
 __WASTE_DEVICE void *__cluster_map_shared_rank(const void *pointer, unsigned rank) {
-  long blocks = static_cast<int>(rank - __cluster_query_shared_rank(pointer));
-  return static_cast<char *>(const_cast<void *>(pointer)) +
-         blocks * __waste_launch_fact(__waste_shared_stride);
+  unsigned offset = static_cast<const char *>(pointer) - __waste_shared_base();
+  unsigned blocks = rank - __cluster_query_shared_rank(pointer);
+  return __waste_shared_base() + (offset + blocks * __waste_launch_fact(__waste_shared_stride));
 }
 
 __WASTE_DEVICE unsigned __isClusterShared(const void *pointer) {

@@ -1,5 +1,6 @@
 add_library(wasteLower STATIC
   Access.cpp
+  AddressSpaces.cpp
   Arithmetic.cpp
   BlockMoves.cpp
   BuiltinVariables.cpp

@@ -104,6 +104,7 @@ Error Program::prepare(StringRef OnlyKernel) {
 void Program::optimize(Function &F) {
   if (!Options.Debug)
     Cpu.runPasses(F, Simplify);
+  settleAddressSpaces(F);
   expandBlockMoves(F);
   if (!Options.Debug)
     Cpu.runPasses(F, SimplifyAgain);

@@ -42,6 +42,9 @@ void raiseEvents(Program &Whole, llvm::Function &F);
 /// Removes the marks of block scope, which mean something only to raiseEvents.
 void dropScopes(llvm::Function &F);
 
+/// Answers what it can of `__isShared` and its like, and makes the rest cheap to ask again.
+void settleAddressSpaces(llvm::Function &F);
+
 /// Fails if F uses something that no engine can run.
 llvm::Error checkSupported(const llvm::Function &F);
 

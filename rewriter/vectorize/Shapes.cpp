@@ -121,11 +121,12 @@ Shape Shapes::inferCall(CallInst &Call) const {
   if (Kind)
     return {};
 
-  bool IsIntrinsic = isa<IntrinsicInst>(Call) && Call.doesNotAccessMemory();
+  bool IsPure = Call.doesNotAccessMemory() &&
+                (isa<IntrinsicInst>(Call) || Call.hasFnAttr(Attribute::Speculatable));
   if (!all_of(Call.args(), [&](Value *Argument) { return of(Argument).isRowUniform(); }))
     return Shape::varying();
   Shape Result = combine(Call, 0, 0);
-  return (isSleefCall(Call) ? Result.isUniform() : IsIntrinsic) ? Result : Shape::varying();
+  return (isSleefCall(Call) ? Result.isUniform() : IsPure) ? Result : Shape::varying();
 }
 
 Shape Shapes::inferRegister(unsigned Register) const {

@@ -66,9 +66,6 @@ struct __attribute__((__aligned__(4))) __WASTE_TWO {
       : x(low), y(high) {}
   __WASTE_HOST_DEVICE __WASTE_TWO(const __WASTE_RAW_TWO &raw)
       : x(__WASTE_RAW_ONE{raw.x}), y(__WASTE_RAW_ONE{raw.y}) {}
-  __WASTE_HOST_DEVICE __WASTE_TWO &operator=(const __WASTE_RAW_TWO &raw) {
-    return *this = __WASTE_TWO(raw);
-  }
   __WASTE_HOST_DEVICE operator __WASTE_RAW_TWO() const {
     return __waste::bitCast<__WASTE_RAW_TWO>(*this);
   }
