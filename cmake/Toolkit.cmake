@@ -88,6 +88,8 @@ waste_toolkit_link(lib64/libcufftemu.so libcufft.so)
 waste_toolkit_link(lib64/libculibos.a libcudadevrt.a)
 
 set(binaries ${libraries} wastecc waste wasteRuntime wasteDriverName wasteJit wasteHostHeap)
+# Otherwise CMake pads the search path with empty entries, which mean the working directory.
+set_target_properties(${binaries} PROPERTIES BUILD_WITH_INSTALL_RPATH ON)
 install(TARGETS ${binaries} RUNTIME DESTINATION bin LIBRARY DESTINATION lib64)
 add_custom_target(toolkit ALL)
 add_dependencies(toolkit ${binaries} man-pages)
