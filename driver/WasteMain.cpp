@@ -25,9 +25,9 @@ int fail(ExitStatus Status, const std::string &Message) {
   return Status;
 }
 
-void appendTo(const char *Variable, const std::string &Word) {
+void appendTo(const char *Variable, const std::string &Word, char Separator = ' ') {
   const char *Earlier = std::getenv(Variable);
-  setenv(Variable, (Earlier && *Earlier != '\0' ? Earlier + (" " + Word) : Word).c_str(),
+  setenv(Variable, (Earlier && *Earlier != '\0' ? Earlier + (Separator + Word) : Word).c_str(),
          /*overwrite=*/1);
 }
 
@@ -41,8 +41,11 @@ fs::path libraryFolder() {
 void hookPrecompiledCode() {
   const std::string Module = libraryFolder() / "libwastecc_hook.so";
   const char *Earlier = std::getenv("LD_AUDIT");
-  if (!Earlier || !std::strstr(Earlier, Module.c_str()))
-    setenv("LD_AUDIT", (Earlier ? Earlier + (":" + Module) : Module).c_str(), /*overwrite=*/1);
+  if (Earlier && std::strstr(Earlier, Module.c_str()))
+    return;
+  appendTo("LD_AUDIT", Module, ':');
+  // The runtime is then opened late, and its thread-local variables must still find room.
+  appendTo("GLIBC_TUNABLES", "glibc.rtld.optional_static_tls=16384", ':');
 }
 
 /// Loads one of the toolkit's libraries into the program, before all others.

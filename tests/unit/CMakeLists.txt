@@ -10,3 +10,5 @@ waste_add_unit_tests(runtime-unit-tests
     SchedulerTest.cpp
     $<TARGET_OBJECTS:wasteRuntime>
   LIBRARIES wasteRuntimeCore $<TARGET_PROPERTY:wasteRuntime,LINK_LIBRARIES>)
+
+add_subdirectory(fuzz)

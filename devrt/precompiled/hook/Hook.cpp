@@ -38,19 +38,26 @@ const char *releaseOf(const SymbolTable &Table) {
   return Table.find("cudaGetDeviceProperties_v2") ? "libcudart.so.12" : "libcudart.so.13";
 }
 
+/// A few are shorter than the jump, but have padding after them.
+bool hasRoomForJump(const SymbolTable &Table, const Elf64_Sym &Function) {
+  return Function.st_size >= JumpSize ||
+         std::ranges::none_of(Table.Symbols, [&](const Elf64_Sym &Next) {
+           return Next.st_value > Function.st_value && Next.st_value < Function.st_value + JumpSize;
+         });
+}
+
 /// NVIDIA's runtime is one object file, so its functions lie together. That tells those which we
 /// lack from the program's own, whose names may begin in the same way.
 bool patchRuntime(const SymbolTable &Table, char *Base) {
   ElfFile Runtime(ownLibrary("libwastecc_runtime.so"));
   SymbolTable Ours = Runtime.symbols(SHT_DYNSYM);
   auto IsCandidate = [&](const Elf64_Sym &Symbol) {
-    constexpr size_t EntryAlignment = 16;
     std::string_view Name = Table.nameOf(Symbol);
     return ELF64_ST_TYPE(Symbol.st_info) == STT_FUNC && Symbol.st_shndx != SHN_UNDEF &&
-           (Symbol.st_size >= JumpSize || Symbol.st_value % EntryAlignment == 0) &&
            (ELF64_ST_BIND(Symbol.st_info) == STB_LOCAL ||
             ELF64_ST_VISIBILITY(Symbol.st_other) != STV_DEFAULT) &&
-           (Name.starts_with("cuda") || Name.starts_with("__cuda"));
+           (Name.starts_with("cuda") || Name.starts_with("__cuda")) &&
+           hasRoomForJump(Table, Symbol);
   };
   Elf64_Addr First = UINT64_MAX, Last = 0;
   for (const Elf64_Sym &Symbol : Table.Symbols)
