@@ -90,18 +90,16 @@ inline bool cutilDrvCudaCapabilities(int major, int minor) {
   return cutilCudaCapabilities(major, minor);
 }
 
-inline int cutilDeviceInitDrv(int argc, char **argv) {
-  cutilDrvSafeCall(cuInit(0));
-  return cutilDeviceInit(argc, argv);
-}
-inline int cutilDeviceInitDrv(int, int argc, char **argv) { return cutilDeviceInitDrv(argc, argv); }
-
-inline CUdevice cutilChooseCudaDeviceDrv(int argc, char **argv, int *ordinal = 0) {
-  const int chosen = cutilDeviceInitDrv(argc, argv);
+/* The oldest form takes a device first, and ignores it. */
+inline int __cutilChooseForDriver(int, int argc, char **argv) { return cutilDeviceInit(argc, argv); }
+inline int __cutilChooseForDriver(int argc, char **argv, int *ordinal = 0) {
+  const int chosen = cutilDeviceInit(argc, argv);
   if (ordinal)
     *ordinal = chosen;
   return chosen;
 }
+#define cutilDeviceInitDrv(...) (cutilDrvSafeCall(cuInit(0)), __cutilChooseForDriver(__VA_ARGS__))
+#define cutilChooseCudaDeviceDrv(...) cutilDeviceInitDrv(__VA_ARGS__)
 #endif
 
 static __inline__ void print_NVCC_min_spec(const char *program, const char *toolkit,

@@ -2,6 +2,7 @@
 
 #include "devrt/api/Handles.h"
 #include "devrt/check/Contents.h"
+#include "devrt/memory/Copy.h"
 #include "devrt/memory/Memory.h"
 #include "devrt/report/HostFinding.h"
 #include "devrt/report/Wording.h"
@@ -9,20 +10,21 @@
 
 namespace waste::libraries {
 
-void *LibraryCall::operandBytes(const char *Name, const void *Pointer, uint64_t Bytes, Use How) {
-  if (Bytes == 0)
+void *LibraryCall::operandRows(const char *Name, const void *Pointer, Rows Shape, Use How) {
+  if (Shape.Size == 0 || Shape.Count == 0)
     return nullptr;
+  const uint64_t Bytes = memory::spanOf({Shape.Pitch}, {Shape.Size, Shape.Count});
   const uint64_t Address = memory::addressOf(Pointer);
   if (const auto Range = memory::findRegion(Address);
       Range && memory::contains(*Range, Address, Bytes)) {
-    Operands.push_back({Address, Bytes, How});
+    Operands.push_back({Address, Shape.Pitch <= Shape.Size ? Rows{Bytes, 1, 0} : Shape, How});
     return Range->Memory + (Address - Range->Begin);
   }
 
   memory::Stray Why = memory::explainStray(Address, Bytes);
   const std::string Text = std::string(Routine) + (How == Use::Read ? " reads " : " writes ") +
                            report::counted(Bytes, "byte") + " of '" + Name + "' " + Why.Where;
-  report::submitAt(report::CallSite::here(),
+  report::submitAt(Outer ? *Outer : report::CallSite::here(),
                    {Why.Kind, {}, Text, "", std::move(Why.Notes), /*GpuReports=*/false});
   // As in a kernel, a small overrun goes on.
   char *Padded = memory::findPadding(Address, Bytes);
@@ -30,17 +32,39 @@ void *LibraryCall::operandBytes(const char *Name, const void *Pointer, uint64_t 
   return Padded;
 }
 
-bool LibraryCall::submit(std::function<void()> Work) {
-  const stream::StreamRef Target = api::findStream(Stream);
-  auto Watched = [Work = std::move(Work), Used = Operands] {
-    for (const Range &Each : Used) {
-      if (Each.How != Use::Write)
-        check::noteRead(Each.Address, Each.Bytes);
-      if (Each.How != Use::Read)
-        check::noteWrite(Each.Address, Each.Bytes);
+void LibraryCall::reportBadArgument(const std::string &What) const {
+  report::submitAt(Outer ? *Outer : report::CallSite::here(),
+                   {report::Kind::BadArgument, {}, Routine + (" is given " + What), "", {}, /*GpuReports=*/!Outer});
+}
+
+LibraryCall LibraryCall::forItsWork() const {
+  LibraryCall Inner(Routine, Stream);
+  Inner.Outer = report::CallSite::here();
+  return Inner;
+}
+
+void LibraryCall::tellChecks(const std::vector<Range> &Used) {
+  if ((runOptions().Checks & (CheckInit | CheckSync)) == 0)
+    return;
+  for (const auto &[Address, Shape, How] : Used)
+    for (uint64_t Row = 0; Row < Shape.Count; ++Row) {
+      if (How != Use::Write)
+        check::noteRead(Address + Row * Shape.Pitch, Shape.Size);
+      if (How != Use::Read)
+        check::noteWrite(Address + Row * Shape.Pitch, Shape.Size);
     }
+}
+
+bool LibraryCall::submit(std::function<void()> Work) {
+  auto Watched = [Work = std::move(Work), Used = Operands] {
+    tellChecks(Used);
     Work();
   };
+  if (Outer && IsSound)
+    Watched();
+  if (Outer)
+    return IsSound;
+  const stream::StreamRef Target = api::findStream(Stream);
   return IsSound && Target && api::checkDevice() == cudaSuccess &&
          stream::submitTask(Target, Routine, std::move(Watched)) == cudaSuccess;
 }
@@ -50,6 +74,10 @@ bool LibraryCall::submitAndWait(std::function<void()> Work) {
 }
 
 void sayUnsupported(const std::string &What) { api::unsupported(What); }
+
+bool isOnHost(const void *Pointer) {
+  return Pointer && !memory::isDeviceAddress(memory::addressOf(Pointer));
+}
 
 unsigned threadCount() { return workerCount(); }
 

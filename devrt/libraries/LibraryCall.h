@@ -1,11 +1,13 @@
 // All that the libraries ask of the runtime, which exports it to them.
 #pragma once
 
+#include "devrt/report/CallSite.h"
 #include "headers/driver_types.h"
 #include "headers/library_types.h"
 
 #include <cstdint>
 #include <functional>
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -14,6 +16,11 @@
 namespace waste::libraries {
 
 enum class Use : uint8_t { Read, Write, Update };
+
+/// Count runs of Size bytes, which start Pitch bytes apart.
+struct Rows {
+  uint64_t Size, Count, Pitch;
+};
 
 /// One call of a library's routine: first its operands, then its work.
 ///
@@ -33,7 +40,17 @@ public:
       Bytes = UINT64_MAX;
     return static_cast<Element *>(operandBytes(Name, Pointer, Bytes, How));
   }
-  void *operandBytes(const char *Name, const void *Pointer, uint64_t Bytes, Use How);
+  void *operandBytes(const char *Name, const void *Pointer, uint64_t Bytes, Use How) {
+    return operandRows(Name, Pointer, {Bytes, 1, Bytes}, How);
+  }
+  void *operandRows(const char *Name, const void *Pointer, Rows Shape, Use How);
+
+  /// Reports "ROUTINE is given WHAT". The routine must then fail.
+  void reportBadArgument(const std::string &What) const;
+
+  /// A call for the work of this one to make, with operands that only it can know. Its findings
+  /// name this call's line, and what it submits runs at once.
+  LibraryCall forItsWork() const;
 
   /// Queues Work on the stream, or captures it into a graph, which may run it many times. False if
   /// an operand or the stream was bad, or the device has failed.
@@ -43,18 +60,25 @@ public:
 
 private:
   struct Range {
-    uint64_t Address, Bytes;
+    uint64_t Address;
+    Rows Shape;
     Use How;
   };
+
+  static void tellChecks(const std::vector<Range> &Used);
 
   const char *Routine;
   cudaStream_t Stream;
   std::vector<Range> Operands;
+  std::optional<report::CallSite> Outer; ///< Of the call whose work makes this one.
   bool IsSound = true;
 };
 
 /// Says once that What is not supported.
 void sayUnsupported(const std::string &What);
+
+/// Whether the pointer is neither null nor one that only the device can use.
+bool isOnHost(const void *Pointer);
 
 /// How many OpenMP threads a routine should use.
 unsigned threadCount();

@@ -1,0 +1,2 @@
+waste_add_algebra_library(cusolver 12 Api.cpp Factorizations.cpp Spectra.cpp)
+set_property(SOURCE Api.cpp PROPERTY COMPILE_OPTIONS -O1 -fno-inline)

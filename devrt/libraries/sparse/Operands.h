@@ -1,0 +1,83 @@
+// What the descriptors of cuSPARSE hold, and how that becomes a compressed or a strided matrix.
+#pragma once
+
+#include "devrt/libraries/Handles.h"
+#include "devrt/libraries/algebra/Call.h"
+#include "devrt/libraries/sparse/Compressed.h"
+#include "headers/cusparse.h"
+
+namespace waste::sparse {
+
+/// Indices of 32 or 64 bits.
+struct IndexArray {
+  void *Data;
+  cusparseIndexType_t Width = CUSPARSE_INDEX_32I;
+
+  bool isWide() const { return Width == CUSPARSE_INDEX_64I; }
+  int64_t operator[](int64_t At) const { return isWide() ? static_cast<int64_t *>(Data)[At] : static_cast<int *>(Data)[At]; }
+  void set(int64_t At, int Value) const {
+    if (isWide())
+      static_cast<int64_t *>(Data)[At] = Value;
+    else
+      static_cast<int *>(Data)[At] = Value;
+  }
+};
+
+/// A sparse vector is a matrix of one row in coordinate format, with no row indices.
+struct SparseMatrix {
+  cusparseFormat_t Format;
+  int64_t Rows, Columns, Count;
+  IndexArray Outer, Inner; ///< Offsets, or row indices in coordinate format; and the other indices.
+  void *Values;
+  cusparseIndexBase_t Base;
+  Type Element;
+  cusparseFillMode_t Fill = CUSPARSE_FILL_MODE_LOWER;
+  cusparseDiagType_t Diagonal = CUSPARSE_DIAG_TYPE_NON_UNIT;
+
+  bool isByColumns() const { return Format == CUSPARSE_FORMAT_CSC; }
+  int64_t lines() const { return isByColumns() ? Columns : Rows; }
+};
+
+/// A dense vector is a matrix of one column.
+struct DenseMatrix {
+  int64_t Rows, Columns, Ld;
+  void *Values;
+  Type Element;
+  cusparseOrder_t Order = CUSPARSE_ORDER_COL;
+};
+
+/// What the typed routines know of a matrix besides its arrays.
+struct Traits {
+  cusparseMatrixType_t Symmetry = CUSPARSE_MATRIX_TYPE_GENERAL;
+  cusparseFillMode_t Fill = CUSPARSE_FILL_MODE_LOWER;
+  cusparseDiagType_t Diagonal = CUSPARSE_DIAG_TYPE_NON_UNIT;
+  cusparseIndexBase_t Base = CUSPARSE_INDEX_BASE_ZERO;
+};
+
+/// What one step of a routine leaves for a later one.
+struct Progress {
+  int ZeroPivot = -1;
+  std::optional<Compressed> Product;
+};
+
+template <class Object> using Descriptors = libraries::Handles<const void *, Object>;
+
+/// For a bad handle, this refuses the call and gives an empty stand-in.
+template <class Object> std::shared_ptr<Object> described(Call &C, const void *Handle) {
+  const std::shared_ptr<Object> Known = Descriptors<Object>::find(Handle);
+  C.require(Known != nullptr, "a descriptor that is not a live one");
+  return Known ? Known : std::make_shared<Object>();
+}
+
+/// The same with real memory, of which the values and the indices are used as the call says.
+SparseMatrix resolve(Call &C, SparseMatrix Given, Use OfValues, Use OfIndices = Read);
+Strided resolve(Call &C, const char *Name, const DenseMatrix &Given, Use How);
+
+/// The lines of a resolved matrix: its rows, or its columns if it is stored by them. Indices that do
+/// not describe a matrix refuse the call, and give nothing.
+std::optional<Compressed> linesOf(Call &C, const SparseMatrix &Given);
+
+/// Writes whichever of its arrays a resolved matrix has.
+void store(const Compressed &From, const SparseMatrix &To);
+
+} // namespace waste::sparse
