@@ -84,6 +84,7 @@ foreach(library IN LISTS libraries)
   waste_toolkit_link(lib64/lib${name}_static.a lib${name}.so)
   waste_toolkit_link(lib64/lib${name}.so.${version} libwastecc_${name}.so)
 endforeach()
+waste_toolkit_link(lib64/libcublasemu.so libcublas.so)
 waste_toolkit_link(lib64/libcufftemu.so libcufft.so)
 waste_toolkit_link(lib64/libculibos.a libcudadevrt.a)
 

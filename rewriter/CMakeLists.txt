@@ -27,6 +27,7 @@ add_library(wasteRewriter STATIC
   source/Leniency.cpp
   source/Preprocess.cpp
   source/Qualifiers.cpp
+  source/References.cpp
   source/Token.cpp)
 target_link_libraries(wasteRewriter PUBLIC wasteIR PRIVATE wasteLower waste::clang)
 # Clang finds its own headers from where its program would be.
