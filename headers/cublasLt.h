@@ -9,10 +9,18 @@
 typedef struct cublasLtContext *cublasLtHandle_t;
 
 /* A program may keep a descriptor in memory of its own. */
-typedef struct { uint64_t data[8]; } cublasLtMatrixLayoutOpaque_t, *cublasLtMatrixLayout_t;
-typedef struct { uint64_t data[32]; } cublasLtMatmulDescOpaque_t, *cublasLtMatmulDesc_t;
-typedef struct { uint64_t data[8]; } cublasLtMatmulPreferenceOpaque_t, *cublasLtMatmulPreference_t;
-typedef struct { uint64_t data[8]; } cublasLtMatmulAlgo_t;
+typedef struct {
+  uint64_t data[8];
+} cublasLtMatrixLayoutOpaque_t, *cublasLtMatrixLayout_t;
+typedef struct {
+  uint64_t data[32];
+} cublasLtMatmulDescOpaque_t, *cublasLtMatmulDesc_t;
+typedef struct {
+  uint64_t data[8];
+} cublasLtMatmulPreferenceOpaque_t, *cublasLtMatmulPreference_t;
+typedef struct {
+  uint64_t data[8];
+} cublasLtMatmulAlgo_t;
 
 typedef struct {
   cublasLtMatmulAlgo_t algo;
@@ -130,28 +138,50 @@ size_t cublasLtGetCudartVersion(void);
 const char *cublasLtGetStatusName(cublasStatus_t status);
 const char *cublasLtGetStatusString(cublasStatus_t status);
 
-cublasStatus_t cublasLtMatrixLayoutCreate(cublasLtMatrixLayout_t *layout, cudaDataType type, uint64_t rows, uint64_t columns, int64_t ld);
-cublasStatus_t cublasLtMatrixLayoutInit_internal(cublasLtMatrixLayout_t layout, size_t size, cudaDataType type, uint64_t rows, uint64_t columns, int64_t ld);
-cublasStatus_t cublasLtMatmulDescCreate(cublasLtMatmulDesc_t *operation, cublasComputeType_t compute, cudaDataType scaleType);
-cublasStatus_t cublasLtMatmulDescInit_internal(cublasLtMatmulDesc_t operation, size_t size, cublasComputeType_t compute, cudaDataType scaleType);
+cublasStatus_t cublasLtMatrixLayoutCreate(cublasLtMatrixLayout_t *layout, cudaDataType type,
+                                          uint64_t rows, uint64_t columns, int64_t ld);
+cublasStatus_t cublasLtMatrixLayoutInit_internal(cublasLtMatrixLayout_t layout, size_t size,
+                                                 cudaDataType type, uint64_t rows, uint64_t columns,
+                                                 int64_t ld);
+cublasStatus_t cublasLtMatmulDescCreate(cublasLtMatmulDesc_t *operation,
+                                        cublasComputeType_t compute, cudaDataType scaleType);
+cublasStatus_t cublasLtMatmulDescInit_internal(cublasLtMatmulDesc_t operation, size_t size,
+                                               cublasComputeType_t compute, cudaDataType scaleType);
 cublasStatus_t cublasLtMatmulPreferenceCreate(cublasLtMatmulPreference_t *preference);
-cublasStatus_t cublasLtMatmulPreferenceInit_internal(cublasLtMatmulPreference_t preference, size_t size);
+cublasStatus_t cublasLtMatmulPreferenceInit_internal(cublasLtMatmulPreference_t preference,
+                                                     size_t size);
 
-#define cublasLtMatrixLayoutInit(layout, ...) cublasLtMatrixLayoutInit_internal(layout, sizeof(cublasLtMatrixLayoutOpaque_t), __VA_ARGS__)
-#define cublasLtMatmulDescInit(operation, ...) cublasLtMatmulDescInit_internal(operation, sizeof(cublasLtMatmulDescOpaque_t), __VA_ARGS__)
-#define cublasLtMatmulPreferenceInit(preference) cublasLtMatmulPreferenceInit_internal(preference, sizeof(cublasLtMatmulPreferenceOpaque_t))
+#define cublasLtMatrixLayoutInit(layout, ...)                                                      \
+  cublasLtMatrixLayoutInit_internal(layout, sizeof(cublasLtMatrixLayoutOpaque_t), __VA_ARGS__)
+#define cublasLtMatmulDescInit(operation, ...)                                                     \
+  cublasLtMatmulDescInit_internal(operation, sizeof(cublasLtMatmulDescOpaque_t), __VA_ARGS__)
+#define cublasLtMatmulPreferenceInit(preference)                                                   \
+  cublasLtMatmulPreferenceInit_internal(preference, sizeof(cublasLtMatmulPreferenceOpaque_t))
 
-#define WASTE_DESCRIPTOR(name, Attribute) \
-  cublasStatus_t name##Destroy(name##_t descriptor); \
-  cublasStatus_t name##SetAttribute(name##_t descriptor, Attribute which, const void *value, size_t size); \
-  cublasStatus_t name##GetAttribute(name##_t descriptor, Attribute which, void *value, size_t size, size_t *written);
+#define WASTE_DESCRIPTOR(name, Attribute)                                                          \
+  cublasStatus_t name##Destroy(name##_t descriptor);                                               \
+  cublasStatus_t name##SetAttribute(name##_t descriptor, Attribute which, const void *value,       \
+                                    size_t size);                                                  \
+  cublasStatus_t name##GetAttribute(name##_t descriptor, Attribute which, void *value,             \
+                                    size_t size, size_t *written);
 WASTE_DESCRIPTOR(cublasLtMatrixLayout, cublasLtMatrixLayoutAttribute_t)
 WASTE_DESCRIPTOR(cublasLtMatmulDesc, cublasLtMatmulDescAttributes_t)
 WASTE_DESCRIPTOR(cublasLtMatmulPreference, cublasLtMatmulPreferenceAttributes_t)
 #undef WASTE_DESCRIPTOR
 
-cublasStatus_t cublasLtMatmulAlgoGetHeuristic(cublasLtHandle_t handle, cublasLtMatmulDesc_t operation, cublasLtMatrixLayout_t a, cublasLtMatrixLayout_t b, cublasLtMatrixLayout_t c, cublasLtMatrixLayout_t d, cublasLtMatmulPreference_t preference, int wanted, cublasLtMatmulHeuristicResult_t results[], int *found);
-cublasStatus_t cublasLtMatmul(cublasLtHandle_t handle, cublasLtMatmulDesc_t operation, const void *alpha, const void *a, cublasLtMatrixLayout_t layoutA, const void *b, cublasLtMatrixLayout_t layoutB, const void *beta, const void *c, cublasLtMatrixLayout_t layoutC, void *d, cublasLtMatrixLayout_t layoutD, const cublasLtMatmulAlgo_t *algorithm, void *workspace, size_t workspaceSize, cudaStream_t stream);
+cublasStatus_t cublasLtMatmulAlgoGetHeuristic(cublasLtHandle_t handle,
+                                              cublasLtMatmulDesc_t operation,
+                                              cublasLtMatrixLayout_t a, cublasLtMatrixLayout_t b,
+                                              cublasLtMatrixLayout_t c, cublasLtMatrixLayout_t d,
+                                              cublasLtMatmulPreference_t preference, int wanted,
+                                              cublasLtMatmulHeuristicResult_t results[],
+                                              int *found);
+cublasStatus_t cublasLtMatmul(cublasLtHandle_t handle, cublasLtMatmulDesc_t operation,
+                              const void *alpha, const void *a, cublasLtMatrixLayout_t layoutA,
+                              const void *b, cublasLtMatrixLayout_t layoutB, const void *beta,
+                              const void *c, cublasLtMatrixLayout_t layoutC, void *d,
+                              cublasLtMatrixLayout_t layoutD, const cublasLtMatmulAlgo_t *algorithm,
+                              void *workspace, size_t workspaceSize, cudaStream_t stream);
 
 #pragma GCC visibility pop
 #ifdef __cplusplus

@@ -38,15 +38,9 @@ typedef enum {
   CUBLAS_FILL_MODE_FULL = 2
 } cublasFillMode_t;
 
-typedef enum {
-  CUBLAS_DIAG_NON_UNIT = 0,
-  CUBLAS_DIAG_UNIT = 1
-} cublasDiagType_t;
+typedef enum { CUBLAS_DIAG_NON_UNIT = 0, CUBLAS_DIAG_UNIT = 1 } cublasDiagType_t;
 
-typedef enum {
-  CUBLAS_SIDE_LEFT = 0,
-  CUBLAS_SIDE_RIGHT = 1
-} cublasSideMode_t;
+typedef enum { CUBLAS_SIDE_LEFT = 0, CUBLAS_SIDE_RIGHT = 1 } cublasSideMode_t;
 
 typedef enum {
   CUBLAS_OP_N = 0,
@@ -56,15 +50,9 @@ typedef enum {
   CUBLAS_OP_CONJG = 3
 } cublasOperation_t;
 
-typedef enum {
-  CUBLAS_POINTER_MODE_HOST = 0,
-  CUBLAS_POINTER_MODE_DEVICE = 1
-} cublasPointerMode_t;
+typedef enum { CUBLAS_POINTER_MODE_HOST = 0, CUBLAS_POINTER_MODE_DEVICE = 1 } cublasPointerMode_t;
 
-typedef enum {
-  CUBLAS_ATOMICS_NOT_ALLOWED = 0,
-  CUBLAS_ATOMICS_ALLOWED = 1
-} cublasAtomicsMode_t;
+typedef enum { CUBLAS_ATOMICS_NOT_ALLOWED = 0, CUBLAS_ATOMICS_ALLOWED = 1 } cublasAtomicsMode_t;
 
 typedef enum {
   CUBLAS_GEMM_DFALT = -1,
@@ -174,27 +162,34 @@ size_t cublasGetCudartVersion(void);
 const char *cublasGetStatusName(cublasStatus_t status);
 const char *cublasGetStatusString(cublasStatus_t status);
 
-#define WASTE_DECLARE(name) \
-  cublasStatus_t name##Vector(int n, int elementSize, const void *from, int incFrom, void *to, int incTo); \
-  cublasStatus_t name##VectorAsync(int n, int elementSize, const void *from, int incFrom, void *to, int incTo, cudaStream_t stream); \
-  cublasStatus_t name##Matrix(int rows, int columns, int elementSize, const void *from, int ldFrom, void *to, int ldTo); \
-  cublasStatus_t name##MatrixAsync(int rows, int columns, int elementSize, const void *from, int ldFrom, void *to, int ldTo, cudaStream_t stream);
+#define WASTE_DECLARE(name)                                                                        \
+  cublasStatus_t name##Vector(int n, int elementSize, const void *from, int incFrom, void *to,     \
+                              int incTo);                                                          \
+  cublasStatus_t name##VectorAsync(int n, int elementSize, const void *from, int incFrom,          \
+                                   void *to, int incTo, cudaStream_t stream);                      \
+  cublasStatus_t name##Matrix(int rows, int columns, int elementSize, const void *from,            \
+                              int ldFrom, void *to, int ldTo);                                     \
+  cublasStatus_t name##MatrixAsync(int rows, int columns, int elementSize, const void *from,       \
+                                   int ldFrom, void *to, int ldTo, cudaStream_t stream);
 WASTE_DECLARE(cublasSet)
 WASTE_DECLARE(cublasGet)
 #undef WASTE_DECLARE
 
 /* The routines whose names get a version. */
-#define WASTE_BLAS_VERSIONED(X, WITH_RESULT, I) \
-  WASTE_BLAS_PROCEDURES(X, WASTE_V2, I) \
-  WASTE_BLAS_EACH_TYPE(WASTE_BLAS_V2_TRMM, X, I) \
+#define WASTE_BLAS_VERSIONED(X, WITH_RESULT, I)                                                    \
+  WASTE_BLAS_PROCEDURES(X, WASTE_V2, I)                                                            \
+  WASTE_BLAS_EACH_TYPE(WASTE_BLAS_V2_TRMM, X, I)                                                   \
   WASTE_BLAS_FUNCTIONS(WITH_RESULT, I)
 
-#define WASTE_PLAIN(name, implementation, T, ...) cublasStatus_t name(cublasHandle_t handle, __VA_ARGS__);
+#define WASTE_PLAIN(name, implementation, T, ...)                                                  \
+  cublasStatus_t name(cublasHandle_t handle, __VA_ARGS__);
 #define WASTE_PLAIN_64(name, ...) WASTE_PLAIN(name##_64, __VA_ARGS__)
 #define WASTE_SECOND(name, ...) WASTE_PLAIN(name##_v2, __VA_ARGS__)
 #define WASTE_SECOND_64(name, ...) WASTE_PLAIN(name##_v2_64, __VA_ARGS__)
-#define WASTE_RESULT(name, implementation, T, Result, ...) WASTE_SECOND(name, , T, __VA_ARGS__, Result *result)
-#define WASTE_RESULT_64(name, implementation, T, Result, ...) WASTE_SECOND_64(name, , T, __VA_ARGS__, Result *result)
+#define WASTE_RESULT(name, implementation, T, Result, ...)                                         \
+  WASTE_SECOND(name, , T, __VA_ARGS__, Result *result)
+#define WASTE_RESULT_64(name, implementation, T, Result, ...)                                      \
+  WASTE_SECOND_64(name, , T, __VA_ARGS__, Result *result)
 /* clang-format off */
 WASTE_BLAS_VERSIONED(WASTE_SECOND, WASTE_RESULT, int)
 WASTE_BLAS_VERSIONED(WASTE_SECOND_64, WASTE_RESULT_64, int64_t)

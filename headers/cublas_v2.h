@@ -27,16 +27,35 @@ WASTE_BLAS_VERSIONED(WASTE_ALIAS_64, WASTE_ALIAS_64, int64_t)
 
 /* Before CUDA 11, a data type named the arithmetic. The library takes either. */
 extern "C++" {
-inline cublasStatus_t cublasGemmEx(cublasHandle_t handle, cublasOperation_t transa, cublasOperation_t transb, int m, int n, int k, const void *alpha, const void *a, cudaDataType typeA, int lda, const void *b, cudaDataType typeB, int ldb, const void *beta, void *c, cudaDataType typeC, int ldc, cudaDataType compute, cublasGemmAlgo_t algorithm) {
-  return cublasGemmEx(handle, transa, transb, m, n, k, alpha, a, typeA, lda, b, typeB, ldb, beta, c, typeC, ldc, cublasComputeType_t(compute), algorithm);
+inline cublasStatus_t cublasGemmEx(cublasHandle_t handle, cublasOperation_t transa,
+                                   cublasOperation_t transb, int m, int n, int k, const void *alpha,
+                                   const void *a, cudaDataType typeA, int lda, const void *b,
+                                   cudaDataType typeB, int ldb, const void *beta, void *c,
+                                   cudaDataType typeC, int ldc, cudaDataType compute,
+                                   cublasGemmAlgo_t algorithm) {
+  return cublasGemmEx(handle, transa, transb, m, n, k, alpha, a, typeA, lda, b, typeB, ldb, beta, c,
+                      typeC, ldc, cublasComputeType_t(compute), algorithm);
 }
 
-inline cublasStatus_t cublasGemmBatchedEx(cublasHandle_t handle, cublasOperation_t transa, cublasOperation_t transb, int m, int n, int k, const void *alpha, const void *const a[], cudaDataType typeA, int lda, const void *const b[], cudaDataType typeB, int ldb, const void *beta, void *const c[], cudaDataType typeC, int ldc, int count, cudaDataType compute, cublasGemmAlgo_t algorithm) {
-  return cublasGemmBatchedEx(handle, transa, transb, m, n, k, alpha, a, typeA, lda, b, typeB, ldb, beta, c, typeC, ldc, count, cublasComputeType_t(compute), algorithm);
+inline cublasStatus_t cublasGemmBatchedEx(cublasHandle_t handle, cublasOperation_t transa,
+                                          cublasOperation_t transb, int m, int n, int k,
+                                          const void *alpha, const void *const a[],
+                                          cudaDataType typeA, int lda, const void *const b[],
+                                          cudaDataType typeB, int ldb, const void *beta,
+                                          void *const c[], cudaDataType typeC, int ldc, int count,
+                                          cudaDataType compute, cublasGemmAlgo_t algorithm) {
+  return cublasGemmBatchedEx(handle, transa, transb, m, n, k, alpha, a, typeA, lda, b, typeB, ldb,
+                             beta, c, typeC, ldc, count, cublasComputeType_t(compute), algorithm);
 }
 
-inline cublasStatus_t cublasGemmStridedBatchedEx(cublasHandle_t handle, cublasOperation_t transa, cublasOperation_t transb, int m, int n, int k, const void *alpha, const void *a, cudaDataType typeA, int lda, long long strideA, const void *b, cudaDataType typeB, int ldb, long long strideB, const void *beta, void *c, cudaDataType typeC, int ldc, long long strideC, int count, cudaDataType compute, cublasGemmAlgo_t algorithm) {
-  return cublasGemmStridedBatchedEx(handle, transa, transb, m, n, k, alpha, a, typeA, lda, strideA, b, typeB, ldb, strideB, beta, c, typeC, ldc, strideC, count, cublasComputeType_t(compute), algorithm);
+inline cublasStatus_t cublasGemmStridedBatchedEx(
+    cublasHandle_t handle, cublasOperation_t transa, cublasOperation_t transb, int m, int n, int k,
+    const void *alpha, const void *a, cudaDataType typeA, int lda, long long strideA, const void *b,
+    cudaDataType typeB, int ldb, long long strideB, const void *beta, void *c, cudaDataType typeC,
+    int ldc, long long strideC, int count, cudaDataType compute, cublasGemmAlgo_t algorithm) {
+  return cublasGemmStridedBatchedEx(handle, transa, transb, m, n, k, alpha, a, typeA, lda, strideA,
+                                    b, typeB, ldb, strideB, beta, c, typeC, ldc, strideC, count,
+                                    cublasComputeType_t(compute), algorithm);
 }
 }
 #endif

@@ -135,13 +135,16 @@ cusolverStatus_t cusolverDnDestroyParams(cusolverDnParams_t settings);
   cusolverStatus_t cusolverDnX##name##SetTolerance(name##Info_t settings, double tolerance);       \
   cusolverStatus_t cusolverDnX##name##SetMaxSweeps(name##Info_t settings, int sweeps);             \
   cusolverStatus_t cusolverDnX##name##SetSortEig(name##Info_t settings, int sorts);                \
-  cusolverStatus_t cusolverDnX##name##GetResidual(cusolverDnHandle_t handle, name##Info_t settings, double *residual); \
-  cusolverStatus_t cusolverDnX##name##GetSweeps(cusolverDnHandle_t handle, name##Info_t settings, int *sweeps);
+  cusolverStatus_t cusolverDnX##name##GetResidual(cusolverDnHandle_t handle,                       \
+                                                  name##Info_t settings, double *residual);        \
+  cusolverStatus_t cusolverDnX##name##GetSweeps(cusolverDnHandle_t handle, name##Info_t settings,  \
+                                                int *sweeps);
 WASTE_DECLARE(Syevj, syevj)
 WASTE_DECLARE(Gesvdj, gesvdj)
 #undef WASTE_DECLARE
 
-#define WASTE_DECLARE(name, implementation, T, ...) cusolverStatus_t name(cusolverDnHandle_t handle, __VA_ARGS__);
+#define WASTE_DECLARE(name, implementation, T, ...)                                                \
+  cusolverStatus_t name(cusolverDnHandle_t handle, __VA_ARGS__);
 WASTE_SOLVER_ROUTINES(WASTE_DECLARE)
 #undef WASTE_DECLARE
 

@@ -35,10 +35,7 @@ typedef enum {
   CUSOLVER_EIG_TYPE_3 = 3
 } cusolverEigType_t;
 
-typedef enum {
-  CUSOLVER_EIG_MODE_NOVECTOR = 0,
-  CUSOLVER_EIG_MODE_VECTOR = 1
-} cusolverEigMode_t;
+typedef enum { CUSOLVER_EIG_MODE_NOVECTOR = 0, CUSOLVER_EIG_MODE_VECTOR = 1 } cusolverEigMode_t;
 
 #ifdef __cplusplus
 extern "C" {

@@ -143,7 +143,8 @@ extern "C" {
 #endif
 #pragma GCC visibility push(default)
 
-#define WASTE_DECLARE(name, implementation, T, ...) cusparseStatus_t name(cusparseHandle_t handle, __VA_ARGS__);
+#define WASTE_DECLARE(name, implementation, T, ...)                                                \
+  cusparseStatus_t name(cusparseHandle_t handle, __VA_ARGS__);
 WASTE_SPARSE_ROUTINES(WASTE_DECLARE)
 #undef WASTE_DECLARE
 
@@ -175,17 +176,35 @@ cusparseStatus_t cusparseCreateCsric02Info(csric02Info_t *info);
 cusparseStatus_t cusparseDestroyCsric02Info(csric02Info_t info);
 
 /* The descriptors of the generic API. Each can also be made of memory that is const. */
-#define WASTE_DECLARE(Const, Memory) \
-  cusparseStatus_t cusparseCreate##Const##DnVec(cusparse##Const##DnVecDescr_t *result, int64_t size, Memory *values, cudaDataType type); \
-  cusparseStatus_t cusparseCreate##Const##SpVec(cusparse##Const##SpVecDescr_t *result, int64_t size, int64_t nnz, Memory *indices, Memory *values, cusparseIndexType_t indexType, cusparseIndexBase_t base, cudaDataType type); \
-  cusparseStatus_t cusparseCreate##Const##DnMat(cusparse##Const##DnMatDescr_t *result, int64_t rows, int64_t columns, int64_t ld, Memory *values, cudaDataType type, cusparseOrder_t order); \
-  cusparseStatus_t cusparseCreate##Const##Csr(cusparse##Const##SpMatDescr_t *result, int64_t rows, int64_t columns, int64_t nnz, Memory *offsets, Memory *indices, Memory *values, cusparseIndexType_t offsetType, cusparseIndexType_t indexType, cusparseIndexBase_t base, cudaDataType type); \
-  cusparseStatus_t cusparseCreate##Const##Csc(cusparse##Const##SpMatDescr_t *result, int64_t rows, int64_t columns, int64_t nnz, Memory *offsets, Memory *indices, Memory *values, cusparseIndexType_t offsetType, cusparseIndexType_t indexType, cusparseIndexBase_t base, cudaDataType type); \
-  cusparseStatus_t cusparseCreate##Const##Coo(cusparse##Const##SpMatDescr_t *result, int64_t rows, int64_t columns, int64_t nnz, Memory *rowIndices, Memory *columnIndices, Memory *values, cusparseIndexType_t indexType, cusparseIndexBase_t base, cudaDataType type); \
-  cusparseStatus_t cusparse##Const##DnVecGetValues(cusparse##Const##DnVecDescr_t descriptor, Memory **values); \
-  cusparseStatus_t cusparse##Const##SpVecGetValues(cusparse##Const##SpVecDescr_t descriptor, Memory **values); \
-  cusparseStatus_t cusparse##Const##DnMatGetValues(cusparse##Const##DnMatDescr_t descriptor, Memory **values); \
-  cusparseStatus_t cusparse##Const##SpMatGetValues(cusparse##Const##SpMatDescr_t descriptor, Memory **values);
+#define WASTE_DECLARE(Const, Memory)                                                               \
+  cusparseStatus_t cusparseCreate##Const##DnVec(cusparse##Const##DnVecDescr_t *result,             \
+                                                int64_t size, Memory *values, cudaDataType type);  \
+  cusparseStatus_t cusparseCreate##Const##SpVec(                                                   \
+      cusparse##Const##SpVecDescr_t *result, int64_t size, int64_t nnz, Memory *indices,           \
+      Memory *values, cusparseIndexType_t indexType, cusparseIndexBase_t base, cudaDataType type); \
+  cusparseStatus_t cusparseCreate##Const##DnMat(                                                   \
+      cusparse##Const##DnMatDescr_t *result, int64_t rows, int64_t columns, int64_t ld,            \
+      Memory *values, cudaDataType type, cusparseOrder_t order);                                   \
+  cusparseStatus_t cusparseCreate##Const##Csr(                                                     \
+      cusparse##Const##SpMatDescr_t *result, int64_t rows, int64_t columns, int64_t nnz,           \
+      Memory *offsets, Memory *indices, Memory *values, cusparseIndexType_t offsetType,            \
+      cusparseIndexType_t indexType, cusparseIndexBase_t base, cudaDataType type);                 \
+  cusparseStatus_t cusparseCreate##Const##Csc(                                                     \
+      cusparse##Const##SpMatDescr_t *result, int64_t rows, int64_t columns, int64_t nnz,           \
+      Memory *offsets, Memory *indices, Memory *values, cusparseIndexType_t offsetType,            \
+      cusparseIndexType_t indexType, cusparseIndexBase_t base, cudaDataType type);                 \
+  cusparseStatus_t cusparseCreate##Const##Coo(                                                     \
+      cusparse##Const##SpMatDescr_t *result, int64_t rows, int64_t columns, int64_t nnz,           \
+      Memory *rowIndices, Memory *columnIndices, Memory *values, cusparseIndexType_t indexType,    \
+      cusparseIndexBase_t base, cudaDataType type);                                                \
+  cusparseStatus_t cusparse##Const##DnVecGetValues(cusparse##Const##DnVecDescr_t descriptor,       \
+                                                   Memory **values);                               \
+  cusparseStatus_t cusparse##Const##SpVecGetValues(cusparse##Const##SpVecDescr_t descriptor,       \
+                                                   Memory **values);                               \
+  cusparseStatus_t cusparse##Const##DnMatGetValues(cusparse##Const##DnMatDescr_t descriptor,       \
+                                                   Memory **values);                               \
+  cusparseStatus_t cusparse##Const##SpMatGetValues(cusparse##Const##SpMatDescr_t descriptor,       \
+                                                   Memory **values);
 WASTE_DECLARE(, void)
 WASTE_DECLARE(Const, const void)
 #undef WASTE_DECLARE
@@ -198,17 +217,32 @@ cusparseStatus_t cusparseDestroyDnMat(cusparseConstDnMatDescr_t descriptor);
 cusparseStatus_t cusparseDnMatSetValues(cusparseDnMatDescr_t descriptor, void *values);
 cusparseStatus_t cusparseDestroySpMat(cusparseConstSpMatDescr_t descriptor);
 cusparseStatus_t cusparseSpMatSetValues(cusparseSpMatDescr_t descriptor, void *values);
-cusparseStatus_t cusparseCsrSetPointers(cusparseSpMatDescr_t matrix, void *outer, void *inner, void *values);
-cusparseStatus_t cusparseCscSetPointers(cusparseSpMatDescr_t matrix, void *outer, void *inner, void *values);
-cusparseStatus_t cusparseCooSetPointers(cusparseSpMatDescr_t matrix, void *outer, void *inner, void *values);
-cusparseStatus_t cusparseCsrGet(cusparseSpMatDescr_t matrix, int64_t *rows, int64_t *columns, int64_t *nnz, void **offsets, void **indices, void **values, cusparseIndexType_t *offsetType, cusparseIndexType_t *indexType, cusparseIndexBase_t *base, cudaDataType *type);
-cusparseStatus_t cusparseDnVecGet(cusparseDnVecDescr_t vector, int64_t *size, void **values, cudaDataType *type);
-cusparseStatus_t cusparseDnMatGet(cusparseDnMatDescr_t matrix, int64_t *rows, int64_t *columns, int64_t *ld, void **values, cudaDataType *type, cusparseOrder_t *order);
-cusparseStatus_t cusparseSpMatGetSize(cusparseConstSpMatDescr_t matrix, int64_t *rows, int64_t *columns, int64_t *nnz);
+cusparseStatus_t cusparseCsrSetPointers(cusparseSpMatDescr_t matrix, void *outer, void *inner,
+                                        void *values);
+cusparseStatus_t cusparseCscSetPointers(cusparseSpMatDescr_t matrix, void *outer, void *inner,
+                                        void *values);
+cusparseStatus_t cusparseCooSetPointers(cusparseSpMatDescr_t matrix, void *outer, void *inner,
+                                        void *values);
+cusparseStatus_t cusparseCsrGet(cusparseSpMatDescr_t matrix, int64_t *rows, int64_t *columns,
+                                int64_t *nnz, void **offsets, void **indices, void **values,
+                                cusparseIndexType_t *offsetType, cusparseIndexType_t *indexType,
+                                cusparseIndexBase_t *base, cudaDataType *type);
+cusparseStatus_t cusparseDnVecGet(cusparseDnVecDescr_t vector, int64_t *size, void **values,
+                                  cudaDataType *type);
+cusparseStatus_t cusparseDnMatGet(cusparseDnMatDescr_t matrix, int64_t *rows, int64_t *columns,
+                                  int64_t *ld, void **values, cudaDataType *type,
+                                  cusparseOrder_t *order);
+cusparseStatus_t cusparseSpMatGetSize(cusparseConstSpMatDescr_t matrix, int64_t *rows,
+                                      int64_t *columns, int64_t *nnz);
 cusparseStatus_t cusparseSpMatGetFormat(cusparseConstSpMatDescr_t matrix, cusparseFormat_t *format);
-cusparseStatus_t cusparseSpMatGetIndexBase(cusparseConstSpMatDescr_t matrix, cusparseIndexBase_t *base);
-cusparseStatus_t cusparseSpMatSetAttribute(cusparseSpMatDescr_t matrix, cusparseSpMatAttribute_t which, void *value, size_t size);
-cusparseStatus_t cusparseSpMatGetAttribute(cusparseConstSpMatDescr_t matrix, cusparseSpMatAttribute_t which, void *value, size_t size);
+cusparseStatus_t cusparseSpMatGetIndexBase(cusparseConstSpMatDescr_t matrix,
+                                           cusparseIndexBase_t *base);
+cusparseStatus_t cusparseSpMatSetAttribute(cusparseSpMatDescr_t matrix,
+                                           cusparseSpMatAttribute_t which, void *value,
+                                           size_t size);
+cusparseStatus_t cusparseSpMatGetAttribute(cusparseConstSpMatDescr_t matrix,
+                                           cusparseSpMatAttribute_t which, void *value,
+                                           size_t size);
 cusparseStatus_t cusparseSpSV_createDescr(cusparseSpSVDescr_t *state);
 cusparseStatus_t cusparseSpSV_destroyDescr(cusparseSpSVDescr_t state);
 cusparseStatus_t cusparseSpSM_createDescr(cusparseSpSMDescr_t *state);

@@ -3,6 +3,8 @@
 #ifndef _CUTIL_H_
 #define _CUTIL_H_
 
+#include "waste/sdk/checks.h"
+
 #include <stdio.h>
 #include <stdlib.h>
 
@@ -36,12 +38,6 @@ CUTBoolean cutResetTimer(unsigned timer);
 float cutGetTimerValue(unsigned timer);
 float cutGetAverageTimerValue(unsigned timer);
 
-/* What the macros are made of. A check ends the program with the status if it is given an error. */
-void __cutCheckRuntime(int error, const char *message, const char *file, int line, int status);
-void __cutCheck(int error, const char *what, const char *file, int line, int status);
-int __cutChooseDevice(int argc, const char *const *argv);
-void __cutExit(int argc, const char *const *argv) __attribute__((__noreturn__));
-
 #pragma GCC visibility pop
 #ifdef __cplusplus
 }
@@ -68,12 +64,6 @@ void __cutExit(int argc, const char *const *argv) __attribute__((__noreturn__));
 #define CUT_SAFE_MALLOC(...) __CUT_CHECK(-!(__VA_ARGS__), "the host is out of memory")
 #define CUT_CONDITION(...) __CUT_CHECK(-!(__VA_ARGS__), "the condition does not hold")
 
-/* A debug build waits for the kernel, so that its own failure is found too. */
-#ifdef _DEBUG
-#define __CUT_LAUNCH_ERROR (cudaPeekAtLastError() ? cudaGetLastError() : cudaDeviceSynchronize())
-#else
-#define __CUT_LAUNCH_ERROR cudaGetLastError()
-#endif
 #define CUT_CHECK_ERROR(message) __CUT_CHECK_RUNTIME(__CUT_LAUNCH_ERROR, message)
 #define CUDA_CHECK_CTX_LOST(message)                                                               \
   {CUT_CHECK_ERROR(message) __CUT_CHECK_RUNTIME(cudaDeviceSynchronize(), message)}
@@ -81,9 +71,6 @@ void __cutExit(int argc, const char *const *argv) __attribute__((__noreturn__));
 #define CUT_CHECK_ERROR_GL() __CUT_CHECK(glGetError(), "OpenGL error")
 #define CUT_CHECK_ERROR_GL2() CUT_CHECK_ERROR_GL()
 
-/* The first versions of these took no command line. */
-#define __CUT_COMMAND_LINE(unused, argc, argv, ...) argc, (const char *const *)(argv)
-#define __CUT_ARGUMENTS(...) __CUT_COMMAND_LINE(0, __VA_ARGS__ + 0, 0, 0)
 #define CUT_DEVICE_INIT(...)                                                                       \
   {                                                                                                \
     __cutChooseDevice(__CUT_ARGUMENTS(__VA_ARGS__));                                               \

@@ -5,9 +5,10 @@
 #include "cuda.h"
 #include "cuda_runtime_api.h"
 #include "cufft.h"
-#include "cutil.h"
+#include "waste/sdk/checks.h"
 #include "waste/sdk/cores.h"
 
+#include <cutil.h>
 #include <string.h>
 #include <strings.h>
 
@@ -91,7 +92,9 @@ inline bool cutilDrvCudaCapabilities(int major, int minor) {
 }
 
 /* The oldest form takes a device first, and ignores it. */
-inline int __cutilChooseForDriver(int, int argc, char **argv) { return cutilDeviceInit(argc, argv); }
+inline int __cutilChooseForDriver(int, int argc, char **argv) {
+  return cutilDeviceInit(argc, argv);
+}
 inline int __cutilChooseForDriver(int argc, char **argv, int *ordinal = 0) {
   const int chosen = cutilDeviceInit(argc, argv);
   if (ordinal)

@@ -147,4 +147,24 @@ WASTE_MATH float3 cross(float3 a, float3 b) {
   return make_float3(a.y * b.z - a.z * b.y, a.z * b.x - a.x * b.z, a.x * b.y - a.y * b.x);
 }
 
+#undef WASTE_BINARY
+#undef WASTE_COMMON
+#undef WASTE_CONVERSION
+#undef WASTE_EACH2
+#undef WASTE_EACH3
+#undef WASTE_EACH4
+#undef WASTE_INFIX
+#undef WASTE_INTEGERS
+#undef WASTE_MAP
+#undef WASTE_MATH
+#undef WASTE_OPERATOR
+#undef WASTE_PICK
+#undef WASTE_PRODUCTS
+#undef WASTE_RESIZES
+#undef WASTE_SCALAR
+#undef WASTE_SIZE
+#undef WASTE_TERNARY
+#undef WASTE_UNARY
+#undef WASTE_ZIP
+
 #endif

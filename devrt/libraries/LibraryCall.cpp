@@ -33,8 +33,12 @@ void *LibraryCall::operandRows(const char *Name, const void *Pointer, Rows Shape
 }
 
 void LibraryCall::reportBadArgument(const std::string &What) const {
-  report::submitAt(Outer ? *Outer : report::CallSite::here(),
-                   {report::Kind::BadArgument, {}, Routine + (" is given " + What), "", {}, /*GpuReports=*/!Outer});
+  report::submitAt(Outer ? *Outer : report::CallSite::here(), {report::Kind::BadArgument,
+                                                               {},
+                                                               Routine + (" is given " + What),
+                                                               "",
+                                                               {},
+                                                               /*GpuReports=*/!Outer});
 }
 
 LibraryCall LibraryCall::forItsWork() const {

@@ -59,11 +59,17 @@ WASTE_IGNORING_IN_DOMAIN(unique_range)
 #undef WASTE_IGNORING
 #undef WASTE_IGNORING_IN_DOMAIN
 
-template <class TDomain = domain::global, class... TArguments> void mark_in(const TArguments &...) noexcept {}
+template <class TDomain = domain::global, class... TArguments>
+void mark_in(const TArguments &...) noexcept {}
 template <class... TArguments> void mark(const TArguments &...) noexcept {}
 
-template <class TDomain = domain::global, class... TArguments> range_handle start_range_in(const TArguments &...) noexcept { return {}; }
-template <class... TArguments> range_handle start_range(const TArguments &...) noexcept { return {}; }
+template <class TDomain = domain::global, class... TArguments>
+range_handle start_range_in(const TArguments &...) noexcept {
+  return {};
+}
+template <class... TArguments> range_handle start_range(const TArguments &...) noexcept {
+  return {};
+}
 template <class TDomain = domain::global> void end_range_in(range_handle) noexcept {}
 inline void end_range(range_handle) noexcept {}
 
@@ -71,7 +77,8 @@ inline void end_range(range_handle) noexcept {}
 } // namespace nvtx3
 
 #define NVTX3_FUNC_RANGE_IF_IN(domain, condition) (void)::nvtx3::scoped_range_in<domain>(condition);
-#define NVTX3_FUNC_RANGE_IF(condition) NVTX3_FUNC_RANGE_IF_IN(::nvtx3::domain::global, bool(condition))
+#define NVTX3_FUNC_RANGE_IF(condition)                                                             \
+  NVTX3_FUNC_RANGE_IF_IN(::nvtx3::domain::global, bool(condition))
 #define NVTX3_FUNC_RANGE_IN(domain) NVTX3_FUNC_RANGE_IF_IN(domain, true)
 #define NVTX3_FUNC_RANGE() NVTX3_FUNC_RANGE_IF(true)
 

@@ -42,19 +42,27 @@ char Call::letter(cublasOperation_t Operation) {
   return pick(Operation, isComplex(Element) ? "NTC" : "NTT", "an operation that is not N, T or C");
 }
 
-char Call::letter(cublasFillMode_t Triangle) { return pick(Triangle, "LU", "a fill mode that is not lower or upper"); }
-char Call::letter(cublasSideMode_t Side) { return pick(Side, "LR", "a side that is not left or right"); }
-char Call::letter(cublasDiagType_t Diagonal) { return pick(Diagonal, "NU", "a diagonal that is not unit or non-unit"); }
+char Call::letter(cublasFillMode_t Triangle) {
+  return pick(Triangle, "LU", "a fill mode that is not lower or upper");
+}
+char Call::letter(cublasSideMode_t Side) {
+  return pick(Side, "LR", "a side that is not left or right");
+}
+char Call::letter(cublasDiagType_t Diagonal) {
+  return pick(Diagonal, "NU", "a diagonal that is not unit or non-unit");
+}
 
 int Call::step(int Increment) {
   require(Increment != 0, "an increment of 0");
   return Increment;
 }
 
-void *Call::array(const char *Operand, const void *Address, int64_t Count, Use How, std::optional<Type> Of) {
+void *Call::array(const char *Operand, const void *Address, int64_t Count, Use How,
+                  std::optional<Type> Of) {
   require(Count >= 0, "a negative size");
   const size_t Size = sizeOf(Of.value_or(Element));
-  return isLive() ? Base.operandRows(Operand, Address, {Size, uint64_t(Count), Size}, How) : nullptr;
+  return isLive() ? Base.operandRows(Operand, Address, {Size, uint64_t(Count), Size}, How)
+                  : nullptr;
 }
 
 void *Call::vector(const char *Operand, const void *Address, int Count, int Increment, Use How) {
@@ -64,14 +72,16 @@ void *Call::vector(const char *Operand, const void *Address, int Count, int Incr
   return isLive() ? Base.operandRows(Operand, Address, Elements, How) : nullptr;
 }
 
-Matrix Call::matrix(const char *Operand, const void *Address, int Rows, int Columns, int Ld, Use How, std::optional<Type> Of) {
+Matrix Call::matrix(const char *Operand, const void *Address, int Rows, int Columns, int Ld,
+                    Use How, std::optional<Type> Of) {
   require(Rows >= 0 && Columns >= 0, "a negative size");
   if (Ld < std::max(Rows, 1))
     refuse("a leading dimension of " + std::to_string(Ld) + " for '" + Operand + "', which needs " +
            std::to_string(std::max(Rows, 1)) + " or more");
   const size_t Size = sizeOf(Of.value_or(Element));
   const libraries::Rows Lines{Size * Rows, uint64_t(Columns), Size * Ld};
-  return {isLive() ? Base.operandRows(Operand, Address, Lines, How) : nullptr, Of.value_or(Element), Rows, Columns, Ld};
+  return {isLive() ? Base.operandRows(Operand, Address, Lines, How) : nullptr, Of.value_or(Element),
+          Rows, Columns, Ld};
 }
 
 void *Call::packed(const char *Operand, const void *Address, int Order, Use How) {
@@ -91,8 +101,10 @@ Argument Call::keep(const char *Operand, const void *Address, std::optional<Type
   if (ScalarsAreOnDevice)
     return Address;
   if (isLive() && !libraries::isOnHost(Address))
-    refuse(std::string("a pointer for '") + Operand + "' that the host cannot use, while the pointer mode is HOST");
-  return isLive() ? Argument(Address, sizeOf(Of.value_or(Element))) : Argument::number(0, CUDA_C_64F);
+    refuse(std::string("a pointer for '") + Operand +
+           "' that the host cannot use, while the pointer mode is HOST");
+  return isLive() ? Argument(Address, sizeOf(Of.value_or(Element)))
+                  : Argument::number(0, CUDA_C_64F);
 }
 
 void *Call::result(const char *Operand, const void *Address, Type Of, int Count, Use How) {
@@ -113,7 +125,8 @@ Outcome Call::run(std::function<void()> Work) {
     Work();
     omp_set_num_threads(Users);
   };
-  const bool IsQueued = HostWaits ? Base.submitAndWait(std::move(OnOurThreads)) : Base.submit(std::move(OnOurThreads));
+  const bool IsQueued = HostWaits ? Base.submitAndWait(std::move(OnOurThreads))
+                                  : Base.submit(std::move(OnOurThreads));
   return IsQueued ? Outcome::Done : Outcome::Failed;
 }
 

@@ -1,6 +1,7 @@
 // One call of a linear algebra routine: the checks of its arguments, and then its work.
 //
-//   return C.run(fortran::Scal, {N, C.scalar("alpha", Alpha), C.vector("x", X, N, Inc, Update), Inc});
+//   return C.run(fortran::Scal, {N, C.scalar("alpha", Alpha), C.vector("x", X, N, Inc, Update),
+//   Inc});
 //
 // The first bad argument is reported at the user's line. The call then resolves no more operands,
 // and runs nothing.
@@ -26,7 +27,9 @@ struct Batch {
   int64_t Stride = 0; ///< In bytes.
 
   void *operator[](int64_t Index) const {
-    return Index < 0 ? nullptr : Addresses ? Addresses[Index] : const_cast<char *>(static_cast<const char *>(First)) + Index * Stride;
+    return Index < 0   ? nullptr
+           : Addresses ? Addresses[Index]
+                       : const_cast<char *>(static_cast<const char *>(First)) + Index * Stride;
   }
 };
 
@@ -61,9 +64,11 @@ public:
   int step(int Increment);
 
   // Operands. Each gives real memory, which the work may use.
-  void *array(const char *Operand, const void *Address, int64_t Count, Use How, std::optional<Type> Of = {});
+  void *array(const char *Operand, const void *Address, int64_t Count, Use How,
+              std::optional<Type> Of = {});
   void *vector(const char *Operand, const void *Address, int Count, int Increment, Use How);
-  Matrix matrix(const char *Operand, const void *Address, int Rows, int Columns, int Ld, Use How, std::optional<Type> Of = {});
+  Matrix matrix(const char *Operand, const void *Address, int Rows, int Columns, int Ld, Use How,
+                std::optional<Type> Of = {});
   /// A triangle with no gaps between its columns.
   void *packed(const char *Operand, const void *Address, int Order, Use How);
   int *integers(const char *Operand, const int *Address, int64_t Count, Use How) {
@@ -73,7 +78,9 @@ public:
 
   /// One on the host is read now, and one on the device when the work runs.
   Argument scalar(const char *Operand, const void *Address, std::optional<Type> Of = {});
-  Argument realScalar(const char *Operand, const void *Address) { return scalar(Operand, Address, realOf(Element)); }
+  Argument realScalar(const char *Operand, const void *Address) {
+    return scalar(Operand, Address, realOf(Element));
+  }
   /// A scalar for the items of a batch, which pass its address to `scalar`.
   Argument keep(const char *Operand, const void *Address, std::optional<Type> Of = {});
   /// Scalars that the work uses in place. If they are on the host, the call waits for the work.
@@ -98,8 +105,8 @@ private:
   bool IsSkipped = false, HostWaits = false;
 };
 
-/// Implements every function that says how large a buffer must be. We use none, but ask for a little
-/// so that the program's allocation is like the one it makes for a GPU.
+/// Implements every function that says how large a buffer must be. We use none, but ask for a
+/// little so that the program's allocation is like the one it makes for a GPU.
 constexpr auto workspace = [](Call &C, auto... Given) {
   // The size goes to the pointers to size_t, or if there are none, to the pointer to int.
   constexpr bool InBytes = (std::is_same_v<decltype(Given), size_t *> || ...);

@@ -9,12 +9,17 @@ void Routine::operator()(Type Element, const Arguments &Given) const {
   // After its arguments, Fortran expects the length of each string. A routine ignores the surplus.
   std::array<uintptr_t, 20> Words{};
   Words.fill(1);
-  std::ranges::transform(Given, Words.begin(), [](const Argument &Each) { return reinterpret_cast<uintptr_t>(Each.address()); });
+  std::ranges::transform(Given, Words.begin(), [](const Argument &Each) {
+    return reinterpret_cast<uintptr_t>(Each.address());
+  });
   auto *const Form = Forms[2 * isComplex(Element) + isDouble(Element)];
-  std::apply([&]<class... Word>(Word... Each) { reinterpret_cast<void (*)(Word...)>(Form)(Each...); }, Words);
+  std::apply(
+      [&]<class... Word>(Word... Each) { reinterpret_cast<void (*)(Word...)>(Form)(Each...); },
+      Words);
 }
 
-void callWithWorkspace(const Routine &Which, Type Element, const Arguments &Before, const Arguments &After) {
+void callWithWorkspace(const Routine &Which, Type Element, const Arguments &Before,
+                       const Arguments &After) {
   std::vector<std::complex<double>> Workspace(1);
   auto CallWith = [&](int Size) {
     Arguments All = Before;

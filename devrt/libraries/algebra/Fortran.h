@@ -1,4 +1,5 @@
-// Calls of BLAS and LAPACK. Fortran passes everything by address, so one call serves all four types.
+// Calls of BLAS and LAPACK. Fortran passes everything by address, so one call serves all four
+// types.
 #pragma once
 
 #include "devrt/libraries/algebra/Numbers.h"
@@ -49,7 +50,8 @@ struct Routine {
 
 /// Runs a routine of LAPACK whose arguments go on with a workspace and its size, which this asks it
 /// for, and then with After.
-void callWithWorkspace(const Routine &Which, Type Element, const Arguments &Before, const Arguments &After);
+void callWithWorkspace(const Routine &Which, Type Element, const Arguments &Before,
+                       const Arguments &After);
 
 } // namespace waste::algebra
 
@@ -60,5 +62,6 @@ void callWithWorkspace(const Routine &Which, Type Element, const Arguments &Befo
   constexpr ::waste::algebra::Routine Name{{S##_, D##_, C##_, Z##_}};                              \
   }
 /// For a routine whose complex forms have another name than its real ones.
-#define WASTE_FORTRAN_PAIR(Name, Real, Complex) WASTE_FORTRAN_FORMS(Name, s##Real, d##Real, c##Complex, z##Complex)
+#define WASTE_FORTRAN_PAIR(Name, Real, Complex)                                                    \
+  WASTE_FORTRAN_FORMS(Name, s##Real, d##Real, c##Complex, z##Complex)
 #define WASTE_FORTRAN(Name, Stem) WASTE_FORTRAN_PAIR(Name, Stem, Stem)

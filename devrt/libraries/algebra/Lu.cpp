@@ -17,7 +17,8 @@ static int factorWithoutPivoting(const Matrix &A) {
         std::for_each(Column + 1, Column + A.Rows - K, [&](Number &Below) { Below /= *Column; });
       else if (FirstZero == 0)
         FirstZero = K + 1;
-      fortran::Geru(A.Element, {A.Rows - K - 1, A.Columns - K - 1, Argument::number(-1, A.Element), Column + 1, 1, A.at(K, K + 1), A.Ld, A.at(K + 1, K + 1), A.Ld});
+      fortran::Geru(A.Element, {A.Rows - K - 1, A.Columns - K - 1, Argument::number(-1, A.Element),
+                                Column + 1, 1, A.at(K, K + 1), A.Ld, A.at(K + 1, K + 1), A.Ld});
     }
     return FirstZero;
   });
@@ -40,7 +41,9 @@ std::vector<int> pivotsOrIdentity(const int *Pivots, int Order) {
 
 void solveLu(char Trans, const Matrix &Factors, const int *Pivots, const Matrix &Sides) {
   int Info = 0;
-  fortran::Getrs(Factors.Element, {Trans, Factors.Rows, Sides.Columns, Factors.Data, Factors.Ld, pivotsOrIdentity(Pivots, Factors.Rows).data(), Sides.Data, Sides.Ld, &Info});
+  fortran::Getrs(Factors.Element,
+                 {Trans, Factors.Rows, Sides.Columns, Factors.Data, Factors.Ld,
+                  pivotsOrIdentity(Pivots, Factors.Rows).data(), Sides.Data, Sides.Ld, &Info});
 }
 
 } // namespace waste::algebra

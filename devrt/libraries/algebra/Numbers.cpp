@@ -39,21 +39,24 @@ template <class To, class From> To converted(From Value) {
   if constexpr (std::is_class_v<From>)
     return converted<To>(static_cast<float>(Value));
   else if constexpr (std::is_integral_v<To>)
-    return std::clamp<double>(std::rint(Value), std::numeric_limits<To>::min(), std::numeric_limits<To>::max());
+    return std::clamp<double>(std::rint(Value), std::numeric_limits<To>::min(),
+                              std::numeric_limits<To>::max());
   else
     return To(Value);
 }
 
 template <class To, class From> void convertAs(Line Target, Line Source, int64_t Count) {
   for (int64_t I = 0; I < Count; ++I)
-    static_cast<To *>(Target.Data)[I * Target.Step] = converted<To>(static_cast<const From *>(Source.Data)[I * Source.Step]);
+    static_cast<To *>(Target.Data)[I * Target.Step] =
+        converted<To>(static_cast<const From *>(Source.Data)[I * Source.Step]);
 }
 
 } // namespace
 
 size_t sizeOf(Type Element) {
   size_t Size = 0;
-  withRealType(isComplex(Element) ? realOf(Element) : Element, [&](auto Zero) { Size = sizeof Zero; });
+  withRealType(isComplex(Element) ? realOf(Element) : Element,
+               [&](auto Zero) { Size = sizeof Zero; });
   return isComplex(Element) ? 2 * Size : Size;
 }
 
@@ -66,11 +69,13 @@ void convert(Line To, Line From, int64_t Count) {
                    static_cast<char *>(From.Data) + I * From.Step * Size, Run * Size);
   } else if (isNative(To.Element)) {
     withRealType(From.Element, [&]<class Stored>(Stored) {
-      (isDouble(To.Element) ? convertAs<double, Stored> : convertAs<float, Stored>)(To, From, Count);
+      (isDouble(To.Element) ? convertAs<double, Stored> : convertAs<float, Stored>)(To, From,
+                                                                                    Count);
     });
   } else {
     withRealType(To.Element, [&]<class Stored>(Stored) {
-      (isDouble(From.Element) ? convertAs<Stored, double> : convertAs<Stored, float>)(To, From, Count);
+      (isDouble(From.Element) ? convertAs<Stored, double> : convertAs<Stored, float>)(To, From,
+                                                                                      Count);
     });
   }
 }

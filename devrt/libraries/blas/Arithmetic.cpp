@@ -20,7 +20,8 @@ static Type scalarOf(cublasComputeType_t Compute) {
   }
 }
 
-std::optional<Arithmetic> arithmeticFor(cublasComputeType_t Compute, Type OfA, Type OfB, Type OfResult) {
+std::optional<Arithmetic> arithmeticFor(cublasComputeType_t Compute, Type OfA, Type OfB,
+                                        Type OfResult) {
   const Type Scalar = scalarOf(Compute);
   auto IsFp8 = [](Type Element) { return Element == CUDA_R_8F_E4M3 || Element == CUDA_R_8F_E5M2; };
   auto If = [](bool Exists, Type OfScalars, Type Work) {
@@ -38,7 +39,8 @@ std::optional<Arithmetic> arithmeticFor(cublasComputeType_t Compute, Type OfA, T
   if (Scalar == CUDA_R_16F)
     return If(OfA == Scalar && OfResult == Scalar, Scalar, CUDA_R_32F);
   const bool IsNarrow = OfA == CUDA_R_8I || sizeOf(OfA) == 2;
-  return If(Scalar == CUDA_R_32F && IsNarrow && (OfResult == Scalar || OfResult == OfA), Scalar, Scalar);
+  return If(Scalar == CUDA_R_32F && IsNarrow && (OfResult == Scalar || OfResult == OfA), Scalar,
+            Scalar);
 }
 
 } // namespace waste::blas

@@ -16,6 +16,7 @@ struct Arithmetic {
 };
 
 /// Nothing if a GPU has no such product. Compute may be a data type, as it was before CUDA 11.
-std::optional<Arithmetic> arithmeticFor(cublasComputeType_t Compute, Type OfA, Type OfB, Type OfResult);
+std::optional<Arithmetic> arithmeticFor(cublasComputeType_t Compute, Type OfA, Type OfB,
+                                        Type OfResult);
 
 } // namespace waste::blas

@@ -9,10 +9,13 @@ WASTE_FORTRAN(Gels, gels)
 namespace waste::blas {
 namespace {
 
-Outcome gemvEach(Call &C, Op Trans, int M, int N, In Alpha, Batch A, int Lda, Batch X, int IncX, In Beta, Batch Y, int IncY, int Count) {
-  return C.runBatch(Count, [=, Alpha = C.keep("alpha", Alpha), Beta = C.keep("beta", Beta)](Call &Item, int I) {
-    return gemv(Item, Trans, M, N, Alpha.address(), A[I], Lda, X[I], IncX, Beta.address(), Y[I], IncY);
-  });
+Outcome gemvEach(Call &C, Op Trans, int M, int N, In Alpha, Batch A, int Lda, Batch X, int IncX,
+                 In Beta, Batch Y, int IncY, int Count) {
+  return C.runBatch(
+      Count, [=, Alpha = C.keep("alpha", Alpha), Beta = C.keep("beta", Beta)](Call &Item, int I) {
+        return gemv(Item, Trans, M, N, Alpha.address(), A[I], Lda, X[I], IncX, Beta.address(), Y[I],
+                    IncY);
+      });
 }
 
 /// An item's part of an array that the program may leave out.
@@ -27,10 +30,14 @@ Outcome telling(int *Info, Outcome Result) {
   return Result;
 }
 
-Outcome invertEach(Call &C, bool AreFactored, int N, In A, int Lda, const int *Pivots, In Inverses, int Ldc, int *Infos, int Count) {
-  return C.runBatch(Count, [=, Given = C.addresses("Aarray", A, Count), Wanted = C.addresses("Carray", Inverses, Count)](Call &Item, int I) {
-    const Matrix From = Item.matrix("A", Given[I], N, N, Lda, Read), To = Item.matrix("C", Wanted[I], N, N, Ldc, Write);
-    return Item.run([=, Rows = partOf(Item, "PivotArray", Pivots, I, N, Read), Info = Item.integers("infoArray", Infos + I, 1, Write)] {
+Outcome invertEach(Call &C, bool AreFactored, int N, In A, int Lda, const int *Pivots, In Inverses,
+                   int Ldc, int *Infos, int Count) {
+  return C.runBatch(Count, [=, Given = C.addresses("Aarray", A, Count),
+                            Wanted = C.addresses("Carray", Inverses, Count)](Call &Item, int I) {
+    const Matrix From = Item.matrix("A", Given[I], N, N, Lda, Read),
+                 To = Item.matrix("C", Wanted[I], N, N, Ldc, Write);
+    return Item.run([=, Rows = partOf(Item, "PivotArray", Pivots, I, N, Read),
+                     Info = Item.integers("infoArray", Infos + I, 1, Write)] {
       convert(To, From);
       std::vector<int> Exchanges = pivotsOrIdentity(Rows, N);
       if (!AreFactored)
@@ -42,23 +49,36 @@ Outcome invertEach(Call &C, bool AreFactored, int N, In A, int Lda, const int *P
 
 } // namespace
 
-Outcome gemvBatched(Call &C, Op Trans, int M, int N, In Alpha, In A, int Lda, In X, int IncX, In Beta, In Y, int IncY, int Count) {
-  return gemvEach(C, Trans, M, N, Alpha, C.addresses("Aarray", A, Count), Lda, C.addresses("xarray", X, Count), IncX, Beta, C.addresses("yarray", Y, Count), IncY, Count);
+Outcome gemvBatched(Call &C, Op Trans, int M, int N, In Alpha, In A, int Lda, In X, int IncX,
+                    In Beta, In Y, int IncY, int Count) {
+  return gemvEach(C, Trans, M, N, Alpha, C.addresses("Aarray", A, Count), Lda,
+                  C.addresses("xarray", X, Count), IncX, Beta, C.addresses("yarray", Y, Count),
+                  IncY, Count);
 }
 
-Outcome gemvStrided(Call &C, Op Trans, int M, int N, In Alpha, In A, int Lda, int64_t StrideA, In X, int IncX, int64_t StrideX, In Beta, Out Y, int IncY, int64_t StrideY, int Count) {
-  return gemvEach(C, Trans, M, N, Alpha, strided(A, StrideA, C.Element), Lda, strided(X, StrideX, C.Element), IncX, Beta, strided(Y, StrideY, C.Element), IncY, Count);
+Outcome gemvStrided(Call &C, Op Trans, int M, int N, In Alpha, In A, int Lda, int64_t StrideA, In X,
+                    int IncX, int64_t StrideX, In Beta, Out Y, int IncY, int64_t StrideY,
+                    int Count) {
+  return gemvEach(C, Trans, M, N, Alpha, strided(A, StrideA, C.Element), Lda,
+                  strided(X, StrideX, C.Element), IncX, Beta, strided(Y, StrideY, C.Element), IncY,
+                  Count);
 }
 
-Outcome trsmBatched(Call &C, Side Where, Fill Uplo, Op Trans, Diag Unit, int M, int N, In Alpha, In A, int Lda, In B, int Ldb, int Count) {
-  return C.runBatch(Count, [=, Alpha = C.keep("alpha", Alpha), Triangles = C.addresses("Aarray", A, Count), Sides = C.addresses("Barray", B, Count)](Call &Item, int I) {
-    return trsm(Item, Where, Uplo, Trans, Unit, M, N, Alpha.address(), Triangles[I], Lda, Sides[I], Ldb);
-  });
+Outcome trsmBatched(Call &C, Side Where, Fill Uplo, Op Trans, Diag Unit, int M, int N, In Alpha,
+                    In A, int Lda, In B, int Ldb, int Count) {
+  return C.runBatch(Count,
+                    [=, Alpha = C.keep("alpha", Alpha), Triangles = C.addresses("Aarray", A, Count),
+                     Sides = C.addresses("Barray", B, Count)](Call &Item, int I) {
+                      return trsm(Item, Where, Uplo, Trans, Unit, M, N, Alpha.address(),
+                                  Triangles[I], Lda, Sides[I], Ldb);
+                    });
 }
 
 Outcome getrfBatched(Call &C, int N, In A, int Lda, int *Pivots, int *Infos, int Count) {
   return C.runBatch(Count, [=, All = C.addresses("Aarray", A, Count)](Call &Item, int I) {
-    return Item.run([Factors = Item.matrix("A", All[I], N, N, Lda, Update), Rows = partOf(Item, "PivotArray", Pivots, I, N, Write), Info = partOf(Item, "infoArray", Infos, I, 1, Write)] {
+    return Item.run([Factors = Item.matrix("A", All[I], N, N, Lda, Update),
+                     Rows = partOf(Item, "PivotArray", Pivots, I, N, Write),
+                     Info = partOf(Item, "infoArray", Infos, I, 1, Write)] {
       const int FirstZero = factorLu(Factors, Rows);
       if (Info)
         *Info = FirstZero;
@@ -66,14 +86,20 @@ Outcome getrfBatched(Call &C, int N, In A, int Lda, int *Pivots, int *Infos, int
   });
 }
 
-Outcome getrsBatched(Call &C, Op Trans, int N, int Sides, In A, int Lda, const int *Pivots, In B, int Ldb, int *Info, int Count) {
-  auto Solve = [=, Letter = C.letter(Trans), AllFactors = C.addresses("Aarray", A, Count), AllSides = C.addresses("Barray", B, Count)](Call &Item, int I) {
-    return Item.run(std::bind_front(solveLu, Letter, Item.matrix("A", AllFactors[I], N, N, Lda, Read), partOf(Item, "devIpiv", Pivots, I, N, Read), Item.matrix("B", AllSides[I], N, Sides, Ldb, Update)));
+Outcome getrsBatched(Call &C, Op Trans, int N, int Sides, In A, int Lda, const int *Pivots, In B,
+                     int Ldb, int *Info, int Count) {
+  auto Solve = [=, Letter = C.letter(Trans), AllFactors = C.addresses("Aarray", A, Count),
+                AllSides = C.addresses("Barray", B, Count)](Call &Item, int I) {
+    return Item.run(std::bind_front(solveLu, Letter,
+                                    Item.matrix("A", AllFactors[I], N, N, Lda, Read),
+                                    partOf(Item, "devIpiv", Pivots, I, N, Read),
+                                    Item.matrix("B", AllSides[I], N, Sides, Ldb, Update)));
   };
   return telling(Info, C.runBatch(Count, Solve));
 }
 
-Outcome getriBatched(Call &C, int N, In A, int Lda, const int *Pivots, In Inverses, int Ldc, int *Infos, int Count) {
+Outcome getriBatched(Call &C, int N, In A, int Lda, const int *Pivots, In Inverses, int Ldc,
+                     int *Infos, int Count) {
   return invertEach(C, /*AreFactored=*/true, N, A, Lda, Pivots, Inverses, Ldc, Infos, Count);
 }
 
@@ -83,22 +109,31 @@ Outcome matinvBatched(Call &C, int N, In A, int Lda, In Inverses, int Ldc, int *
 }
 
 Outcome geqrfBatched(Call &C, int M, int N, In A, int Lda, In Taus, int *Info, int Count) {
-  auto Factor = [=, All = C.addresses("Aarray", A, Count), Scales = C.addresses("TauArray", Taus, Count)](Call &Item, int I) {
-    return Item.run([=, Factors = Item.matrix("A", All[I], M, N, Lda, Update), Tau = Item.array("tau", Scales[I], std::min(M, N), Write)] {
+  auto Factor = [=, All = C.addresses("Aarray", A, Count),
+                 Scales = C.addresses("TauArray", Taus, Count)](Call &Item, int I) {
+    return Item.run([=, Factors = Item.matrix("A", All[I], M, N, Lda, Update),
+                     Tau = Item.array("tau", Scales[I], std::min(M, N), Write)] {
       int Ignored = 0;
-      callWithWorkspace(fortran::Geqrf, Factors.Element, {M, N, Factors.Data, Lda, Tau}, {&Ignored});
+      callWithWorkspace(fortran::Geqrf, Factors.Element, {M, N, Factors.Data, Lda, Tau},
+                        {&Ignored});
     });
   };
   return telling(Info, C.runBatch(Count, Factor));
 }
 
-Outcome gelsBatched(Call &C, Op Trans, int M, int N, int Sides, In A, int Lda, In B, int Ldb, int *Info, int *Infos, int Count) {
+Outcome gelsBatched(Call &C, Op Trans, int M, int N, int Sides, In A, int Lda, In B, int Ldb,
+                    int *Info, int *Infos, int Count) {
   if (Trans != CUBLAS_OP_N || M < N)
     return C.unsupported("a transposed or underdetermined system");
-  auto Solve = [=, All = C.addresses("Aarray", A, Count), AllSides = C.addresses("Carray", B, Count)](Call &Item, int I) {
-    return Item.run([=, System = Item.matrix("A", All[I], M, N, Lda, Update), Right = Item.matrix("C", AllSides[I], M, Sides, Ldb, Update), Own = partOf(Item, "devInfoArray", Infos, I, 1, Write)] {
+  auto Solve = [=, All = C.addresses("Aarray", A, Count),
+                AllSides = C.addresses("Carray", B, Count)](Call &Item, int I) {
+    return Item.run([=, System = Item.matrix("A", All[I], M, N, Lda, Update),
+                     Right = Item.matrix("C", AllSides[I], M, Sides, Ldb, Update),
+                     Own = partOf(Item, "devInfoArray", Infos, I, 1, Write)] {
       int Ignored = 0;
-      callWithWorkspace(fortran::Gels, System.Element, {'N', M, N, Sides, System.Data, Lda, Right.Data, Ldb}, {Own ? Own : &Ignored});
+      callWithWorkspace(fortran::Gels, System.Element,
+                        {'N', M, N, Sides, System.Data, Lda, Right.Data, Ldb},
+                        {Own ? Own : &Ignored});
     });
   };
   return telling(Info, C.runBatch(Count, Solve));

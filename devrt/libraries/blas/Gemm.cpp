@@ -19,26 +19,33 @@ struct Product {
   cublasComputeType_t Compute;
 };
 
-Product ofOneType(const Call &C, Op TransA, Op TransB, int M, int N, int K, int Lda, int Ldb, int Ldc) {
-  return {TransA, TransB, M, N, K, Lda, Ldb, Ldc, C.Element, C.Element, C.Element, static_cast<cublasComputeType_t>(C.Element)};
+Product ofOneType(const Call &C, Op TransA, Op TransB, int M, int N, int K, int Lda, int Ldb,
+                  int Ldc) {
+  return {TransA,    TransB,    M,         N,
+          K,         Lda,       Ldb,       Ldc,
+          C.Element, C.Element, C.Element, static_cast<cublasComputeType_t>(C.Element)};
 }
 
 /// Prints the line on stdout with which BLAS, and cuBLAS after it, refuses a product.
 void announceBadArgument(const Call &C, const Product &P, int Count) {
   auto IsShort = [](int Ld, int Rows) { return Ld < std::max(Rows, 1); };
-  const std::pair<int, bool> Faults[] = {
-      {1, unsigned{P.TransA} > CUBLAS_OP_C}, {2, unsigned{P.TransB} > CUBLAS_OP_C},
-      {3, P.M < 0}, {4, P.N < 0}, {5, P.K < 0},
-      {8, IsShort(P.Lda, P.TransA == CUBLAS_OP_N ? P.M : P.K)},
-      {10, IsShort(P.Ldb, P.TransB == CUBLAS_OP_N ? P.K : P.N)},
-      {13, IsShort(P.Ldc, P.M)}, {14, Count < 0}};
+  const std::pair<int, bool> Faults[] = {{1, unsigned{P.TransA} > CUBLAS_OP_C},
+                                         {2, unsigned{P.TransB} > CUBLAS_OP_C},
+                                         {3, P.M < 0},
+                                         {4, P.N < 0},
+                                         {5, P.K < 0},
+                                         {8, IsShort(P.Lda, P.TransA == CUBLAS_OP_N ? P.M : P.K)},
+                                         {10, IsShort(P.Ldb, P.TransB == CUBLAS_OP_N ? P.K : P.N)},
+                                         {13, IsShort(P.Ldc, P.M)},
+                                         {14, Count < 0}};
   const auto *const First = std::ranges::find(Faults, true, &std::pair<int, bool>::second);
   if (First == std::end(Faults))
     return;
   std::string Name = C.Name + std::strlen("cublas");
   if (Name.substr(1) == "gemm")
     Name.replace(1, Name.npos, "GEMM ");
-  std::printf(" ** On entry to %s parameter number %d had an illegal value\n", Name.c_str(), First->first);
+  std::printf(" ** On entry to %s parameter number %d had an illegal value\n", Name.c_str(),
+              First->first);
 }
 
 /// Also makes the type of the scalars the call's own.
@@ -59,15 +66,18 @@ Argument widenedScalar(const Argument &Scalar, Arithmetic Types) {
   return {&Room, sizeof Room};
 }
 
-Outcome multiply(Call &C, const Product &P, Arithmetic Types, In Alpha, In A, In B, In Beta, Out Result) {
+Outcome multiply(Call &C, const Product &P, Arithmetic Types, In Alpha, In A, In B, In Beta,
+                 Out Result) {
   const char TransA = C.letter(P.TransA), TransB = C.letter(P.TransB);
   const Matrix Left = operated(C, "A", A, P.TransA, P.M, P.K, P.Lda, P.OfA);
   const Matrix Right = operated(C, "B", B, P.TransB, P.K, P.N, P.Ldb, P.OfB);
   const Matrix Sum = C.matrix("C", Result, P.M, P.N, P.Ldc, Update, P.OfC);
   return C.run([=, Alpha = C.scalar("alpha", Alpha), Beta = C.scalar("beta", Beta)] {
     const Argument Kept = widenedScalar(Beta, Types);
-    const Widened X(Left, Types.Work), Y(Right, Types.Work), Z(Sum, Types.Work, !Kept.isZero(Types.Work));
-    fortran::Gemm(Types.Work, {TransA, TransB, P.M, P.N, P.K, widenedScalar(Alpha, Types), X.Data, X.Ld, Y.Data, Y.Ld, Kept, Z.Data, Z.Ld});
+    const Widened X(Left, Types.Work), Y(Right, Types.Work),
+        Z(Sum, Types.Work, !Kept.isZero(Types.Work));
+    fortran::Gemm(Types.Work, {TransA, TransB, P.M, P.N, P.K, widenedScalar(Alpha, Types), X.Data,
+                               X.Ld, Y.Data, Y.Ld, Kept, Z.Data, Z.Ld});
     Z.storeTo(Sum);
   });
 }
@@ -77,47 +87,73 @@ Outcome multiplyOnce(Call &C, const Product &P, In Alpha, In A, In B, In Beta, O
   return Types ? multiply(C, P, *Types, Alpha, A, B, Beta, Result) : C.outcome();
 }
 
-Outcome multiplyEach(Call &C, const Product &P, int Count, In Alpha, Batch A, Batch B, In Beta, Batch Results) {
+Outcome multiplyEach(Call &C, const Product &P, int Count, In Alpha, Batch A, Batch B, In Beta,
+                     Batch Results) {
   const std::optional<Arithmetic> Types = prepare(C, P, Count);
   if (!Types)
     return C.outcome();
-  return C.runBatch(Count, [=, Alpha = C.keep("alpha", Alpha), Beta = C.keep("beta", Beta)](Call &Item, int I) {
-    return multiply(Item, P, *Types, Alpha.address(), A[I], B[I], Beta.address(), Results[I]);
-  });
+  return C.runBatch(
+      Count, [=, Alpha = C.keep("alpha", Alpha), Beta = C.keep("beta", Beta)](Call &Item, int I) {
+        return multiply(Item, P, *Types, Alpha.address(), A[I], B[I], Beta.address(), Results[I]);
+      });
 }
 
-Outcome multiplyListed(Call &C, const Product &P, int Count, In Alpha, In A, In B, In Beta, In Results) {
-  return multiplyEach(C, P, Count, Alpha, C.addresses("Aarray", A, Count), C.addresses("Barray", B, Count), Beta, C.addresses("Carray", Results, Count));
+Outcome multiplyListed(Call &C, const Product &P, int Count, In Alpha, In A, In B, In Beta,
+                       In Results) {
+  return multiplyEach(C, P, Count, Alpha, C.addresses("Aarray", A, Count),
+                      C.addresses("Barray", B, Count), Beta, C.addresses("Carray", Results, Count));
 }
 
 } // namespace
 
-Outcome gemm(Call &C, Op TransA, Op TransB, int M, int N, int K, In Alpha, In A, int Lda, In B, int Ldb, In Beta, Out Result, int Ldc) {
-  return multiplyOnce(C, ofOneType(C, TransA, TransB, M, N, K, Lda, Ldb, Ldc), Alpha, A, B, Beta, Result);
+Outcome gemm(Call &C, Op TransA, Op TransB, int M, int N, int K, In Alpha, In A, int Lda, In B,
+             int Ldb, In Beta, Out Result, int Ldc) {
+  return multiplyOnce(C, ofOneType(C, TransA, TransB, M, N, K, Lda, Ldb, Ldc), Alpha, A, B, Beta,
+                      Result);
 }
 
-Outcome gemmOfMixed(Call &C, Op TransA, Op TransB, int M, int N, int K, In Alpha, In A, Type OfA, int Lda, In B, Type OfB, int Ldb, In Beta, Out Result, Type OfC, int Ldc) {
-  return multiplyOnce(C, {TransA, TransB, M, N, K, Lda, Ldb, Ldc, OfA, OfB, OfC, CUBLAS_COMPUTE_32F}, Alpha, A, B, Beta, Result);
+Outcome gemmOfMixed(Call &C, Op TransA, Op TransB, int M, int N, int K, In Alpha, In A, Type OfA,
+                    int Lda, In B, Type OfB, int Ldb, In Beta, Out Result, Type OfC, int Ldc) {
+  return multiplyOnce(C,
+                      {TransA, TransB, M, N, K, Lda, Ldb, Ldc, OfA, OfB, OfC, CUBLAS_COMPUTE_32F},
+                      Alpha, A, B, Beta, Result);
 }
 
-Outcome gemmEx(Call &C, Op TransA, Op TransB, int M, int N, int K, In Alpha, In A, Type OfA, int Lda, In B, Type OfB, int Ldb, In Beta, Out Result, Type OfC, int Ldc, cublasComputeType_t Compute, cublasGemmAlgo_t) {
-  return multiplyOnce(C, {TransA, TransB, M, N, K, Lda, Ldb, Ldc, OfA, OfB, OfC, Compute}, Alpha, A, B, Beta, Result);
+Outcome gemmEx(Call &C, Op TransA, Op TransB, int M, int N, int K, In Alpha, In A, Type OfA,
+               int Lda, In B, Type OfB, int Ldb, In Beta, Out Result, Type OfC, int Ldc,
+               cublasComputeType_t Compute, cublasGemmAlgo_t) {
+  return multiplyOnce(C, {TransA, TransB, M, N, K, Lda, Ldb, Ldc, OfA, OfB, OfC, Compute}, Alpha, A,
+                      B, Beta, Result);
 }
 
-Outcome gemmBatched(Call &C, Op TransA, Op TransB, int M, int N, int K, In Alpha, In A, int Lda, In B, int Ldb, In Beta, In Result, int Ldc, int Count) {
-  return multiplyListed(C, ofOneType(C, TransA, TransB, M, N, K, Lda, Ldb, Ldc), Count, Alpha, A, B, Beta, Result);
+Outcome gemmBatched(Call &C, Op TransA, Op TransB, int M, int N, int K, In Alpha, In A, int Lda,
+                    In B, int Ldb, In Beta, In Result, int Ldc, int Count) {
+  return multiplyListed(C, ofOneType(C, TransA, TransB, M, N, K, Lda, Ldb, Ldc), Count, Alpha, A, B,
+                        Beta, Result);
 }
 
-Outcome gemmBatchedEx(Call &C, Op TransA, Op TransB, int M, int N, int K, In Alpha, In A, Type OfA, int Lda, In B, Type OfB, int Ldb, In Beta, In Result, Type OfC, int Ldc, int Count, cublasComputeType_t Compute, cublasGemmAlgo_t) {
-  return multiplyListed(C, {TransA, TransB, M, N, K, Lda, Ldb, Ldc, OfA, OfB, OfC, Compute}, Count, Alpha, A, B, Beta, Result);
+Outcome gemmBatchedEx(Call &C, Op TransA, Op TransB, int M, int N, int K, In Alpha, In A, Type OfA,
+                      int Lda, In B, Type OfB, int Ldb, In Beta, In Result, Type OfC, int Ldc,
+                      int Count, cublasComputeType_t Compute, cublasGemmAlgo_t) {
+  return multiplyListed(C, {TransA, TransB, M, N, K, Lda, Ldb, Ldc, OfA, OfB, OfC, Compute}, Count,
+                        Alpha, A, B, Beta, Result);
 }
 
-Outcome gemmStrided(Call &C, Op TransA, Op TransB, int M, int N, int K, In Alpha, In A, int Lda, int64_t StrideA, In B, int Ldb, int64_t StrideB, In Beta, Out Result, int Ldc, int64_t StrideC, int Count) {
-  return multiplyEach(C, ofOneType(C, TransA, TransB, M, N, K, Lda, Ldb, Ldc), Count, Alpha, strided(A, StrideA, C.Element), strided(B, StrideB, C.Element), Beta, strided(Result, StrideC, C.Element));
+Outcome gemmStrided(Call &C, Op TransA, Op TransB, int M, int N, int K, In Alpha, In A, int Lda,
+                    int64_t StrideA, In B, int Ldb, int64_t StrideB, In Beta, Out Result, int Ldc,
+                    int64_t StrideC, int Count) {
+  return multiplyEach(C, ofOneType(C, TransA, TransB, M, N, K, Lda, Ldb, Ldc), Count, Alpha,
+                      strided(A, StrideA, C.Element), strided(B, StrideB, C.Element), Beta,
+                      strided(Result, StrideC, C.Element));
 }
 
-Outcome gemmStridedEx(Call &C, Op TransA, Op TransB, int M, int N, int K, In Alpha, In A, Type OfA, int Lda, int64_t StrideA, In B, Type OfB, int Ldb, int64_t StrideB, In Beta, Out Result, Type OfC, int Ldc, int64_t StrideC, int Count, cublasComputeType_t Compute, cublasGemmAlgo_t) {
-  return multiplyEach(C, {TransA, TransB, M, N, K, Lda, Ldb, Ldc, OfA, OfB, OfC, Compute}, Count, Alpha, strided(A, StrideA, OfA), strided(B, StrideB, OfB), Beta, strided(Result, StrideC, OfC));
+Outcome gemmStridedEx(Call &C, Op TransA, Op TransB, int M, int N, int K, In Alpha, In A, Type OfA,
+                      int Lda, int64_t StrideA, In B, Type OfB, int Ldb, int64_t StrideB, In Beta,
+                      Out Result, Type OfC, int Ldc, int64_t StrideC, int Count,
+                      cublasComputeType_t Compute, cublasGemmAlgo_t) {
+  return multiplyEach(C, {TransA, TransB, M, N, K, Lda, Ldb, Ldc, OfA, OfB, OfC, Compute}, Count,
+                      Alpha, strided(A, StrideA, OfA), strided(B, StrideB, OfB), Beta,
+                      strided(Result, StrideC, OfC));
 }
 
 } // namespace waste::blas

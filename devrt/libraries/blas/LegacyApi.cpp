@@ -70,14 +70,18 @@ cublasStatus cublasSetKernelStream(cudaStream_t Stream) {
 cublasStatus cublasAlloc(int Count, int ElementSize, void **Memory) {
   if (Count <= 0 || ElementSize <= 0 || !Memory)
     return CUBLAS_STATUS_INVALID_VALUE;
-  return cudaMalloc(Memory, size_t(Count) * ElementSize) == cudaSuccess ? CUBLAS_STATUS_SUCCESS : CUBLAS_STATUS_ALLOC_FAILED;
+  return cudaMalloc(Memory, size_t(Count) * ElementSize) == cudaSuccess
+             ? CUBLAS_STATUS_SUCCESS
+             : CUBLAS_STATUS_ALLOC_FAILED;
 }
 
 cublasStatus cublasFree(void *Memory) {
   return cudaFree(Memory) == cudaSuccess ? CUBLAS_STATUS_SUCCESS : CUBLAS_STATUS_INTERNAL_ERROR;
 }
 
-#define WASTE_PROCEDURE(Name, Implementation, Element, ...) WASTE_EXPORT_INSTANCE(Name, enter<#Name, blas::Implementation, Element>)
-#define WASTE_FUNCTION(Name, Implementation, Element, Result, ...) WASTE_EXPORT_INSTANCE(Name, enterForResult<#Name, blas::Implementation, Element, Result>)
+#define WASTE_PROCEDURE(Name, Implementation, Element, ...)                                        \
+  WASTE_EXPORT_INSTANCE(Name, enter<#Name, blas::Implementation, Element>)
+#define WASTE_FUNCTION(Name, Implementation, Element, Result, ...)                                 \
+  WASTE_EXPORT_INSTANCE(Name, enterForResult<#Name, blas::Implementation, Element, Result>)
 
 WASTE_BLAS_LEGACY(WASTE_PROCEDURE, WASTE_FUNCTION)

@@ -29,7 +29,8 @@ namespace {
 std::vector<char> gathered(Out X, Type Element, int Count, int Increment) {
   std::vector<char> Elements(Count * sizeOf(Element));
   const Matrix Spread{X, Element, 1, Count, std::abs(Increment)};
-  convert({Elements.data(), Element}, {Spread.at(0, Increment < 0 ? Count - 1 : 0), Element, Increment}, Count);
+  convert({Elements.data(), Element},
+          {Spread.at(0, Increment < 0 ? Count - 1 : 0), Element, Increment}, Count);
   return Elements;
 }
 
@@ -38,77 +39,109 @@ Out band(Call &C, In A, int Diagonals, int N, int Lda) {
   return C.matrix("A", A, Diagonals, N, Lda, Read).Data;
 }
 
-Outcome bySymmetric(Call &C, const Routine &Which, Fill Uplo, int N, In Alpha, In A, int Lda, In X, int IncX, In Beta, Out Y, int IncY) {
-  return C.run(Which, {C.letter(Uplo), N, C.scalar("alpha", Alpha), C.matrix("A", A, N, N, Lda, Read).Data, Lda, C.vector("x", X, N, IncX, Read), C.step(IncX), C.scalar("beta", Beta), C.vector("y", Y, N, IncY, Update), C.step(IncY)});
+Outcome bySymmetric(Call &C, const Routine &Which, Fill Uplo, int N, In Alpha, In A, int Lda, In X,
+                    int IncX, In Beta, Out Y, int IncY) {
+  return C.run(Which,
+               {C.letter(Uplo), N, C.scalar("alpha", Alpha), C.matrix("A", A, N, N, Lda, Read).Data,
+                Lda, C.vector("x", X, N, IncX, Read), C.step(IncX), C.scalar("beta", Beta),
+                C.vector("y", Y, N, IncY, Update), C.step(IncY)});
 }
 
 /// The matrix is given by the arguments that come between its order and the vector.
-Outcome byTriangle(Call &C, const Routine &Which, Fill Uplo, Op Trans, Diag Unit, int N, const Arguments &Triangle, Out X, int IncX) {
+Outcome byTriangle(Call &C, const Routine &Which, Fill Uplo, Op Trans, Diag Unit, int N,
+                   const Arguments &Triangle, Out X, int IncX) {
   Arguments All = {C.letter(Uplo), C.letter(Trans), C.letter(Unit), N};
   All.insert(All.end(), Triangle.begin(), Triangle.end());
   All.insert(All.end(), {C.vector("x", X, N, IncX, Update), C.step(IncX)});
   return C.run(Which, All);
 }
 
-Outcome addOuter(Call &C, const Routine &Which, int M, int N, In Alpha, In X, int IncX, In Y, int IncY, Out A, int Lda) {
+Outcome addOuter(Call &C, const Routine &Which, int M, int N, In Alpha, In X, int IncX, In Y,
+                 int IncY, Out A, int Lda) {
   C.skipIf(M == 0 || N == 0);
-  return C.run(Which, {M, N, C.scalar("alpha", Alpha), C.vector("x", X, M, IncX, Read), C.step(IncX), C.vector("y", Y, N, IncY, Read), C.step(IncY), C.matrix("A", A, M, N, Lda, Update).Data, Lda});
+  return C.run(Which, {M, N, C.scalar("alpha", Alpha), C.vector("x", X, M, IncX, Read),
+                       C.step(IncX), C.vector("y", Y, N, IncY, Read), C.step(IncY),
+                       C.matrix("A", A, M, N, Lda, Update).Data, Lda});
 }
 
 } // namespace
 
 /// cuBLAS is more lenient here than BLAS: it ignores negative sizes, takes any other operation for
 /// the transpose, and lets x be one element repeated.
-Outcome gemv(Call &C, Op Trans, int M, int N, In Alpha, In A, int Lda, In X, int IncX, In Beta, Out Y, int IncY) {
+Outcome gemv(Call &C, Op Trans, int M, int N, In Alpha, In A, int Lda, In X, int IncX, In Beta,
+             Out Y, int IncY) {
   if (M <= 0 || N <= 0)
     return C.outcome();
   const char Letter = Trans == CUBLAS_OP_N ? 'N' : Trans == CUBLAS_OP_C ? 'C' : 'T';
   const int Inputs = Letter == 'N' ? N : M, Outputs = Letter == 'N' ? M : N;
   const Matrix Factor = C.matrix("A", A, M, N, Lda, Read);
   C.step(IncY);
-  return C.run([=, Alpha = C.scalar("alpha", Alpha), X = C.vector("x", X, Inputs, IncX, Read), Beta = C.scalar("beta", Beta), Y = C.vector("y", Y, Outputs, IncY, Update)] {
+  return C.run([=, Alpha = C.scalar("alpha", Alpha), X = C.vector("x", X, Inputs, IncX, Read),
+                Beta = C.scalar("beta", Beta), Y = C.vector("y", Y, Outputs, IncY, Update)] {
     const std::vector<char> Repeated = gathered(X, Factor.Element, IncX == 0 ? Inputs : 0, 0);
-    fortran::Gemv(Factor.Element, {Letter, M, N, Alpha, Factor.Data, Lda, IncX == 0 ? In(Repeated.data()) : X, IncX == 0 ? 1 : IncX, Beta, Y, IncY});
+    fortran::Gemv(Factor.Element,
+                  {Letter, M, N, Alpha, Factor.Data, Lda, IncX == 0 ? In(Repeated.data()) : X,
+                   IncX == 0 ? 1 : IncX, Beta, Y, IncY});
   });
 }
 
-Outcome gbmv(Call &C, Op Trans, int M, int N, int Below, int Above, In Alpha, In A, int Lda, In X, int IncX, In Beta, Out Y, int IncY) {
+Outcome gbmv(Call &C, Op Trans, int M, int N, int Below, int Above, In Alpha, In A, int Lda, In X,
+             int IncX, In Beta, Out Y, int IncY) {
   C.require(Below >= 0 && Above >= 0, "a negative number of diagonals");
   C.skipIf(M == 0 || N == 0);
   const bool IsPlain = Trans == CUBLAS_OP_N;
-  return C.run(fortran::Gbmv, {C.letter(Trans), M, N, Below, Above, C.scalar("alpha", Alpha), band(C, A, Below + Above + 1, N, Lda), Lda, C.vector("x", X, IsPlain ? N : M, IncX, Read), C.step(IncX), C.scalar("beta", Beta), C.vector("y", Y, IsPlain ? M : N, IncY, Update), C.step(IncY)});
+  return C.run(fortran::Gbmv,
+               {C.letter(Trans), M, N, Below, Above, C.scalar("alpha", Alpha),
+                band(C, A, Below + Above + 1, N, Lda), Lda,
+                C.vector("x", X, IsPlain ? N : M, IncX, Read), C.step(IncX), C.scalar("beta", Beta),
+                C.vector("y", Y, IsPlain ? M : N, IncY, Update), C.step(IncY)});
 }
 
-Outcome symv(Call &C, Fill Uplo, int N, In Alpha, In A, int Lda, In X, int IncX, In Beta, Out Y, int IncY) {
+Outcome symv(Call &C, Fill Uplo, int N, In Alpha, In A, int Lda, In X, int IncX, In Beta, Out Y,
+             int IncY) {
   return bySymmetric(C, fortran::Symv, Uplo, N, Alpha, A, Lda, X, IncX, Beta, Y, IncY);
 }
 
-Outcome hemv(Call &C, Fill Uplo, int N, In Alpha, In A, int Lda, In X, int IncX, In Beta, Out Y, int IncY) {
+Outcome hemv(Call &C, Fill Uplo, int N, In Alpha, In A, int Lda, In X, int IncX, In Beta, Out Y,
+             int IncY) {
   return bySymmetric(C, fortran::Hemv, Uplo, N, Alpha, A, Lda, X, IncX, Beta, Y, IncY);
 }
 
-Outcome hbmv(Call &C, Fill Uplo, int N, int K, In Alpha, In A, int Lda, In X, int IncX, In Beta, Out Y, int IncY) {
-  return C.run(fortran::Hbmv, {C.letter(Uplo), N, K, C.scalar("alpha", Alpha), band(C, A, K + 1, N, Lda), Lda, C.vector("x", X, N, IncX, Read), C.step(IncX), C.scalar("beta", Beta), C.vector("y", Y, N, IncY, Update), C.step(IncY)});
+Outcome hbmv(Call &C, Fill Uplo, int N, int K, In Alpha, In A, int Lda, In X, int IncX, In Beta,
+             Out Y, int IncY) {
+  return C.run(fortran::Hbmv,
+               {C.letter(Uplo), N, K, C.scalar("alpha", Alpha), band(C, A, K + 1, N, Lda), Lda,
+                C.vector("x", X, N, IncX, Read), C.step(IncX), C.scalar("beta", Beta),
+                C.vector("y", Y, N, IncY, Update), C.step(IncY)});
 }
 
 Outcome hpmv(Call &C, Fill Uplo, int N, In Alpha, In A, In X, int IncX, In Beta, Out Y, int IncY) {
-  return C.run(fortran::Hpmv, {C.letter(Uplo), N, C.scalar("alpha", Alpha), C.packed("AP", A, N, Read), C.vector("x", X, N, IncX, Read), C.step(IncX), C.scalar("beta", Beta), C.vector("y", Y, N, IncY, Update), C.step(IncY)});
+  return C.run(fortran::Hpmv,
+               {C.letter(Uplo), N, C.scalar("alpha", Alpha), C.packed("AP", A, N, Read),
+                C.vector("x", X, N, IncX, Read), C.step(IncX), C.scalar("beta", Beta),
+                C.vector("y", Y, N, IncY, Update), C.step(IncY)});
 }
 
 Outcome trmv(Call &C, Fill Uplo, Op Trans, Diag Unit, int N, In A, int Lda, Out X, int IncX) {
-  return byTriangle(C, fortran::Trmv, Uplo, Trans, Unit, N, {C.matrix("A", A, N, N, Lda, Read).Data, Lda}, X, IncX);
+  return byTriangle(C, fortran::Trmv, Uplo, Trans, Unit, N,
+                    {C.matrix("A", A, N, N, Lda, Read).Data, Lda}, X, IncX);
 }
 
 Outcome trsv(Call &C, Fill Uplo, Op Trans, Diag Unit, int N, In A, int Lda, Out X, int IncX) {
-  return byTriangle(C, fortran::Trsv, Uplo, Trans, Unit, N, {C.matrix("A", A, N, N, Lda, Read).Data, Lda}, X, IncX);
+  return byTriangle(C, fortran::Trsv, Uplo, Trans, Unit, N,
+                    {C.matrix("A", A, N, N, Lda, Read).Data, Lda}, X, IncX);
 }
 
-Outcome tbmv(Call &C, Fill Uplo, Op Trans, Diag Unit, int N, int K, In A, int Lda, Out X, int IncX) {
-  return byTriangle(C, fortran::Tbmv, Uplo, Trans, Unit, N, {K, band(C, A, K + 1, N, Lda), Lda}, X, IncX);
+Outcome tbmv(Call &C, Fill Uplo, Op Trans, Diag Unit, int N, int K, In A, int Lda, Out X,
+             int IncX) {
+  return byTriangle(C, fortran::Tbmv, Uplo, Trans, Unit, N, {K, band(C, A, K + 1, N, Lda), Lda}, X,
+                    IncX);
 }
 
-Outcome tbsv(Call &C, Fill Uplo, Op Trans, Diag Unit, int N, int K, In A, int Lda, Out X, int IncX) {
-  return byTriangle(C, fortran::Tbsv, Uplo, Trans, Unit, N, {K, band(C, A, K + 1, N, Lda), Lda}, X, IncX);
+Outcome tbsv(Call &C, Fill Uplo, Op Trans, Diag Unit, int N, int K, In A, int Lda, Out X,
+             int IncX) {
+  return byTriangle(C, fortran::Tbsv, Uplo, Trans, Unit, N, {K, band(C, A, K + 1, N, Lda), Lda}, X,
+                    IncX);
 }
 
 Outcome tpmv(Call &C, Fill Uplo, Op Trans, Diag Unit, int N, In A, Out X, int IncX) {
@@ -128,11 +161,15 @@ Outcome gerc(Call &C, int M, int N, In Alpha, In X, int IncX, In Y, int IncY, Ou
 }
 
 Outcome syr(Call &C, Fill Uplo, int N, In Alpha, In X, int IncX, Out A, int Lda) {
-  return C.run(fortran::Syr, {C.letter(Uplo), N, C.scalar("alpha", Alpha), C.vector("x", X, N, IncX, Read), C.step(IncX), C.matrix("A", A, N, N, Lda, Update).Data, Lda});
+  return C.run(fortran::Syr,
+               {C.letter(Uplo), N, C.scalar("alpha", Alpha), C.vector("x", X, N, IncX, Read),
+                C.step(IncX), C.matrix("A", A, N, N, Lda, Update).Data, Lda});
 }
 
 Outcome her(Call &C, Fill Uplo, int N, In Alpha, In X, int IncX, Out A, int Lda) {
-  return C.run(fortran::Her, {C.letter(Uplo), N, C.realScalar("alpha", Alpha), C.vector("x", X, N, IncX, Read), C.step(IncX), C.matrix("A", A, N, N, Lda, Update).Data, Lda});
+  return C.run(fortran::Her,
+               {C.letter(Uplo), N, C.realScalar("alpha", Alpha), C.vector("x", X, N, IncX, Read),
+                C.step(IncX), C.matrix("A", A, N, N, Lda, Update).Data, Lda});
 }
 
 /// BLAS has no complex form of this, but it is an update of rank 2k with k = 1.
@@ -141,21 +178,33 @@ Outcome syr2(Call &C, Fill Uplo, int N, In Alpha, In X, int IncX, In Y, int IncY
     return her2(C, Uplo, N, Alpha, X, IncX, Y, IncY, A, Lda);
   C.skipIf(N == 0);
   const Matrix Sum = C.matrix("A", A, N, N, Lda, Update);
-  return C.run([=, Letter = C.letter(Uplo), Alpha = C.scalar("alpha", Alpha), X = C.vector("x", X, N, C.step(IncX), Read), Y = C.vector("y", Y, N, C.step(IncY), Read)] {
-    fortran::Syr2k(Sum.Element, {Letter, 'N', N, 1, Alpha, gathered(X, Sum.Element, N, IncX).data(), N, gathered(Y, Sum.Element, N, IncY).data(), N, Argument::number(1, Sum.Element), Sum.Data, Lda});
+  return C.run([=, Letter = C.letter(Uplo), Alpha = C.scalar("alpha", Alpha),
+                X = C.vector("x", X, N, C.step(IncX), Read),
+                Y = C.vector("y", Y, N, C.step(IncY), Read)] {
+    fortran::Syr2k(Sum.Element, {Letter, 'N', N, 1, Alpha, gathered(X, Sum.Element, N, IncX).data(),
+                                 N, gathered(Y, Sum.Element, N, IncY).data(), N,
+                                 Argument::number(1, Sum.Element), Sum.Data, Lda});
   });
 }
 
 Outcome her2(Call &C, Fill Uplo, int N, In Alpha, In X, int IncX, In Y, int IncY, Out A, int Lda) {
-  return C.run(fortran::Her2, {C.letter(Uplo), N, C.scalar("alpha", Alpha), C.vector("x", X, N, IncX, Read), C.step(IncX), C.vector("y", Y, N, IncY, Read), C.step(IncY), C.matrix("A", A, N, N, Lda, Update).Data, Lda});
+  return C.run(fortran::Her2,
+               {C.letter(Uplo), N, C.scalar("alpha", Alpha), C.vector("x", X, N, IncX, Read),
+                C.step(IncX), C.vector("y", Y, N, IncY, Read), C.step(IncY),
+                C.matrix("A", A, N, N, Lda, Update).Data, Lda});
 }
 
 Outcome hpr(Call &C, Fill Uplo, int N, In Alpha, In X, int IncX, Out A) {
-  return C.run(fortran::Hpr, {C.letter(Uplo), N, C.realScalar("alpha", Alpha), C.vector("x", X, N, IncX, Read), C.step(IncX), C.packed("AP", A, N, Update)});
+  return C.run(fortran::Hpr,
+               {C.letter(Uplo), N, C.realScalar("alpha", Alpha), C.vector("x", X, N, IncX, Read),
+                C.step(IncX), C.packed("AP", A, N, Update)});
 }
 
 Outcome hpr2(Call &C, Fill Uplo, int N, In Alpha, In X, int IncX, In Y, int IncY, Out A) {
-  return C.run(fortran::Hpr2, {C.letter(Uplo), N, C.scalar("alpha", Alpha), C.vector("x", X, N, IncX, Read), C.step(IncX), C.vector("y", Y, N, IncY, Read), C.step(IncY), C.packed("AP", A, N, Update)});
+  return C.run(fortran::Hpr2,
+               {C.letter(Uplo), N, C.scalar("alpha", Alpha), C.vector("x", X, N, IncX, Read),
+                C.step(IncX), C.vector("y", Y, N, IncY, Read), C.step(IncY),
+                C.packed("AP", A, N, Update)});
 }
 
 } // namespace waste::blas

@@ -43,6 +43,8 @@ struct Layouts {
 /// Leaves the call's outcome as that of a product with these descriptors, whatever its addresses.
 void checkProduct(algebra::Call &C, const Operation &How, const Layouts &Of);
 
-algebra::Outcome matmul(algebra::Call &C, const Operation &How, const Layouts &Of, const void *Alpha, const void *A, const void *B, const void *Beta, const void *Addend, void *D);
+algebra::Outcome matmul(algebra::Call &C, const Operation &How, const Layouts &Of,
+                        const void *Alpha, const void *A, const void *B, const void *Beta,
+                        const void *Addend, void *D);
 
 } // namespace waste::blas::lt

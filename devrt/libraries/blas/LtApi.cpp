@@ -32,30 +32,58 @@ struct Attribute {
 #define WASTE_FIELD(Struct, Which, Member) {Which, offsetof(Struct, Member), sizeof(Struct::Member)}
 #define WASTE_LAYOUT(Which, Member) WASTE_FIELD(Layout, CUBLASLT_MATRIX_LAYOUT_##Which, Member)
 #define WASTE_OPERATION(Which, Member) WASTE_FIELD(Operation, CUBLASLT_MATMUL_DESC_##Which, Member)
-#define WASTE_PREFERENCE(Which, Member) WASTE_FIELD(Preference, CUBLASLT_MATMUL_PREF_##Which, Member)
+#define WASTE_PREFERENCE(Which, Member)                                                            \
+  WASTE_FIELD(Preference, CUBLASLT_MATMUL_PREF_##Which, Member)
 
-constexpr Attribute LayoutAttributes[] = {
-    WASTE_LAYOUT(TYPE, Element), WASTE_LAYOUT(ORDER, Order), WASTE_LAYOUT(ROWS, Rows), WASTE_LAYOUT(COLS, Columns), WASTE_LAYOUT(LD, Ld),
-    WASTE_LAYOUT(BATCH_COUNT, Count), WASTE_LAYOUT(STRIDED_BATCH_OFFSET, Stride), WASTE_LAYOUT(PLANE_OFFSET, PlaneOffset), WASTE_LAYOUT(BATCH_MODE, ListsAddresses)};
+constexpr Attribute LayoutAttributes[] = {WASTE_LAYOUT(TYPE, Element),
+                                          WASTE_LAYOUT(ORDER, Order),
+                                          WASTE_LAYOUT(ROWS, Rows),
+                                          WASTE_LAYOUT(COLS, Columns),
+                                          WASTE_LAYOUT(LD, Ld),
+                                          WASTE_LAYOUT(BATCH_COUNT, Count),
+                                          WASTE_LAYOUT(STRIDED_BATCH_OFFSET, Stride),
+                                          WASTE_LAYOUT(PLANE_OFFSET, PlaneOffset),
+                                          WASTE_LAYOUT(BATCH_MODE, ListsAddresses)};
 
 constexpr Attribute OperationAttributes[] = {
-    WASTE_OPERATION(COMPUTE_TYPE, Compute), WASTE_OPERATION(SCALE_TYPE, Scalar), WASTE_OPERATION(POINTER_MODE, PointerMode),
-    WASTE_OPERATION(TRANSA, TransA), WASTE_OPERATION(TRANSB, TransB), WASTE_OPERATION(TRANSC, TransC), WASTE_OPERATION(FILL_MODE, FillMode),
-    WASTE_OPERATION(EPILOGUE, Epilogue), WASTE_OPERATION(BIAS_POINTER, Bias), WASTE_OPERATION(BIAS_BATCH_STRIDE, BiasStride),
-    WASTE_OPERATION(BIAS_DATA_TYPE, BiasType), WASTE_OPERATION(EPILOGUE_AUX_POINTER, Aux), WASTE_OPERATION(EPILOGUE_AUX_LD, AuxLd),
-    WASTE_OPERATION(EPILOGUE_AUX_BATCH_STRIDE, AuxStride), WASTE_OPERATION(EPILOGUE_AUX_DATA_TYPE, AuxType),
-    WASTE_OPERATION(EPILOGUE_AUX_SCALE_POINTER, AuxScale), WASTE_OPERATION(EPILOGUE_AUX_AMAX_POINTER, LargestAux),
-    WASTE_OPERATION(ALPHA_VECTOR_BATCH_STRIDE, AlphaStride), WASTE_OPERATION(SM_COUNT_TARGET, Multiprocessors),
-    WASTE_OPERATION(A_SCALE_POINTER, ScaleA), WASTE_OPERATION(B_SCALE_POINTER, ScaleB), WASTE_OPERATION(C_SCALE_POINTER, ScaleC),
-    WASTE_OPERATION(D_SCALE_POINTER, ScaleD), WASTE_OPERATION(AMAX_D_POINTER, LargestOutput), WASTE_OPERATION(FAST_ACCUM, AccumulatesFast)};
+    WASTE_OPERATION(COMPUTE_TYPE, Compute),
+    WASTE_OPERATION(SCALE_TYPE, Scalar),
+    WASTE_OPERATION(POINTER_MODE, PointerMode),
+    WASTE_OPERATION(TRANSA, TransA),
+    WASTE_OPERATION(TRANSB, TransB),
+    WASTE_OPERATION(TRANSC, TransC),
+    WASTE_OPERATION(FILL_MODE, FillMode),
+    WASTE_OPERATION(EPILOGUE, Epilogue),
+    WASTE_OPERATION(BIAS_POINTER, Bias),
+    WASTE_OPERATION(BIAS_BATCH_STRIDE, BiasStride),
+    WASTE_OPERATION(BIAS_DATA_TYPE, BiasType),
+    WASTE_OPERATION(EPILOGUE_AUX_POINTER, Aux),
+    WASTE_OPERATION(EPILOGUE_AUX_LD, AuxLd),
+    WASTE_OPERATION(EPILOGUE_AUX_BATCH_STRIDE, AuxStride),
+    WASTE_OPERATION(EPILOGUE_AUX_DATA_TYPE, AuxType),
+    WASTE_OPERATION(EPILOGUE_AUX_SCALE_POINTER, AuxScale),
+    WASTE_OPERATION(EPILOGUE_AUX_AMAX_POINTER, LargestAux),
+    WASTE_OPERATION(ALPHA_VECTOR_BATCH_STRIDE, AlphaStride),
+    WASTE_OPERATION(SM_COUNT_TARGET, Multiprocessors),
+    WASTE_OPERATION(A_SCALE_POINTER, ScaleA),
+    WASTE_OPERATION(B_SCALE_POINTER, ScaleB),
+    WASTE_OPERATION(C_SCALE_POINTER, ScaleC),
+    WASTE_OPERATION(D_SCALE_POINTER, ScaleD),
+    WASTE_OPERATION(AMAX_D_POINTER, LargestOutput),
+    WASTE_OPERATION(FAST_ACCUM, AccumulatesFast)};
 
-constexpr Attribute PreferenceAttributes[] = {
-    WASTE_PREFERENCE(SEARCH_MODE, Search), WASTE_PREFERENCE(MAX_WORKSPACE_BYTES, Workspace), WASTE_PREFERENCE(REDUCTION_SCHEME_MASK, Reductions),
-    WASTE_PREFERENCE(MIN_ALIGNMENT_A_BYTES, AlignmentA), WASTE_PREFERENCE(MIN_ALIGNMENT_B_BYTES, AlignmentB),
-    WASTE_PREFERENCE(MIN_ALIGNMENT_C_BYTES, AlignmentC), WASTE_PREFERENCE(MIN_ALIGNMENT_D_BYTES, AlignmentD),
-    WASTE_PREFERENCE(MAX_WAVES_COUNT, Waves), WASTE_PREFERENCE(IMPL_MASK, Implementations)};
+constexpr Attribute PreferenceAttributes[] = {WASTE_PREFERENCE(SEARCH_MODE, Search),
+                                              WASTE_PREFERENCE(MAX_WORKSPACE_BYTES, Workspace),
+                                              WASTE_PREFERENCE(REDUCTION_SCHEME_MASK, Reductions),
+                                              WASTE_PREFERENCE(MIN_ALIGNMENT_A_BYTES, AlignmentA),
+                                              WASTE_PREFERENCE(MIN_ALIGNMENT_B_BYTES, AlignmentB),
+                                              WASTE_PREFERENCE(MIN_ALIGNMENT_C_BYTES, AlignmentC),
+                                              WASTE_PREFERENCE(MIN_ALIGNMENT_D_BYTES, AlignmentD),
+                                              WASTE_PREFERENCE(MAX_WAVES_COUNT, Waves),
+                                              WASTE_PREFERENCE(IMPL_MASK, Implementations)};
 
-template <class Opaque, class Contents> cublasStatus_t initialize(Opaque *Room, size_t Size, const Contents &Value) {
+template <class Opaque, class Contents>
+cublasStatus_t initialize(Opaque *Room, size_t Size, const Contents &Value) {
   static_assert(sizeof Value <= sizeof *Room);
   if (!Room || Size < sizeof *Room)
     return CUBLAS_STATUS_INVALID_VALUE;
@@ -63,8 +91,10 @@ template <class Opaque, class Contents> cublasStatus_t initialize(Opaque *Room, 
   return CUBLAS_STATUS_SUCCESS;
 }
 
-template <class Opaque, class Contents> cublasStatus_t create(Opaque **Result, const Contents &Value) {
-  return Result ? initialize(*Result = new Opaque, sizeof(Opaque), Value) : CUBLAS_STATUS_INVALID_VALUE;
+template <class Opaque, class Contents>
+cublasStatus_t create(Opaque **Result, const Contents &Value) {
+  return Result ? initialize(*Result = new Opaque, sizeof(Opaque), Value)
+                : CUBLAS_STATUS_INVALID_VALUE;
 }
 
 /// Empty for an attribute that we lack.
@@ -96,13 +126,15 @@ cublasStatus_t getField(std::span<char> Field, void *Value, size_t Size, size_t 
 
 /// Runs Body(const Operation &, const lt::Layouts &). A handle of cuBLAS serves as well as ours.
 template <class Function>
-cublasStatus_t withDescriptors(cublasLtHandle_t Handle, cublasLtMatmulDesc_t How, std::array<cublasLtMatrixLayout_t, 4> Of, Function Body) {
+cublasStatus_t withDescriptors(cublasLtHandle_t Handle, cublasLtMatmulDesc_t How,
+                               std::array<cublasLtMatrixLayout_t, 4> Of, Function Body) {
   if (!Handle)
     return CUBLAS_STATUS_NOT_INITIALIZED;
   if (!How || std::ranges::count(Of, nullptr) != 0)
     return CUBLAS_STATUS_INVALID_VALUE;
   auto At = [&](int Index) { return *reinterpret_cast<const Layout *>(Of[Index]); };
-  return statusOf(Body(*reinterpret_cast<const Operation *>(How), lt::Layouts{At(0), At(1), At(2), At(3)}));
+  return statusOf(
+      Body(*reinterpret_cast<const Operation *>(How), lt::Layouts{At(0), At(1), At(2), At(3)}));
 }
 
 } // namespace
@@ -118,7 +150,8 @@ cublasStatus_t cublasLtDestroy(cublasLtHandle_t Handle) {
 }
 
 cublasStatus_t cublasLtGetProperty(libraryPropertyType Part, int *Result) {
-  return require(libraries::giveVersionPart(Part, Result, CUBLAS_VER_MAJOR, CUBLAS_VER_MINOR, CUBLAS_VER_PATCH));
+  return require(libraries::giveVersionPart(Part, Result, CUBLAS_VER_MAJOR, CUBLAS_VER_MINOR,
+                                            CUBLAS_VER_PATCH));
 }
 
 size_t cublasLtGetVersion() { return CUBLAS_VERSION; }
@@ -126,53 +159,83 @@ size_t cublasLtGetCudartVersion() { return CUDART_VERSION; }
 const char *cublasLtGetStatusName(cublasStatus_t Status) { return wordsFor(Status).Name; }
 const char *cublasLtGetStatusString(cublasStatus_t Status) { return wordsFor(Status).Text; }
 
-cublasStatus_t cublasLtMatrixLayoutCreate(cublasLtMatrixLayout_t *Result, cudaDataType Element, uint64_t Rows, uint64_t Columns, int64_t Ld) {
+cublasStatus_t cublasLtMatrixLayoutCreate(cublasLtMatrixLayout_t *Result, cudaDataType Element,
+                                          uint64_t Rows, uint64_t Columns, int64_t Ld) {
   return create(Result, Layout{Element, CUBLASLT_ORDER_COL, Rows, Columns, Ld});
 }
 
-cublasStatus_t cublasLtMatrixLayoutInit_internal(cublasLtMatrixLayout_t Room, size_t Size, cudaDataType Element, uint64_t Rows, uint64_t Columns, int64_t Ld) {
+cublasStatus_t cublasLtMatrixLayoutInit_internal(cublasLtMatrixLayout_t Room, size_t Size,
+                                                 cudaDataType Element, uint64_t Rows,
+                                                 uint64_t Columns, int64_t Ld) {
   return initialize(Room, Size, Layout{Element, CUBLASLT_ORDER_COL, Rows, Columns, Ld});
 }
 
-cublasStatus_t cublasLtMatmulDescCreate(cublasLtMatmulDesc_t *Result, cublasComputeType_t Compute, cudaDataType Scalar) {
+cublasStatus_t cublasLtMatmulDescCreate(cublasLtMatmulDesc_t *Result, cublasComputeType_t Compute,
+                                        cudaDataType Scalar) {
   return create(Result, Operation{Compute, Scalar});
 }
 
-cublasStatus_t cublasLtMatmulDescInit_internal(cublasLtMatmulDesc_t Room, size_t Size, cublasComputeType_t Compute, cudaDataType Scalar) {
+cublasStatus_t cublasLtMatmulDescInit_internal(cublasLtMatmulDesc_t Room, size_t Size,
+                                               cublasComputeType_t Compute, cudaDataType Scalar) {
   return initialize(Room, Size, Operation{Compute, Scalar});
 }
 
-cublasStatus_t cublasLtMatmulPreferenceCreate(cublasLtMatmulPreference_t *Result) { return create(Result, Preference()); }
+cublasStatus_t cublasLtMatmulPreferenceCreate(cublasLtMatmulPreference_t *Result) {
+  return create(Result, Preference());
+}
 
-cublasStatus_t cublasLtMatmulPreferenceInit_internal(cublasLtMatmulPreference_t Room, size_t Size) { return initialize(Room, Size, Preference()); }
+cublasStatus_t cublasLtMatmulPreferenceInit_internal(cublasLtMatmulPreference_t Room, size_t Size) {
+  return initialize(Room, Size, Preference());
+}
 
 #define WASTE_DESCRIPTOR(Name, Key, Attributes)                                                    \
   cublasStatus_t Name##Destroy(Name##_t Old) {                                                     \
     delete Old;                                                                                    \
     return CUBLAS_STATUS_SUCCESS;                                                                  \
   }                                                                                                \
-  cublasStatus_t Name##SetAttribute(Name##_t Of, Key Which, const void *Value, size_t Size) { return setField(fieldOf(Of, Attributes, Which), Value, Size); } \
-  cublasStatus_t Name##GetAttribute(Name##_t Of, Key Which, void *Value, size_t Size, size_t *Written) { return getField(fieldOf(Of, Attributes, Which), Value, Size, Written); }
+  cublasStatus_t Name##SetAttribute(Name##_t Of, Key Which, const void *Value, size_t Size) {      \
+    return setField(fieldOf(Of, Attributes, Which), Value, Size);                                  \
+  }                                                                                                \
+  cublasStatus_t Name##GetAttribute(Name##_t Of, Key Which, void *Value, size_t Size,              \
+                                    size_t *Written) {                                             \
+    return getField(fieldOf(Of, Attributes, Which), Value, Size, Written);                         \
+  }
 
 WASTE_DESCRIPTOR(cublasLtMatrixLayout, cublasLtMatrixLayoutAttribute_t, LayoutAttributes)
 WASTE_DESCRIPTOR(cublasLtMatmulDesc, cublasLtMatmulDescAttributes_t, OperationAttributes)
-WASTE_DESCRIPTOR(cublasLtMatmulPreference, cublasLtMatmulPreferenceAttributes_t, PreferenceAttributes)
+WASTE_DESCRIPTOR(cublasLtMatmulPreference, cublasLtMatmulPreferenceAttributes_t,
+                 PreferenceAttributes)
 
-cublasStatus_t cublasLtMatmulAlgoGetHeuristic(cublasLtHandle_t Handle, cublasLtMatmulDesc_t Described, cublasLtMatrixLayout_t A, cublasLtMatrixLayout_t B, cublasLtMatrixLayout_t C, cublasLtMatrixLayout_t D, cublasLtMatmulPreference_t /*Preference*/, int Wanted, cublasLtMatmulHeuristicResult_t Results[], int *Found) {
+cublasStatus_t cublasLtMatmulAlgoGetHeuristic(cublasLtHandle_t Handle,
+                                              cublasLtMatmulDesc_t Described,
+                                              cublasLtMatrixLayout_t A, cublasLtMatrixLayout_t B,
+                                              cublasLtMatrixLayout_t C, cublasLtMatrixLayout_t D,
+                                              cublasLtMatmulPreference_t /*Preference*/, int Wanted,
+                                              cublasLtMatmulHeuristicResult_t Results[],
+                                              int *Found) {
   if (Wanted <= 0 || !Results || !Found)
     return CUBLAS_STATUS_INVALID_VALUE;
-  return withDescriptors(Handle, Described, {A, B, C, D}, [&](const Operation &How, const lt::Layouts &Of) {
-    algebra::Call Query("cublasLtMatmulAlgoGetHeuristic", nullptr, How.Scalar);
-    lt::checkProduct(Query, How, Of);
-    *Found = Query.outcome() == algebra::Outcome::Done;
-    Results[0] = {{}, 0, statusOf(Query.outcome()), 1, {}};
-    return Query.outcome();
-  });
+  return withDescriptors(
+      Handle, Described, {A, B, C, D}, [&](const Operation &How, const lt::Layouts &Of) {
+        algebra::Call Query("cublasLtMatmulAlgoGetHeuristic", nullptr, How.Scalar);
+        lt::checkProduct(Query, How, Of);
+        *Found = Query.outcome() == algebra::Outcome::Done;
+        Results[0] = {{}, 0, statusOf(Query.outcome()), 1, {}};
+        return Query.outcome();
+      });
 }
 
-cublasStatus_t cublasLtMatmul(cublasLtHandle_t Handle, cublasLtMatmulDesc_t Described, const void *Alpha, const void *A, cublasLtMatrixLayout_t OfA, const void *B, cublasLtMatrixLayout_t OfB, const void *Beta, const void *C, cublasLtMatrixLayout_t OfC, void *D, cublasLtMatrixLayout_t OfD, const cublasLtMatmulAlgo_t * /*Algorithm*/, void * /*Workspace*/, size_t /*WorkspaceSize*/, cudaStream_t Stream) {
-  return withDescriptors(Handle, Described, {OfA, OfB, OfC ? OfC : OfD, OfD}, [&](const Operation &How, const lt::Layouts &Of) {
-    algebra::Call Product("cublasLtMatmul", Stream, How.Scalar, How.PointerMode == CUBLASLT_POINTER_MODE_DEVICE);
-    return lt::matmul(Product, How, Of, Alpha, A, B, Beta, C, D);
-  });
+cublasStatus_t cublasLtMatmul(cublasLtHandle_t Handle, cublasLtMatmulDesc_t Described,
+                              const void *Alpha, const void *A, cublasLtMatrixLayout_t OfA,
+                              const void *B, cublasLtMatrixLayout_t OfB, const void *Beta,
+                              const void *C, cublasLtMatrixLayout_t OfC, void *D,
+                              cublasLtMatrixLayout_t OfD,
+                              const cublasLtMatmulAlgo_t * /*Algorithm*/, void * /*Workspace*/,
+                              size_t /*WorkspaceSize*/, cudaStream_t Stream) {
+  return withDescriptors(Handle, Described, {OfA, OfB, OfC ? OfC : OfD, OfD},
+                         [&](const Operation &How, const lt::Layouts &Of) {
+                           algebra::Call Product("cublasLtMatmul", Stream, How.Scalar,
+                                                 How.PointerMode == CUBLASLT_POINTER_MODE_DEVICE);
+                           return lt::matmul(Product, How, Of, Alpha, A, B, Beta, C, D);
+                         });
 }

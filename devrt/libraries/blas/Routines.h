@@ -35,10 +35,12 @@ Outcome rotmg(Call &C, Out D1, Out D2, Out X1, In Y1, Out Parameters);
 Outcome dotu(Call &C, int N, In X, int IncX, In Y, int IncY, Out Result);
 Outcome nrm2(Call &C, int N, In X, int IncX, Out Result);
 Outcome iamax(Call &C, int N, In X, int IncX, Position Result);
-Outcome dotuEx(Call &C, int N, In X, Type OfX, int IncX, In Y, Type OfY, int IncY, Out Result, Type OfResult, Type Work);
+Outcome dotuEx(Call &C, int N, In X, Type OfX, int IncX, In Y, Type OfY, int IncY, Out Result,
+               Type OfResult, Type Work);
 Outcome nrm2Ex(Call &C, int N, In X, Type OfX, int IncX, Out Result, Type OfResult, Type Work);
 Outcome scalEx(Call &C, int N, In Alpha, Type OfAlpha, Out X, Type OfX, int IncX, Type Work);
-Outcome axpyEx(Call &C, int N, In Alpha, Type OfAlpha, In X, Type OfX, int IncX, Out Y, Type OfY, int IncY, Type Work);
+Outcome axpyEx(Call &C, int N, In Alpha, Type OfAlpha, In X, Type OfX, int IncX, Out Y, Type OfY,
+               int IncY, Type Work);
 decltype(scal) scalByReal;
 decltype(rot) rotByReal;
 decltype(dotu) dotc;
@@ -47,10 +49,14 @@ decltype(iamax) iamin;
 decltype(dotuEx) dotcEx;
 
 // Level2.cpp
-Outcome gemv(Call &C, Op Trans, int M, int N, In Alpha, In A, int Lda, In X, int IncX, In Beta, Out Y, int IncY);
-Outcome gbmv(Call &C, Op Trans, int M, int N, int Below, int Above, In Alpha, In A, int Lda, In X, int IncX, In Beta, Out Y, int IncY);
-Outcome symv(Call &C, Fill Uplo, int N, In Alpha, In A, int Lda, In X, int IncX, In Beta, Out Y, int IncY);
-Outcome hbmv(Call &C, Fill Uplo, int N, int K, In Alpha, In A, int Lda, In X, int IncX, In Beta, Out Y, int IncY);
+Outcome gemv(Call &C, Op Trans, int M, int N, In Alpha, In A, int Lda, In X, int IncX, In Beta,
+             Out Y, int IncY);
+Outcome gbmv(Call &C, Op Trans, int M, int N, int Below, int Above, In Alpha, In A, int Lda, In X,
+             int IncX, In Beta, Out Y, int IncY);
+Outcome symv(Call &C, Fill Uplo, int N, In Alpha, In A, int Lda, In X, int IncX, In Beta, Out Y,
+             int IncY);
+Outcome hbmv(Call &C, Fill Uplo, int N, int K, In Alpha, In A, int Lda, In X, int IncX, In Beta,
+             Out Y, int IncY);
 Outcome hpmv(Call &C, Fill Uplo, int N, In Alpha, In A, In X, int IncX, In Beta, Out Y, int IncY);
 Outcome trmv(Call &C, Fill Uplo, Op Trans, Diag Unit, int N, In A, int Lda, Out X, int IncX);
 Outcome tbmv(Call &C, Fill Uplo, Op Trans, Diag Unit, int N, int K, In A, int Lda, Out X, int IncX);
@@ -69,12 +75,18 @@ decltype(syr) her;
 decltype(syr2) her2;
 
 // Level3.cpp
-Outcome symm(Call &C, Side Where, Fill Uplo, int M, int N, In Alpha, In A, int Lda, In B, int Ldb, In Beta, Out Result, int Ldc);
-Outcome syrk(Call &C, Fill Uplo, Op Trans, int N, int K, In Alpha, In A, int Lda, In Beta, Out Result, int Ldc);
-Outcome syr2k(Call &C, Fill Uplo, Op Trans, int N, int K, In Alpha, In A, int Lda, In B, int Ldb, In Beta, Out Result, int Ldc);
-Outcome trsm(Call &C, Side Where, Fill Uplo, Op Trans, Diag Unit, int M, int N, In Alpha, In A, int Lda, Out B, int Ldb);
-Outcome trmm(Call &C, Side Where, Fill Uplo, Op Trans, Diag Unit, int M, int N, In Alpha, In A, int Lda, In B, int Ldb, Out Result, int Ldc);
-Outcome geam(Call &C, Op TransA, Op TransB, int M, int N, In Alpha, In A, int Lda, In Beta, In B, int Ldb, Out Result, int Ldc);
+Outcome symm(Call &C, Side Where, Fill Uplo, int M, int N, In Alpha, In A, int Lda, In B, int Ldb,
+             In Beta, Out Result, int Ldc);
+Outcome syrk(Call &C, Fill Uplo, Op Trans, int N, int K, In Alpha, In A, int Lda, In Beta,
+             Out Result, int Ldc);
+Outcome syr2k(Call &C, Fill Uplo, Op Trans, int N, int K, In Alpha, In A, int Lda, In B, int Ldb,
+              In Beta, Out Result, int Ldc);
+Outcome trsm(Call &C, Side Where, Fill Uplo, Op Trans, Diag Unit, int M, int N, In Alpha, In A,
+             int Lda, Out B, int Ldb);
+Outcome trmm(Call &C, Side Where, Fill Uplo, Op Trans, Diag Unit, int M, int N, In Alpha, In A,
+             int Lda, In B, int Ldb, Out Result, int Ldc);
+Outcome geam(Call &C, Op TransA, Op TransB, int M, int N, In Alpha, In A, int Lda, In Beta, In B,
+             int Ldb, Out Result, int Ldc);
 Outcome dgmm(Call &C, Side Where, int M, int N, In A, int Lda, In X, int IncX, Out Result, int Ldc);
 decltype(symm) hemm;
 decltype(syrk) herk;
@@ -82,28 +94,49 @@ decltype(syr2k) her2k, syrkx, herkx;
 decltype(trsm) trmmInPlace;
 
 // Gemm.cpp
-Outcome gemm(Call &C, Op TransA, Op TransB, int M, int N, int K, In Alpha, In A, int Lda, In B, int Ldb, In Beta, Out Result, int Ldc);
-Outcome gemmOfMixed(Call &C, Op TransA, Op TransB, int M, int N, int K, In Alpha, In A, Type OfA, int Lda, In B, Type OfB, int Ldb, In Beta, Out Result, Type OfC, int Ldc);
-Outcome gemmEx(Call &C, Op TransA, Op TransB, int M, int N, int K, In Alpha, In A, Type OfA, int Lda, In B, Type OfB, int Ldb, In Beta, Out Result, Type OfC, int Ldc, cublasComputeType_t Compute, cublasGemmAlgo_t);
-Outcome gemmBatched(Call &C, Op TransA, Op TransB, int M, int N, int K, In Alpha, In A, int Lda, In B, int Ldb, In Beta, In Result, int Ldc, int Count);
-Outcome gemmStrided(Call &C, Op TransA, Op TransB, int M, int N, int K, In Alpha, In A, int Lda, int64_t StrideA, In B, int Ldb, int64_t StrideB, In Beta, Out Result, int Ldc, int64_t StrideC, int Count);
-Outcome gemmBatchedEx(Call &C, Op TransA, Op TransB, int M, int N, int K, In Alpha, In A, Type OfA, int Lda, In B, Type OfB, int Ldb, In Beta, In Result, Type OfC, int Ldc, int Count, cublasComputeType_t Compute, cublasGemmAlgo_t);
-Outcome gemmStridedEx(Call &C, Op TransA, Op TransB, int M, int N, int K, In Alpha, In A, Type OfA, int Lda, int64_t StrideA, In B, Type OfB, int Ldb, int64_t StrideB, In Beta, Out Result, Type OfC, int Ldc, int64_t StrideC, int Count, cublasComputeType_t Compute, cublasGemmAlgo_t);
+Outcome gemm(Call &C, Op TransA, Op TransB, int M, int N, int K, In Alpha, In A, int Lda, In B,
+             int Ldb, In Beta, Out Result, int Ldc);
+Outcome gemmOfMixed(Call &C, Op TransA, Op TransB, int M, int N, int K, In Alpha, In A, Type OfA,
+                    int Lda, In B, Type OfB, int Ldb, In Beta, Out Result, Type OfC, int Ldc);
+Outcome gemmEx(Call &C, Op TransA, Op TransB, int M, int N, int K, In Alpha, In A, Type OfA,
+               int Lda, In B, Type OfB, int Ldb, In Beta, Out Result, Type OfC, int Ldc,
+               cublasComputeType_t Compute, cublasGemmAlgo_t);
+Outcome gemmBatched(Call &C, Op TransA, Op TransB, int M, int N, int K, In Alpha, In A, int Lda,
+                    In B, int Ldb, In Beta, In Result, int Ldc, int Count);
+Outcome gemmStrided(Call &C, Op TransA, Op TransB, int M, int N, int K, In Alpha, In A, int Lda,
+                    int64_t StrideA, In B, int Ldb, int64_t StrideB, In Beta, Out Result, int Ldc,
+                    int64_t StrideC, int Count);
+Outcome gemmBatchedEx(Call &C, Op TransA, Op TransB, int M, int N, int K, In Alpha, In A, Type OfA,
+                      int Lda, In B, Type OfB, int Ldb, In Beta, In Result, Type OfC, int Ldc,
+                      int Count, cublasComputeType_t Compute, cublasGemmAlgo_t);
+Outcome gemmStridedEx(Call &C, Op TransA, Op TransB, int M, int N, int K, In Alpha, In A, Type OfA,
+                      int Lda, int64_t StrideA, In B, Type OfB, int Ldb, int64_t StrideB, In Beta,
+                      Out Result, Type OfC, int Ldc, int64_t StrideC, int Count,
+                      cublasComputeType_t Compute, cublasGemmAlgo_t);
 
 // Batches.cpp
-Outcome gemvBatched(Call &C, Op Trans, int M, int N, In Alpha, In A, int Lda, In X, int IncX, In Beta, In Y, int IncY, int Count);
-Outcome gemvStrided(Call &C, Op Trans, int M, int N, In Alpha, In A, int Lda, int64_t StrideA, In X, int IncX, int64_t StrideX, In Beta, Out Y, int IncY, int64_t StrideY, int Count);
-Outcome trsmBatched(Call &C, Side Where, Fill Uplo, Op Trans, Diag Unit, int M, int N, In Alpha, In A, int Lda, In B, int Ldb, int Count);
+Outcome gemvBatched(Call &C, Op Trans, int M, int N, In Alpha, In A, int Lda, In X, int IncX,
+                    In Beta, In Y, int IncY, int Count);
+Outcome gemvStrided(Call &C, Op Trans, int M, int N, In Alpha, In A, int Lda, int64_t StrideA, In X,
+                    int IncX, int64_t StrideX, In Beta, Out Y, int IncY, int64_t StrideY,
+                    int Count);
+Outcome trsmBatched(Call &C, Side Where, Fill Uplo, Op Trans, Diag Unit, int M, int N, In Alpha,
+                    In A, int Lda, In B, int Ldb, int Count);
 Outcome getrfBatched(Call &C, int N, In A, int Lda, int *Pivots, int *Infos, int Count);
-Outcome getrsBatched(Call &C, Op Trans, int N, int Sides, In A, int Lda, const int *Pivots, In B, int Ldb, int *Info, int Count);
-Outcome getriBatched(Call &C, int N, In A, int Lda, const int *Pivots, In Inverses, int Ldc, int *Infos, int Count);
+Outcome getrsBatched(Call &C, Op Trans, int N, int Sides, In A, int Lda, const int *Pivots, In B,
+                     int Ldb, int *Info, int Count);
+Outcome getriBatched(Call &C, int N, In A, int Lda, const int *Pivots, In Inverses, int Ldc,
+                     int *Infos, int Count);
 Outcome matinvBatched(Call &C, int N, In A, int Lda, In Inverses, int Ldc, int *Infos, int Count);
 Outcome geqrfBatched(Call &C, int M, int N, In A, int Lda, In Taus, int *Info, int Count);
-Outcome gelsBatched(Call &C, Op Trans, int M, int N, int Sides, In A, int Lda, In B, int Ldb, int *Info, int *Infos, int Count);
+Outcome gelsBatched(Call &C, Op Trans, int M, int N, int Sides, In A, int Lda, In B, int Ldb,
+                    int *Info, int *Infos, int Count);
 
 /// The operand whose operation has these rows and columns.
-inline Matrix operated(Call &C, const char *Name, In Address, Op Trans, int Rows, int Columns, int Ld, std::optional<Type> Of = {}) {
-  return Trans == CUBLAS_OP_N ? C.matrix(Name, Address, Rows, Columns, Ld, Read, Of) : C.matrix(Name, Address, Columns, Rows, Ld, Read, Of);
+inline Matrix operated(Call &C, const char *Name, In Address, Op Trans, int Rows, int Columns,
+                       int Ld, std::optional<Type> Of = {}) {
+  return Trans == CUBLAS_OP_N ? C.matrix(Name, Address, Rows, Columns, Ld, Read, Of)
+                              : C.matrix(Name, Address, Columns, Rows, Ld, Read, Of);
 }
 
 } // namespace waste::blas

@@ -13,7 +13,9 @@ inline cublasStatus_t statusOf(algebra::Outcome Result) {
   return Statuses[static_cast<size_t>(Result)];
 }
 
-inline cublasStatus_t require(bool IsValid) { return IsValid ? CUBLAS_STATUS_SUCCESS : CUBLAS_STATUS_INVALID_VALUE; }
+inline cublasStatus_t require(bool IsValid) {
+  return IsValid ? CUBLAS_STATUS_SUCCESS : CUBLAS_STATUS_INVALID_VALUE;
+}
 
 struct StatusWords {
   cublasStatus_t Status;
@@ -34,7 +36,8 @@ inline StatusWords wordsFor(cublasStatus_t Status) {
                                  WASTE_STATUS(LICENSE_ERROR, "a license is missing")};
 #undef WASTE_STATUS
   const auto *const Found = std::ranges::find(All, Status, &StatusWords::Status);
-  return Found != std::end(All) ? *Found : StatusWords{Status, "unrecognized status", "unrecognized status"};
+  return Found != std::end(All) ? *Found
+                                : StatusWords{Status, "unrecognized status", "unrecognized status"};
 }
 
 } // namespace waste::blas

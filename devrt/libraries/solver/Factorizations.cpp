@@ -13,16 +13,21 @@ namespace waste::solver {
 namespace {
 
 Outcome runWithWorkspace(Call &C, const Routine &Which, Arguments Given, int *Info) {
-  return C.run(std::bind_front(callWithWorkspace, Which, C.Element, std::move(Given), Arguments{infoOf(C, Info)}));
+  return C.run(std::bind_front(callWithWorkspace, Which, C.Element, std::move(Given),
+                               Arguments{infoOf(C, Info)}));
 }
 
 /// Null if the program wants no pivoting.
 template <class Index> Index *pivotsOf(Call &C, Index *Pivots, int Count, Use How) {
-  return Pivots ? static_cast<Index *>(C.array("ipiv", Pivots, Count, How, sizeof(Index) == 8 ? CUDA_R_64F : CUDA_R_32I)) : nullptr;
+  return Pivots ? static_cast<Index *>(C.array("ipiv", Pivots, Count, How,
+                                               sizeof(Index) == 8 ? CUDA_R_64F : CUDA_R_32I))
+                : nullptr;
 }
 
-template <class Index> Outcome factor(Call &C, int M, int N, Out A, int Lda, Index *Pivots, int *Info) {
-  return C.run([Factors = C.matrix("A", A, M, N, Lda, Update), Pivots = pivotsOf(C, Pivots, std::min(M, N), Write), Info = infoOf(C, Info)] {
+template <class Index>
+Outcome factor(Call &C, int M, int N, Out A, int Lda, Index *Pivots, int *Info) {
+  return C.run([Factors = C.matrix("A", A, M, N, Lda, Update),
+                Pivots = pivotsOf(C, Pivots, std::min(M, N), Write), Info = infoOf(C, Info)] {
     std::vector<int> Rows(std::min(Factors.Rows, Factors.Columns));
     *Info = factorLu(Factors, Pivots ? Rows.data() : nullptr);
     if (Pivots)
@@ -31,8 +36,11 @@ template <class Index> Outcome factor(Call &C, int M, int N, Out A, int Lda, Ind
 }
 
 template <class Index>
-Outcome solve(Call &C, Op Trans, int N, int Sides, In A, int Lda, const Index *Pivots, Out B, int Ldb, int *Info) {
-  return C.run([N, Letter = C.letter(Trans), Factors = C.matrix("A", A, N, N, Lda, Read), Pivots = pivotsOf(C, Pivots, N, Read), Right = C.matrix("B", B, N, Sides, Ldb, Update), Info = infoOf(C, Info)] {
+Outcome solve(Call &C, Op Trans, int N, int Sides, In A, int Lda, const Index *Pivots, Out B,
+              int Ldb, int *Info) {
+  return C.run([N, Letter = C.letter(Trans), Factors = C.matrix("A", A, N, N, Lda, Read),
+                Pivots = pivotsOf(C, Pivots, N, Read),
+                Right = C.matrix("B", B, N, Sides, Ldb, Update), Info = infoOf(C, Info)] {
     const std::vector<int> Rows(Pivots, Pivots + (Pivots ? N : 0));
     solveLu(Letter, Factors, Pivots ? Rows.data() : nullptr, Right);
     *Info = 0;
@@ -42,15 +50,19 @@ Outcome solve(Call &C, Op Trans, int N, int Sides, In A, int Lda, const Index *P
 } // namespace
 
 Outcome potrf(Call &C, Fill Uplo, int N, Out A, int Lda, Out, int, int *Info) {
-  return C.run(fortran::Potrf, {C.letter(Uplo), N, C.matrix("A", A, N, N, Lda, Update).Data, Lda, infoOf(C, Info)});
+  return C.run(fortran::Potrf,
+               {C.letter(Uplo), N, C.matrix("A", A, N, N, Lda, Update).Data, Lda, infoOf(C, Info)});
 }
 
 Outcome potri(Call &C, Fill Uplo, int N, Out A, int Lda, Out, int, int *Info) {
-  return C.run(fortran::Potri, {C.letter(Uplo), N, C.matrix("A", A, N, N, Lda, Update).Data, Lda, infoOf(C, Info)});
+  return C.run(fortran::Potri,
+               {C.letter(Uplo), N, C.matrix("A", A, N, N, Lda, Update).Data, Lda, infoOf(C, Info)});
 }
 
 Outcome potrs(Call &C, Fill Uplo, int N, int Sides, In A, int Lda, Out B, int Ldb, int *Info) {
-  return C.run(fortran::Potrs, {C.letter(Uplo), N, Sides, C.matrix("A", A, N, N, Lda, Read).Data, Lda, C.matrix("B", B, N, Sides, Ldb, Update).Data, Ldb, infoOf(C, Info)});
+  return C.run(fortran::Potrs,
+               {C.letter(Uplo), N, Sides, C.matrix("A", A, N, N, Lda, Read).Data, Lda,
+                C.matrix("B", B, N, Sides, Ldb, Update).Data, Ldb, infoOf(C, Info)});
 }
 
 Outcome potrfBatched(Call &C, Fill Uplo, int N, In A, int Lda, int *Infos, int Count) {
@@ -59,38 +71,56 @@ Outcome potrfBatched(Call &C, Fill Uplo, int N, In A, int Lda, int *Infos, int C
   });
 }
 
-Outcome potrsBatched(Call &C, Fill Uplo, int N, int Sides, In A, int Lda, In B, int Ldb, int *Info, int Count) {
-  return C.runBatch(Count, [=, All = C.addresses("Aarray", A, Count), Rights = C.addresses("Barray", B, Count)](Call &Item, int I) {
+Outcome potrsBatched(Call &C, Fill Uplo, int N, int Sides, In A, int Lda, In B, int Ldb, int *Info,
+                     int Count) {
+  return C.runBatch(Count, [=, All = C.addresses("Aarray", A, Count),
+                            Rights = C.addresses("Barray", B, Count)](Call &Item, int I) {
     return potrs(Item, Uplo, N, Sides, All[I], Lda, Rights[I], Ldb, Info);
   });
 }
 
-Outcome getrf(Call &C, int M, int N, Out A, int Lda, Out, int *Pivots, int *Info) { return factor(C, M, N, A, Lda, Pivots, Info); }
+Outcome getrf(Call &C, int M, int N, Out A, int Lda, Out, int *Pivots, int *Info) {
+  return factor(C, M, N, A, Lda, Pivots, Info);
+}
 
-Outcome getrfWide(Call &C, int M, int N, Out A, int Lda, int64_t *Pivots, int *Info) { return factor(C, M, N, A, Lda, Pivots, Info); }
+Outcome getrfWide(Call &C, int M, int N, Out A, int Lda, int64_t *Pivots, int *Info) {
+  return factor(C, M, N, A, Lda, Pivots, Info);
+}
 
-Outcome getrs(Call &C, Op Trans, int N, int Sides, In A, int Lda, const int *Pivots, Out B, int Ldb, int *Info) {
+Outcome getrs(Call &C, Op Trans, int N, int Sides, In A, int Lda, const int *Pivots, Out B, int Ldb,
+              int *Info) {
   return solve(C, Trans, N, Sides, A, Lda, Pivots, B, Ldb, Info);
 }
 
-Outcome getrsWide(Call &C, Op Trans, int N, int Sides, In A, int Lda, const int64_t *Pivots, Out B, int Ldb, int *Info) {
+Outcome getrsWide(Call &C, Op Trans, int N, int Sides, In A, int Lda, const int64_t *Pivots, Out B,
+                  int Ldb, int *Info) {
   return solve(C, Trans, N, Sides, A, Lda, Pivots, B, Ldb, Info);
 }
 
 Outcome geqrf(Call &C, int M, int N, Out A, int Lda, Out Tau, Out, int, int *Info) {
-  return runWithWorkspace(C, fortran::Geqrf, {M, N, C.matrix("A", A, M, N, Lda, Update).Data, Lda, C.array("tau", Tau, std::min(M, N), Write)}, Info);
+  return runWithWorkspace(C, fortran::Geqrf,
+                          {M, N, C.matrix("A", A, M, N, Lda, Update).Data, Lda,
+                           C.array("tau", Tau, std::min(M, N), Write)},
+                          Info);
 }
 
 Outcome orgqr(Call &C, int M, int N, int K, Out A, int Lda, In Tau, Out, int, int *Info) {
   C.require(K <= N && N <= M, "sizes that are not k <= n <= m");
-  return runWithWorkspace(C, fortran::Orgqr, {M, N, K, C.matrix("A", A, M, N, Lda, Update).Data, Lda, C.array("tau", Tau, K, Read)}, Info);
+  return runWithWorkspace(
+      C, fortran::Orgqr,
+      {M, N, K, C.matrix("A", A, M, N, Lda, Update).Data, Lda, C.array("tau", Tau, K, Read)}, Info);
 }
 
-Outcome ormqr(Call &C, cublasSideMode_t Side, Op Trans, int M, int N, int K, In A, int Lda, In Tau, Out Other, int Ldc, Out, int, int *Info) {
+Outcome ormqr(Call &C, cublasSideMode_t Side, Op Trans, int M, int N, int K, In A, int Lda, In Tau,
+              Out Other, int Ldc, Out, int, int *Info) {
   const int Order = Side == CUBLAS_SIDE_LEFT ? M : N;
   C.require(K <= Order, "more reflectors than Q has rows");
   C.require(!isComplex(C.Element) || Trans != CUBLAS_OP_T, "a transposition without conjugation");
-  return runWithWorkspace(C, fortran::Ormqr, {C.letter(Side), C.letter(Trans), M, N, K, C.matrix("A", A, Order, K, Lda, Read).Data, Lda, C.array("tau", Tau, K, Read), C.matrix("C", Other, M, N, Ldc, Update).Data, Ldc}, Info);
+  return runWithWorkspace(
+      C, fortran::Ormqr,
+      {C.letter(Side), C.letter(Trans), M, N, K, C.matrix("A", A, Order, K, Lda, Read).Data, Lda,
+       C.array("tau", Tau, K, Read), C.matrix("C", Other, M, N, Ldc, Update).Data, Ldc},
+      Info);
 }
 
 } // namespace waste::solver

@@ -20,24 +20,37 @@ Outcome potrf(Call &C, Fill Uplo, int N, Out A, int Lda, Out Work, int WorkSize,
 Outcome potri(Call &C, Fill Uplo, int N, Out A, int Lda, Out Work, int WorkSize, int *Info);
 Outcome potrs(Call &C, Fill Uplo, int N, int Sides, In A, int Lda, Out B, int Ldb, int *Info);
 Outcome potrfBatched(Call &C, Fill Uplo, int N, In A, int Lda, int *Infos, int Count);
-Outcome potrsBatched(Call &C, Fill Uplo, int N, int Sides, In A, int Lda, In B, int Ldb, int *Info, int Count);
+Outcome potrsBatched(Call &C, Fill Uplo, int N, int Sides, In A, int Lda, In B, int Ldb, int *Info,
+                     int Count);
 Outcome getrf(Call &C, int M, int N, Out A, int Lda, Out Work, int *Pivots, int *Info);
-Outcome getrs(Call &C, Op Trans, int N, int Sides, In A, int Lda, const int *Pivots, Out B, int Ldb, int *Info);
+Outcome getrs(Call &C, Op Trans, int N, int Sides, In A, int Lda, const int *Pivots, Out B, int Ldb,
+              int *Info);
 Outcome getrfWide(Call &C, int M, int N, Out A, int Lda, int64_t *Pivots, int *Info);
-Outcome getrsWide(Call &C, Op Trans, int N, int Sides, In A, int Lda, const int64_t *Pivots, Out B, int Ldb, int *Info);
+Outcome getrsWide(Call &C, Op Trans, int N, int Sides, In A, int Lda, const int64_t *Pivots, Out B,
+                  int Ldb, int *Info);
 Outcome geqrf(Call &C, int M, int N, Out A, int Lda, Out Tau, Out Work, int WorkSize, int *Info);
-Outcome orgqr(Call &C, int M, int N, int K, Out A, int Lda, In Tau, Out Work, int WorkSize, int *Info);
-Outcome ormqr(Call &C, cublasSideMode_t Side, Op Trans, int M, int N, int K, In A, int Lda, In Tau, Out Other, int Ldc, Out Work, int WorkSize, int *Info);
+Outcome orgqr(Call &C, int M, int N, int K, Out A, int Lda, In Tau, Out Work, int WorkSize,
+              int *Info);
+Outcome ormqr(Call &C, cublasSideMode_t Side, Op Trans, int M, int N, int K, In A, int Lda, In Tau,
+              Out Other, int Ldc, Out Work, int WorkSize, int *Info);
 
 // Spectra.cpp
-Outcome gesvd(Call &C, signed char JobU, signed char JobVT, int M, int N, Out A, int Lda, Out S, Out U, int Ldu, Out VT, int Ldvt, Out Work, int WorkSize, Out RealWork, int *Info);
-Outcome gesvdj(Call &C, Job Wanted, int IsEconomic, int M, int N, Out A, int Lda, Out S, Out U, int Ldu, Out V, int Ldv, Out Work, int WorkSize, int *Info, In Settings);
-Outcome gesvdjBatched(Call &C, Job Wanted, int M, int N, Out A, int Lda, Out S, Out U, int Ldu, Out V, int Ldv, Out Work, int WorkSize, int *Infos, In Settings, int Count);
-Outcome syevd(Call &C, Job Wanted, Fill Uplo, int N, Out A, int Lda, Out W, Out Work, int WorkSize, int *Info);
-Outcome syevj(Call &C, Job Wanted, Fill Uplo, int N, Out A, int Lda, Out W, Out Work, int WorkSize, int *Info, In Settings);
-Outcome syevjBatched(Call &C, Job Wanted, Fill Uplo, int N, Out A, int Lda, Out W, Out Work, int WorkSize, int *Infos, In Settings, int Count);
-Outcome sygvd(Call &C, cusolverEigType_t Problem, Job Wanted, Fill Uplo, int N, Out A, int Lda, Out B, int Ldb, Out W, Out Work, int WorkSize, int *Info);
-Outcome sygvj(Call &C, cusolverEigType_t Problem, Job Wanted, Fill Uplo, int N, Out A, int Lda, Out B, int Ldb, Out W, Out Work, int WorkSize, int *Info, In Settings);
+Outcome gesvd(Call &C, signed char JobU, signed char JobVT, int M, int N, Out A, int Lda, Out S,
+              Out U, int Ldu, Out VT, int Ldvt, Out Work, int WorkSize, Out RealWork, int *Info);
+Outcome gesvdj(Call &C, Job Wanted, int IsEconomic, int M, int N, Out A, int Lda, Out S, Out U,
+               int Ldu, Out V, int Ldv, Out Work, int WorkSize, int *Info, In Settings);
+Outcome gesvdjBatched(Call &C, Job Wanted, int M, int N, Out A, int Lda, Out S, Out U, int Ldu,
+                      Out V, int Ldv, Out Work, int WorkSize, int *Infos, In Settings, int Count);
+Outcome syevd(Call &C, Job Wanted, Fill Uplo, int N, Out A, int Lda, Out W, Out Work, int WorkSize,
+              int *Info);
+Outcome syevj(Call &C, Job Wanted, Fill Uplo, int N, Out A, int Lda, Out W, Out Work, int WorkSize,
+              int *Info, In Settings);
+Outcome syevjBatched(Call &C, Job Wanted, Fill Uplo, int N, Out A, int Lda, Out W, Out Work,
+                     int WorkSize, int *Infos, In Settings, int Count);
+Outcome sygvd(Call &C, cusolverEigType_t Problem, Job Wanted, Fill Uplo, int N, Out A, int Lda,
+              Out B, int Ldb, Out W, Out Work, int WorkSize, int *Info);
+Outcome sygvj(Call &C, cusolverEigType_t Problem, Job Wanted, Fill Uplo, int N, Out A, int Lda,
+              Out B, int Ldb, Out W, Out Work, int WorkSize, int *Info, In Settings);
 
 inline int *infoOf(Call &C, int *Info) { return C.integers("info", Info, 1, Write); }
 

@@ -17,7 +17,8 @@ using Contexts = libraries::Handles<cusparseHandle_t, Context>;
 cusparseStatus_t statusOf(cusparseStatus_t Status) { return Status; }
 
 cusparseStatus_t statusOf(Outcome Result) {
-  constexpr std::array Statuses = {CUSPARSE_STATUS_SUCCESS, CUSPARSE_STATUS_INVALID_VALUE, CUSPARSE_STATUS_NOT_SUPPORTED, CUSPARSE_STATUS_EXECUTION_FAILED};
+  constexpr std::array Statuses = {CUSPARSE_STATUS_SUCCESS, CUSPARSE_STATUS_INVALID_VALUE,
+                                   CUSPARSE_STATUS_NOT_SUPPORTED, CUSPARSE_STATUS_EXECUTION_FAILED};
   return Statuses[static_cast<size_t>(Result)];
 }
 
@@ -26,7 +27,8 @@ cusparseStatus_t enter(cusparseHandle_t Handle, Parameters... Given) {
   const auto Known = Contexts::find(Handle);
   if (!Known)
     return CUSPARSE_STATUS_INVALID_VALUE;
-  Call C(Routine.Text, Known->Stream, TypeOf<Element>, Known->PointerMode == CUSPARSE_POINTER_MODE_DEVICE);
+  Call C(Routine.Text, Known->Stream, TypeOf<Element>,
+         Known->PointerMode == CUSPARSE_POINTER_MODE_DEVICE);
   return statusOf(Implementation(C, Given...));
 }
 
@@ -36,8 +38,11 @@ constexpr auto prepare = [](Call &C, auto...) { return C.outcome(); };
 cusparseStatus_t zeroPivot(Call &C, Handle State, int *Position) {
   const auto Kept = described<Progress>(C, State);
   C.makeHostWait();
-  const Outcome Result = C.run([Kept, Target = C.result("position", Position, CUDA_R_32I)] { *static_cast<int *>(Target) = Kept->ZeroPivot; });
-  return Result == Outcome::Done && Kept->ZeroPivot >= 0 ? CUSPARSE_STATUS_ZERO_PIVOT : statusOf(Result);
+  const Outcome Result = C.run([Kept, Target = C.result("position", Position, CUDA_R_32I)] {
+    *static_cast<int *>(Target) = Kept->ZeroPivot;
+  });
+  return Result == Outcome::Done && Kept->ZeroPivot >= 0 ? CUSPARSE_STATUS_ZERO_PIVOT
+                                                         : statusOf(Result);
 }
 
 std::pair<const char *, const char *> wordsFor(cusparseStatus_t Status) {
@@ -63,25 +68,37 @@ std::pair<const char *, const char *> wordsFor(cusparseStatus_t Status) {
 
 } // namespace
 
-cusparseStatus_t cusparseCreate(cusparseHandle_t *Result) { return give(Result, Contexts::add(std::make_shared<Context>())); }
+cusparseStatus_t cusparseCreate(cusparseHandle_t *Result) {
+  return give(Result, Contexts::add(std::make_shared<Context>()));
+}
 cusparseStatus_t cusparseDestroy(cusparseHandle_t Old) { return require(Contexts::remove(Old)); }
-cusparseStatus_t cusparseGetVersion(cusparseHandle_t, int *Result) { return give(Result, CUSPARSE_VERSION); }
-
-cusparseStatus_t cusparseGetProperty(libraryPropertyType Part, int *Result) {
-  return require(libraries::giveVersionPart(Part, Result, CUSPARSE_VER_MAJOR, CUSPARSE_VER_MINOR, CUSPARSE_VER_PATCH));
+cusparseStatus_t cusparseGetVersion(cusparseHandle_t, int *Result) {
+  return give(Result, CUSPARSE_VERSION);
 }
 
-cusparseStatus_t cusparseSetStream(cusparseHandle_t Of, cudaStream_t Stream) { return set(Contexts::find(Of), &Context::Stream, Stream); }
-cusparseStatus_t cusparseGetStream(cusparseHandle_t Of, cudaStream_t *Result) { return get(Contexts::find(Of), &Context::Stream, Result); }
+cusparseStatus_t cusparseGetProperty(libraryPropertyType Part, int *Result) {
+  return require(libraries::giveVersionPart(Part, Result, CUSPARSE_VER_MAJOR, CUSPARSE_VER_MINOR,
+                                            CUSPARSE_VER_PATCH));
+}
+
+cusparseStatus_t cusparseSetStream(cusparseHandle_t Of, cudaStream_t Stream) {
+  return set(Contexts::find(Of), &Context::Stream, Stream);
+}
+cusparseStatus_t cusparseGetStream(cusparseHandle_t Of, cudaStream_t *Result) {
+  return get(Contexts::find(Of), &Context::Stream, Result);
+}
 
 cusparseStatus_t cusparseSetPointerMode(cusparseHandle_t Of, cusparsePointerMode_t Mode) {
   return set(unsigned{Mode} <= 1 ? Contexts::find(Of) : nullptr, &Context::PointerMode, Mode);
 }
 
-cusparseStatus_t cusparseGetPointerMode(cusparseHandle_t Of, cusparsePointerMode_t *Result) { return get(Contexts::find(Of), &Context::PointerMode, Result); }
+cusparseStatus_t cusparseGetPointerMode(cusparseHandle_t Of, cusparsePointerMode_t *Result) {
+  return get(Contexts::find(Of), &Context::PointerMode, Result);
+}
 
 const char *cusparseGetErrorName(cusparseStatus_t Status) { return wordsFor(Status).first; }
 const char *cusparseGetErrorString(cusparseStatus_t Status) { return wordsFor(Status).second; }
 
-#define WASTE_ROUTINE(Name, Implementation, Element, ...) WASTE_EXPORT_INSTANCE(Name, enter<#Name, Implementation, Element>)
+#define WASTE_ROUTINE(Name, Implementation, Element, ...)                                          \
+  WASTE_EXPORT_INSTANCE(Name, enter<#Name, Implementation, Element>)
 WASTE_SPARSE_ROUTINES(WASTE_ROUTINE)

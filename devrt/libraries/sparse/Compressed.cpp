@@ -15,7 +15,9 @@ template <class Number> Eigen::Map<const Sparse<Number>> viewOf(const Compressed
 }
 
 template <class Number> auto columnOf(const Strided &A, int Column) {
-  return Eigen::Map<Vector<Number>, 0, Eigen::InnerStride<>>(static_cast<Number *>(A.Data) + Column * A.ColumnStep, A.Rows, Eigen::InnerStride<>(A.RowStep));
+  return Eigen::Map<Vector<Number>, 0, Eigen::InnerStride<>>(
+      static_cast<Number *>(A.Data) + Column * A.ColumnStep, A.Rows,
+      Eigen::InnerStride<>(A.RowStep));
 }
 
 template <class Number> Vector<Number> readColumn(const Strided &A, int Column) {
@@ -29,7 +31,13 @@ template <class Number> Compressed owning(Type Element, Sparse<Number> &Made) {
   const auto Kept = std::make_shared<Sparse<Number>>();
   Kept->swap(Made);
   Kept->makeCompressed();
-  return {Element, int(Kept->rows()), int(Kept->cols()), Kept->outerIndexPtr(), Kept->innerIndexPtr(), Kept->valuePtr(), Kept};
+  return {Element,
+          int(Kept->rows()),
+          int(Kept->cols()),
+          Kept->outerIndexPtr(),
+          Kept->innerIndexPtr(),
+          Kept->valuePtr(),
+          Kept};
 }
 
 } // namespace
@@ -43,8 +51,10 @@ Compressed transposed(const Compressed &A) {
 
 Compressed conjugated(const Compressed &A) {
   return !isComplex(A.Element) ? A : withType(A.Element, [&]<class Number>(Number) {
-    const auto Kept = std::make_shared<std::pair<Compressed, Vector<Number>>>(A, Eigen::Map<Vector<Number>>(static_cast<Number *>(A.Values), A.count()).conjugate());
-    return Compressed{A.Element, A.Rows, A.Columns, A.Offsets, A.Indices, Kept->second.data(), Kept};
+    const auto Kept = std::make_shared<std::pair<Compressed, Vector<Number>>>(
+        A, Eigen::Map<Vector<Number>>(static_cast<Number *>(A.Values), A.count()).conjugate());
+    return Compressed{A.Element,           A.Rows, A.Columns, A.Offsets, A.Indices,
+                      Kept->second.data(), Kept};
   });
 }
 
@@ -82,7 +92,8 @@ void toDense(const Compressed &A, const Strided &Result) {
   });
 }
 
-void multiply(const Argument &Alpha, const Compressed &A, bool Transposes, const Strided &B, const Argument &Beta, const Strided &Result) {
+void multiply(const Argument &Alpha, const Compressed &A, bool Transposes, const Strided &B,
+              const Argument &Beta, const Strided &Result) {
   withType(A.Element, [&]<class Number>(Number Zero) {
     Vector<Number> Product;
     for (int Column = 0; Column < B.Columns; ++Column) {
@@ -98,7 +109,8 @@ void multiply(const Argument &Alpha, const Compressed &A, bool Transposes, const
   });
 }
 
-void multiplyWhereStored(const Argument &Alpha, const Strided &A, const Strided &B, const Argument &Beta, const Compressed &Result) {
+void multiplyWhereStored(const Argument &Alpha, const Strided &A, const Strided &B,
+                         const Argument &Beta, const Compressed &Result) {
   withType(A.Element, [&]<class Number>(Number Zero) {
 #pragma omp parallel for schedule(guided) if (Result.count() > 1 << 10)
     for (int Row = 0; Row < Result.Rows; ++Row) {
@@ -106,13 +118,15 @@ void multiplyWhereStored(const Argument &Alpha, const Strided &A, const Strided 
       for (int I = Result.Offsets[Row]; I < Result.Offsets[Row + 1]; ++I) {
         Number &Entry = static_cast<Number *>(Result.Values)[I];
         const Number Product = Left.cwiseProduct(readColumn<Number>(B, Result.Indices[I])).sum();
-        Entry = Alpha.as<Number>() * Product + (Beta.as<Number>() == Zero ? Zero : Beta.as<Number>() * Entry);
+        Entry = Alpha.as<Number>() * Product +
+                (Beta.as<Number>() == Zero ? Zero : Beta.as<Number>() * Entry);
       }
     }
   });
 }
 
-void solve(const Argument &Alpha, const Compressed &A, bool IsLower, bool IsUnit, const Strided &B, const Strided &Result) {
+void solve(const Argument &Alpha, const Compressed &A, bool IsLower, bool IsUnit, const Strided &B,
+           const Strided &Result) {
   withType(A.Element, [&]<class Number>(Number) {
     const auto Whole = viewOf<Number>(A);
     for (int Column = 0; Column < B.Columns; ++Column) {

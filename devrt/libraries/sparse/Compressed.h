@@ -26,7 +26,9 @@ struct Strided {
   int64_t RowStep, ColumnStep;
   bool IsConjugated = false; ///< Only an input can be.
 
-  Strided transposed() const { return {Data, Element, Columns, Rows, ColumnStep, RowStep, IsConjugated}; }
+  Strided transposed() const {
+    return {Data, Element, Columns, Rows, ColumnStep, RowStep, IsConjugated};
+  }
 };
 
 /// Its rows are sorted, whether or not those of A are.
@@ -37,10 +39,13 @@ Compressed fromDense(const Strided &A);
 void toDense(const Compressed &A, const Strided &Result);
 
 /// Result = Alpha A B + Beta Result, or with the transpose of A.
-void multiply(const Argument &Alpha, const Compressed &A, bool Transposes, const Strided &B, const Argument &Beta, const Strided &Result);
+void multiply(const Argument &Alpha, const Compressed &A, bool Transposes, const Strided &B,
+              const Argument &Beta, const Strided &Result);
 /// The same for dense factors, but only where Result has entries.
-void multiplyWhereStored(const Argument &Alpha, const Strided &A, const Strided &B, const Argument &Beta, const Compressed &Result);
+void multiplyWhereStored(const Argument &Alpha, const Strided &A, const Strided &B,
+                         const Argument &Beta, const Compressed &Result);
 /// Solves T Result = Alpha B, where T is a triangle of A, whose rows are sorted.
-void solve(const Argument &Alpha, const Compressed &A, bool IsLower, bool IsUnit, const Strided &B, const Strided &Result);
+void solve(const Argument &Alpha, const Compressed &A, bool IsLower, bool IsUnit, const Strided &B,
+           const Strided &Result);
 
 } // namespace waste::sparse

@@ -10,19 +10,23 @@ namespace {
 Outcome exchange(Call &C, Handle X, Handle Y, bool Gathers) {
   const SparseMatrix Few = resolve(C, *described<SparseMatrix>(C, X), Gathers ? Write : Read);
   const Strided All = resolve(C, "y", *described<DenseMatrix>(C, Y), Gathers ? Read : Update);
-  C.require(Few.Element == All.Element && Few.Columns <= All.Rows, "vectors of different types or sizes");
+  C.require(Few.Element == All.Element && Few.Columns <= All.Rows,
+            "vectors of different types or sizes");
   return C.runChecked([=](Call &Running) {
     const std::optional<Compressed> Line = linesOf(Running, Few);
     const size_t Size = sizeOf(Few.Element);
     for (int I = 0; Line && I < Few.Count; ++I) {
-      char *Entry = static_cast<char *>(Few.Values) + I * Size, *Element = static_cast<char *>(All.Data) + Line->Indices[I] * Size;
+      char *Entry = static_cast<char *>(Few.Values) + I * Size,
+           *Element = static_cast<char *>(All.Data) + Line->Indices[I] * Size;
       std::memcpy(Gathers ? Entry : Element, Gathers ? Element : Entry, Size);
     }
   });
 }
 
 void requireAlike(Call &C, const SparseMatrix &Sparse, const Strided &Dense) {
-  C.ofOneType(Sparse.Element, {Dense.Element}).require(Sparse.Rows == Dense.Rows && Sparse.Columns == Dense.Columns, "matrices of different sizes");
+  C.ofOneType(Sparse.Element, {Dense.Element})
+      .require(Sparse.Rows == Dense.Rows && Sparse.Columns == Dense.Columns,
+               "matrices of different sizes");
 }
 
 } // namespace
@@ -61,11 +65,17 @@ Outcome denseToSparse(Call &C, Handle From, Handle To, Algorithm, Out) {
   return C.run([=] { store(fromDense(Dense), Target); });
 }
 
-Outcome csr2csc(Call &C, int M, int N, int Count, In Values, In Offsets, In Columns, Out NewValues, Out NewOffsets, Out Rows, Type Element, cusparseAction_t Action, cusparseIndexBase_t Base, Algorithm, Out) {
+Outcome csr2csc(Call &C, int M, int N, int Count, In Values, In Offsets, In Columns, Out NewValues,
+                Out NewOffsets, Out Rows, Type Element, cusparseAction_t Action,
+                cusparseIndexBase_t Base, Algorithm, Out) {
   const int ValueCount = Action == CUSPARSE_ACTION_NUMERIC ? Count : 0;
   C.ofOneType(Element, {}).require(M >= 0 && N >= 0, "a negative size");
-  const SparseMatrix From = csrOf(C, M, N, Count, C.array("csrVal", Values, ValueCount, Read), C.array("csrRowPtr", Offsets, M + 1, Read, CUDA_R_32I), C.array("csrColInd", Columns, Count, Read, CUDA_R_32I), Base);
-  SparseMatrix To = csrOf(C, M, N, Count, C.array("cscVal", NewValues, ValueCount, Write), C.array("cscColPtr", NewOffsets, N + 1, Write, CUDA_R_32I), C.array("cscRowInd", Rows, Count, Write, CUDA_R_32I), Base);
+  const SparseMatrix From = csrOf(C, M, N, Count, C.array("csrVal", Values, ValueCount, Read),
+                                  C.array("csrRowPtr", Offsets, M + 1, Read, CUDA_R_32I),
+                                  C.array("csrColInd", Columns, Count, Read, CUDA_R_32I), Base);
+  SparseMatrix To = csrOf(C, M, N, Count, C.array("cscVal", NewValues, ValueCount, Write),
+                          C.array("cscColPtr", NewOffsets, N + 1, Write, CUDA_R_32I),
+                          C.array("cscRowInd", Rows, Count, Write, CUDA_R_32I), Base);
   To.Format = CUSPARSE_FORMAT_CSC;
   return C.runChecked([=](Call &Running) {
     std::optional<Compressed> Lines = linesOf(Running, From);
@@ -78,16 +88,20 @@ Outcome csr2csc(Call &C, int M, int N, int Count, In Values, In Offsets, In Colu
   });
 }
 
-Outcome coo2csr(Call &C, const int *Rows, int Count, int M, int *Offsets, cusparseIndexBase_t Base) {
-  return C.run([=, Rows = C.integers("cooRowInd", Rows, Count, Read), Offsets = C.integers("csrRowPtr", Offsets, M + 1, Write)] {
+Outcome coo2csr(Call &C, const int *Rows, int Count, int M, int *Offsets,
+                cusparseIndexBase_t Base) {
+  return C.run([=, Rows = C.integers("cooRowInd", Rows, Count, Read),
+                Offsets = C.integers("csrRowPtr", Offsets, M + 1, Write)] {
     for (int Row = 0; Row <= M; ++Row)
       Offsets[Row] = std::lower_bound(Rows, Rows + Count, Row + int(Base)) - Rows + Base;
   });
 }
 
-Outcome csr2coo(Call &C, const int *Offsets, int Count, int M, int *Rows, cusparseIndexBase_t Base) {
+Outcome csr2coo(Call &C, const int *Offsets, int Count, int M, int *Rows,
+                cusparseIndexBase_t Base) {
   C.require(M >= 0, "a negative size");
-  return C.run([=, Offsets = C.integers("csrRowPtr", Offsets, M + 1, Read), Rows = C.integers("cooRowInd", Rows, Count, Write)] {
+  return C.run([=, Offsets = C.integers("csrRowPtr", Offsets, M + 1, Read),
+                Rows = C.integers("cooRowInd", Rows, Count, Write)] {
     for (int I = 0; I < Count; ++I)
       Rows[I] = std::upper_bound(Offsets, Offsets + M, I + int(Base)) - Offsets - 1 + Base;
   });
@@ -97,8 +111,11 @@ Outcome identity(Call &C, int N, int *Order) {
   return C.run([N, Order = C.integers("p", Order, N, Write)] { std::iota(Order, Order + N, 0); });
 }
 
-Outcome sortByRow(Call &C, int /*M*/, int /*N*/, int Count, int *Rows, int *Columns, int *Order, Out) {
-  return C.run([Count, Rows = C.integers("cooRows", Rows, Count, Update), Columns = C.integers("cooCols", Columns, Count, Update), Order = C.integers("P", Order, Count, Update)] {
+Outcome sortByRow(Call &C, int /*M*/, int /*N*/, int Count, int *Rows, int *Columns, int *Order,
+                  Out) {
+  return C.run([Count, Rows = C.integers("cooRows", Rows, Count, Update),
+                Columns = C.integers("cooCols", Columns, Count, Update),
+                Order = C.integers("P", Order, Count, Update)] {
     std::vector<std::tuple<int, int, int>> Entries(Count);
     for (int I = 0; I < Count; ++I)
       Entries[I] = {Rows[I], Columns[I], Order[I]};
@@ -108,7 +125,8 @@ Outcome sortByRow(Call &C, int /*M*/, int /*N*/, int Count, int *Rows, int *Colu
   });
 }
 
-Outcome sortByColumn(Call &C, int M, int N, int Count, int *Rows, int *Columns, int *Order, Out Buffer) {
+Outcome sortByColumn(Call &C, int M, int N, int Count, int *Rows, int *Columns, int *Order,
+                     Out Buffer) {
   return sortByRow(C, N, M, Count, Columns, Rows, Order, Buffer);
 }
 

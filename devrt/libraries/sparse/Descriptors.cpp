@@ -14,33 +14,53 @@ using Width = cusparseIndexType_t;
 using Base = cusparseIndexBase_t;
 
 template <class Handle, class Object> cusparseStatus_t create(Handle *Result, Object New) {
-  return give(Result, static_cast<Handle>(const_cast<void *>(Descriptors<Object>::add(std::make_shared<Object>(std::move(New))))));
+  return give(Result, static_cast<Handle>(const_cast<void *>(
+                          Descriptors<Object>::add(std::make_shared<Object>(std::move(New))))));
 }
 
 /// Sizes are ints from here on.
-template <class Handle, class Object> cusparseStatus_t createSized(Handle *Result, const Object &New, std::initializer_list<int64_t> Sizes, bool IsValid) {
+template <class Handle, class Object>
+cusparseStatus_t createSized(Handle *Result, const Object &New,
+                             std::initializer_list<int64_t> Sizes, bool IsValid) {
   if (!IsValid || std::ranges::min(Sizes) < 0)
     return CUSPARSE_STATUS_INVALID_VALUE;
   if (std::ranges::max(Sizes) < INT32_MAX && sizeOf(New.Element) != 0)
     return create(Result, New);
-  libraries::sayUnsupported("a cuSPARSE descriptor of this element type, or with a size of 2^31 or more");
+  libraries::sayUnsupported(
+      "a cuSPARSE descriptor of this element type, or with a size of 2^31 or more");
   return CUSPARSE_STATUS_NOT_SUPPORTED;
 }
 
 template <class Handle>
-cusparseStatus_t createSparse(Handle *Result, cusparseFormat_t Format, int64_t Rows, int64_t Columns, int64_t Count, In Outer, In Inner, In Values, Width OfOuter, Width OfInner, Base From, Type Element) {
+cusparseStatus_t createSparse(Handle *Result, cusparseFormat_t Format, int64_t Rows,
+                              int64_t Columns, int64_t Count, In Outer, In Inner, In Values,
+                              Width OfOuter, Width OfInner, Base From, Type Element) {
   auto IsKnown = [](Width Of) { return Of == CUSPARSE_INDEX_32I || Of == CUSPARSE_INDEX_64I; };
-  const SparseMatrix New{Format, Rows, Columns, Count, {const_cast<void *>(Outer), OfOuter}, {const_cast<void *>(Inner), OfInner}, const_cast<void *>(Values), From, Element};
-  return createSized(Result, New, {Rows, Columns, Count}, IsKnown(OfOuter) && IsKnown(OfInner) && unsigned{From} <= 1 && Count <= __int128_t{Rows} * Columns);
+  const SparseMatrix New{Format,
+                         Rows,
+                         Columns,
+                         Count,
+                         {const_cast<void *>(Outer), OfOuter},
+                         {const_cast<void *>(Inner), OfInner},
+                         const_cast<void *>(Values),
+                         From,
+                         Element};
+  return createSized(Result, New, {Rows, Columns, Count},
+                     IsKnown(OfOuter) && IsKnown(OfInner) && unsigned{From} <= 1 &&
+                         Count <= __int128_t{Rows} * Columns);
 }
 
 template <class Handle>
-cusparseStatus_t createDense(Handle *Result, int64_t Rows, int64_t Columns, int64_t Ld, In Values, Type Element, cusparseOrder_t Order) {
-  return createSized(Result, DenseMatrix{Rows, Columns, Ld, const_cast<void *>(Values), Element, Order}, {Rows, Columns, Ld},
-                     Order == CUSPARSE_ORDER_COL ? Ld >= Rows : Order == CUSPARSE_ORDER_ROW && Ld >= Columns);
+cusparseStatus_t createDense(Handle *Result, int64_t Rows, int64_t Columns, int64_t Ld, In Values,
+                             Type Element, cusparseOrder_t Order) {
+  return createSized(
+      Result, DenseMatrix{Rows, Columns, Ld, const_cast<void *>(Values), Element, Order},
+      {Rows, Columns, Ld},
+      Order == CUSPARSE_ORDER_COL ? Ld >= Rows : Order == CUSPARSE_ORDER_ROW && Ld >= Columns);
 }
 
-cusparseStatus_t setPointers(In Handle, cusparseFormat_t Format, void *Outer, void *Inner, void *Values) {
+cusparseStatus_t setPointers(In Handle, cusparseFormat_t Format, void *Outer, void *Inner,
+                             void *Values) {
   const auto Known = Descriptors<SparseMatrix>::find(Handle);
   if (!Known || Known->Format != Format)
     return CUSPARSE_STATUS_INVALID_VALUE;
@@ -49,7 +69,8 @@ cusparseStatus_t setPointers(In Handle, cusparseFormat_t Format, void *Outer, vo
 }
 
 /// Gives the program each part of the tuple that Parts(const Object &) makes.
-template <class Object, class Function, class... Results> cusparseStatus_t describe(In Handle, Function Parts, Results *...Into) {
+template <class Object, class Function, class... Results>
+cusparseStatus_t describe(In Handle, Function Parts, Results *...Into) {
   const auto Known = Descriptors<Object>::find(Handle);
   if (!Known || (!Into || ...))
     return CUSPARSE_STATUS_INVALID_VALUE;
@@ -69,7 +90,9 @@ void *attributeOf(In Handle, cusparseSpMatAttribute_t Which, In Value, size_t Si
 
 #define WASTE_LIFETIME(Create, Destroy, Handle, Object)                                            \
   cusparseStatus_t cusparse##Create(Handle *Result) { return create(Result, Object()); }           \
-  cusparseStatus_t cusparse##Destroy(Handle Old) { return require(!Old || Descriptors<Object>::remove(Old)); }
+  cusparseStatus_t cusparse##Destroy(Handle Old) {                                                 \
+    return require(!Old || Descriptors<Object>::remove(Old));                                      \
+  }
 
 WASTE_LIFETIME(CreateMatDescr, DestroyMatDescr, cusparseMatDescr_t, Traits)
 WASTE_LIFETIME(CreateCsrilu02Info, DestroyCsrilu02Info, csrilu02Info_t, Progress)
@@ -80,7 +103,8 @@ WASTE_LIFETIME(SpGEMM_createDescr, SpGEMM_destroyDescr, cusparseSpGEMMDescr_t, P
 
 #define WASTE_TRAIT(Name, Value, Member, Last)                                                     \
   cusparseStatus_t cusparseSetMat##Name(cusparseMatDescr_t Of, Value New) {                        \
-    return set(unsigned{New} <= Last ? Descriptors<Traits>::find(Of) : nullptr, &Traits::Member, New); \
+    return set(unsigned{New} <= Last ? Descriptors<Traits>::find(Of) : nullptr, &Traits::Member,   \
+               New);                                                                               \
   }                                                                                                \
   Value cusparseGetMat##Name(cusparseMatDescr_t Of) {                                              \
     Value Result{};                                                                                \
@@ -94,23 +118,36 @@ WASTE_TRAIT(DiagType, cusparseDiagType_t, Diagonal, CUSPARSE_DIAG_TYPE_UNIT)
 WASTE_TRAIT(IndexBase, cusparseIndexBase_t, Base, CUSPARSE_INDEX_BASE_ONE)
 
 #define WASTE_COMPRESSED_CREATOR(Const, Memory, Name, Format)                                      \
-  cusparseStatus_t cusparseCreate##Const##Name(cusparse##Const##SpMatDescr_t *Result, int64_t Rows, int64_t Columns, int64_t Count, Memory *Offsets, Memory *Indices, Memory *Values, Width OfOffsets, Width OfIndices, Base From, Type Element) { \
-    return createSparse(Result, Format, Rows, Columns, Count, Offsets, Indices, Values, OfOffsets, OfIndices, From, Element); \
+  cusparseStatus_t cusparseCreate##Const##Name(                                                    \
+      cusparse##Const##SpMatDescr_t *Result, int64_t Rows, int64_t Columns, int64_t Count,         \
+      Memory *Offsets, Memory *Indices, Memory *Values, Width OfOffsets, Width OfIndices,          \
+      Base From, Type Element) {                                                                   \
+    return createSparse(Result, Format, Rows, Columns, Count, Offsets, Indices, Values, OfOffsets, \
+                        OfIndices, From, Element);                                                 \
   }
 
 #define WASTE_CREATORS(Const, Memory)                                                              \
   WASTE_COMPRESSED_CREATOR(Const, Memory, Csr, CUSPARSE_FORMAT_CSR)                                \
   WASTE_COMPRESSED_CREATOR(Const, Memory, Csc, CUSPARSE_FORMAT_CSC)                                \
-  cusparseStatus_t cusparseCreate##Const##Coo(cusparse##Const##SpMatDescr_t *Result, int64_t Rows, int64_t Columns, int64_t Count, Memory *Down, Memory *Across, Memory *Values, Width Of, Base From, Type Element) { \
-    return createSparse(Result, CUSPARSE_FORMAT_COO, Rows, Columns, Count, Down, Across, Values, Of, Of, From, Element); \
+  cusparseStatus_t cusparseCreate##Const##Coo(                                                     \
+      cusparse##Const##SpMatDescr_t *Result, int64_t Rows, int64_t Columns, int64_t Count,         \
+      Memory *Down, Memory *Across, Memory *Values, Width Of, Base From, Type Element) {           \
+    return createSparse(Result, CUSPARSE_FORMAT_COO, Rows, Columns, Count, Down, Across, Values,   \
+                        Of, Of, From, Element);                                                    \
   }                                                                                                \
-  cusparseStatus_t cusparseCreate##Const##SpVec(cusparse##Const##SpVecDescr_t *Result, int64_t Size, int64_t Count, Memory *Indices, Memory *Values, Width Of, Base From, Type Element) { \
-    return createSparse(Result, CUSPARSE_FORMAT_COO, 1, Size, Count, nullptr, Indices, Values, Of, Of, From, Element); \
+  cusparseStatus_t cusparseCreate##Const##SpVec(                                                   \
+      cusparse##Const##SpVecDescr_t *Result, int64_t Size, int64_t Count, Memory *Indices,         \
+      Memory *Values, Width Of, Base From, Type Element) {                                         \
+    return createSparse(Result, CUSPARSE_FORMAT_COO, 1, Size, Count, nullptr, Indices, Values, Of, \
+                        Of, From, Element);                                                        \
   }                                                                                                \
-  cusparseStatus_t cusparseCreate##Const##DnVec(cusparse##Const##DnVecDescr_t *Result, int64_t Size, Memory *Values, Type Element) { \
+  cusparseStatus_t cusparseCreate##Const##DnVec(cusparse##Const##DnVecDescr_t *Result,             \
+                                                int64_t Size, Memory *Values, Type Element) {      \
     return createDense(Result, Size, 1, Size, Values, Element, CUSPARSE_ORDER_COL);                \
   }                                                                                                \
-  cusparseStatus_t cusparseCreate##Const##DnMat(cusparse##Const##DnMatDescr_t *Result, int64_t Rows, int64_t Columns, int64_t Ld, Memory *Values, Type Element, cusparseOrder_t Order) { \
+  cusparseStatus_t cusparseCreate##Const##DnMat(                                                   \
+      cusparse##Const##DnMatDescr_t *Result, int64_t Rows, int64_t Columns, int64_t Ld,            \
+      Memory *Values, Type Element, cusparseOrder_t Order) {                                       \
     return createDense(Result, Rows, Columns, Ld, Values, Element, Order);                         \
   }
 
@@ -118,52 +155,88 @@ WASTE_CREATORS(, void)
 WASTE_CREATORS(Const, const void)
 
 #define WASTE_OPERAND(Name, Object)                                                                \
-  cusparseStatus_t cusparseDestroy##Name(cusparseConst##Name##Descr_t Old) { return require(!Old || Descriptors<Object>::remove(Old)); } \
-  cusparseStatus_t cusparse##Name##SetValues(cusparse##Name##Descr_t Of, void *Values) { return set(Descriptors<Object>::find(Of), &Object::Values, Values); } \
-  cusparseStatus_t cusparse##Name##GetValues(cusparse##Name##Descr_t Of, void **Result) { return get(Descriptors<Object>::find(Of), &Object::Values, Result); } \
-  cusparseStatus_t cusparseConst##Name##GetValues(cusparseConst##Name##Descr_t Of, In *Result) { return get(Descriptors<Object>::find(Of), &Object::Values, Result); }
+  cusparseStatus_t cusparseDestroy##Name(cusparseConst##Name##Descr_t Old) {                       \
+    return require(!Old || Descriptors<Object>::remove(Old));                                      \
+  }                                                                                                \
+  cusparseStatus_t cusparse##Name##SetValues(cusparse##Name##Descr_t Of, void *Values) {           \
+    return set(Descriptors<Object>::find(Of), &Object::Values, Values);                            \
+  }                                                                                                \
+  cusparseStatus_t cusparse##Name##GetValues(cusparse##Name##Descr_t Of, void **Result) {          \
+    return get(Descriptors<Object>::find(Of), &Object::Values, Result);                            \
+  }                                                                                                \
+  cusparseStatus_t cusparseConst##Name##GetValues(cusparseConst##Name##Descr_t Of, In *Result) {   \
+    return get(Descriptors<Object>::find(Of), &Object::Values, Result);                            \
+  }
 
 WASTE_OPERAND(DnVec, DenseMatrix)
 WASTE_OPERAND(DnMat, DenseMatrix)
 WASTE_OPERAND(SpVec, SparseMatrix)
 WASTE_OPERAND(SpMat, SparseMatrix)
 
-cusparseStatus_t cusparseCsrSetPointers(cusparseSpMatDescr_t Of, void *Outer, void *Inner, void *Values) { return setPointers(Of, CUSPARSE_FORMAT_CSR, Outer, Inner, Values); }
-
-cusparseStatus_t cusparseCscSetPointers(cusparseSpMatDescr_t Of, void *Outer, void *Inner, void *Values) { return setPointers(Of, CUSPARSE_FORMAT_CSC, Outer, Inner, Values); }
-
-cusparseStatus_t cusparseCooSetPointers(cusparseSpMatDescr_t Of, void *Outer, void *Inner, void *Values) { return setPointers(Of, CUSPARSE_FORMAT_COO, Outer, Inner, Values); }
-
-cusparseStatus_t cusparseCsrGet(cusparseSpMatDescr_t Of, int64_t *Rows, int64_t *Columns, int64_t *Count, void **Offsets, void **Indices, void **Values, Width *OfOffsets, Width *OfIndices, Base *From, Type *Element) {
-  auto Parts = [](const SparseMatrix &A) { return std::tie(A.Rows, A.Columns, A.Count, A.Outer.Data, A.Inner.Data, A.Values, A.Outer.Width, A.Inner.Width, A.Base, A.Element); };
-  return describe<SparseMatrix>(Of, Parts, Rows, Columns, Count, Offsets, Indices, Values, OfOffsets, OfIndices, From, Element);
+cusparseStatus_t cusparseCsrSetPointers(cusparseSpMatDescr_t Of, void *Outer, void *Inner,
+                                        void *Values) {
+  return setPointers(Of, CUSPARSE_FORMAT_CSR, Outer, Inner, Values);
 }
 
-cusparseStatus_t cusparseSpMatGetSize(cusparseConstSpMatDescr_t Of, int64_t *Rows, int64_t *Columns, int64_t *Count) {
+cusparseStatus_t cusparseCscSetPointers(cusparseSpMatDescr_t Of, void *Outer, void *Inner,
+                                        void *Values) {
+  return setPointers(Of, CUSPARSE_FORMAT_CSC, Outer, Inner, Values);
+}
+
+cusparseStatus_t cusparseCooSetPointers(cusparseSpMatDescr_t Of, void *Outer, void *Inner,
+                                        void *Values) {
+  return setPointers(Of, CUSPARSE_FORMAT_COO, Outer, Inner, Values);
+}
+
+cusparseStatus_t cusparseCsrGet(cusparseSpMatDescr_t Of, int64_t *Rows, int64_t *Columns,
+                                int64_t *Count, void **Offsets, void **Indices, void **Values,
+                                Width *OfOffsets, Width *OfIndices, Base *From, Type *Element) {
+  auto Parts = [](const SparseMatrix &A) {
+    return std::tie(A.Rows, A.Columns, A.Count, A.Outer.Data, A.Inner.Data, A.Values, A.Outer.Width,
+                    A.Inner.Width, A.Base, A.Element);
+  };
+  return describe<SparseMatrix>(Of, Parts, Rows, Columns, Count, Offsets, Indices, Values,
+                                OfOffsets, OfIndices, From, Element);
+}
+
+cusparseStatus_t cusparseSpMatGetSize(cusparseConstSpMatDescr_t Of, int64_t *Rows, int64_t *Columns,
+                                      int64_t *Count) {
   auto Parts = [](const SparseMatrix &A) { return std::tie(A.Rows, A.Columns, A.Count); };
   return describe<SparseMatrix>(Of, Parts, Rows, Columns, Count);
 }
 
-cusparseStatus_t cusparseDnVecGet(cusparseDnVecDescr_t Of, int64_t *Size, void **Values, Type *Element) {
+cusparseStatus_t cusparseDnVecGet(cusparseDnVecDescr_t Of, int64_t *Size, void **Values,
+                                  Type *Element) {
   auto Parts = [](const DenseMatrix &X) { return std::tie(X.Rows, X.Values, X.Element); };
   return describe<DenseMatrix>(Of, Parts, Size, Values, Element);
 }
 
-cusparseStatus_t cusparseDnMatGet(cusparseDnMatDescr_t Of, int64_t *Rows, int64_t *Columns, int64_t *Ld, void **Values, Type *Element, cusparseOrder_t *Order) {
-  auto Parts = [](const DenseMatrix &A) { return std::tie(A.Rows, A.Columns, A.Ld, A.Values, A.Element, A.Order); };
+cusparseStatus_t cusparseDnMatGet(cusparseDnMatDescr_t Of, int64_t *Rows, int64_t *Columns,
+                                  int64_t *Ld, void **Values, Type *Element,
+                                  cusparseOrder_t *Order) {
+  auto Parts = [](const DenseMatrix &A) {
+    return std::tie(A.Rows, A.Columns, A.Ld, A.Values, A.Element, A.Order);
+  };
   return describe<DenseMatrix>(Of, Parts, Rows, Columns, Ld, Values, Element, Order);
 }
 
-cusparseStatus_t cusparseSpMatGetFormat(cusparseConstSpMatDescr_t Of, cusparseFormat_t *Result) { return get(Descriptors<SparseMatrix>::find(Of), &SparseMatrix::Format, Result); }
+cusparseStatus_t cusparseSpMatGetFormat(cusparseConstSpMatDescr_t Of, cusparseFormat_t *Result) {
+  return get(Descriptors<SparseMatrix>::find(Of), &SparseMatrix::Format, Result);
+}
 
-cusparseStatus_t cusparseSpMatGetIndexBase(cusparseConstSpMatDescr_t Of, Base *Result) { return get(Descriptors<SparseMatrix>::find(Of), &SparseMatrix::Base, Result); }
+cusparseStatus_t cusparseSpMatGetIndexBase(cusparseConstSpMatDescr_t Of, Base *Result) {
+  return get(Descriptors<SparseMatrix>::find(Of), &SparseMatrix::Base, Result);
+}
 
-cusparseStatus_t cusparseSpMatSetAttribute(cusparseSpMatDescr_t Of, cusparseSpMatAttribute_t Which, void *Value, size_t Size) {
+cusparseStatus_t cusparseSpMatSetAttribute(cusparseSpMatDescr_t Of, cusparseSpMatAttribute_t Which,
+                                           void *Value, size_t Size) {
   void *const Field = attributeOf(Of, Which, Value, Size);
   return require(Field && std::memcpy(Field, Value, Size));
 }
 
-cusparseStatus_t cusparseSpMatGetAttribute(cusparseConstSpMatDescr_t Of, cusparseSpMatAttribute_t Which, void *Value, size_t Size) {
+cusparseStatus_t cusparseSpMatGetAttribute(cusparseConstSpMatDescr_t Of,
+                                           cusparseSpMatAttribute_t Which, void *Value,
+                                           size_t Size) {
   const void *const Field = attributeOf(Of, Which, Value, Size);
   return require(Field && std::memcpy(Value, Field, Size));
 }

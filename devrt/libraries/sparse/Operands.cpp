@@ -7,7 +7,8 @@ namespace waste::sparse {
 namespace {
 
 IndexArray resolve(Call &C, const char *Name, IndexArray Given, int64_t Count, Use How) {
-  return {C.array(Name, Given.Data, Count, How, Given.isWide() ? CUDA_R_64F : CUDA_R_32I), Given.Width};
+  return {C.array(Name, Given.Data, Count, How, Given.isWide() ? CUDA_R_64F : CUDA_R_32I),
+          Given.Width};
 }
 
 /// The indices as ints from 0: the program's own if they are that already, or else a copy in Room.
@@ -26,7 +27,8 @@ bool areBelow(Call &C, std::span<const int> Indices, unsigned Limit, int Base) {
     Largest = std::max(Largest, Index);
   if (Indices.empty() || Largest < Limit)
     return true;
-  C.refuse("the index " + std::to_string(int64_t{static_cast<int>(Largest)} + Base) + ", which is not among the " + std::to_string(Limit) + " from " + std::to_string(Base));
+  C.refuse("the index " + std::to_string(int64_t{static_cast<int>(Largest)} + Base) +
+           ", which is not among the " + std::to_string(Limit) + " from " + std::to_string(Base));
   return false;
 }
 
@@ -35,7 +37,8 @@ bool areBelow(Call &C, std::span<const int> Indices, unsigned Limit, int Base) {
 SparseMatrix resolve(Call &C, SparseMatrix Given, Use OfValues, Use OfIndices) {
   const bool IsListed = Given.Format == CUSPARSE_FORMAT_COO;
   if (!IsListed || Given.Rows != 1 || Given.Outer.Data)
-    Given.Outer = resolve(C, IsListed ? "row indices" : "offsets", Given.Outer, IsListed ? Given.Count : Given.lines() + 1, OfIndices);
+    Given.Outer = resolve(C, IsListed ? "row indices" : "offsets", Given.Outer,
+                          IsListed ? Given.Count : Given.lines() + 1, OfIndices);
   Given.Inner = resolve(C, "indices", Given.Inner, Given.Count, OfIndices);
   Given.Values = C.array("values", Given.Values, Given.Count, OfValues, Given.Element);
   return Given;
@@ -43,7 +46,9 @@ SparseMatrix resolve(Call &C, SparseMatrix Given, Use OfValues, Use OfIndices) {
 
 Strided resolve(Call &C, const char *Name, const DenseMatrix &Given, Use How) {
   const bool ByRows = Given.Order == CUSPARSE_ORDER_ROW;
-  const Matrix Stored = C.matrix(Name, Given.Values, ByRows ? Given.Columns : Given.Rows, ByRows ? Given.Rows : Given.Columns, std::max<int64_t>(Given.Ld, 1), How, Given.Element);
+  const Matrix Stored = C.matrix(Name, Given.Values, ByRows ? Given.Columns : Given.Rows,
+                                 ByRows ? Given.Rows : Given.Columns,
+                                 std::max<int64_t>(Given.Ld, 1), How, Given.Element);
   const Strided ByColumns{Stored.Data, Stored.Element, Stored.Rows, Stored.Columns, 1, Stored.Ld};
   return ByRows ? ByColumns.transposed() : ByColumns;
 }
@@ -53,9 +58,15 @@ std::optional<Compressed> linesOf(Call &C, const SparseMatrix &Given) {
   const int Lines = Given.lines(), Length = Given.isByColumns() ? Given.Rows : Given.Columns;
   const bool IsListed = Given.Format == CUSPARSE_FORMAT_COO;
   const std::span Indices = fromZero(Given.Inner, Given.Count, Given.Base, (*Room)[0]);
-  std::span Outer = fromZero(Given.Outer, !Given.Outer.Data ? 0 : IsListed ? Given.Count : Lines + 1, Given.Base, (*Room)[1]);
-  C.require(std::ranges::is_sorted(Outer), IsListed ? "entries that are not sorted by row" : "offsets that decrease");
-  if (!areBelow(C, Indices, Length, Given.Base) || (IsListed && !areBelow(C, Outer, Lines, Given.Base)))
+  std::span Outer = fromZero(Given.Outer,
+                             !Given.Outer.Data ? 0
+                             : IsListed        ? Given.Count
+                                               : Lines + 1,
+                             Given.Base, (*Room)[1]);
+  C.require(std::ranges::is_sorted(Outer),
+            IsListed ? "entries that are not sorted by row" : "offsets that decrease");
+  if (!areBelow(C, Indices, Length, Given.Base) ||
+      (IsListed && !areBelow(C, Outer, Lines, Given.Base)))
     return std::nullopt;
   if (IsListed) {
     std::vector<int> &Offsets = (*Room)[2] = std::vector<int>(Lines + 1, Given.Count);
@@ -63,7 +74,8 @@ std::optional<Compressed> linesOf(Call &C, const SparseMatrix &Given) {
       Offsets[Line] = std::ranges::lower_bound(Outer, Line) - Outer.begin();
     Outer = Offsets;
   }
-  C.require(Outer.front() >= 0 && Outer.back() <= Given.Count, "offsets outside its entries; is the index base right?");
+  C.require(Outer.front() >= 0 && Outer.back() <= Given.Count,
+            "offsets outside its entries; is the index base right?");
   if (C.outcome() != Outcome::Done)
     return std::nullopt;
   return Compressed{Given.Element, Lines, Length, Outer.data(), Indices.data(), Given.Values, Room};

@@ -14,7 +14,9 @@ struct IndexArray {
   cusparseIndexType_t Width = CUSPARSE_INDEX_32I;
 
   bool isWide() const { return Width == CUSPARSE_INDEX_64I; }
-  int64_t operator[](int64_t At) const { return isWide() ? static_cast<int64_t *>(Data)[At] : static_cast<int *>(Data)[At]; }
+  int64_t operator[](int64_t At) const {
+    return isWide() ? static_cast<int64_t *>(Data)[At] : static_cast<int *>(Data)[At];
+  }
   void set(int64_t At, int Value) const {
     if (isWide())
       static_cast<int64_t *>(Data)[At] = Value;
@@ -73,8 +75,8 @@ template <class Object> std::shared_ptr<Object> described(Call &C, const void *H
 SparseMatrix resolve(Call &C, SparseMatrix Given, Use OfValues, Use OfIndices = Read);
 Strided resolve(Call &C, const char *Name, const DenseMatrix &Given, Use How);
 
-/// The lines of a resolved matrix: its rows, or its columns if it is stored by them. Indices that do
-/// not describe a matrix refuse the call, and give nothing.
+/// The lines of a resolved matrix: its rows, or its columns if it is stored by them. Indices that
+/// do not describe a matrix refuse the call, and give nothing.
 std::optional<Compressed> linesOf(Call &C, const SparseMatrix &Given);
 
 /// Writes whichever of its arrays a resolved matrix has.

@@ -121,7 +121,7 @@ __WASTE_DEVICE Point stepOf(float4 step) { return {step.x, step.y, step.z}; }
 #define __WASTE_LIST(...) __VA_ARGS__
 
 // The forms of a function: for an object, with the result returned or stored, and for a reference.
-// The last three arguments say how the result is found. No texture is sparse, so all is resident.
+// `how` finds the result, from the arguments that follow. No texture is sparse, so all is resident.
 #define __WASTE_FETCH(name, parameters, names, how, shape, ...)                                    \
   template <class TResult>                                                                         \
   __WASTE_DEVICE TResult name(cudaTextureObject_t object, __WASTE_LIST parameters,                 \
