@@ -20,6 +20,7 @@ add_library(wasteRuntimeCore OBJECT
   api/Interprocess.cpp
   api/Kernels.cpp
   api/Launches.cpp
+  api/Libraries.cpp
   api/ManagedMemory.cpp
   api/Management.cpp
   api/MemoryQueries.cpp
@@ -50,6 +51,7 @@ add_library(wasteRuntimeCore OBJECT
   module/Function.cpp
   module/KernelLaunch.cpp
   module/LaunchRules.cpp
+  module/Library.cpp
   module/Module.cpp
   module/Registry.cpp
   report/CallSite.cpp
@@ -90,6 +92,7 @@ target_link_options(wasteRuntime PRIVATE LINKER:-z,nodelete LINKER:--exclude-lib
 
 add_subdirectory(check)
 add_subdirectory(drivername)
+add_subdirectory(driver)
 add_subdirectory(exec)
 add_subdirectory(graph)
 add_subdirectory(stream)

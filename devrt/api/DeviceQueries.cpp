@@ -1,6 +1,7 @@
 // Entry points that choose and describe devices. They work even after a kernel has failed.
 #include "devrt/api/Call.h"
 
+#include "devrt/api/RuntimeUse.h"
 #include "devrt/device/Properties.h"
 #include "devrt/stream/Stream.h"
 
@@ -24,6 +25,7 @@ cudaError_t cudaGetDevice(int *Device) { return remember(give(Device, device::cu
 cudaError_t cudaSetDevice(int Device) {
   return callAbout(Device, [&] {
  device::choose(Device);
+ noteRuntimeUse();
  return cudaSuccess; });
 }
 

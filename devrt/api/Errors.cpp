@@ -1,6 +1,7 @@
 // The last error, and the names of errors.
 #include "devrt/api/Call.h"
 
+#include "devrt/api/RuntimeUse.h"
 #include "devrt/report/SegfaultHandler.h"
 #include "devrt/stream/HostFunction.h"
 #include "devrt/stream/Scheduler.h"
@@ -43,6 +44,7 @@ cudaError_t api::remember(cudaError_t Error) {
 
 cudaError_t api::checkDevice() {
   report::installSegfaultHandler();
+  noteRuntimeUse();
   return stream::isInHostFunction() ? cudaErrorNotPermitted : stream::Scheduler::get().fault();
 }
 

@@ -30,6 +30,15 @@ public:
     return Entry == Objects.end() ? nullptr : Entry->second;
   }
 
+  /// Null if none matches.
+  template <class Predicate> Handle findHandle(Predicate Matches) const {
+    const std::lock_guard Guard(Lock);
+    for (const auto &[Key, Each] : Objects)
+      if (Matches(*Each))
+        return Key;
+    return nullptr;
+  }
+
   bool remove(Handle Key) {
     const std::lock_guard Guard(Lock);
     return Objects.erase(Key) != 0;

@@ -7,6 +7,7 @@
 #include "devrt/memory/Memory.h"
 #include "devrt/stream/Submit.h"
 
+#include <bit>
 #include <cstring>
 #include <unistd.h>
 
@@ -25,26 +26,28 @@ struct MemoryHandle {
 };
 static_assert(sizeof(MemoryHandle) <= CUDA_IPC_HANDLE_SIZE);
 
+cudaError_t share(const memory::Allocation &Known, cudaIpcMemHandle_t &Handle) {
+  // The pages may hold other allocations too, of any device.
+  for (int Device = 0; Device < device::count(); ++Device)
+    if (const device::Scope OnDevice(Device); const cudaError_t Error = stream::synchronizeDevice())
+      return Error;
+  const std::optional<memory::ExportedMemory> Source = memory::exportMemory(Known.Range);
+  if (!Source)
+    return cudaErrorMapBufferObjectFailed;
+  // The checks cannot see what other processes write.
+  check::noteWrite(Known.Range.Begin, Known.Range.Size);
+  Handle = {};
+  std::memcpy(Handle.reserved, MemorySignature, sizeof MemorySignature);
+  std::memcpy(Handle.reserved + offsetof(MemoryHandle, Source), &*Source, sizeof *Source);
+  return cudaSuccess;
+}
+
 } // namespace
 
 cudaError_t cudaIpcGetMemHandle(cudaIpcMemHandle_t *Handle, void *Pointer) {
   return callOnDevice([&] {
     const std::optional<memory::Allocation> Known = memory::findAllocation(memory::addressOf(Pointer));
-    if (!Handle || !Known || Known->From != memory::Origin::Device)
-      return cudaErrorInvalidValue;
-    // The pages may hold other allocations too, of any device.
-    for (int Device = 0; Device < device::count(); ++Device)
-      if (const device::Scope OnDevice(Device); const cudaError_t Error = stream::synchronizeDevice())
-        return Error;
-    const std::optional<memory::ExportedMemory> Source = memory::exportMemory(Known->Range);
-    if (!Source)
-      return cudaErrorMapBufferObjectFailed;
-    // The checks cannot see what other processes write.
-    check::noteWrite(Known->Range.Begin, Known->Range.Size);
-    *Handle = {};
-    std::memcpy(Handle->reserved, MemorySignature, sizeof MemorySignature);
-    std::memcpy(Handle->reserved + offsetof(MemoryHandle, Source), &*Source, sizeof *Source);
-    return cudaSuccess;
+    return Handle && Known && Known->From == memory::Origin::Device ? share(*Known, *Handle) : cudaErrorInvalidValue;
   });
 }
 
@@ -68,6 +71,23 @@ cudaError_t cudaIpcCloseMemHandle(void *Pointer) {
     const cudaError_t Error = stream::synchronizeDevice();
     return Error != cudaSuccess ? Error : require(memory::closeImport(memory::addressOf(Pointer)));
   });
+}
+
+cudaError_t cudaMemPoolExportPointer(cudaMemPoolPtrExportData *Data, void *Pointer) {
+  return callOnDevice([&] {
+    const std::shared_ptr<stream::Pool> Owner = stream::poolOf(Pointer);
+    const std::optional<memory::Allocation> Known = memory::findAllocation(memory::addressOf(Pointer));
+    if (!Data || !Owner || !Owner->isShareable() || Known->From != memory::Origin::Pool)
+      return cudaErrorInvalidValue;
+    return share(*Known, *reinterpret_cast<cudaIpcMemHandle_t *>(Data));
+  });
+}
+
+cudaError_t cudaMemPoolImportPointer(void **Pointer, cudaMemPool_t Handle, cudaMemPoolPtrExportData *Data) {
+  const std::shared_ptr<stream::Pool> Owner = pools().find(Handle);
+  if (!Data || !Owner || Owner->How != stream::Pool::Kind::Imported)
+    return remember(cudaErrorInvalidValue);
+  return cudaIpcOpenMemHandle(Pointer, std::bit_cast<cudaIpcMemHandle_t>(*Data), 0);
 }
 
 // Recording an interprocess event waits for its stream. Whenever another process can know of a

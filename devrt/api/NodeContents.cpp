@@ -1,14 +1,12 @@
 #include "devrt/api/NodeContents.h"
 
-#include "devrt/api/Handles.h"
+#include "devrt/api/Kernels.h"
 #include "devrt/api/Transfers.h"
 #include "devrt/memory/Allocation.h"
 #include "devrt/module/Registry.h"
 
 namespace waste::api {
 namespace {
-
-abi::Dim3 fromApi(dim3 Size) { return {Size.x, Size.y, Size.z}; }
 
 cudaError_t makeKernel(const cudaKernelNodeParamsV2 &Params, graph::Content &Result) {
   module::Function *Kernel = nullptr;

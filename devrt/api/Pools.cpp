@@ -6,7 +6,6 @@
 #include "devrt/memory/Allocation.h"
 #include "devrt/stream/Submit.h"
 
-#include <bit>
 #include <sys/mman.h>
 #include <unistd.h>
 
@@ -30,8 +29,8 @@ struct Choice {
   PoolRef Default, Current;
 };
 
-template <class Function>
-cudaError_t withChoice(const cudaMemLocation *Where, cudaMemAllocationType Type, Function Body) {
+cudaError_t withChoice(const cudaMemLocation *Where, cudaMemAllocationType Type,
+                       const std::function<cudaError_t(Choice &)> &Body) {
   static std::mutex Lock;
   static auto &Choices = *new std::map<std::array<int, 3>, Choice>;
   cudaMemPoolProps Properties{};
@@ -79,10 +78,6 @@ cudaError_t freeInGraph(void *Pointer, const StreamRef &Target) {
     return cudaErrorInvalidValue;
   const cudaMemAllocNodeParamsV2 Params{{}, nullptr, 0, 0, Pointer};
   return stream::submit(Target, std::make_shared<graph::MemoryRequest>(Params, /*Allocates=*/false));
-}
-
-bool isShareable(const Pool &Each) {
-  return (Each.Properties.handleTypes & cudaMemHandleTypePosixFileDescriptor) != 0;
 }
 
 /// An exported pool is a file that holds this. Its allocations are shared one by one, as
@@ -234,7 +229,7 @@ cudaError_t cudaMemPoolExportToShareableHandle(void *Descriptor, cudaMemPool_t H
                                                cudaMemAllocationHandleType Type, unsigned Flags) {
   return callOnPool(Handle, [&](const Pool &Own) {
     if (!Descriptor || Type != cudaMemHandleTypePosixFileDescriptor || Flags != 0 ||
-        !isShareable(Own))
+        !Own.isShareable())
       return cudaErrorInvalidValue;
     const ExportedPool Text{.Properties = Own.Properties};
     const int File = memfd_create("wastecc pool", 0);

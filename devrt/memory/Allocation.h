@@ -15,6 +15,7 @@ enum class Origin : uint8_t {
   Device,          ///< cudaMalloc.
   Pool,            ///< cudaMallocAsync, or a graph.
   Imported,        ///< cudaIpcOpenMemHandle.
+  Mapped,          ///< cuMemMap.
   Array,           ///< cudaMallocArray.
   Descriptor,      ///< A texture or surface object.
   Variable,        ///< __device__, __constant__ or a literal.
@@ -39,7 +40,7 @@ struct Allocation {
   bool isDeviceOnly() const {
     return From == Origin::Device || From == Origin::Pool || From == Origin::Array ||
            From == Origin::Descriptor || From == Origin::Imported || From == Origin::Variable ||
-           From == Origin::Heap;
+           From == Origin::Heap || From == Origin::Mapped;
   }
   bool isPageLocked() const { return From == Origin::Pinned || From == Origin::Registered; }
   bool isManaged() const { return From == Origin::Managed || From == Origin::ManagedVariable; }
@@ -48,7 +49,7 @@ struct Allocation {
   }
   /// Whether the memory is someone else's, and not ours to give back.
   bool isBorrowed() const {
-    return From == Origin::Imported || From == Origin::Registered ||
+    return From == Origin::Imported || From == Origin::Mapped || From == Origin::Registered ||
            From == Origin::ManagedVariable || From == Origin::Shadow;
   }
 };

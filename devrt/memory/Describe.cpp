@@ -32,6 +32,8 @@ std::string nounFor(const Allocation &Known) {
     return "texture or surface object";
   case Origin::Imported:
     return "imported allocation";
+  case Origin::Mapped:
+    return "mapped range";
   case Origin::Variable:
     return Known.Range.IsConstant ? "constant" : "device variable";
   case Origin::Heap:
@@ -153,6 +155,8 @@ std::string howToRelease(const memory::Allocation &Known) {
     return "cudaDestroyTextureObject or cudaDestroySurfaceObject releases it";
   case Origin::Imported:
     return "cudaIpcCloseMemHandle releases it";
+  case Origin::Mapped:
+    return "cuMemUnmap releases it";
   case Origin::Heap:
     return "free in a kernel releases it";
   case Origin::Pinned:

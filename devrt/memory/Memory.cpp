@@ -158,7 +158,8 @@ bool borrow(Allocation New) {
   stamp(New);
   State &All = state();
   const std::lock_guard Guard(All.Lock);
-  New.Range.Memory = static_cast<char *>(pointerTo(New.Range.Begin));
+  if (New.From != Origin::Mapped)
+    New.Range.Memory = static_cast<char *>(pointerTo(New.Range.Begin));
   return All.Host.add(std::move(New));
 }
 
@@ -248,7 +249,8 @@ std::optional<Allocation> findAllocation(uint64_t Address) {
 }
 
 bool isDeviceAddress(uint64_t Address) {
-  return state().Global.covers(Address) || state().Heap.covers(Address);
+  return state().Global.covers(Address) || state().Heap.covers(Address) ||
+ Address - MappedAddresses < MappedAddressCount;
 }
 
 bool isHostMemory(uint64_t Address, uint64_t Size) {

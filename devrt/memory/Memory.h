@@ -13,7 +13,11 @@ namespace waste::memory {
 /// which the host sees at Begin and the device at Memory.
 uint64_t allocate(Allocation New);
 
-/// Makes borrowed memory at Range.Begin known. False if some of it is known already.
+/// The device addresses that the program maps itself. As many again after them are for their real
+/// memory.
+constexpr uint64_t MappedAddresses = 0x4800'0000'0000, MappedAddressCount = 0x0400'0000'0000;
+
+/// Makes borrowed memory at Range.Begin known, or at Range.Memory if it is Mapped. False if some of it is known already.
 bool borrow(Allocation New);
 
 /// Gives a device address to borrowed memory at Range.Memory, and returns it; 0 if there is no room.

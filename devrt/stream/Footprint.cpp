@@ -31,7 +31,8 @@ Footprint::Bytes *Footprint::bytesFor(const Key &Wanted, uint64_t Address) {
     Key Which;
     Bytes *Found;
   };
-  thread_local std::array<Recent, 64> Cache;
+  // On the heap: a library that is opened at run time gets little thread-local storage.
+  thread_local std::vector<Recent> Cache(64);
   Recent &Slot = Cache[(reinterpret_cast<uintptr_t>(Wanted.Site) / sizeof(abi::EventSite) +
                         Wanted.Page / PageSize * 7) %
                        Cache.size()];

@@ -168,6 +168,11 @@ std::vector<StepRef> lastStepsFor(const Stream &Target) { return Timelines().las
 
 std::vector<StepRef> lastStepsOfDevice(int Device) { return Timelines().lastStepsOfDevice(Device); }
 
+void announceProgress() {
+  if (const auto &Step = check::Step::running())
+    Timelines().learn(static_cast<const OrderedStep &>(*Step), 0);
+}
+
 void learnEnded(std::span<const StepRef> Steps) {
   Timelines All;
   for (const StepRef &Step : Steps)

@@ -72,6 +72,10 @@ private:
 std::vector<StepRef> lastStepsFor(const Stream &Target);
 std::vector<StepRef> lastStepsOfDevice(int Device);
 
+/// For an operation that raises a flag for other streams. What is queued after it is taken to wait
+/// for the flag.
+void announceProgress();
+
 /// The host now knows that these steps have ended, and so have all that precede them.
 void learnEnded(std::span<const StepRef> Steps);
 

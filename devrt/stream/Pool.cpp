@@ -2,6 +2,7 @@
 
 #include "devrt/device/Properties.h"
 #include "devrt/memory/Describe.h"
+#include "devrt/memory/Interprocess.h"
 #include "devrt/memory/Memory.h"
 #include "devrt/report/HostFinding.h"
 #include "devrt/stream/Scheduler.h"
@@ -59,7 +60,10 @@ public:
   }
 
   Result run() override {
-    memory::release(Address, From);
+    if (From == memory::Origin::Imported)
+      memory::closeImport(Address);
+    else
+      memory::release(Address, From);
     if (Owner)
       Owner->trimToThreshold();
     const std::lock_guard Guard(books().Lock);
@@ -221,10 +225,11 @@ cudaError_t freeInOrder(void *Pointer, const StreamRef &Target) {
 }
 
 bool freeToPool(const void *Pointer) {
-  const auto Old = poolOf(Pointer) ? memory::findAllocation(memory::addressOf(Pointer)) : std::nullopt;
-  if (Old)
-    Release(*Old).run();
-  return Old.has_value();
+  const std::optional<memory::Allocation> Old = memory::findAllocation(memory::addressOf(Pointer));
+  if (!Old || Old->Range.Begin != memory::addressOf(Pointer) || (!poolOf(Pointer) && Old->From != Origin::Imported))
+    return false;
+  Release(*Old).run();
+  return true;
 }
 
 void forgetPoolAllocations(int Device) {

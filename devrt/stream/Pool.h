@@ -23,6 +23,8 @@ public:
   static bool isValid(const cudaMemPoolProps &Properties);
   Pool(const cudaMemPoolProps &Properties, Kind How) : Properties(Properties), How(How) {}
 
+  bool isShareable() const { return Properties.handleTypes != cudaMemHandleTypeNone; }
+
   cudaError_t allocate(size_t Size, void *&Result);
   void trimTo(uint64_t BytesToKeep);
 
