@@ -217,10 +217,16 @@ Invocation parseInvocation(const CompileJob &Job, const ArgumentList &User, Diag
 
 class Forwarder : public DiagnosticConsumer {
 public:
-  explicit Forwarder(Diagnostics &Diags) : Diags(Diags) {}
+  explicit Forwarder(Diagnostics &Diags, DiagnosticFilter Takes = nullptr)
+ : Diags(Diags), Takes(Takes) {}
 
   void HandleDiagnostic(DiagnosticsEngine::Level Level, const Diagnostic &Info) override {
     DiagnosticConsumer::HandleDiagnostic(Level, Info);
+    // Notes go the way of what they explain.
+    if (Level != DiagnosticsEngine::Note)
+      IsTaken = Takes && Takes(Info);
+    if (IsTaken)
+      return;
     SmallString<128> Text;
     Info.FormatDiagnostic(Text);
     StringRef Flag = DiagnosticIDs::getWarningOptionForDiag(Info.getID());
@@ -265,6 +271,8 @@ private:
   }
 
   Diagnostics &Diags;
+  DiagnosticFilter Takes;
+  bool IsTaken = false;
 };
 
 class SingleActionFactory : public tooling::FrontendActionFactory {
@@ -317,9 +325,9 @@ std::vector<std::string> deviceMacros(const CompileJob &Job) {
   return Macros;
 }
 
-bool runAction(Invocation Settings, std::unique_ptr<FrontendAction> Action, Diagnostics &Diags) {
+bool runAction(Invocation Settings, std::unique_ptr<FrontendAction> Action, Diagnostics &Diags, DiagnosticFilter Takes) {
   IntrusiveRefCntPtr<FileManager> Files = new FileManager(Settings->getFileSystemOpts());
-  Forwarder Consumer(Diags);
+  Forwarder Consumer(Diags, Takes);
   SingleActionFactory(std::move(Action))
       .runInvocation(std::move(Settings), Files.get(), std::make_shared<PCHContainerOperations>(),
                      &Consumer);

@@ -8,6 +8,7 @@
 
 namespace clang {
 class CompilerInvocation;
+class Diagnostic;
 class DiagnosticConsumer;
 class FrontendAction;
 class SourceLocation;
@@ -35,9 +36,12 @@ Invocation makePlainInvocation(Diagnostics &Diags);
 /// The definitions, as NAME=VALUE, that only the device side has.
 std::vector<std::string> deviceMacros(const CompileJob &Job);
 
+/// Returns true for a diagnostic that it has dealt with, and that is not to be reported.
+using DiagnosticFilter = llvm::function_ref<bool(const clang::Diagnostic &)>;
+
 /// Returns false if there has been an error.
 bool runAction(Invocation Settings, std::unique_ptr<clang::FrontendAction> Action,
-               Diagnostics &Diags);
+               Diagnostics &Diags, DiagnosticFilter Takes = nullptr);
 
 std::unique_ptr<clang::DiagnosticConsumer> forwardTo(Diagnostics &Diags);
 

@@ -7,6 +7,7 @@
 #include "llvm/IR/DiagnosticPrinter.h"
 #include "llvm/IR/Module.h"
 #include "llvm/MC/TargetRegistry.h"
+#include "llvm/Support/CommandLine.h"
 #include "llvm/Support/TargetSelect.h"
 #include "llvm/Support/VirtualFileSystem.h"
 #include "llvm/Target/TargetMachine.h"
@@ -20,6 +21,9 @@ void initializeTarget() {
   InitializeNativeTarget();
   InitializeNativeTargetAsmPrinter();
   InitializeNativeTargetAsmParser();
+  // This way of tracking variables takes seconds on a large kernel, even if it has only lines.
+  if (cl::Option *Tracking = cl::getRegisteredOptions().lookup("experimental-debug-variable-locations"))
+    Tracking->addOccurrence(0, "", "false");
 }
 
 /// Remarks and warnings, such as that a loop was not unrolled, would only puzzle a CUDA user.

@@ -6,6 +6,8 @@
 
 #include "clang/AST/Attr.h"
 #include "clang/AST/Mangle.h"
+#include "clang/Basic/DiagnosticParse.h"
+#include "clang/Basic/DiagnosticSema.h"
 #include "clang/CodeGen/CGFunctionInfo.h"
 #include "clang/CodeGen/CodeGenABITypes.h"
 #include "clang/CodeGen/ModuleBuilder.h"
@@ -14,6 +16,9 @@
 #include "clang/Frontend/MultiplexConsumer.h"
 #include "clang/Lex/PreprocessorOptions.h"
 #include "llvm/IR/Module.h"
+#include "llvm/Support/Regex.h"
+
+#include <set>
 
 using namespace clang;
 using namespace llvm;
@@ -174,6 +179,44 @@ private:
   Declarations Result;
 };
 
+/// Programs delete objects through an abstract class whose destructor is not virtual, and GCC then
+/// runs that destructor. Clang makes its complete form a trap, so calls go to its base form.
+class AbstractDestructors : public ASTConsumer {
+public:
+  explicit AbstractDestructors(CodeGenerator &Generator) : Generator(Generator) {}
+
+  void HandleTagDeclDefinition(TagDecl *Tag) override {
+    const auto *Class = dyn_cast<CXXRecordDecl>(Tag);
+    if (Class && !Class->isInvalidDecl() && !Class->isTemplated() && Class->isAbstract() &&
+        Class->getNumVBases() == 0)
+      Classes.push_back(Class);
+  }
+
+  void HandleTranslationUnit(ASTContext &Context) override {
+    if (Context.getDiagnostics().hasErrorOccurred())
+      return;
+    for (const CXXRecordDecl *Class : Classes) {
+      const CXXDestructorDecl *Destructor = Class->getDestructor();
+      if (!Destructor || !Destructor->isUsed() || Destructor->isVirtual() || Destructor->isTrivial())
+        continue;
+      Generator.GetAddrOfGlobal({Destructor, Dtor_Base}, /*isForDefinition=*/false);
+      Forms.emplace_back(Generator.GetMangledName({Destructor, Dtor_Complete}),
+                         Generator.GetMangledName({Destructor, Dtor_Base}));
+    }
+  }
+
+  void redirectCalls(llvm::Module &Code) const {
+    for (auto [Complete, Base] : Forms)
+      if (llvm::Function *Trap = Code.getFunction(Complete))
+        Trap->replaceAllUsesWith(Code.getFunction(Base));
+  }
+
+private:
+  CodeGenerator &Generator;
+  std::vector<const CXXRecordDecl *> Classes;
+  std::vector<std::pair<StringRef, StringRef>> Forms;
+};
+
 class ParseAction : public ASTFrontendAction {
 public:
   ParseAction(const CompileJob &Job, LLVMContext &Context, Diagnostics &Diags, Unit &Result)
@@ -186,13 +229,16 @@ public:
                           Compiler.getCodeGenOpts(), Context);
     std::vector<std::unique_ptr<ASTConsumer>> Consumers;
     Consumers.push_back(makeCudaRules(Job, Diags));
+    Destructors = new AbstractDestructors(*Generator);
+    Consumers.emplace_back(Destructors);
     Consumers.emplace_back(Generator);
     return std::make_unique<MultiplexConsumer>(std::move(Consumers));
   }
 
   void EndSourceFileAction() override {
-    if (Diags.hasErrors())
+    if (Diags.hasErrors() || getCompilerInstance().getDiagnostics().hasErrorOccurred())
       return;
+    Destructors->redirectCalls(*Generator->GetModule());
     Result.Declared = Describer(getCompilerInstance().getASTContext(), *Generator, Job).run();
     Result.Code.reset(Generator->ReleaseModule());
   }
@@ -203,6 +249,50 @@ private:
   Diagnostics &Diags;
   Unit &Result;
   CodeGenerator *Generator = nullptr;
+  AbstractDestructors *Destructors = nullptr;
+};
+
+/// nvcc takes `A<T>::get<0>()` without the `template` that C++ asks for. Clang finds such places.
+class MissingKeywords {
+public:
+  explicit MissingKeywords(StringRef Text) : Text(Text) {}
+
+  bool take(const Diagnostic &Info) {
+    if (Info.getID() == diag::fatal_too_many_errors)
+      return !Offsets.empty();
+    if (Info.getID() != diag::err_missing_dependent_template_keyword &&
+        Info.getID() != diag::err_template_kw_missing)
+      return false;
+    // The message ends with the template's name, which stands at or after its location.
+    SmallString<128> Message;
+    Info.FormatDiagnostic(Message);
+    StringRef Name = Message.str().drop_back().rsplit('\'').second;
+    StringRef Rest = Text.substr(Info.getSourceManager().getFileOffset(Info.getLocation()));
+    SmallVector<StringRef> Parts;
+    if (!Regex("(^|[^[:alnum:]_])(" + Regex::escape(Name) + ")[[:space:]]*[<#]").match(Rest.take_front(Reach), &Parts))
+      return false;
+    size_t Offset = Parts[2].data() - Text.data();
+    if (Text.take_front(Offset).ends_with(Keyword))
+      return false;
+    Offsets.insert(Offset);
+    return true;
+  }
+
+  bool empty() const { return Offsets.empty(); }
+
+  std::string completedText() const {
+    std::string Completed = Text.str();
+    for (size_t Offset : reverse(Offsets))
+      Completed.insert(Offset, Keyword);
+    return Completed;
+  }
+
+private:
+  static constexpr StringLiteral Keyword = "template ";
+  static constexpr size_t Reach = 4096;
+
+  StringRef Text;
+  std::set<size_t> Offsets;
 };
 
 } // namespace
@@ -219,8 +309,12 @@ Unit parse(StringRef Text, const Invocation &Settings, const CompileJob &Job, LL
       MemoryBufferRef(Text, Job.Input), InputKind(Language::CXX).getPreprocessed())};
 
   Unit Result;
-  runAction(OnText, std::make_unique<ParseAction>(Job, Context, Diags, Result), Diags);
-  return Result;
+  MissingKeywords Missing(Text);
+  runAction(OnText, std::make_unique<ParseAction>(Job, Context, Diags, Result), Diags,
+            [&](const Diagnostic &Info) { return Missing.take(Info); });
+  if (Missing.empty() || Diags.hasErrors())
+    return Result;
+  return parse(Missing.completedText(), Settings, Job, Context, Diags);
 }
 
 } // namespace waste

@@ -45,9 +45,21 @@ private:
 
   void add(StringRef Text, Token::Category Kind, SourceLocation Location) {
     SourceLocation InFile = Sources.getFileLoc(Location);
-    PresumedLoc Place = Sources.getPresumedLoc(InFile);
-    Result.Tokens.push_back({Saver.save(Text), fileOf(InFile, Place), Place.getLine(),
-                             visibleColumn(Sources, InFile), Kind, Location == PreviousEnd});
+    Token Next{Saver.save(Text), nullptr, 0, 0, Kind, Location == PreviousEnd};
+    // The tokens of a macro's body share a place, which is slow to find.
+    if (InFile == PreviousPlace) {
+      const Token &Previous = Result.Tokens.back();
+      Next.File = Previous.File;
+      Next.Line = Previous.Line;
+      Next.Column = Previous.Column;
+    } else {
+      PresumedLoc Place = Sources.getPresumedLoc(InFile);
+      Next.File = fileOf(InFile, Place);
+      Next.Line = Place.getLine();
+      Next.Column = visibleColumn(Sources, InFile);
+    }
+    PreviousPlace = InFile;
+    Result.Tokens.push_back(Next);
   }
 
   const SourceFile *fileOf(SourceLocation Location, const PresumedLoc &Place) {
@@ -75,6 +87,7 @@ private:
   StringSaver Saver;
   std::map<std::tuple<FileID, const void *, bool>, const SourceFile *> Files;
   SourceLocation PreviousEnd;
+  std::optional<SourceLocation> PreviousPlace;
 };
 
 /// Passes on the pragmas that are meant for the parser, with their macros expanded.
