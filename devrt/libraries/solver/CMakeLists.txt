@@ -1,2 +1,2 @@
-waste_add_algebra_library(cusolver 12 Api.cpp Factorizations.cpp Spectra.cpp)
-set_property(SOURCE Api.cpp PROPERTY COMPILE_OPTIONS -O1 -fno-inline)
+waste_add_algebra_library(cusolver 12 Api.cpp Factorizations.cpp Spectra.cpp Unsupported.cpp)
+set_property(SOURCE Api.cpp Unsupported.cpp PROPERTY COMPILE_OPTIONS -O1 -fno-inline)
