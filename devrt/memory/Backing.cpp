@@ -39,8 +39,9 @@ char *mapHugePages(size_t Size) {
 
 /// MADV_DONTNEED would not clear pages that have been exported to other processes.
 void renew(char *Pages, size_t Size) {
-  mmap(Pages, Size, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE | MAP_FIXED, -1, 0);
-  madvise(Pages, Size, MADV_HUGEPAGE);
+  const void *Fresh = mmap(Pages, Size, PROT_READ | PROT_WRITE,
+                           MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE | MAP_FIXED, -1, 0);
+  madvise(Pages, Size, Fresh == MAP_FAILED ? MADV_DONTNEED : MADV_HUGEPAGE);
 }
 
 } // namespace

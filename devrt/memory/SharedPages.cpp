@@ -25,7 +25,9 @@ TwoViews mapTwice(size_t Size) {
 
 void retire(TwoViews Views, size_t Size) {
   for (char *View : {Views.ForHost, Views.ForDevice})
-    mmap(View, Size, ReadWrite, MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE | MAP_FIXED, -1, 0);
+    if (mmap(View, Size, ReadWrite, MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE | MAP_FIXED, -1,
+             0) == MAP_FAILED)
+      madvise(View, Size, MADV_REMOVE);
 }
 
 } // namespace waste::memory

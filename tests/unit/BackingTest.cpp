@@ -33,6 +33,8 @@ TEST_P(BackingOfSize, IsZeroWhenItIsUsedAgain) {
 INSTANTIATE_TEST_SUITE_P(SmallAndLarge, BackingOfSize,
                          testing::Values(1, 256, 5000, 1 << 20, (3 << 20) + 256));
 
-TEST(Backing, RefusesMoreThanTheAddressSpace) { EXPECT_EQ(Backing().obtain(size_t{1} << 60), nullptr); }
+TEST(Backing, RefusesMoreThanTheAddressSpace) {
+  EXPECT_EQ(Backing().obtain(size_t{1} << 60), nullptr);
+}
 
 } // namespace

@@ -79,7 +79,9 @@ TEST(Options, SurviveQuoting) {
 }
 
 TEST_F(WithFiles, SuppressionsAreReadAsEditorsSaveThem) {
-  const auto Rules = parse(suppress("\xef\xbb\xbfversion:1\r\n# caf\xe9\r\n\r\n race : a.cu:7\r\n*:b*")).Suppressions;
+  const auto Rules =
+      parse(suppress("\xef\xbb\xbfversion:1\r\n# caf\xe9\r\n\r\n race : a.cu:7\r\n*:b*"))
+          .Suppressions;
   ASSERT_EQ(Rules.size(), 2U);
   EXPECT_TRUE(Rules[0].covers("race", "/src/a.cu", 7, ""));
   EXPECT_FALSE(Rules[0].covers("race", "/src/data.cu", 7, ""));

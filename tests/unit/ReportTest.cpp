@@ -17,7 +17,8 @@ protected:
   void TearDown() override { std::remove(Path.c_str()); }
 
   const std::string Path = testing::TempDir() + "my file" + std::to_string(getpid()) + ".cu";
-  Finding Found{Kind::Race, {Path, 1, 7}, "a \"race\"", "read", {{{Path, 2, 0}, "other side"}}, false};
+  Finding Found{Kind::Race, {Path, 1, 7}, "a \"race\"", "read", {{{Path, 2, 0}, "other side"}},
+                false};
 };
 
 TEST_F(Printer, PutsTheCaretUnderItsColumnWhateverComesBefore) {

@@ -11,7 +11,9 @@ namespace {
 
 class Streams : public testing::Test {
 protected:
-  static StreamRef make(Stream::Mode Ordering) { return std::make_shared<Stream>(Ordering, "a stream"); }
+  static StreamRef make(Stream::Mode Ordering) {
+    return std::make_shared<Stream>(Ordering, "a stream");
+  }
   void append(const StreamRef &Target, char Letter) {
     submitTask(Target, "a task", [this, Letter] { Order += Letter; });
   }

@@ -51,6 +51,7 @@ enum cudaDriverEntryPointQueryResult {
 typedef enum CUDAlogLevel_enum { cudaLogLevelError = 0, cudaLogLevelWarning = 1 } cudaLogLevel;
 typedef struct CUlogsCallbackEntry_st *cudaLogsCallbackHandle;
 typedef unsigned cudaLogIterator;
-typedef void (*cudaLogsCallback_t)(void *userData, cudaLogLevel level, char *message, size_t length);
+typedef void (*cudaLogsCallback_t)(void *userData, cudaLogLevel level, char *message,
+                                   size_t length);
 
 #endif

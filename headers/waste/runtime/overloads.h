@@ -58,13 +58,20 @@ static inline cudaError_t cudaMemPrefetchAsync(const void *pointer, size_t count
 }
 
 template <class Type>
-static inline cudaError_t cudaMemPrefetchBatchAsync(Type **pointers, size_t *sizes, size_t count, cudaMemLocation *locations, size_t *firsts, size_t locationCount, unsigned long long flags, cudaStream_t stream) {
-  return ::cudaMemPrefetchBatchAsync((void **)pointers, sizes, count, locations, firsts, locationCount, flags, stream);
+static inline cudaError_t cudaMemPrefetchBatchAsync(Type **pointers, size_t *sizes, size_t count,
+                                                    cudaMemLocation *locations, size_t *firsts,
+                                                    size_t locationCount, unsigned long long flags,
+                                                    cudaStream_t stream) {
+  return ::cudaMemPrefetchBatchAsync((void **)pointers, sizes, count, locations, firsts,
+                                     locationCount, flags, stream);
 }
 
 template <class Type>
-static inline cudaError_t cudaMemDiscardAndPrefetchBatchAsync(Type **pointers, size_t *sizes, size_t count, cudaMemLocation *locations, size_t *firsts, size_t locationCount, unsigned long long flags, cudaStream_t stream) {
-  return ::cudaMemDiscardAndPrefetchBatchAsync((void **)pointers, sizes, count, locations, firsts, locationCount, flags, stream);
+static inline cudaError_t cudaMemDiscardAndPrefetchBatchAsync(
+    Type **pointers, size_t *sizes, size_t count, cudaMemLocation *locations, size_t *firsts,
+    size_t locationCount, unsigned long long flags, cudaStream_t stream) {
+  return ::cudaMemDiscardAndPrefetchBatchAsync((void **)pointers, sizes, count, locations, firsts,
+                                               locationCount, flags, stream);
 }
 
 static inline cudaError_t cudaEventCreate(cudaEvent_t *event, unsigned flags) {
@@ -110,7 +117,6 @@ cudaMemcpyFromSymbolAsync(void *to, const Type &symbol, size_t count, size_t off
   return ::cudaMemcpyFromSymbolAsync(to, (const void *)__builtin_addressof(symbol), count, offset,
                                      kind, stream);
 }
-
 }
 
 #endif
