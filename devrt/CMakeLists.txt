@@ -56,6 +56,7 @@ add_library(wasteRuntimeCore OBJECT
   module/Registry.cpp
   report/CallSite.cpp
   report/HostFinding.cpp
+  report/Interrupt.cpp
   report/Log.cpp
   report/ReportFile.cpp
   report/SegfaultHandler.cpp

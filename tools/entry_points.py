@@ -93,7 +93,8 @@ def main() -> None:
     functions = read_functions(text)
 
     renames = [f"#pragma redefine_extname {f.name} {DEFINITION_PREFIX}{f.name}" for f in functions]
-    write_if_changed(args.folder / "EntryNames.h", "\n".join([NOTICE, "#pragma once", *renames, ""]))
+    write_if_changed(args.folder / "EntryNames.h",
+                     "\n".join([NOTICE, "#pragma once", *renames, ""]))
     head = [NOTICE, '#include "devrt/api/EntryPoint.h"', '#include "devrt/api/Exported.h"',
             "using namespace waste::api;", enum_printers(text, functions)]
     write_if_changed(args.folder / "EntryPoints.cpp",

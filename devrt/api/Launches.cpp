@@ -59,8 +59,10 @@ bool applyAttribute(const cudaLaunchAttribute &Attribute, LaunchRequest &Request
   case cudaLaunchAttributePreferredSharedMemoryCarveout:
     return isAtMost(Value.sharedMemCarveout, cudaSharedmemCarveoutMaxShared);
   case cudaLaunchAttributeDeviceUpdatableKernelNode:
-    return Value.deviceUpdatableKernelNode.deviceUpdatable == 0 ||
-           unsupported("a kernel node that the device can update") == cudaSuccess;
+    if (Value.deviceUpdatableKernelNode.deviceUpdatable == 0)
+      return true;
+    unsupported("a kernel node that the device can update");
+    return false;
   case cudaLaunchAttributeIgnore:
   case cudaLaunchAttributeAccessPolicyWindow:
   case cudaLaunchAttributeProgrammaticStreamSerialization:
@@ -82,7 +84,8 @@ cudaError_t launch(const void *HostStub, const LaunchRequest &Request, void **Ar
                                    : "the program has no device code for it");
   const stream::StreamRef Target = findStream(Request.Stream);
   if (!Target)
-    return refuseLaunch(cudaErrorInvalidResourceHandle, "its stream was destroyed or never created");
+    return refuseLaunch(cudaErrorInvalidResourceHandle,
+                        "its stream was destroyed or never created");
   if (Target->Device != device::current())
     return refuseLaunch(cudaErrorInvalidResourceHandle,
                         "its stream belongs to device " + std::to_string(Target->Device) +

@@ -3,9 +3,11 @@
 #include "devrt/memory/Allocation.h"
 
 #include <algorithm>
+#include <atomic>
 #include <bit>
 #include <cstring>
 #include <sys/mman.h>
+#include <sys/resource.h>
 
 namespace waste::memory {
 namespace {
@@ -27,11 +29,22 @@ size_t classSizeFor(size_t Size) {
 
 size_t mappedSizeFor(size_t ClassSize) { return roundUp(ClassSize + SkewCount * Skew, HugePage); }
 
+void explainRefusal(size_t Size) {
+  static std::atomic<bool> HasSaid = false;
+  if (rlimit Limit{}; getrlimit(RLIMIT_AS, &Limit) == 0 && Limit.rlim_cur != RLIM_INFINITY &&
+                      !HasSaid.exchange(true))
+    report::printError("device memory needs " + std::to_string(Size >> 20) +
+                       " MiB more of the process's address space, which 'ulimit -v' keeps to " +
+                       std::to_string(Limit.rlim_cur >> 20) + " MiB");
+}
+
 char *mapHugePages(size_t Size) {
   void *Mapping = mmap(nullptr, Size + HugePage, PROT_READ | PROT_WRITE,
                        MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
-  if (Mapping == MAP_FAILED)
+  if (Mapping == MAP_FAILED) {
+    explainRefusal(Size);
     return nullptr;
+  }
   void *Aligned = pointerTo(roundUp(addressOf(Mapping), HugePage));
   madvise(Aligned, Size, MADV_HUGEPAGE);
   return static_cast<char *>(Aligned);

@@ -11,17 +11,23 @@
 namespace waste::memory {
 
 static std::optional<Region> findHostBlock(uint64_t Address) {
-  static const auto Find = reinterpret_cast<decltype(&__wasteFindHostBlock)>(
+  if (!runOptions().checksHostBuffers())
+    return std::nullopt;
+  static const auto FindInHeap = reinterpret_cast<decltype(&__wasteFindHostBlock)>(
       dlsym(RTLD_DEFAULT, "__wasteFindHostBlock"));
-  Region Block{};
-  return Find && Find(Address, &Block.Begin, &Block.Size) ? std::optional(Block) : std::nullopt;
+  if (Region Block{}; FindInHeap && FindInHeap(Address, &Block.Begin, &Block.Size))
+    return Block;
+  if (const std::optional<report::StaticObject> Object = report::findStaticObject(Address))
+    return Region{Object->Begin, Object->Size, nullptr, false};
+  return std::nullopt;
 }
 
 uint64_t checkHostBuffer(uint64_t Address, uint64_t Size, const std::string &Verb) {
   const std::optional<Region> Block = findHostBlock(Address);
   // The system call is lost in a large copy, which is also the one that can go far astray.
   constexpr uint64_t LeastToAskAbout = uint64_t{64} << 10;
-  if (Block ? contains(*Block, Address, Size) : Size < LeastToAskAbout || isHostMemory(Address, Size))
+  if (Block ? contains(*Block, Address, Size)
+            : Size < LeastToAskAbout || isHostMemory(Address, Size))
     return Size;
   const uint64_t Safe = Block ? Block->Begin + Block->Size - Address : 0;
   const std::string Where =
@@ -30,8 +36,11 @@ uint64_t checkHostBuffer(uint64_t Address, uint64_t Size, const std::string &Ver
                   report::counted(Size - Safe, "byte") + " past its end"
             : "at " + report::hex(Address) + ", where the host has not that much memory";
   report::submitAt(report::CallSite::here(),
-                   {report::Kind::BadCopy, {},
-                    "a copy " + Verb + " " + report::counted(Size, "byte") + " " + Where, "", {},
+                   {report::Kind::BadCopy,
+                    {},
+                    "a copy " + Verb + " " + report::counted(Size, "byte") + " " + Where,
+                    "",
+                    {},
                     /*GpuReports=*/false});
   return Safe;
 }

@@ -24,10 +24,11 @@ void reportLeaks() {
     Total.Bytes += Live.Range.Size;
   }
   for (const auto &[Line, Total] : ByLine) {
-    std::string Text = describe(Total.First) + " is never freed";
-    if (Total.Count > 1)
-      Text += ", nor are " + std::to_string(Total.Count - 1) + " more like it (" +
-              std::to_string(Total.Bytes) + " bytes in all)";
+    const std::string Text =
+        Total.Count == 1
+            ? describe(Total.First) + " is never freed"
+            : std::to_string(Total.Count) + " allocations of " + std::to_string(Total.Bytes) +
+                  " bytes in all are never freed; one is " + describe(Total.First);
     report::submitAt(Total.First.AllocatedAt, {report::Kind::Leak,
                                                {},
                                                Text,

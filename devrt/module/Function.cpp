@@ -5,6 +5,7 @@
 #include "devrt/module/LaunchRules.h"
 #include "devrt/module/Module.h"
 #include "devrt/report/HostFinding.h"
+#include "devrt/report/Interrupt.h"
 #include "devrt/stream/Submit.h"
 
 #include <algorithm>
@@ -38,6 +39,7 @@ Function::Function(Module &Owner, const abi::Image &Image, const abi::Kernel &Ke
                    const uint64_t *Variables)
     : Owner(Owner), Image(Image), Kernel(Kernel), Variables(Variables),
       Code(exec::loadKernel(Image, Kernel)), ConstantSize(constantSizeOf(Image)) {
+  report::flushOnInterrupt();
   Settings[cudaFuncAttributeMaxDynamicSharedMemorySize] =
       static_cast<int>(device::properties().sharedMemPerBlock - Kernel.StaticSharedSize);
   Settings[cudaFuncAttributePreferredSharedMemoryCarveout] = cudaSharedmemCarveoutDefault;

@@ -66,7 +66,7 @@ template <class Header> std::optional<Header> readHeader(std::string_view Bytes)
   Header Result{};
   if (Bytes.size() < sizeof Result)
     return std::nullopt;
-  std::memcpy(&Result, Bytes.data(), sizeof Result);
+  Bytes.copy(reinterpret_cast<char *>(&Result), sizeof Result);
   return Result;
 }
 

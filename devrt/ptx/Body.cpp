@@ -54,6 +54,7 @@ void expandBody(Expansion &E, const std::vector<Statement> &Body, const Locator 
       E.Known.declare(*Declared);
     } else if (std::holds_alternative<Label>(Each.Is)) {
       E.place(Numbers[&Each]);
+      E.Products.clear();
     } else if (const auto *Mark = std::get_if<Brace>(&Each.Is); Mark && *Mark == Brace::Open) {
       E.Known.open();
       DeclareLabels(&Each);

@@ -44,6 +44,8 @@ void Expansion::expand(const syntax::Instruction &Written) {
   } else {
     when(Guard, Body);
   }
+  if (Written.Guard || opcode() == "call")
+    Products.clear();
 }
 
 void Expansion::finish() {
@@ -55,8 +57,19 @@ void Expansion::finish() {
   for (auto &[Destination, Result] : Writes)
     if (Writes.size() > 1 && function().Registers[Result.id()].Kind == RegisterInfo::Role::Variable)
       Result = emitOne(Action::Resize, 0, {Result}, Result.bits());
-  for (auto [Destination, Result] : Writes)
+  for (auto [Destination, Result] : Writes) {
     assign(Destination, Result);
+    std::erase_if(Products, [Id = Destination.id()](const Product &Each) {
+      return Each.Result == Id || Each.X == Id || Each.Y == Id;
+    });
+  }
+  constexpr size_t MaxProducts = 32;
+  if (std::optional<Product> Made = std::exchange(NewProduct, {});
+      Made && MayFuse && Writes.size() == 1)
+    if (Made->Result = Writes[0].first.id(); Made->Result != Made->X && Made->Result != Made->Y)
+      Products.push_back(*Made);
+  if (Products.size() > MaxProducts)
+    Products.erase(Products.begin());
   Writes.clear();
 }
 

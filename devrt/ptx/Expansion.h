@@ -57,6 +57,15 @@ public:
   Value carry();
   uint32_t label(std::string_view Name);
 
+  /// A `mul` without a rounding mode, which a later `add` may fuse with.
+  struct Product {
+    Register Result, X, Y;
+  };
+  /// Those whose registers are known to be unchanged since. The latest is last.
+  std::vector<Product> Products;
+  std::optional<Product> NewProduct; ///< The current instruction's.
+  bool MayFuse = true;
+
   Names Known;
   std::vector<Symbol> Results; ///< What `ret` returns.
 

@@ -17,6 +17,8 @@ using Category = Symbol::Category;
 
 /// A GPU's limits.
 constexpr uint64_t MaxParamsSize = 32764, MaxSharedSize = uint64_t{1} << 20;
+/// A barrier and a value for each warp.
+constexpr uint64_t TileWorkspaceSize = 512;
 
 std::vector<uint8_t> piecesOfAll(const std::vector<Declaration> &List) {
   std::vector<uint8_t> Pieces;
@@ -206,6 +208,7 @@ private:
       Expansion E(Built, *this);
       E.Line = Written.Line;
       E.At = Built.At;
+      E.MayFuse = !Modules[Current].IsDebug;
       (Written.IsKernel ? declareKernelParameters : declareParameters)(E, Written);
       expandBody(E, Written.Body,
                  [&](uint32_t Line, auto *Last) { return Map.locate(Line, Last); });
@@ -219,11 +222,13 @@ private:
   std::optional<Symbol> find(std::string_view Name) override {
     if (Name == CarryName)
       return Symbol{Category::Register, 0, Pred};
-    if (Name == GridWorkspaceName && !Scopes[Current].Symbols.contains(Name)) {
+    bool IsForTiles = Name == TileWorkspaceName;
+    if ((IsForTiles || Name == GridWorkspaceName) && !Scopes[Current].Symbols.contains(Name)) {
       Declaration Workspace;
       Workspace.Name = Name;
-      Workspace.Where = Space::Global;
-      Workspace.Size = Workspace.Alignment = 8;
+      Workspace.Where = IsForTiles ? Space::Shared : Space::Global;
+      Workspace.Size = IsForTiles ? TileWorkspaceSize : sizeof(uint64_t);
+      Workspace.Alignment = sizeof(uint64_t);
       Scopes[Current].Symbols[Name] = {Category::Variable, addVariable(Workspace)};
     }
     auto Found = Scopes[Current].Symbols.find(Name);

@@ -55,7 +55,8 @@ inline uint64_t addressOfFunction(uint32_t Index) {
 }
 
 // What the surroundings supply under names that no text can spell.
-constexpr std::string_view CarryName = "carry flag", GridWorkspaceName = "grid workspace";
+constexpr std::string_view CarryName = "carry flag", GridWorkspaceName = "grid workspace",
+                           TileWorkspaceName = "tile workspace";
 
 class Names {
 public:

@@ -47,8 +47,7 @@ bool isInSupportLibrary(uintptr_t Address) {
 /// Inline code from our headers and the system's is compiled into the user's program.
 bool isSupportHeader(std::string_view File) {
   constexpr std::array<std::string_view, 6> Parts = {
-      "/waste/runtime/", "/include/c++/", "/usr/include/",
-      "/thrust/",        "/cub/",         "/cuda_runtime.h"};
+      "/waste/runtime/", "/include/c++/", "/usr/include/", "/thrust/", "/cub/", "/cuda_runtime.h"};
   return std::ranges::any_of(Parts, [&](auto Part) { return File.find(Part) != File.npos; });
 }
 
@@ -97,12 +96,25 @@ Location CallSite::locate() const {
   std::unique_lock Guard(All.Lock);
   if (const auto Known = All.Located.find(*this); Known != All.Located.end())
     return Known->second;
-  // The look-up takes the dynamic loader's lock, whose holder may be in a constructor that calls us.
+  // The look-up takes the dynamic loader's lock, whose holder may be in a constructor that calls
+  // us.
   Guard.unlock();
   Location Place = Frames ? findUsersLine(*Frames) : findUsersLine({&Instruction, 1});
   Guard.lock();
   All.Located.emplace(*this, Place);
   return Place;
+}
+
+std::optional<StaticObject> findStaticObject(uint64_t Address) {
+  auto Take = [](void *Result, uintptr_t, const char *Name, uintptr_t Begin, uintptr_t Size) {
+    if (Name)
+      *static_cast<std::optional<StaticObject> *>(Result) = {Begin, Size};
+  };
+  std::optional<StaticObject> Found;
+  // Reading the symbols takes long, and most addresses are in no program or library.
+  if (Dl_info Home{}; dladdr(reinterpret_cast<void *>(Address), &Home) != 0)
+    backtrace_syminfo(tables().Symbolizer, Address, Take, ignoreMissingLines, &Found);
+  return Found;
 }
 
 std::optional<Note> noteAt(const CallSite &Site, std::string Text) {

@@ -27,6 +27,12 @@ private:
   uintptr_t Instruction = 0;
 };
 
+struct StaticObject {
+  uint64_t Begin, Size;
+};
+/// The variable of the program's symbol table that holds Address.
+std::optional<StaticObject> findStaticObject(uint64_t Address);
+
 /// Nothing if the place is not known.
 std::optional<Note> noteAt(const CallSite &Site, std::string Text);
 

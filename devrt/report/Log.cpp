@@ -101,7 +101,7 @@ int closeLog(int Status) {
   return IsSaved ? EXIT_SUCCESS : EXIT_FAILURE;
 }
 
-void abortRun(int Status) {
+int flushRun(int Status) {
   // A second thread that gets here waits for the first to end the process.
   static std::mutex OnlyOne;
   OnlyOne.lock();
@@ -110,8 +110,10 @@ void abortRun(int Status) {
     exec::flushPrintf();
     std::fflush(stdout);
   }
-  std::_Exit(closeLog(Status));
+  return closeLog(Status);
 }
+
+void abortRun(int Status) { std::_Exit(flushRun(Status)); }
 
 void submit(const Finding &Found) {
   if (!isWanted(Found.What) || isSuppressed(Found))

@@ -18,7 +18,10 @@ void openLog();
 /// program that means to exit with Status must exit.
 int closeLog(int Status);
 
-/// Closes the log and ends the process at once, whatever its threads are doing.
+/// Writes what the program has printed and closes the log, for a process that will not get to exit.
+int flushRun(int Status);
+
+/// Does that and ends the process at once, whatever its threads are doing.
 [[noreturn]] void abortRun(int Status);
 
 } // namespace waste::report

@@ -1,9 +1,9 @@
 #include "devrt/report/Timeout.h"
 
+#include "devrt/report/Interrupt.h"
 #include "devrt/report/Log.h"
 
 #include <chrono>
-#include <csignal>
 #include <mutex>
 #include <sstream>
 #include <thread>
@@ -29,8 +29,9 @@ Finding describeTimeout(double Seconds) {
   if (Watched->Kernels.empty())
     return {Kind::Timeout, {}, Limit.str() + " while no kernel is running", "", {}, false};
   const RunningKernel &First = *Watched->Kernels.front();
-  Finding Found{Kind::Timeout, First.Caller.locate(),
-                Limit.str() + " in kernel '" + First.Name + "'", "", {}, false};
+  Finding Found{
+      Kind::Timeout, First.Caller.locate(), Limit.str() + " in kernel '" + First.Name + "'", "", {},
+      false};
   for (const RunningKernel *Other : Watched->Kernels)
     if (Other != &First)
       Found.Notes.push_back(
@@ -42,14 +43,11 @@ Finding describeTimeout(double Seconds) {
 
 void startTimeout(double Seconds) {
   Watched = new Activity;
-  std::thread([Seconds] {
-    sigset_t All;
-    sigfillset(&All);
-    pthread_sigmask(SIG_BLOCK, &All, nullptr);
+  startDeafThread([Seconds] {
     std::this_thread::sleep_for(std::chrono::duration<double>(Seconds));
     submit(describeTimeout(Seconds));
     abortRun(TimedOutStatus);
-  }).detach();
+  });
 }
 
 RunningKernel::RunningKernel(const char *Name, CallSite Caller) : Name(Name), Caller(Caller) {

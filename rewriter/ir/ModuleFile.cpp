@@ -33,7 +33,7 @@ Expected<std::unique_ptr<Module>> parseOne(StringRef Text, LLVMContext &Context)
                                  formatVersion() + "; compile it again");
     } else if (Line.consume_front(HashMark)) {
       Hash = Line;
-    } else if (!Line.starts_with("//")) {
+    } else if (!Line.starts_with("// ")) { // Base64 has slashes too, but no spaces.
       Encoded += Line;
     }
   }

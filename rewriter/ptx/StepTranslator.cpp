@@ -44,7 +44,7 @@ template <class Access> void setOrder(Access &Made, const Step &Each) {
   // Only as an atomic access do 16 bytes stay in one piece.
   bool IsAtomic = Each.Mode.Ordering > Order::Volatile ||
                   (Each.Mode.Ordering == Order::Volatile && Data->isIntegerTy(128));
-  if (IsAtomic && !Data->isVectorTy())
+  if (IsAtomic)
     Made.setAtomic(orderingOf(Each));
   else
     Made.setVolatile(Each.Mode.Ordering != Order::Weak);
@@ -175,25 +175,26 @@ Value *StepTranslator::pointerOf(const Step &Access) {
 }
 
 void StepTranslator::load(const Step &Each) {
-  size_t Count = Each.Results.size();
-  Type *Data = typeOf(Each.Results[0]);
-  if (Count > 1)
-    Data = FixedVectorType::get(Data, Count);
-  LoadInst *Loaded = B.CreateAlignedLoad(Data, pointerOf(Each), naturalAlignment(Data));
-  setOrder(*Loaded, Each);
-  for (size_t I = 0; I < Count; ++I)
-    write(Each.Results[I], Count > 1 ? B.CreateExtractElement(Loaded, I) : Loaded);
+  Type *Part = typeOf(Each.Results[0]);
+  uint64_t Size = naturalAlignment(Part).value();
+  Value *Start = pointerOf(Each);
+  for (auto [I, Result] : enumerate(Each.Results)) {
+    LoadInst *Loaded =
+        B.CreateAlignedLoad(Part, B.CreatePtrAdd(Start, B.getInt64(I * Size)),
+                            commonAlignment(Align(Size * Each.Results.size()), I * Size));
+    setOrder(*Loaded, Each);
+    write(Result, Loaded);
+  }
 }
 
 void StepTranslator::store(const Step &Each) {
   SmallVector<Value *> Parts = arguments(Each, 1);
-  Value *Data = Parts[0];
-  if (Parts.size() > 1) {
-    Data = PoisonValue::get(FixedVectorType::get(Data->getType(), Parts.size()));
-    for (auto [I, Part] : enumerate(Parts))
-      Data = B.CreateInsertElement(Data, Part, I);
-  }
-  setOrder(*B.CreateAlignedStore(Data, pointerOf(Each), naturalAlignment(Data->getType())), Each);
+  uint64_t Size = naturalAlignment(Parts[0]->getType()).value();
+  Value *Start = pointerOf(Each);
+  for (auto [I, Part] : enumerate(Parts))
+    setOrder(*B.CreateAlignedStore(Part, B.CreatePtrAdd(Start, B.getInt64(I * Size)),
+                                   commonAlignment(Align(Size * Parts.size()), I * Size)),
+             Each);
 }
 
 void StepTranslator::atomic(const Step &Each) {

@@ -5,9 +5,12 @@
 // RUN: %t exit | FileCheck %s
 // CHECK: in flight
 // CHECK: in a destructor: 3
+// RUN: not --crash %t interrupt | FileCheck %s --check-prefix=INTERRUPT
+// INTERRUPT: in flight
 // RUN: %t huge && (ulimit -v 2000000 && %t threads)
 
 #include <cassert>
+#include <csignal>
 #include <cstdio>
 #include <string>
 #include <sys/wait.h>
@@ -17,6 +20,12 @@
 
 __global__ void add(int *value, int amount) { atomicAdd(value, amount); }
 __global__ void say() { printf("in flight\n"); }
+
+__global__ void sayAndSpin(volatile int *flag) {
+  printf("in flight\n");
+  for (*flag = 1; *flag == 1;) {
+  }
+}
 
 static int sum(int amount, int launches) {
   cudaStream_t stream;
@@ -76,6 +85,15 @@ int main(int, char **argv) {
       wait(&status);
       assert(status == 0);
     }
+  }
+  if (what == "interrupt") {
+    int *flag;
+    cudaMallocHost(&flag, sizeof(int));
+    *flag = 0;
+    sayAndSpin<<<1, 1>>>(flag);
+    while (*(volatile int *)flag == 0)
+      std::this_thread::yield();
+    raise(SIGTERM);
   }
   if (what == "exit") {
     late.isWanted = true;

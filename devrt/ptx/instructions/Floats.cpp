@@ -55,14 +55,15 @@ class FloatInstruction {
 public:
   FloatInstruction(Expansion &E, const Arithmetic &Row, Type Of)
       : E(E), Row(Row), Of(Of), Wide(wideTypeOf(Of)),
-        Rounding(Row.Directed ? E.rounding().value_or(ToNearest) : ToNearest),
-        IsApproximate(E.take("approx")), Flushes(E.take("ftz")), Saturates(E.take("sat")),
-        Rectifies(E.take("relu")), KeepsNaN(E.take("NaN")), XorsSigns(E.take("xorsign")),
-        TakesMagnitudes(E.take("abs")) {
+        Rounding(Row.Directed ? E.rounding() : std::nullopt), IsApproximate(E.take("approx")),
+        Flushes(E.take("ftz")), Saturates(E.take("sat")), Rectifies(E.take("relu")),
+        KeepsNaN(E.take("NaN")), XorsSigns(E.take("xorsign")), TakesMagnitudes(E.take("abs")) {
     E.ignore({"full"});
   }
 
   Value operator()(Values Sources) {
+    if (!Rounding && Of == Wide)
+      contract(Sources);
     for (Value &Source : Sources)
       Source = widenFloat(Flushes ? flushFloat(Source, Of) : Source, Of);
     Value Result =
@@ -76,13 +77,35 @@ public:
   }
 
 private:
+  /// As a GPU's assembler does, makes one fused operation of a `mul` and an `add` or `sub`.
+  void contract(Values &Sources) {
+    auto Lasts = [&](Value X) {
+      return E.function().Registers[X.id()].Kind != RegisterInfo::Role::Temporary;
+    };
+    if (Row.Nearest == Op::Multiply && !Saturates && std::ranges::all_of(Sources, Lasts))
+      E.NewProduct = {0, Sources[0].id(), Sources[1].id()};
+    if (Row.Nearest != Op::Add && Row.Nearest != Op::Subtract)
+      return;
+    for (size_t Side : {0, 1}) {
+      auto Found = std::ranges::find(E.Products, Sources[Side].id(), &Expansion::Product::Result);
+      if (Found == E.Products.end() || Value(E, Found->X).bits() != Of.bits())
+        continue;
+      Sources = {Value(E, Found->X), Value(E, Found->Y), Sources[1 - Side]};
+      if (Value &Negated = Sources[Side ? 0 : 2]; Row.Nearest == Op::Subtract)
+        Negated = E.compute(Op::Negate, Of, {Negated});
+      return;
+    }
+  }
+
   Value calculate(Values Sources) {
+    if (Sources.size() > Row.SourceCount)
+      return apply(E, Op::Fuse, Wide, Sources);
     if (Row.IsReciprocal && Row.Nearest != Op::Divide)
       Sources = {apply(E, Row.Nearest, Wide, Sources)};
     if (Row.IsReciprocal)
       Sources.insert(Sources.begin(), E.real(Wide, 1));
-    if (Rounding != ToNearest) {
-      Sources.push_back(E.constant(32, Rounding));
+    if (Rounding.value_or(ToNearest) != ToNearest) {
+      Sources.push_back(E.constant(32, *Rounding));
       return apply(E, *Row.Directed, Wide, Sources);
     }
     Op Id = Row.IsReciprocal ? Op::Divide : Row.Nearest;
@@ -110,7 +133,7 @@ private:
   Expansion &E;
   const Arithmetic &Row;
   Type Of, Wide;
-  unsigned Rounding;
+  std::optional<unsigned> Rounding;
   bool IsApproximate, Flushes, Saturates, Rectifies, KeepsNaN, XorsSigns, TakesMagnitudes;
 };
 

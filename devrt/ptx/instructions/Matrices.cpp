@@ -107,8 +107,6 @@ public:
   /// Visits the address of each of the lane's elements, in order.
   void forEachAddress(const Tiling &Of, const Address &Start, Value Stride, bool LinesAreContiguous,
                       const std::function<void(const Address &)> &Visit) {
-    if (Of.Element.bits() < 8)
-      E.refuse("'wmma' on elements smaller than a byte");
     std::vector<std::pair<unsigned, unsigned>> Corners(Of.tileCount());
     for (unsigned Down = 0; Down < Of.Lines / TileLines; ++Down)
       for (unsigned Along = 0; Along < Of.Length / Of.tileLength(); ++Along)
@@ -202,6 +200,12 @@ void expandFragmentAccess(Matrices &Warp, bool Stores) {
   Address Start = E.address(!Stores, E.space());
   Value Stride = E.operandCount() > 2 ? E.read(2, U32)
                                       : E.constant(32, LinesAreContiguous ? Of.Length : Of.Lines);
+  if (Of.Element.bits() < 8) {
+    // Such elements always lie along k, so they move a word at a time.
+    Stride = Stride / Of.perLane();
+    Of.Length /= Of.perLane();
+    Of.Element = U32;
+  }
   Values Elements = Stores ? Warp.elementsOf(Warp.readRegisters(1, Of), Of) : Values();
   size_t Next = 0;
   // The instruction is one for the whole warp, so it follows and precedes what any lane does.

@@ -38,13 +38,23 @@ Value ownBit(Expansion &E) { return E.constant(32, 1) << E.lane(); }
 Value clock(Expansion &E, unsigned) { return E.service(Service::Clock); }
 Value highClock(Expansion &E, unsigned) { return clock(E, 0) >> 32; }
 
+Value addressOfWorkspace(Expansion &E, std::string_view Name) {
+  std::optional<Symbol> Workspace = E.Known.find(Name);
+  if (!Workspace)
+    E.refuse("the registers of cooperative groups in an asm statement");
+  return E.genericAddress(*Workspace);
+}
+
 /// Cooperative groups build the grid's barrier on a word of memory that a cooperative launch names.
 /// The barrier leaves the word as it found it, so one serves for all launches.
 Value gridWorkspace(Expansion &E) {
-  std::optional<Symbol> Workspace = E.Known.find(GridWorkspaceName);
-  if (!Workspace)
-    E.refuse("%envreg1 and %envreg2 in an asm statement");
-  return E.select(differs(E.fact(abi::IsCooperative), 0), E.genericAddress(*Workspace), 0);
+  return E.select(differs(E.fact(abi::IsCooperative), 0), addressOfWorkspace(E, GridWorkspaceName),
+                  0);
+}
+
+/// Their tiles of several warps use shared memory that a GPU sets aside.
+Value tileWorkspace(Expansion &E, unsigned) {
+  return addressOfWorkspace(E, TileWorkspaceName) - E.service(Service::SharedBase);
 }
 
 #define READER(Result) [](Expansion &E, [[maybe_unused]] unsigned I) { return Result; }
@@ -84,6 +94,7 @@ constexpr SpecialRegister Table[] = {
     {"%nclusterid", READER(GridDim(E, I) / clusterDim(E, I)), true},
     {"%cluster_ctarank", READER(rankOf(E, blockInCluster, clusterDim))},
     {"%cluster_nctarank", READER(clusterDim(E, 0) * clusterDim(E, 1) * clusterDim(E, 2))},
+    {"%reserved_smem_offset_1", tileWorkspace},
     {"%envreg1", READER(gridWorkspace(E) >> 32)},
     {"%envreg2", READER(gridWorkspace(E) & UINT32_MAX)}};
 

@@ -42,7 +42,8 @@ def hash_of(records: bytes, has_one_nan: bool) -> int:
             word = 0x7FFFFFFF
         if has_one_nan and wide << 1 & ALL_ONES > 0xFFE << 52:
             wide = ALL_ONES
-        total = ((total ^ wide ^ word ^ half << 32 ^ total >> 29) * 0x9E3779B97F4A7C15 + 1) & ALL_ONES
+        result = wide ^ word ^ half << 32
+        total = ((total ^ result ^ total >> 29) * 0x9E3779B97F4A7C15 + 1) & ALL_ONES
     return total
 
 

@@ -85,7 +85,8 @@ def main() -> None:
     for path in files:
         entries = entry(MACHINE_CODE, 80, b"")
         if not args.machine_code:
-            entries += entry(PTX, 120, b"not chosen") + entry(PTX, 90, path.read_bytes(), args.compress)
+            entries += entry(PTX, 120, b"not chosen")
+            entries += entry(PTX, 90, path.read_bytes(), args.compress)
         containers.append(container(entries))
     if args.save:
         args.save.write_bytes(containers[0])

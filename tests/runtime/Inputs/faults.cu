@@ -37,10 +37,10 @@ int main(int, char **argv) {
     cudaMemcpy(table, host, sizeof host, cudaMemcpyHostToDevice);
   if (fault == "interior-copy")
     cudaMemcpy(host, table + 1, 4, cudaMemcpyDeviceToHost);
-  if (fault == "short-buffer") {
-    int *few = (int *)malloc(40);
+  if (static int ten[10]; fault == "short-buffer" || fault == "short-array") {
+    int *few = fault == "short-array" ? ten : (int *)malloc(40);
     cudaMemcpy(few + 2, table, 64, cudaMemcpyDeviceToHost);
-    free(few);
+    free(few == ten ? nullptr : few);
   }
   if (fault == "large-block")
     fill<<<1, 2048>>>(table, 1);
