@@ -288,7 +288,7 @@ public:
   }
 
 private:
-  static constexpr StringLiteral Keyword = "template ";
+  static constexpr llvm::StringLiteral Keyword = "template ";
   static constexpr size_t Reach = 4096;
 
   StringRef Text;

@@ -86,16 +86,20 @@ public:
     SmallVector<std::pair<Instruction *, uint64_t>> Instructions;
     DenseMap<const BasicBlock *, uint64_t> ReachedAtEnd;
     // Reverse post-order sees a block's predecessors first, except along back edges.
-    for (BasicBlock *Block : ReversePostOrderTraversal(&F)) {
+    ReversePostOrderTraversal Blocks(&F);
+    for (BasicBlock *Block : Blocks)
+      for (Instruction &I : *Block)
+        if (isBlockBarrier(I) && kernelInfo(F) && Barriers.size() < MaxBarriers)
+          Barriers.push_back(&I);
+    size_t Passed = 0;
+    for (BasicBlock *Block : Blocks) {
       uint64_t Reached = 0;
       for (BasicBlock *Before : predecessors(Block))
         Reached |= ReachedAtEnd.lookup(Before) | barriersLeftBy(Before, Block);
       for (Instruction &I : *Block) {
         Instructions.emplace_back(&I, Reached);
-        if (isBlockBarrier(I) && kernelInfo(F) && Barriers.size() < MaxBarriers) {
-          Reached |= uint64_t{1} << Barriers.size();
-          Barriers.push_back(&I);
-        }
+        if (Passed < Barriers.size() && Barriers[Passed] == &I)
+          Reached |= uint64_t{1} << Passed++;
       }
       ReachedAtEnd[Block] = Reached;
     }
@@ -114,7 +118,7 @@ private:
     return Kind == Primitive::Barrier || Kind == Primitive::BarrierCount;
   }
 
-  /// The barriers of the loops that an edge leaves, as far as they are known yet.
+  /// The barriers of the loops that an edge leaves.
   uint64_t barriersLeftBy(const BasicBlock *From, const BasicBlock *To) const {
     uint64_t Left = 0;
     for (auto [Index, Barrier] : enumerate(Barriers))
