@@ -5,10 +5,15 @@
 
 #include "bench.h"
 
+// Multiplies the size of the workloads whose work is in proportion to it.
+#ifndef BENCH_SCALE
+#define BENCH_SCALE 1
+#endif
+
 namespace bench {
 
 struct Saxpy {
-  static constexpr int n = 1 << 24, passes = 8;
+  static constexpr int n = BENCH_SCALE << 24, passes = 8;
   static constexpr float a = 0.75f;
   Array<float> x = random_array<float>(n, 1, -1, 1);
   Array<float> y = random_array<float>(n, 2, -1, 1);
@@ -16,7 +21,7 @@ struct Saxpy {
 
 // Every pass adds the sum of `values` to one running total.
 struct Reduce {
-  static constexpr int n = 1 << 24, passes = 8;
+  static constexpr int n = BENCH_SCALE << 24, passes = 8;
   Array<int> values = random_array<int>(n, 1, 0, 16);
 };
 
@@ -39,7 +44,7 @@ struct Stencil {
 };
 
 struct Histogram {
-  static constexpr int n = 1 << 26, bins = 256;
+  static constexpr int n = BENCH_SCALE << 26, bins = 256;
   Array<unsigned char> bytes = random_array<unsigned char>(n, 1, 0, bins);
 };
 
@@ -58,7 +63,7 @@ struct Nbody {
 
 // The result is n call prices followed by n put prices.
 struct BlackScholes {
-  static constexpr int n = 1 << 23;
+  static constexpr int n = BENCH_SCALE << 23;
   static constexpr float rate = 0.03f, volatility = 0.25f;
   Array<float> spot = random_array<float>(n, 1, 20, 80);
   Array<float> strike = random_array<float>(n, 2, 20, 80);

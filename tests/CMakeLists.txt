@@ -22,7 +22,7 @@ add_test(NAME lit COMMAND Python3::Interpreter ${WASTE_LIT} -sv ${CMAKE_CURRENT_
 
 set(bin ${PROJECT_BINARY_DIR}/bin)
 add_test(NAME conformance
-  COMMAND Python3::Interpreter run.py --compiler "'${bin}/wastecc'" --unsupported unsupported.txt
+  COMMAND Python3::Interpreter run.py --compiler "'${bin}/wastecc'"
           --launcher= --launcher "'${bin}/waste' --engine=scalar"
   WORKING_DIRECTORY ${CMAKE_CURRENT_SOURCE_DIR}/conformance)
 set_tests_properties(conformance PROPERTIES

@@ -11,14 +11,28 @@
 
 namespace bench {
 
+// The bytes that the program's own arrays hold, now and at most.
+struct Footprint {
+  size_t now = 0, peak = 0;
+  void add(size_t bytes) { peak = std::max(peak, now += bytes); }
+  void remove(size_t bytes) { now -= bytes; }
+};
+inline Footprint host_bytes, device_bytes;
+
 // Aligns host arrays to a cache line, as device allocations are.
 template <class T> struct LineAllocator {
   using value_type = T;
   static constexpr std::align_val_t line{64};
   LineAllocator() = default;
   template <class U> LineAllocator(const LineAllocator<U> &) {}
-  T *allocate(size_t n) { return static_cast<T *>(::operator new(n * sizeof(T), line)); }
-  void deallocate(T *p, size_t) { ::operator delete(p, line); }
+  T *allocate(size_t n) {
+    host_bytes.add(n * sizeof(T));
+    return static_cast<T *>(::operator new(n * sizeof(T), line));
+  }
+  void deallocate(T *p, size_t n) {
+    host_bytes.remove(n * sizeof(T));
+    ::operator delete(p, line);
+  }
   bool operator==(const LineAllocator &) const { return true; }
   bool operator!=(const LineAllocator &) const { return false; }
 };
@@ -89,6 +103,7 @@ template <class T> void report(const char *name, double ms, const Array<T> &resu
       sum += result[i] * (2 * random_unit(seed, i) - 1);
     std::printf("%s %.3f %.9e\n", name, ms, sum);
   }
+  std::fprintf(stderr, "bytes %zu %zu\n", host_bytes.peak, device_bytes.peak);
 }
 
 } // namespace bench

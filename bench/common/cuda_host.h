@@ -23,11 +23,17 @@ inline void synchronize() {
 
 template <class T> class DeviceArray {
 public:
-  explicit DeviceArray(size_t size) : size_(size) { check(cudaMalloc(&data_, size * sizeof(T))); }
+  explicit DeviceArray(size_t size) : size_(size) {
+    check(cudaMalloc(&data_, size * sizeof(T)));
+    device_bytes.add(size * sizeof(T));
+  }
   explicit DeviceArray(const Array<T> &host) : DeviceArray(host.size()) { upload(host); }
   DeviceArray(const DeviceArray &) = delete;
   DeviceArray &operator=(const DeviceArray &) = delete;
-  ~DeviceArray() { cudaFree(data_); }
+  ~DeviceArray() {
+    cudaFree(data_);
+    device_bytes.remove(size_ * sizeof(T));
+  }
 
   T *get() const { return data_; }
 

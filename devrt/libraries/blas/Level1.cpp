@@ -26,6 +26,12 @@ double measure(Type Element, int N, In X, int IncX) {
                            : Single(N, static_cast<const float *>(X), IncX);
 }
 
+/// With AVX-512, the complex sums of OpenBLAS 0.3.21 are wrong for some lengths.
+template <class Real, auto Sum> double sumOfParts(int N, In X, int IncX) {
+  const auto *Parts = static_cast<const Real *>(X);
+  return Sum(N, Parts, 2 * IncX) + Sum(N, Parts + 1, 2 * IncX);
+}
+
 using Measure = double(Type, int, In, int);
 
 Outcome giveMeasure(Call &C, Measure *Of, int N, In X, int IncX, Out Result) {
@@ -151,7 +157,8 @@ Outcome nrm2(Call &C, int N, In X, int IncX, Out Result) {
 }
 
 Outcome asum(Call &C, int N, In X, int IncX, Out Result) {
-  return giveMeasure(C, measure<cblas_sasum, cblas_dasum, cblas_scasum, cblas_dzasum>, N, X, IncX,
+  return giveMeasure(C,
+                     measure<cblas_sasum, cblas_dasum, sumOfParts<float, cblas_sasum>, sumOfParts<double, cblas_dasum>>, N, X, IncX,
                      Result);
 }
 

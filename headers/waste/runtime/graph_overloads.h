@@ -5,25 +5,25 @@
 
 #include "../../cuda_runtime_api.h"
 
-template <class T> cudaError_t cudaMallocAsync(T **pointer, size_t size, cudaStream_t stream) {
+template <class Type> cudaError_t cudaMallocAsync(Type **pointer, size_t size, cudaStream_t stream) {
   return ::cudaMallocAsync((void **)pointer, size, stream);
 }
-template <class T>
-cudaError_t cudaMallocFromPoolAsync(T **pointer, size_t size, cudaMemPool_t pool, cudaStream_t stream) {
+template <class Type>
+cudaError_t cudaMallocFromPoolAsync(Type **pointer, size_t size, cudaMemPool_t pool, cudaStream_t stream) {
   return ::cudaMallocFromPoolAsync((void **)pointer, size, pool, stream);
 }
-template <class T>
-cudaError_t cudaMallocAsync(T **pointer, size_t size, cudaMemPool_t pool, cudaStream_t stream) {
+template <class Type>
+cudaError_t cudaMallocAsync(Type **pointer, size_t size, cudaMemPool_t pool, cudaStream_t stream) {
   return ::cudaMallocFromPoolAsync((void **)pointer, size, pool, stream);
 }
 
-template <class T, class U>
-cudaError_t cudaMemcpyBatchAsync(T *const *to, U *const *from, const size_t *sizes, size_t count,
+template <class Type, class Source>
+cudaError_t cudaMemcpyBatchAsync(Type *const *to, Source *const *from, const size_t *sizes, size_t count,
     cudaMemcpyAttributes *attributes, size_t *attributeStarts, size_t attributeCount, cudaStream_t stream) {
   return ::cudaMemcpyBatchAsync((void *const *)to, (const void *const *)from, sizes, count, attributes, attributeStarts, attributeCount, stream);
 }
-template <class T, class U>
-cudaError_t cudaMemcpyBatchAsync(T *const *to, U *const *from, const size_t *sizes, size_t count,
+template <class Type, class Source>
+cudaError_t cudaMemcpyBatchAsync(Type *const *to, Source *const *from, const size_t *sizes, size_t count,
     cudaMemcpyAttributes attributes, cudaStream_t stream) {
   size_t start = 0;
   return cudaMemcpyBatchAsync(to, from, sizes, count, &attributes, &start, 1, stream);
@@ -31,35 +31,35 @@ cudaError_t cudaMemcpyBatchAsync(T *const *to, U *const *from, const size_t *siz
 
 // Symbols, given by name.
 
-template <class T>
-cudaError_t cudaGraphAddMemcpyNodeToSymbol(cudaGraphNode_t *node, cudaGraph_t graph, const cudaGraphNode_t *dependencies, size_t dependencyCount, const T &symbol, const void *from, size_t count, size_t offset, cudaMemcpyKind kind) {
+template <class Type>
+cudaError_t cudaGraphAddMemcpyNodeToSymbol(cudaGraphNode_t *node, cudaGraph_t graph, const cudaGraphNode_t *dependencies, size_t dependencyCount, const Type &symbol, const void *from, size_t count, size_t offset, cudaMemcpyKind kind) {
   return ::cudaGraphAddMemcpyNodeToSymbol(node, graph, dependencies, dependencyCount, (const void *)&symbol, from, count, offset, kind);
 }
-template <class T>
-cudaError_t cudaGraphAddMemcpyNodeFromSymbol(cudaGraphNode_t *node, cudaGraph_t graph, const cudaGraphNode_t *dependencies, size_t dependencyCount, void *to, const T &symbol, size_t count, size_t offset, cudaMemcpyKind kind) {
+template <class Type>
+cudaError_t cudaGraphAddMemcpyNodeFromSymbol(cudaGraphNode_t *node, cudaGraph_t graph, const cudaGraphNode_t *dependencies, size_t dependencyCount, void *to, const Type &symbol, size_t count, size_t offset, cudaMemcpyKind kind) {
   return ::cudaGraphAddMemcpyNodeFromSymbol(node, graph, dependencies, dependencyCount, to, (const void *)&symbol, count, offset, kind);
 }
-template <class T>
-cudaError_t cudaGraphMemcpyNodeSetParamsToSymbol(cudaGraphNode_t node, const T &symbol, const void *from, size_t count, size_t offset, cudaMemcpyKind kind) {
+template <class Type>
+cudaError_t cudaGraphMemcpyNodeSetParamsToSymbol(cudaGraphNode_t node, const Type &symbol, const void *from, size_t count, size_t offset, cudaMemcpyKind kind) {
   return ::cudaGraphMemcpyNodeSetParamsToSymbol(node, (const void *)&symbol, from, count, offset, kind);
 }
-template <class T>
-cudaError_t cudaGraphMemcpyNodeSetParamsFromSymbol(cudaGraphNode_t node, void *to, const T &symbol, size_t count, size_t offset, cudaMemcpyKind kind) {
+template <class Type>
+cudaError_t cudaGraphMemcpyNodeSetParamsFromSymbol(cudaGraphNode_t node, void *to, const Type &symbol, size_t count, size_t offset, cudaMemcpyKind kind) {
   return ::cudaGraphMemcpyNodeSetParamsFromSymbol(node, to, (const void *)&symbol, count, offset, kind);
 }
-template <class T>
-cudaError_t cudaGraphExecMemcpyNodeSetParamsToSymbol(cudaGraphExec_t exec, cudaGraphNode_t node, const T &symbol, const void *from, size_t count, size_t offset, cudaMemcpyKind kind) {
+template <class Type>
+cudaError_t cudaGraphExecMemcpyNodeSetParamsToSymbol(cudaGraphExec_t exec, cudaGraphNode_t node, const Type &symbol, const void *from, size_t count, size_t offset, cudaMemcpyKind kind) {
   return ::cudaGraphExecMemcpyNodeSetParamsToSymbol(exec, node, (const void *)&symbol, from, count, offset, kind);
 }
-template <class T>
-cudaError_t cudaGraphExecMemcpyNodeSetParamsFromSymbol(cudaGraphExec_t exec, cudaGraphNode_t node, void *to, const T &symbol, size_t count, size_t offset, cudaMemcpyKind kind) {
+template <class Type>
+cudaError_t cudaGraphExecMemcpyNodeSetParamsFromSymbol(cudaGraphExec_t exec, cudaGraphNode_t node, void *to, const Type &symbol, size_t count, size_t offset, cudaMemcpyKind kind) {
   return ::cudaGraphExecMemcpyNodeSetParamsFromSymbol(exec, node, to, (const void *)&symbol, count, offset, kind);
 }
 
-template <class T> void __wasteDeleteUserObject(void *object) { delete static_cast<T *>(object); }
-template <class T>
-cudaError_t cudaUserObjectCreate(cudaUserObject_t *object, T *owned, unsigned count, unsigned flags) {
-  return ::cudaUserObjectCreate(object, owned, __wasteDeleteUserObject<T>, count, flags);
+template <class Type> void __wasteDeleteUserObject(void *object) { delete static_cast<Type *>(object); }
+template <class Type>
+cudaError_t cudaUserObjectCreate(cudaUserObject_t *object, Type *owned, unsigned count, unsigned flags) {
+  return ::cudaUserObjectCreate(object, owned, __wasteDeleteUserObject<Type>, count, flags);
 }
 
 // As in CUDA 11.
