@@ -25,9 +25,12 @@ enum cudaGLMapFlags {
   cudaGLMapFlagsWriteDiscard = 2
 };
 
-cudaError_t cudaGLGetDevices(unsigned *count, int *devices, unsigned capacity, enum cudaGLDeviceList list);
-cudaError_t cudaGraphicsGLRegisterImage(cudaGraphicsResource_t *resource, unsigned image, unsigned target, unsigned flags);
-cudaError_t cudaGraphicsGLRegisterBuffer(cudaGraphicsResource_t *resource, unsigned buffer, unsigned flags);
+cudaError_t cudaGLGetDevices(unsigned *count, int *devices, unsigned capacity,
+                             enum cudaGLDeviceList list);
+cudaError_t cudaGraphicsGLRegisterImage(cudaGraphicsResource_t *resource, unsigned image,
+                                        unsigned target, unsigned flags);
+cudaError_t cudaGraphicsGLRegisterBuffer(cudaGraphicsResource_t *resource, unsigned buffer,
+                                         unsigned flags);
 
 /* From before CUDA 3. */
 cudaError_t cudaGLSetGLDevice(int device);

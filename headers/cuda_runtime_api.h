@@ -64,9 +64,14 @@ cudaError_t cudaDeviceGetP2PAttribute(int *value, enum cudaDeviceP2PAttr attribu
                                       int peer);
 cudaError_t cudaDeviceEnablePeerAccess(int peer, unsigned flags);
 cudaError_t cudaDeviceDisablePeerAccess(int peer);
-cudaError_t cudaDeviceGetP2PAtomicCapabilities(unsigned *capabilities, const enum cudaAtomicOperation *operations, unsigned count, int device, int peer);
-cudaError_t cudaDeviceGetHostAtomicCapabilities(unsigned *capabilities, const enum cudaAtomicOperation *operations, unsigned count, int device);
-cudaError_t cudaDeviceRegisterAsyncNotification(int device, cudaAsyncCallback callback, void *userData, cudaAsyncCallbackHandle_t *handle);
+cudaError_t cudaDeviceGetP2PAtomicCapabilities(unsigned *capabilities,
+                                               const enum cudaAtomicOperation *operations,
+                                               unsigned count, int device, int peer);
+cudaError_t cudaDeviceGetHostAtomicCapabilities(unsigned *capabilities,
+                                                const enum cudaAtomicOperation *operations,
+                                                unsigned count, int device);
+cudaError_t cudaDeviceRegisterAsyncNotification(int device, cudaAsyncCallback callback,
+                                                void *userData, cudaAsyncCallbackHandle_t *handle);
 cudaError_t cudaDeviceUnregisterAsyncNotification(int device, cudaAsyncCallbackHandle_t handle);
 cudaError_t cudaCtxResetPersistingL2Cache(void);
 cudaError_t cudaDeviceSynchronize(void);
@@ -103,11 +108,24 @@ cudaError_t cudaMemAdvise(const void *pointer, size_t count, enum cudaMemoryAdvi
 cudaError_t cudaMemPrefetchAsync(const void *pointer, size_t count, struct cudaMemLocation location,
                                  unsigned flags, cudaStream_t stream WASTE_DEFAULT(0))
     WASTE_PTSZ(cudaMemPrefetchAsync);
-cudaError_t cudaMemPrefetchBatchAsync(void **pointers, size_t *sizes, size_t count, struct cudaMemLocation *locations, size_t *firsts, size_t locationCount, unsigned long long flags, cudaStream_t stream) WASTE_PTSZ(cudaMemPrefetchBatchAsync);
-cudaError_t cudaMemDiscardBatchAsync(void **pointers, size_t *sizes, size_t count, unsigned long long flags, cudaStream_t stream) WASTE_PTSZ(cudaMemDiscardBatchAsync);
-cudaError_t cudaMemDiscardAndPrefetchBatchAsync(void **pointers, size_t *sizes, size_t count, struct cudaMemLocation *locations, size_t *firsts, size_t locationCount, unsigned long long flags, cudaStream_t stream) WASTE_PTSZ(cudaMemDiscardAndPrefetchBatchAsync);
-cudaError_t cudaMemRangeGetAttribute(void *data, size_t dataSize, enum cudaMemRangeAttribute attribute, const void *pointer, size_t count);
-cudaError_t cudaMemRangeGetAttributes(void **data, size_t *dataSizes, enum cudaMemRangeAttribute *attributes, size_t attributeCount, const void *pointer, size_t count);
+cudaError_t cudaMemPrefetchBatchAsync(void **pointers, size_t *sizes, size_t count,
+                                      struct cudaMemLocation *locations, size_t *firsts,
+                                      size_t locationCount, unsigned long long flags,
+                                      cudaStream_t stream) WASTE_PTSZ(cudaMemPrefetchBatchAsync);
+cudaError_t cudaMemDiscardBatchAsync(void **pointers, size_t *sizes, size_t count,
+                                     unsigned long long flags, cudaStream_t stream)
+    WASTE_PTSZ(cudaMemDiscardBatchAsync);
+cudaError_t cudaMemDiscardAndPrefetchBatchAsync(void **pointers, size_t *sizes, size_t count,
+                                                struct cudaMemLocation *locations, size_t *firsts,
+                                                size_t locationCount, unsigned long long flags,
+                                                cudaStream_t stream)
+    WASTE_PTSZ(cudaMemDiscardAndPrefetchBatchAsync);
+cudaError_t cudaMemRangeGetAttribute(void *data, size_t dataSize,
+                                     enum cudaMemRangeAttribute attribute, const void *pointer,
+                                     size_t count);
+cudaError_t cudaMemRangeGetAttributes(void **data, size_t *dataSizes,
+                                      enum cudaMemRangeAttribute *attributes, size_t attributeCount,
+                                      const void *pointer, size_t count);
 cudaError_t cudaStreamAttachMemAsync(cudaStream_t stream, void *pointer,
                                      size_t length WASTE_DEFAULT(0),
                                      unsigned flags WASTE_DEFAULT(cudaMemAttachSingle))
@@ -130,9 +148,16 @@ cudaError_t cudaMemcpyPeer(void *to, int toDevice, const void *from, int fromDev
 cudaError_t cudaMemcpyPeerAsync(void *to, int toDevice, const void *from, int fromDevice,
                                 size_t count, cudaStream_t stream WASTE_DEFAULT(0));
 cudaError_t cudaMemcpy3DPeer(const struct cudaMemcpy3DPeerParms *copy) WASTE_PTDS(cudaMemcpy3DPeer);
-cudaError_t cudaMemcpy3DPeerAsync(const struct cudaMemcpy3DPeerParms *copy, cudaStream_t stream WASTE_DEFAULT(0)) WASTE_PTSZ(cudaMemcpy3DPeerAsync);
-cudaError_t cudaMemcpyBatchAsync(void *const *to, const void *const *from, const size_t *sizes, size_t count, struct cudaMemcpyAttributes *attributes, size_t *attributeStarts, size_t attributeCount, cudaStream_t stream) WASTE_PTSZ(cudaMemcpyBatchAsync);
-cudaError_t cudaMemcpy3DBatchAsync(size_t count, struct cudaMemcpy3DBatchOp *copies, unsigned long long flags, cudaStream_t stream) WASTE_PTSZ(cudaMemcpy3DBatchAsync);
+cudaError_t cudaMemcpy3DPeerAsync(const struct cudaMemcpy3DPeerParms *copy,
+                                  cudaStream_t stream WASTE_DEFAULT(0))
+    WASTE_PTSZ(cudaMemcpy3DPeerAsync);
+cudaError_t cudaMemcpyBatchAsync(void *const *to, const void *const *from, const size_t *sizes,
+                                 size_t count, struct cudaMemcpyAttributes *attributes,
+                                 size_t *attributeStarts, size_t attributeCount,
+                                 cudaStream_t stream) WASTE_PTSZ(cudaMemcpyBatchAsync);
+cudaError_t cudaMemcpy3DBatchAsync(size_t count, struct cudaMemcpy3DBatchOp *copies,
+                                   unsigned long long flags, cudaStream_t stream)
+    WASTE_PTSZ(cudaMemcpy3DBatchAsync);
 
 /* Fills. */
 cudaError_t cudaMemset(void *to, int value, size_t count) WASTE_PTDS(cudaMemset);
@@ -176,8 +201,10 @@ cudaError_t cudaStreamGetFlags(cudaStream_t stream, unsigned *flags) WASTE_PTSZ(
 cudaError_t cudaStreamGetPriority(cudaStream_t stream, int *priority)
     WASTE_PTSZ(cudaStreamGetPriority);
 cudaError_t cudaStreamGetDevice(cudaStream_t stream, int *device) WASTE_PTSZ(cudaStreamGetDevice);
-cudaError_t cudaStreamGetId(cudaStream_t stream, unsigned long long *id) WASTE_PTSZ(cudaStreamGetId);
-cudaError_t cudaStreamCopyAttributes(cudaStream_t to, cudaStream_t from) WASTE_PTSZ(cudaStreamCopyAttributes);
+cudaError_t cudaStreamGetId(cudaStream_t stream, unsigned long long *id)
+    WASTE_PTSZ(cudaStreamGetId);
+cudaError_t cudaStreamCopyAttributes(cudaStream_t to, cudaStream_t from)
+    WASTE_PTSZ(cudaStreamCopyAttributes);
 cudaError_t cudaStreamGetAttribute(cudaStream_t stream, cudaStreamAttrID attribute,
                                    cudaStreamAttrValue *value) WASTE_PTSZ(cudaStreamGetAttribute);
 cudaError_t cudaStreamSetAttribute(cudaStream_t stream, cudaStreamAttrID attribute,
@@ -208,8 +235,11 @@ cudaError_t cudaEventElapsedTime(float *milliseconds, cudaEvent_t start, cudaEve
 /* Kernels. */
 cudaError_t cudaLaunchKernel(const void *kernel, dim3 grid, dim3 block, void **arguments,
                              size_t sharedSize, cudaStream_t stream) WASTE_PTSZ(cudaLaunchKernel);
-cudaError_t cudaLaunchCooperativeKernel(const void *kernel, dim3 grid, dim3 block, void **arguments, size_t sharedSize, cudaStream_t stream) WASTE_PTSZ(cudaLaunchCooperativeKernel);
-cudaError_t cudaLaunchKernelExC(const cudaLaunchConfig_t *config, const void *kernel, void **arguments) WASTE_PTSZ(cudaLaunchKernelExC);
+cudaError_t cudaLaunchCooperativeKernel(const void *kernel, dim3 grid, dim3 block, void **arguments,
+                                        size_t sharedSize, cudaStream_t stream)
+    WASTE_PTSZ(cudaLaunchCooperativeKernel);
+cudaError_t cudaLaunchKernelExC(const cudaLaunchConfig_t *config, const void *kernel,
+                                void **arguments) WASTE_PTSZ(cudaLaunchKernelExC);
 cudaError_t cudaFuncGetName(const char **name, const void *kernel);
 cudaError_t cudaFuncGetParamInfo(const void *kernel, size_t index, size_t *offset, size_t *size);
 cudaError_t cudaFuncGetAttributes(struct cudaFuncAttributes *attributes, const void *kernel);
@@ -224,11 +254,13 @@ cudaError_t cudaOccupancyMaxActiveBlocksPerMultiprocessorWithFlags(int *blocks, 
 cudaError_t cudaOccupancyAvailableDynamicSMemPerBlock(size_t *sharedSize, const void *kernel,
                                                       int blocks, int blockSize);
 
-#include "waste/runtime/texture_api.h"
 #include "waste/runtime/graph_api.h"
 #include "waste/runtime/pool_api.h"
-cudaError_t cudaOccupancyMaxPotentialClusterSize(int *size, const void *kernel, const cudaLaunchConfig_t *config);
-cudaError_t cudaOccupancyMaxActiveClusters(int *clusters, const void *kernel, const cudaLaunchConfig_t *config);
+#include "waste/runtime/texture_api.h"
+cudaError_t cudaOccupancyMaxPotentialClusterSize(int *size, const void *kernel,
+                                                 const cudaLaunchConfig_t *config);
+cudaError_t cudaOccupancyMaxActiveClusters(int *clusters, const void *kernel,
+                                           const cudaLaunchConfig_t *config);
 
 #include "waste/runtime/interop_api.h"
 #include "waste/runtime/module_api.h"

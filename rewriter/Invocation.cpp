@@ -218,7 +218,7 @@ Invocation parseInvocation(const CompileJob &Job, const ArgumentList &User, Diag
 class Forwarder : public DiagnosticConsumer {
 public:
   explicit Forwarder(Diagnostics &Diags, DiagnosticFilter Takes = nullptr)
- : Diags(Diags), Takes(Takes) {}
+      : Diags(Diags), Takes(Takes) {}
 
   void HandleDiagnostic(DiagnosticsEngine::Level Level, const Diagnostic &Info) override {
     DiagnosticConsumer::HandleDiagnostic(Level, Info);
@@ -325,7 +325,8 @@ std::vector<std::string> deviceMacros(const CompileJob &Job) {
   return Macros;
 }
 
-bool runAction(Invocation Settings, std::unique_ptr<FrontendAction> Action, Diagnostics &Diags, DiagnosticFilter Takes) {
+bool runAction(Invocation Settings, std::unique_ptr<FrontendAction> Action, Diagnostics &Diags,
+               DiagnosticFilter Takes) {
   IntrusiveRefCntPtr<FileManager> Files = new FileManager(Settings->getFileSystemOpts());
   Forwarder Consumer(Diags, Takes);
   SingleActionFactory(std::move(Action))

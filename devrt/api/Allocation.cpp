@@ -2,10 +2,10 @@
 #include "devrt/api/Call.h"
 
 #include "devrt/device/Properties.h"
+#include "devrt/graph/GraphMemory.h"
 #include "devrt/memory/Describe.h"
 #include "devrt/memory/Memory.h"
 #include "devrt/report/HostFinding.h"
-#include "devrt/graph/GraphMemory.h"
 #include "devrt/stream/Capture.h"
 #include "devrt/stream/Pool.h"
 #include "devrt/stream/Scheduler.h"
@@ -51,10 +51,12 @@ void reportBadRelease(const std::string &Call, uint64_t Address) {
   std::vector<report::Note> Notes = memory::noteOrigin(Address);
   if (!Near || Near->Range.Begin != Address)
     return report::submitFromHost(report::Kind::InvalidFree,
-                                  Call + " is given a pointer " + memory::describePlace(Address), Notes);
+                                  Call + " is given a pointer " + memory::describePlace(Address),
+                                  Notes);
   if (!Near->IsFreed)
     Notes.push_back({{}, memory::howToRelease(*Near)});
-  report::submitFromHost(report::Kind::InvalidFree, Call + " is given " + memory::describe(*Near), Notes);
+  report::submitFromHost(report::Kind::InvalidFree, Call + " is given " + memory::describe(*Near),
+                         Notes);
 }
 
 /// Queued work may use the memory, so this waits for the device, as a GPU does.
@@ -107,7 +109,8 @@ cudaError_t cudaMallocManaged(void **Pointer, size_t Size, unsigned Flags) {
 
 cudaError_t cudaFree(void *Pointer) {
   return callOnDevice([&] {
-    return Pointer ? release("cudaFree", Pointer, {Origin::Device, Origin::Managed}) : stream::refuseIfUnsafeForCapture();
+    return Pointer ? release("cudaFree", Pointer, {Origin::Device, Origin::Managed})
+                   : stream::refuseIfUnsafeForCapture();
   });
 }
 

@@ -21,12 +21,13 @@ bool isValid(cudaMemcpySrcAccessOrder Order) {
 /// Any copy reads pageable memory before it returns. Other memory that may change after the call
 /// needs the synchronous form.
 Route routeFor(cudaStream_t Stream, cudaMemcpySrcAccessOrder Order, const void *From) {
-  const bool MustWait = Order == cudaMemcpySrcAccessOrderDuringApiCall &&
-                        memory::findRegion(memory::addressOf(From));
+  const bool MustWait =
+      Order == cudaMemcpySrcAccessOrderDuringApiCall && memory::findRegion(memory::addressOf(From));
   return MustWait ? synchronously(Stream) : asynchronously(Stream);
 }
 
-template <class Function> cudaError_t callOnBatch(cudaStream_t Stream, size_t Count, Function Body) {
+template <class Function>
+cudaError_t callOnBatch(cudaStream_t Stream, size_t Count, Function Body) {
   return callOnStream(Stream, [&](const StreamRef &Target) {
     if (Count == 0 || Target->Ordering == stream::Stream::Mode::Legacy)
       return cudaErrorInvalidValue;
@@ -46,11 +47,14 @@ bool describeSide(const cudaMemcpy3DOperand &Side, cudaExtent Extent, size_t Ele
   const size_t Row = Side.op.ptr.rowLength != 0 ? Side.op.ptr.rowLength : Extent.width;
   const size_t Height = Side.op.ptr.layerHeight != 0 ? Side.op.ptr.layerHeight : Extent.height;
   Memory = {Side.op.ptr.ptr, Row * ElementSize, Row, Height};
-  return Side.type == cudaMemcpyOperandTypePointer && Row >= Extent.width && Height >= Extent.height;
+  return Side.type == cudaMemcpyOperandTypePointer && Row >= Extent.width &&
+         Height >= Extent.height;
 }
 
 size_t elementSizeOf(const cudaMemcpy3DOperand &Side) {
-  const auto Array = Side.type == cudaMemcpyOperandTypeArray ? texture::findArray(Side.op.array.array) : std::nullopt;
+  const auto Array = Side.type == cudaMemcpyOperandTypeArray
+                         ? texture::findArray(Side.op.array.array)
+                         : std::nullopt;
   return Array ? Array->Texel.texelSize() : 1;
 }
 
@@ -59,15 +63,23 @@ cudaError_t copyBetweenDevices(Route Via, const cudaMemcpy3DPeerParms *Peer) {
     return remember(cudaErrorInvalidValue);
   if (!device::exists(Peer->srcDevice) || !device::exists(Peer->dstDevice))
     return remember(cudaErrorInvalidDevice);
-  const cudaMemcpy3DParms Copy{Peer->srcArray, Peer->srcPos, Peer->srcPtr, Peer->dstArray,
-                               Peer->dstPos,   Peer->dstPtr, Peer->extent, cudaMemcpyDeviceToDevice};
+  const cudaMemcpy3DParms Copy{
+      Peer->srcArray, Peer->srcPos, Peer->srcPtr, Peer->dstArray,
+      Peer->dstPos,   Peer->dstPtr, Peer->extent, cudaMemcpyDeviceToDevice};
   return copy3D(Via, &Copy);
 }
 
 cudaMemcpy3DPeerParms describeRow(void *To, int ToDevice, const void *From, int FromDevice,
                                   size_t Count) {
-  return {nullptr, {}, {const_cast<void *>(From), Count, Count, 1}, FromDevice,
-          nullptr, {}, {To, Count, Count, 1}, ToDevice, {Count, 1, 1}};
+  return {nullptr,
+          {},
+          {const_cast<void *>(From), Count, Count, 1},
+          FromDevice,
+          nullptr,
+          {},
+          {To, Count, Count, 1},
+          ToDevice,
+          {Count, 1, 1}};
 }
 
 } // namespace

@@ -63,9 +63,7 @@ cudaError_t cudaCtxResetPersistingL2Cache() { return remember(checkDevice()); }
 cudaError_t cudaProfilerStart() { return remember(checkDevice()); }
 cudaError_t cudaProfilerStop() { return remember(checkDevice()); }
 
-cudaError_t cudaDeviceSynchronize() {
-  return callOnDevice(stream::synchronizeDevice);
-}
+cudaError_t cudaDeviceSynchronize() { return callOnDevice(stream::synchronizeDevice); }
 
 cudaError_t cudaDeviceReset() {
   return call([] {

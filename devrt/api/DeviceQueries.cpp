@@ -24,9 +24,10 @@ cudaError_t cudaGetDevice(int *Device) { return remember(give(Device, device::cu
 
 cudaError_t cudaSetDevice(int Device) {
   return callAbout(Device, [&] {
- device::choose(Device);
- noteRuntimeUse();
- return cudaSuccess; });
+    device::choose(Device);
+    noteRuntimeUse();
+    return cudaSuccess;
+  });
 }
 
 // No device is ever busy, so the first choice is granted.
@@ -82,7 +83,8 @@ cudaError_t cudaDeviceGetPCIBusId(char *Text, int Size, int Device) {
 
 cudaError_t cudaDeviceGetByPCIBusId(int *Device, const char *Id) {
   const std::optional<int> Found = Id ? device::findByBusId(Id) : std::nullopt;
-  return Found ? callAbout(*Found, [&] { return give(Device, *Found); }) : remember(cudaErrorInvalidValue);
+  return Found ? callAbout(*Found, [&] { return give(Device, *Found); })
+               : remember(cudaErrorInvalidValue);
 }
 
 cudaError_t cudaDeviceGetStreamPriorityRange(int *Least, int *Greatest) {

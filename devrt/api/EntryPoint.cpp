@@ -21,7 +21,9 @@ void trace(const char *Name, std::initializer_list<Argument> Arguments, cudaErro
   std::string Line = Place.File.empty() ? "wastecc" : Place.File + ":" + std::to_string(Place.Line);
   Line.append(": trace: ").append(Name).append("(");
   for (const Argument &Each : Arguments) {
-    Line.append(&Each == Arguments.begin() ? "" : ", ").append(Each.Name).append(*Each.Name ? "=" : "");
+    Line.append(&Each == Arguments.begin() ? "" : ", ")
+        .append(Each.Name)
+        .append(*Each.Name ? "=" : "");
     Line.append(Each.Show(Each.Value, Result == cudaSuccess));
   }
   Line.append(") = ").append(cudaGetErrorName(Result)).append("\n");

@@ -7,7 +7,8 @@
 namespace waste::api {
 
 /// Runs Body(Object &) as the body of a call. Object is a graph, a node or an executable graph.
-template <class Object, class Handle, class Function> cudaError_t callOn(Handle Key, Function Body) {
+template <class Object, class Handle, class Function>
+cudaError_t callOn(Handle Key, Function Body) {
   return callOnDevice([&] {
     Object *Found = Object::find(Key);
     return Found ? Body(*Found) : cudaErrorInvalidValue;

@@ -57,7 +57,8 @@ cudaError_t callOnPart(cudaGraphExec_t Exec, cudaGraphNode_t Handle, Function Bo
   return callOn<Executable>(Exec, [&](Executable &Own) { return Own.change(Handle, Body); });
 }
 
-cudaError_t setInExecutable(cudaGraphExec_t Exec, cudaGraphNode_t Handle, const ContentMaker &Make) {
+cudaError_t setInExecutable(cudaGraphExec_t Exec, cudaGraphNode_t Handle,
+                            const ContentMaker &Make) {
   return callOnPart(Exec, Handle, [&](Plan::Part &Own) { return remake(Own.What, Make); });
 }
 
@@ -94,15 +95,22 @@ ContentMaker copyNode(const cudaMemcpy3DParms *Params) {
 }
 
 ContentMaker copyNode(void *To, const void *From, size_t Count, cudaMemcpyKind Kind) {
-  return contentOfCall([=](cudaStream_t Stream) { return cudaMemcpyAsync(To, From, Count, Kind, Stream); });
+  return contentOfCall(
+      [=](cudaStream_t Stream) { return cudaMemcpyAsync(To, From, Count, Kind, Stream); });
 }
 
-ContentMaker copyToSymbolNode(const void *Symbol, const void *From, size_t Count, size_t Offset, cudaMemcpyKind Kind) {
-  return contentOfCall([=](cudaStream_t Stream) { return cudaMemcpyToSymbolAsync(Symbol, From, Count, Offset, Kind, Stream); });
+ContentMaker copyToSymbolNode(const void *Symbol, const void *From, size_t Count, size_t Offset,
+                              cudaMemcpyKind Kind) {
+  return contentOfCall([=](cudaStream_t Stream) {
+    return cudaMemcpyToSymbolAsync(Symbol, From, Count, Offset, Kind, Stream);
+  });
 }
 
-ContentMaker copyFromSymbolNode(void *To, const void *Symbol, size_t Count, size_t Offset, cudaMemcpyKind Kind) {
-  return contentOfCall([=](cudaStream_t Stream) { return cudaMemcpyFromSymbolAsync(To, Symbol, Count, Offset, Kind, Stream); });
+ContentMaker copyFromSymbolNode(void *To, const void *Symbol, size_t Count, size_t Offset,
+                                cudaMemcpyKind Kind) {
+  return contentOfCall([=](cudaStream_t Stream) {
+    return cudaMemcpyFromSymbolAsync(To, Symbol, Count, Offset, Kind, Stream);
+  });
 }
 
 ContentMaker fillNode(const cudaMemsetParams *Params) {
@@ -214,49 +222,59 @@ cudaError_t cudaGraphNodeGetType(cudaGraphNode_t Handle, cudaGraphNodeType *Type
   return callOn<Node>(Handle, [&](const Node &Own) { return give(Type, Own.What.type()); });
 }
 
-cudaError_t cudaGraphNodeSetEnabled(cudaGraphExec_t Exec, cudaGraphNode_t Handle, unsigned IsEnabled) {
+cudaError_t cudaGraphNodeSetEnabled(cudaGraphExec_t Exec, cudaGraphNode_t Handle,
+                                    unsigned IsEnabled) {
   return callOnPart(Exec, Handle, [&](Plan::Part &Own) {
     return canBeDisabled(Own) ? give(&Own.IsEnabled, IsEnabled != 0) : cudaErrorInvalidValue;
   });
 }
 
-cudaError_t cudaGraphNodeGetEnabled(cudaGraphExec_t Exec, cudaGraphNode_t Handle, unsigned *IsEnabled) {
+cudaError_t cudaGraphNodeGetEnabled(cudaGraphExec_t Exec, cudaGraphNode_t Handle,
+                                    unsigned *IsEnabled) {
   return callOnPart(Exec, Handle, [&](const Plan::Part &Own) {
     return canBeDisabled(Own) ? give(IsEnabled, Own.IsEnabled) : cudaErrorInvalidValue;
   });
 }
 
-cudaError_t cudaGraphAddEmptyNode(cudaGraphNode_t *New, cudaGraph_t Into, const cudaGraphNode_t *After, size_t AfterCount) {
+cudaError_t cudaGraphAddEmptyNode(cudaGraphNode_t *New, cudaGraph_t Into,
+                                  const cudaGraphNode_t *After, size_t AfterCount) {
   return addNode(New, Into, {After, AfterCount}, [](Content &) { return cudaSuccess; });
 }
 
 // Kernels.
 
-cudaError_t cudaGraphAddKernelNode(cudaGraphNode_t *New, cudaGraph_t Into, const cudaGraphNode_t *After, size_t AfterCount, const cudaKernelNodeParams *Params) {
+cudaError_t cudaGraphAddKernelNode(cudaGraphNode_t *New, cudaGraph_t Into,
+                                   const cudaGraphNode_t *After, size_t AfterCount,
+                                   const cudaKernelNodeParams *Params) {
   return addNode(New, Into, {After, AfterCount}, kernelNode(Params));
 }
 
-cudaError_t cudaGraphKernelNodeSetParams(cudaGraphNode_t Handle, const cudaKernelNodeParams *Params) {
+cudaError_t cudaGraphKernelNodeSetParams(cudaGraphNode_t Handle,
+                                         const cudaKernelNodeParams *Params) {
   return setNode(Handle, kernelNode(Params));
 }
 
-cudaError_t cudaGraphExecKernelNodeSetParams(cudaGraphExec_t Exec, cudaGraphNode_t Handle, const cudaKernelNodeParams *Params) {
+cudaError_t cudaGraphExecKernelNodeSetParams(cudaGraphExec_t Exec, cudaGraphNode_t Handle,
+                                             const cudaKernelNodeParams *Params) {
   return setInExecutable(Exec, Handle, kernelNode(Params));
 }
 
 cudaError_t cudaGraphKernelNodeGetParams(cudaGraphNode_t Handle, cudaKernelNodeParams *Result) {
   return callOnNode(Handle, cudaGraphNodeTypeKernel, [&](const Node &Own) {
-    return Own.What.launch() ? giveTwin(Result, Own.What.Params.kernel) : unsupported("reading the parameters of a library's node");
+    return Own.What.launch() ? giveTwin(Result, Own.What.Params.kernel)
+                             : unsupported("reading the parameters of a library's node");
   });
 }
 
-cudaError_t cudaGraphKernelNodeGetAttribute(cudaGraphNode_t Handle, cudaKernelNodeAttrID Id, cudaKernelNodeAttrValue *Value) {
+cudaError_t cudaGraphKernelNodeGetAttribute(cudaGraphNode_t Handle, cudaKernelNodeAttrID Id,
+                                            cudaKernelNodeAttrValue *Value) {
   return callOnNode(Handle, cudaGraphNodeTypeKernel, [&](const Node &Own) {
     return Value ? getAttribute(Own.What, Id, *Value) : cudaErrorInvalidValue;
   });
 }
 
-cudaError_t cudaGraphKernelNodeSetAttribute(cudaGraphNode_t Handle, cudaKernelNodeAttrID Id, const cudaKernelNodeAttrValue *Value) {
+cudaError_t cudaGraphKernelNodeSetAttribute(cudaGraphNode_t Handle, cudaKernelNodeAttrID Id,
+                                            const cudaKernelNodeAttrValue *Value) {
   return callOnNode(Handle, cudaGraphNodeTypeKernel, [&](Node &Own) {
     return Value ? setAttribute(Own.What, Id, *Value) : cudaErrorInvalidValue;
   });
@@ -274,7 +292,9 @@ cudaError_t cudaGraphKernelNodeCopyAttributes(cudaGraphNode_t To, cudaGraphNode_
 
 // Copies and fills.
 
-cudaError_t cudaGraphAddMemcpyNode(cudaGraphNode_t *New, cudaGraph_t Into, const cudaGraphNode_t *After, size_t AfterCount, const cudaMemcpy3DParms *Params) {
+cudaError_t cudaGraphAddMemcpyNode(cudaGraphNode_t *New, cudaGraph_t Into,
+                                   const cudaGraphNode_t *After, size_t AfterCount,
+                                   const cudaMemcpy3DParms *Params) {
   return addNode(New, Into, {After, AfterCount}, copyNode(Params));
 }
 
@@ -282,7 +302,8 @@ cudaError_t cudaGraphMemcpyNodeSetParams(cudaGraphNode_t Handle, const cudaMemcp
   return setNode(Handle, copyNode(Params));
 }
 
-cudaError_t cudaGraphExecMemcpyNodeSetParams(cudaGraphExec_t Exec, cudaGraphNode_t Handle, const cudaMemcpy3DParms *Params) {
+cudaError_t cudaGraphExecMemcpyNodeSetParams(cudaGraphExec_t Exec, cudaGraphNode_t Handle,
+                                             const cudaMemcpy3DParms *Params) {
   return setInExecutable(Exec, Handle, copyNode(Params));
 }
 
@@ -292,43 +313,67 @@ cudaError_t cudaGraphMemcpyNodeGetParams(cudaGraphNode_t Handle, cudaMemcpy3DPar
   });
 }
 
-cudaError_t cudaGraphAddMemcpyNode1D(cudaGraphNode_t *New, cudaGraph_t Into, const cudaGraphNode_t *After, size_t AfterCount, void *To, const void *From, size_t Count, cudaMemcpyKind Kind) {
+cudaError_t cudaGraphAddMemcpyNode1D(cudaGraphNode_t *New, cudaGraph_t Into,
+                                     const cudaGraphNode_t *After, size_t AfterCount, void *To,
+                                     const void *From, size_t Count, cudaMemcpyKind Kind) {
   return addNode(New, Into, {After, AfterCount}, copyNode(To, From, Count, Kind));
 }
 
-cudaError_t cudaGraphMemcpyNodeSetParams1D(cudaGraphNode_t Handle, void *To, const void *From, size_t Count, cudaMemcpyKind Kind) {
+cudaError_t cudaGraphMemcpyNodeSetParams1D(cudaGraphNode_t Handle, void *To, const void *From,
+                                           size_t Count, cudaMemcpyKind Kind) {
   return setNode(Handle, copyNode(To, From, Count, Kind));
 }
 
-cudaError_t cudaGraphExecMemcpyNodeSetParams1D(cudaGraphExec_t Exec, cudaGraphNode_t Handle, void *To, const void *From, size_t Count, cudaMemcpyKind Kind) {
+cudaError_t cudaGraphExecMemcpyNodeSetParams1D(cudaGraphExec_t Exec, cudaGraphNode_t Handle,
+                                               void *To, const void *From, size_t Count,
+                                               cudaMemcpyKind Kind) {
   return setInExecutable(Exec, Handle, copyNode(To, From, Count, Kind));
 }
 
-cudaError_t cudaGraphAddMemcpyNodeToSymbol(cudaGraphNode_t *New, cudaGraph_t Into, const cudaGraphNode_t *After, size_t AfterCount, const void *Symbol, const void *From, size_t Count, size_t Offset, cudaMemcpyKind Kind) {
-  return addNode(New, Into, {After, AfterCount}, copyToSymbolNode(Symbol, From, Count, Offset, Kind));
+cudaError_t cudaGraphAddMemcpyNodeToSymbol(cudaGraphNode_t *New, cudaGraph_t Into,
+                                           const cudaGraphNode_t *After, size_t AfterCount,
+                                           const void *Symbol, const void *From, size_t Count,
+                                           size_t Offset, cudaMemcpyKind Kind) {
+  return addNode(New, Into, {After, AfterCount},
+                 copyToSymbolNode(Symbol, From, Count, Offset, Kind));
 }
 
-cudaError_t cudaGraphMemcpyNodeSetParamsToSymbol(cudaGraphNode_t Handle, const void *Symbol, const void *From, size_t Count, size_t Offset, cudaMemcpyKind Kind) {
+cudaError_t cudaGraphMemcpyNodeSetParamsToSymbol(cudaGraphNode_t Handle, const void *Symbol,
+                                                 const void *From, size_t Count, size_t Offset,
+                                                 cudaMemcpyKind Kind) {
   return setNode(Handle, copyToSymbolNode(Symbol, From, Count, Offset, Kind));
 }
 
-cudaError_t cudaGraphExecMemcpyNodeSetParamsToSymbol(cudaGraphExec_t Exec, cudaGraphNode_t Handle, const void *Symbol, const void *From, size_t Count, size_t Offset, cudaMemcpyKind Kind) {
+cudaError_t cudaGraphExecMemcpyNodeSetParamsToSymbol(cudaGraphExec_t Exec, cudaGraphNode_t Handle,
+                                                     const void *Symbol, const void *From,
+                                                     size_t Count, size_t Offset,
+                                                     cudaMemcpyKind Kind) {
   return setInExecutable(Exec, Handle, copyToSymbolNode(Symbol, From, Count, Offset, Kind));
 }
 
-cudaError_t cudaGraphAddMemcpyNodeFromSymbol(cudaGraphNode_t *New, cudaGraph_t Into, const cudaGraphNode_t *After, size_t AfterCount, void *To, const void *Symbol, size_t Count, size_t Offset, cudaMemcpyKind Kind) {
-  return addNode(New, Into, {After, AfterCount}, copyFromSymbolNode(To, Symbol, Count, Offset, Kind));
+cudaError_t cudaGraphAddMemcpyNodeFromSymbol(cudaGraphNode_t *New, cudaGraph_t Into,
+                                             const cudaGraphNode_t *After, size_t AfterCount,
+                                             void *To, const void *Symbol, size_t Count,
+                                             size_t Offset, cudaMemcpyKind Kind) {
+  return addNode(New, Into, {After, AfterCount},
+                 copyFromSymbolNode(To, Symbol, Count, Offset, Kind));
 }
 
-cudaError_t cudaGraphMemcpyNodeSetParamsFromSymbol(cudaGraphNode_t Handle, void *To, const void *Symbol, size_t Count, size_t Offset, cudaMemcpyKind Kind) {
+cudaError_t cudaGraphMemcpyNodeSetParamsFromSymbol(cudaGraphNode_t Handle, void *To,
+                                                   const void *Symbol, size_t Count, size_t Offset,
+                                                   cudaMemcpyKind Kind) {
   return setNode(Handle, copyFromSymbolNode(To, Symbol, Count, Offset, Kind));
 }
 
-cudaError_t cudaGraphExecMemcpyNodeSetParamsFromSymbol(cudaGraphExec_t Exec, cudaGraphNode_t Handle, void *To, const void *Symbol, size_t Count, size_t Offset, cudaMemcpyKind Kind) {
+cudaError_t cudaGraphExecMemcpyNodeSetParamsFromSymbol(cudaGraphExec_t Exec, cudaGraphNode_t Handle,
+                                                       void *To, const void *Symbol, size_t Count,
+                                                       size_t Offset, cudaMemcpyKind Kind) {
   return setInExecutable(Exec, Handle, copyFromSymbolNode(To, Symbol, Count, Offset, Kind));
 }
 
-cudaError_t cudaGraphAddMemsetNode(cudaGraphNode_t *New, cudaGraph_t Into, const cudaGraphNode_t *After, size_t AfterCount, const cudaMemsetParams *Params) {
+cudaError_t cudaGraphAddMemsetNode(cudaGraphNode_t *New, cudaGraph_t Into,
+                                   const cudaGraphNode_t *After, size_t AfterCount,
+                                   const cudaMemsetParams *Params) {
   return addNode(New, Into, {After, AfterCount}, fillNode(Params));
 }
 
@@ -336,19 +381,21 @@ cudaError_t cudaGraphMemsetNodeSetParams(cudaGraphNode_t Handle, const cudaMemse
   return setNode(Handle, fillNode(Params));
 }
 
-cudaError_t cudaGraphExecMemsetNodeSetParams(cudaGraphExec_t Exec, cudaGraphNode_t Handle, const cudaMemsetParams *Params) {
+cudaError_t cudaGraphExecMemsetNodeSetParams(cudaGraphExec_t Exec, cudaGraphNode_t Handle,
+                                             const cudaMemsetParams *Params) {
   return setInExecutable(Exec, Handle, fillNode(Params));
 }
 
 cudaError_t cudaGraphMemsetNodeGetParams(cudaGraphNode_t Handle, cudaMemsetParams *Result) {
-  return callOnNode(Handle, cudaGraphNodeTypeMemset, [&](const Node &Own) {
-    return giveTwin(Result, Own.What.Params.memset);
-  });
+  return callOnNode(Handle, cudaGraphNodeTypeMemset,
+                    [&](const Node &Own) { return giveTwin(Result, Own.What.Params.memset); });
 }
 
 // Host functions and events.
 
-cudaError_t cudaGraphAddHostNode(cudaGraphNode_t *New, cudaGraph_t Into, const cudaGraphNode_t *After, size_t AfterCount, const cudaHostNodeParams *Params) {
+cudaError_t cudaGraphAddHostNode(cudaGraphNode_t *New, cudaGraph_t Into,
+                                 const cudaGraphNode_t *After, size_t AfterCount,
+                                 const cudaHostNodeParams *Params) {
   return addNode(New, Into, {After, AfterCount}, hostNode(Params));
 }
 
@@ -356,17 +403,19 @@ cudaError_t cudaGraphHostNodeSetParams(cudaGraphNode_t Handle, const cudaHostNod
   return setNode(Handle, hostNode(Params));
 }
 
-cudaError_t cudaGraphExecHostNodeSetParams(cudaGraphExec_t Exec, cudaGraphNode_t Handle, const cudaHostNodeParams *Params) {
+cudaError_t cudaGraphExecHostNodeSetParams(cudaGraphExec_t Exec, cudaGraphNode_t Handle,
+                                           const cudaHostNodeParams *Params) {
   return setInExecutable(Exec, Handle, hostNode(Params));
 }
 
 cudaError_t cudaGraphHostNodeGetParams(cudaGraphNode_t Handle, cudaHostNodeParams *Result) {
-  return callOnNode(Handle, cudaGraphNodeTypeHost, [&](const Node &Own) {
-    return giveTwin(Result, Own.What.Params.host);
-  });
+  return callOnNode(Handle, cudaGraphNodeTypeHost,
+                    [&](const Node &Own) { return giveTwin(Result, Own.What.Params.host); });
 }
 
-cudaError_t cudaGraphAddEventRecordNode(cudaGraphNode_t *New, cudaGraph_t Into, const cudaGraphNode_t *After, size_t AfterCount, cudaEvent_t Event) {
+cudaError_t cudaGraphAddEventRecordNode(cudaGraphNode_t *New, cudaGraph_t Into,
+                                        const cudaGraphNode_t *After, size_t AfterCount,
+                                        cudaEvent_t Event) {
   return addNode(New, Into, {After, AfterCount}, eventNode(cudaGraphNodeTypeEventRecord, Event));
 }
 
@@ -374,7 +423,8 @@ cudaError_t cudaGraphEventRecordNodeSetEvent(cudaGraphNode_t Handle, cudaEvent_t
   return setNode(Handle, eventNode(cudaGraphNodeTypeEventRecord, Event));
 }
 
-cudaError_t cudaGraphExecEventRecordNodeSetEvent(cudaGraphExec_t Exec, cudaGraphNode_t Handle, cudaEvent_t Event) {
+cudaError_t cudaGraphExecEventRecordNodeSetEvent(cudaGraphExec_t Exec, cudaGraphNode_t Handle,
+                                                 cudaEvent_t Event) {
   return setInExecutable(Exec, Handle, eventNode(cudaGraphNodeTypeEventRecord, Event));
 }
 
@@ -384,7 +434,9 @@ cudaError_t cudaGraphEventRecordNodeGetEvent(cudaGraphNode_t Handle, cudaEvent_t
   });
 }
 
-cudaError_t cudaGraphAddEventWaitNode(cudaGraphNode_t *New, cudaGraph_t Into, const cudaGraphNode_t *After, size_t AfterCount, cudaEvent_t Event) {
+cudaError_t cudaGraphAddEventWaitNode(cudaGraphNode_t *New, cudaGraph_t Into,
+                                      const cudaGraphNode_t *After, size_t AfterCount,
+                                      cudaEvent_t Event) {
   return addNode(New, Into, {After, AfterCount}, eventNode(cudaGraphNodeTypeWaitEvent, Event));
 }
 
@@ -392,41 +444,45 @@ cudaError_t cudaGraphEventWaitNodeSetEvent(cudaGraphNode_t Handle, cudaEvent_t E
   return setNode(Handle, eventNode(cudaGraphNodeTypeWaitEvent, Event));
 }
 
-cudaError_t cudaGraphExecEventWaitNodeSetEvent(cudaGraphExec_t Exec, cudaGraphNode_t Handle, cudaEvent_t Event) {
+cudaError_t cudaGraphExecEventWaitNodeSetEvent(cudaGraphExec_t Exec, cudaGraphNode_t Handle,
+                                               cudaEvent_t Event) {
   return setInExecutable(Exec, Handle, eventNode(cudaGraphNodeTypeWaitEvent, Event));
 }
 
 cudaError_t cudaGraphEventWaitNodeGetEvent(cudaGraphNode_t Handle, cudaEvent_t *Result) {
-  return callOnNode(Handle, cudaGraphNodeTypeWaitEvent, [&](const Node &Own) {
-    return give(Result, Own.What.Params.eventWait.event);
-  });
+  return callOnNode(Handle, cudaGraphNodeTypeWaitEvent,
+                    [&](const Node &Own) { return give(Result, Own.What.Params.eventWait.event); });
 }
 
 // Child graphs and conditionals.
 
-cudaError_t cudaGraphAddChildGraphNode(cudaGraphNode_t *New, cudaGraph_t Into, const cudaGraphNode_t *After, size_t AfterCount, cudaGraph_t Child) {
+cudaError_t cudaGraphAddChildGraphNode(cudaGraphNode_t *New, cudaGraph_t Into,
+                                       const cudaGraphNode_t *After, size_t AfterCount,
+                                       cudaGraph_t Child) {
   const cudaChildGraphNodeParams Given{Child, cudaGraphChildGraphOwnershipClone};
   cudaGraphNodeParams Params = paramsOf(cudaGraphNodeTypeGraph, &Given);
   return cudaGraphAddNode(New, Into, After, nullptr, AfterCount, &Params);
 }
 
 cudaError_t cudaGraphChildGraphNodeGetGraph(cudaGraphNode_t Handle, cudaGraph_t *Result) {
-  return callOnNode(Handle, cudaGraphNodeTypeGraph, [&](const Node &Own) {
-    return give(Result, Own.BodyHandles.front());
-  });
+  return callOnNode(Handle, cudaGraphNodeTypeGraph,
+                    [&](const Node &Own) { return give(Result, Own.BodyHandles.front()); });
 }
 
-cudaError_t cudaGraphExecChildGraphNodeSetParams(cudaGraphExec_t Exec, cudaGraphNode_t Handle, cudaGraph_t Child) {
+cudaError_t cudaGraphExecChildGraphNodeSetParams(cudaGraphExec_t Exec, cudaGraphNode_t Handle,
+                                                 cudaGraph_t Child) {
   return callOnPart(Exec, Handle, [&](Plan::Part &Own) {
     const Graph *New = Graph::find(Child);
     if (!New || Own.What.type() != cudaGraphNodeTypeGraph)
       return cudaErrorInvalidValue;
     return update(Own.Bodies.front(), *New).result == cudaGraphExecUpdateSuccess
-               ? cudaSuccess : cudaErrorGraphExecUpdateFailure;
+               ? cudaSuccess
+               : cudaErrorGraphExecUpdateFailure;
   });
 }
 
-cudaError_t cudaGraphConditionalHandleCreate(cudaGraphConditionalHandle *Handle, cudaGraph_t Into, unsigned Default, unsigned Flags) {
+cudaError_t cudaGraphConditionalHandleCreate(cudaGraphConditionalHandle *Handle, cudaGraph_t Into,
+                                             unsigned Default, unsigned Flags) {
   return callOn<Graph>(Into, [&](Graph &Own) {
     if (!Handle || !hasOnly(Flags, cudaGraphCondAssignDefault))
       return cudaErrorInvalidValue;
@@ -440,19 +496,22 @@ cudaError_t cudaGraphConditionalHandleCreate(cudaGraphConditionalHandle *Handle,
 
 // Memory.
 
-cudaError_t cudaGraphAddMemAllocNode(cudaGraphNode_t *New, cudaGraph_t Into, const cudaGraphNode_t *After, size_t AfterCount, cudaMemAllocNodeParams *Given) {
+cudaError_t cudaGraphAddMemAllocNode(cudaGraphNode_t *New, cudaGraph_t Into,
+                                     const cudaGraphNode_t *After, size_t AfterCount,
+                                     cudaMemAllocNodeParams *Given) {
   cudaGraphNodeParams Params = paramsOf(cudaGraphNodeTypeMemAlloc, Given);
   const cudaError_t Error = cudaGraphAddNode(New, Into, After, nullptr, AfterCount, &Params);
   return Error != cudaSuccess ? Error : give(&Given->dptr, Params.alloc.dptr);
 }
 
 cudaError_t cudaGraphMemAllocNodeGetParams(cudaGraphNode_t Handle, cudaMemAllocNodeParams *Result) {
-  return callOnNode(Handle, cudaGraphNodeTypeMemAlloc, [&](const Node &Own) {
-    return giveTwin(Result, Own.What.Params.alloc);
-  });
+  return callOnNode(Handle, cudaGraphNodeTypeMemAlloc,
+                    [&](const Node &Own) { return giveTwin(Result, Own.What.Params.alloc); });
 }
 
-cudaError_t cudaGraphAddMemFreeNode(cudaGraphNode_t *New, cudaGraph_t Into, const cudaGraphNode_t *After, size_t AfterCount, void *Pointer) {
+cudaError_t cudaGraphAddMemFreeNode(cudaGraphNode_t *New, cudaGraph_t Into,
+                                    const cudaGraphNode_t *After, size_t AfterCount,
+                                    void *Pointer) {
   const cudaMemFreeNodeParams Given{Pointer};
   cudaGraphNodeParams Params = paramsOf(cudaGraphNodeTypeMemFree, &Given);
   return cudaGraphAddNode(New, Into, After, nullptr, AfterCount, &Params);

@@ -165,10 +165,10 @@ cudaError_t cudaGraphAddDependencies(cudaGraph_t Handle, const cudaGraphNode_t *
                                      const cudaGraphNode_t *To, const cudaGraphEdgeData *EdgeData,
                                      size_t Count) {
   return callOn<Graph>(Handle, [&](const Graph &Own) {
-    return changeEdges(Own, From, To, Count, /*MustExist=*/false,
-                       [&](Node &Start, Node &End, size_t Index) {
-                         Graph::connect(Start, End, EdgeData ? EdgeData[Index] : cudaGraphEdgeData{});
-                       });
+    return changeEdges(
+        Own, From, To, Count, /*MustExist=*/false, [&](Node &Start, Node &End, size_t Index) {
+          Graph::connect(Start, End, EdgeData ? EdgeData[Index] : cudaGraphEdgeData{});
+        });
   });
 }
 

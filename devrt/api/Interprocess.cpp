@@ -46,8 +46,10 @@ cudaError_t share(const memory::Allocation &Known, cudaIpcMemHandle_t &Handle) {
 
 cudaError_t cudaIpcGetMemHandle(cudaIpcMemHandle_t *Handle, void *Pointer) {
   return callOnDevice([&] {
-    const std::optional<memory::Allocation> Known = memory::findAllocation(memory::addressOf(Pointer));
-    return Handle && Known && Known->From == memory::Origin::Device ? share(*Known, *Handle) : cudaErrorInvalidValue;
+    const std::optional<memory::Allocation> Known =
+        memory::findAllocation(memory::addressOf(Pointer));
+    return Handle && Known && Known->From == memory::Origin::Device ? share(*Known, *Handle)
+                                                                    : cudaErrorInvalidValue;
   });
 }
 
@@ -76,14 +78,16 @@ cudaError_t cudaIpcCloseMemHandle(void *Pointer) {
 cudaError_t cudaMemPoolExportPointer(cudaMemPoolPtrExportData *Data, void *Pointer) {
   return callOnDevice([&] {
     const std::shared_ptr<stream::Pool> Owner = stream::poolOf(Pointer);
-    const std::optional<memory::Allocation> Known = memory::findAllocation(memory::addressOf(Pointer));
+    const std::optional<memory::Allocation> Known =
+        memory::findAllocation(memory::addressOf(Pointer));
     if (!Data || !Owner || !Owner->isShareable() || Known->From != memory::Origin::Pool)
       return cudaErrorInvalidValue;
     return share(*Known, *reinterpret_cast<cudaIpcMemHandle_t *>(Data));
   });
 }
 
-cudaError_t cudaMemPoolImportPointer(void **Pointer, cudaMemPool_t Handle, cudaMemPoolPtrExportData *Data) {
+cudaError_t cudaMemPoolImportPointer(void **Pointer, cudaMemPool_t Handle,
+                                     cudaMemPoolPtrExportData *Data) {
   const std::shared_ptr<stream::Pool> Owner = pools().find(Handle);
   if (!Data || !Owner || Owner->How != stream::Pool::Kind::Imported)
     return remember(cudaErrorInvalidValue);

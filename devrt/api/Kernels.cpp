@@ -10,7 +10,8 @@ using namespace waste;
 using namespace waste::api;
 
 cudaError_t cudaFuncGetName(const char **Name, const void *HostStub) {
-  return callOnKernel(HostStub, [&](const module::Function &Kernel) { return give(Name, Kernel.kernel().Name); });
+  return callOnKernel(
+      HostStub, [&](const module::Function &Kernel) { return give(Name, Kernel.kernel().Name); });
 }
 
 cudaError_t cudaFuncGetParamInfo(const void *HostStub, size_t Index, size_t *Offset, size_t *Size) {
@@ -89,13 +90,16 @@ cudaError_t __wasteSuggestBlockSize(int *MinGridSize, int *BlockSize, const void
   });
 }
 
-cudaError_t cudaOccupancyMaxPotentialClusterSize(int *Size, const void *HostStub, const cudaLaunchConfig_t *Config) {
+cudaError_t cudaOccupancyMaxPotentialClusterSize(int *Size, const void *HostStub,
+                                                 const cudaLaunchConfig_t *Config) {
   return callOnKernel(HostStub, [&](const module::Function &Kernel) {
-    return readLaunchConfig(Config) ? give(Size, device::largestCluster(Kernel.attributes())) : cudaErrorInvalidValue;
+    return readLaunchConfig(Config) ? give(Size, device::largestCluster(Kernel.attributes()))
+                                    : cudaErrorInvalidValue;
   });
 }
 
-cudaError_t cudaOccupancyMaxActiveClusters(int *Clusters, const void *HostStub, const cudaLaunchConfig_t *Config) {
+cudaError_t cudaOccupancyMaxActiveClusters(int *Clusters, const void *HostStub,
+                                           const cudaLaunchConfig_t *Config) {
   return callOnKernel(HostStub, [&](const module::Function &Kernel) {
     std::optional<LaunchRequest> Request = readLaunchConfig(Config);
     if (!Request)
@@ -105,7 +109,8 @@ cudaError_t cudaOccupancyMaxActiveClusters(int *Clusters, const void *HostStub, 
     if (const auto Flaw = module::completeShape(Attributes, Shape))
       return Flaw->Error;
     const auto Threads = static_cast<int>(Shape.Block.X * Shape.Block.Y * Shape.Block.Z);
-    const int Blocks = device::properties().multiProcessorCount * device::activeBlocks(Attributes, Threads, Shape.DynamicSharedSize);
+    const int Blocks = device::properties().multiProcessorCount *
+                       device::activeBlocks(Attributes, Threads, Shape.DynamicSharedSize);
     const unsigned PerCluster = std::max(1U, Shape.Cluster.X * Shape.Cluster.Y * Shape.Cluster.Z);
     // However few multiprocessors the device claims, any valid cluster can run.
     return give(Clusters, static_cast<int>(std::max(1U, Blocks / PerCluster)));

@@ -78,7 +78,8 @@ HandleTable<cudaLibrary_t, Library> &api::libraries() {
 void JitOptions::answer(const std::string &Errors, float Milliseconds) const {
   if (void **Time = findValue(*this, cudaJitWallTime))
     std::memcpy(static_cast<void *>(Time), &Milliseconds, sizeof Milliseconds);
-  writeLog(findValue(*this, cudaJitInfoLogBuffer), findValue(*this, cudaJitInfoLogBufferSizeBytes), "");
+  writeLog(findValue(*this, cudaJitInfoLogBuffer), findValue(*this, cudaJitInfoLogBufferSizeBytes),
+           "");
   if (!writeLog(findValue(*this, cudaJitErrorLogBuffer),
                 findValue(*this, cudaJitErrorLogBufferSizeBytes), Errors) &&
       !Errors.empty())
@@ -100,7 +101,8 @@ cudaError_t cudaLibraryLoadData(cudaLibrary_t *Handle, const void *Code, cudaJit
                                 void **Values, unsigned Count, cudaLibraryOption * /*Options*/,
                                 void ** /*OptionValues*/, unsigned /*OptionCount*/) {
   return callOnDevice([&] {
-    return Code ? addLibrary(Handle, {static_cast<const char *>(Code), size_t{0}}, {Names, Values, Count})
+    return Code ? addLibrary(Handle, {static_cast<const char *>(Code), size_t{0}},
+                             {Names, Values, Count})
                 : cudaErrorInvalidValue;
   });
 }
@@ -119,7 +121,8 @@ cudaError_t cudaLibraryLoadFromFile(cudaLibrary_t *Handle, const char *Path, cud
 }
 
 cudaError_t cudaLibraryUnload(cudaLibrary_t Handle) {
-  return callOnLibrary(Handle, [&](const Library &) { return require(libraries().remove(Handle)); });
+  return callOnLibrary(Handle,
+                       [&](const Library &) { return require(libraries().remove(Handle)); });
 }
 
 cudaError_t cudaLibraryGetKernel(cudaKernel_t *Kernel, cudaLibrary_t Handle, const char *Name) {
@@ -132,10 +135,12 @@ cudaError_t cudaLibraryGetKernel(cudaKernel_t *Kernel, cudaLibrary_t Handle, con
 }
 
 cudaError_t cudaLibraryGetKernelCount(unsigned *Count, cudaLibrary_t Handle) {
-  return callOnLibrary(Handle, [&](const Library &Own) { return give(Count, Own.kernels().size()); });
+  return callOnLibrary(Handle,
+                       [&](const Library &Own) { return give(Count, Own.kernels().size()); });
 }
 
-cudaError_t cudaLibraryEnumerateKernels(cudaKernel_t *Kernels, unsigned Room, cudaLibrary_t Handle) {
+cudaError_t cudaLibraryEnumerateKernels(cudaKernel_t *Kernels, unsigned Room,
+                                        cudaLibrary_t Handle) {
   return callOnLibrary(Handle, [&](const Library &Own) {
     for (size_t I = 0; Kernels && I < Room && I < Own.kernels().size(); ++I)
       Kernels[I] = asHandle<cudaKernel_t>(&Own.kernels()[I]);
@@ -143,25 +148,33 @@ cudaError_t cudaLibraryEnumerateKernels(cudaKernel_t *Kernels, unsigned Room, cu
   });
 }
 
-cudaError_t cudaLibraryGetGlobal(void **Pointer, size_t *Size, cudaLibrary_t Handle, const char *Name) {
+cudaError_t cudaLibraryGetGlobal(void **Pointer, size_t *Size, cudaLibrary_t Handle,
+                                 const char *Name) {
   return giveVariable(Pointer, Size, Handle, Name, /*MustBeManaged=*/false);
 }
 
-cudaError_t cudaLibraryGetManaged(void **Pointer, size_t *Size, cudaLibrary_t Handle, const char *Name) {
+cudaError_t cudaLibraryGetManaged(void **Pointer, size_t *Size, cudaLibrary_t Handle,
+                                  const char *Name) {
   return giveVariable(Pointer, Size, Handle, Name, /*MustBeManaged=*/true);
 }
 
 cudaError_t cudaGetKernel(cudaKernel_t *Handle, const void *Kernel) {
-  if (module::Function *Found = nullptr; module::findFunction(Kernel, Found) == cudaErrorInvalidResourceHandle)
+  if (module::Function *Found = nullptr;
+      module::findFunction(Kernel, Found) == cudaErrorInvalidResourceHandle)
     return remember(cudaErrorInvalidDeviceFunction);
-  return callOnKernel(Kernel, [&](const module::Function &) { return give(Handle, asHandle<cudaKernel_t>(Kernel)); });
+  return callOnKernel(Kernel, [&](const module::Function &) {
+    return give(Handle, asHandle<cudaKernel_t>(Kernel));
+  });
 }
 
 cudaError_t cudaGetFuncBySymbol(cudaFunction_t *Handle, const void *Kernel) {
-  return callOnKernel(Kernel, [&](const module::Function &) { return give(Handle, asHandle<cudaFunction_t>(Kernel)); });
+  return callOnKernel(Kernel, [&](const module::Function &) {
+    return give(Handle, asHandle<cudaFunction_t>(Kernel));
+  });
 }
 
-cudaError_t cudaKernelSetAttributeForDevice(cudaKernel_t Kernel, cudaFuncAttribute Attribute, int Value, int Device) {
+cudaError_t cudaKernelSetAttributeForDevice(cudaKernel_t Kernel, cudaFuncAttribute Attribute,
+                                            int Value, int Device) {
   if (!device::exists(Device))
     return remember(cudaErrorInvalidDevice);
   const device::Scope There(Device);

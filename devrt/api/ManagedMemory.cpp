@@ -23,7 +23,8 @@ std::optional<memory::Allocation> findManaged(const void *Pointer, size_t Size) 
   return Known;
 }
 
-cudaError_t changeHints(const void *Pointer, size_t Size, const std::function<void(Hints &)> &Edit) {
+cudaError_t changeHints(const void *Pointer, size_t Size,
+                        const std::function<void(Hints &)> &Edit) {
   const std::optional<memory::Allocation> Known = findManaged(Pointer, Size);
   if (Known)
     Known->Advice->change(memory::addressOf(Pointer) - Known->Range.Begin, Size, Edit);
@@ -139,7 +140,8 @@ cudaError_t callOnBatch(void **Pointers, const size_t *Sizes, size_t Count,
 cudaError_t cudaMemAdvise(const void *Pointer, size_t Count, cudaMemoryAdvise Advice,
                           cudaMemLocation Location) {
   return callOnDevice([&] {
-    return hasKnownType(Location) ? advise(Pointer, Count, Advice, Location) : cudaErrorInvalidValue;
+    return hasKnownType(Location) ? advise(Pointer, Count, Advice, Location)
+                                  : cudaErrorInvalidValue;
   });
 }
 
@@ -167,8 +169,9 @@ cudaError_t cudaMemPrefetchBatchAsync(void **Pointers, size_t *Sizes, size_t Cou
 // What is discarded has no defined contents, so it may as well keep the old ones.
 cudaError_t cudaMemDiscardBatchAsync(void **Pointers, size_t *Sizes, size_t Count,
                                      unsigned long long Flags, cudaStream_t Stream) {
-  return callOnBatch(Pointers, Sizes, Count, Flags, Stream,
-                     [&](size_t I) { return require(findManaged(Pointers[I], Sizes[I]).has_value()); });
+  return callOnBatch(Pointers, Sizes, Count, Flags, Stream, [&](size_t I) {
+    return require(findManaged(Pointers[I], Sizes[I]).has_value());
+  });
 }
 
 cudaError_t cudaMemDiscardAndPrefetchBatchAsync(void **Pointers, size_t *Sizes, size_t Count,

@@ -104,7 +104,8 @@ nvmlReturn_t nvmlDeviceGetHandleByPciBusId(const char *Id, nvmlDevice_t *Device)
   const std::optional<int> Ordinal = Id ? device::findByBusId(Id) : std::nullopt;
   if (const nvmlReturn_t Error = require(Ordinal.has_value()))
     return Error;
-  return device::exists(*Ordinal) ? nvmlDeviceGetHandleByIndex(*Ordinal, Device) : NVML_ERROR_NOT_FOUND;
+  return device::exists(*Ordinal) ? nvmlDeviceGetHandleByIndex(*Ordinal, Device)
+                                  : NVML_ERROR_NOT_FOUND;
 }
 
 nvmlReturn_t nvmlDeviceGetIndex(nvmlDevice_t Device, unsigned *Index) {
@@ -112,7 +113,8 @@ nvmlReturn_t nvmlDeviceGetIndex(nvmlDevice_t Device, unsigned *Index) {
 }
 
 nvmlReturn_t nvmlDeviceGetName(nvmlDevice_t Device, char *Text, unsigned Size) {
-  return callAbout(Device, [&](const cudaDeviceProp &Own) { return giveText(Text, Size, Own.name); });
+  return callAbout(Device,
+                   [&](const cudaDeviceProp &Own) { return giveText(Text, Size, Own.name); });
 }
 
 nvmlReturn_t nvmlDeviceGetUUID(nvmlDevice_t Device, char *Text, unsigned Size) {
@@ -151,17 +153,20 @@ nvmlReturn_t nvmlDeviceGetMemoryInfo(nvmlDevice_t Device, nvmlMemory_t *Memory) 
   });
 }
 
-nvmlReturn_t nvmlDeviceGetClockInfo(nvmlDevice_t Device, nvmlClockType_t Clock, unsigned *Megahertz) {
+nvmlReturn_t nvmlDeviceGetClockInfo(nvmlDevice_t Device, nvmlClockType_t Clock,
+                                    unsigned *Megahertz) {
   return callAbout(Device, [&](const cudaDeviceProp &Own) {
     return give(Megahertz, (Clock == NVML_CLOCK_MEM ? Own.memoryClockRate : Own.clockRate) / 1000);
   });
 }
 
-nvmlReturn_t nvmlDeviceGetMaxClockInfo(nvmlDevice_t Device, nvmlClockType_t Clock, unsigned *Megahertz) {
+nvmlReturn_t nvmlDeviceGetMaxClockInfo(nvmlDevice_t Device, nvmlClockType_t Clock,
+                                       unsigned *Megahertz) {
   return nvmlDeviceGetClockInfo(Device, Clock, Megahertz);
 }
 
-#define SENSOR(Name, ...) nvmlReturn_t Name(nvmlDevice_t Device, __VA_ARGS__) { return lackSensor(Device, #Name); }
+#define SENSOR(Name, ...)                                                                          \
+  nvmlReturn_t Name(nvmlDevice_t Device, __VA_ARGS__) { return lackSensor(Device, #Name); }
 SENSOR(nvmlDeviceGetUtilizationRates, nvmlUtilization_t *)
 SENSOR(nvmlDeviceGetPowerUsage, unsigned *)
 SENSOR(nvmlDeviceGetPowerManagementLimit, unsigned *)
@@ -169,4 +174,5 @@ SENSOR(nvmlDeviceGetFanSpeed, unsigned *)
 SENSOR(nvmlDeviceGetTemperature, nvmlTemperatureSensors_t, unsigned *)
 SENSOR(nvmlDeviceGetTemperatureThreshold, nvmlTemperatureThresholds_t, unsigned *)
 SENSOR(nvmlDeviceGetCurrentClocksThrottleReasons, unsigned long long *)
-SENSOR(nvmlDeviceGetSamples, nvmlSamplingType_t, unsigned long long, nvmlValueType_t *, unsigned *, nvmlSample_t *)
+SENSOR(nvmlDeviceGetSamples, nvmlSamplingType_t, unsigned long long, nvmlValueType_t *, unsigned *,
+       nvmlSample_t *)

@@ -19,7 +19,11 @@ cudaPointerAttributes attributesOf(void *Pointer) {
     return {cudaMemoryTypeUnregistered, cudaInvalidDeviceId, nullptr, Pointer, {}};
   if (Known->isDeviceOnly())
     return {cudaMemoryTypeDevice, Known->Device, Pointer, nullptr, {}};
-  return {Known->isManaged() ? cudaMemoryTypeManaged : cudaMemoryTypeHost, Known->Device, Pointer, Pointer, {}};
+  return {Known->isManaged() ? cudaMemoryTypeManaged : cudaMemoryTypeHost,
+          Known->Device,
+          Pointer,
+          Pointer,
+          {}};
 }
 
 } // namespace

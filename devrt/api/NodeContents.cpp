@@ -19,9 +19,9 @@ cudaError_t makeKernel(const cudaKernelNodeParamsV2 &Params, graph::Content &Res
           unpackArguments(Kernel->kernel(), Params.kernelParams, Params.extra, Arguments))
     return Error;
   std::unique_ptr<module::KernelLaunch> Launch;
-  if (const cudaError_t Error =
-          Kernel->prepare({fromApi(Params.gridDim), fromApi(Params.blockDim), Params.sharedMemBytes},
-                          Arguments.data(), Launch))
+  if (const cudaError_t Error = Kernel->prepare(
+          {fromApi(Params.gridDim), fromApi(Params.blockDim), Params.sharedMemBytes},
+          Arguments.data(), Launch))
     return Error;
   Result = graph::contentOf(std::move(Launch));
   Result.Params.kernel.func = Params.func;

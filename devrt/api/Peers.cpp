@@ -44,7 +44,8 @@ cudaError_t cudaDeviceCanAccessPeer(int *CanAccess, int Device, int Peer) {
   return remember(give(CanAccess, arePeers(Device, Peer)));
 }
 
-cudaError_t cudaDeviceGetP2PAttribute(int *Value, cudaDeviceP2PAttr Attribute, int Device, int Peer) {
+cudaError_t cudaDeviceGetP2PAttribute(int *Value, cudaDeviceP2PAttr Attribute, int Device,
+                                      int Peer) {
   if (!areDistinct(Device, Peer))
     return remember(cudaErrorInvalidDevice);
   switch (Attribute) {

@@ -77,7 +77,8 @@ cudaError_t freeInGraph(void *Pointer, const StreamRef &Target) {
   if (!graph::Block::find(Pointer))
     return cudaErrorInvalidValue;
   const cudaMemAllocNodeParamsV2 Params{{}, nullptr, 0, 0, Pointer};
-  return stream::submit(Target, std::make_shared<graph::MemoryRequest>(Params, /*Allocates=*/false));
+  return stream::submit(Target,
+                        std::make_shared<graph::MemoryRequest>(Params, /*Allocates=*/false));
 }
 
 /// An exported pool is a file that holds this. Its allocations are shared one by one, as

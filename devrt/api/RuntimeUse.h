@@ -17,7 +17,8 @@ inline void noteRuntimeUse() {
   if (IsInDriverCall)
     return;
   ThreadUsesRuntime = true;
-  if (std::atomic<bool> &Flag = DeviceUsesRuntime[device::current()]; !Flag && !ThreadHasCreatedContext)
+  if (std::atomic<bool> &Flag = DeviceUsesRuntime[device::current()];
+      !Flag && !ThreadHasCreatedContext)
     Flag = true;
 }
 

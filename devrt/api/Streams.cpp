@@ -38,8 +38,9 @@ cudaError_t cudaStreamCreateWithPriority(cudaStream_t *Handle, unsigned Flags, i
     const auto Ordering =
         Flags == cudaStreamNonBlocking ? Stream::Mode::NonBlocking : Stream::Mode::Blocking;
     static std::atomic<unsigned> Count = 0;
-    return give(Handle, streams().add(std::make_shared<Stream>(
-                            Ordering, "stream " + std::to_string(++Count), clampPriority(Priority))));
+    return give(Handle,
+                streams().add(std::make_shared<Stream>(
+                    Ordering, "stream " + std::to_string(++Count), clampPriority(Priority))));
   });
 }
 
@@ -69,7 +70,8 @@ cudaError_t cudaStreamGetPriority(cudaStream_t Handle, int *Priority) {
 }
 
 cudaError_t cudaStreamGetDevice(cudaStream_t Handle, int *Device) {
-  return callOnStream(Handle, [&](const StreamRef &Target) { return give(Device, Target->Device); });
+  return callOnStream(Handle,
+                      [&](const StreamRef &Target) { return give(Device, Target->Device); });
 }
 
 cudaError_t cudaStreamGetAttribute(cudaStream_t Handle, cudaStreamAttrID Id,
@@ -80,7 +82,8 @@ cudaError_t cudaStreamGetAttribute(cudaStream_t Handle, cudaStreamAttrID Id,
     if (Id == cudaStreamAttributePriority)
       return give(&Value->priority, Target->Priority);
     const auto Entry = Target->Attributes.find(Id);
-    return give(Value, Entry == Target->Attributes.end() ? stream::defaultAttribute(Id) : Entry->second);
+    return give(Value,
+                Entry == Target->Attributes.end() ? stream::defaultAttribute(Id) : Entry->second);
   });
 }
 
@@ -123,8 +126,8 @@ cudaError_t cudaStreamAddCallback(cudaStream_t Handle, cudaStreamCallback_t Call
     if (const cudaError_t Error = stream::refuseIfCaptured(*Target))
       return Error;
     return stream::submit(Target, std::make_shared<HostFunction>([=](cudaError_t Status) {
-      Callback(Handle, Status, UserData);
-    }));
+                            Callback(Handle, Status, UserData);
+                          }));
   });
 }
 
@@ -132,6 +135,7 @@ cudaError_t cudaLaunchHostFunc(cudaStream_t Handle, cudaHostFn_t Function, void 
   return callOnStream(Handle, [&](const StreamRef &Target) {
     if (!Function)
       return cudaErrorInvalidValue;
-    return stream::submit(Target, std::make_shared<HostFunction>(cudaHostNodeParams{Function, UserData}));
+    return stream::submit(Target,
+                          std::make_shared<HostFunction>(cudaHostNodeParams{Function, UserData}));
   });
 }

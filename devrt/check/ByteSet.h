@@ -24,7 +24,8 @@ public:
     return Missing == 0;
   }
   bool hasAll(const ByteSet &Other) const {
-    return std::ranges::equal(Words, Other.Words, [](auto Ours, auto Its) { return !(Its & ~Ours); });
+    return std::ranges::equal(Words, Other.Words,
+                              [](auto Ours, auto Its) { return !(Its & ~Ours); });
   }
 
   /// The address of the range's first byte that is in the set.

@@ -117,13 +117,14 @@ private:
       Block.Awaited = &Arrival.Site;
       Block.FirstWaiter = Thread;
     } else if (Block.Awaited->Size != Arrival.Site.Size) {
-      report(Arrival, Thread, Arrival.Site,
-             {Kind::BarrierDivergence,
-              "threads of one block wait at different barriers",
-              "reached",
-              {{exec::placeOf(*Block.Awaited), describe(Arrival, Block.FirstWaiter) + " waits here"},
-               {{}, "put one barrier before or after the branch, where every thread reaches it"}},
-              false});
+      report(
+          Arrival, Thread, Arrival.Site,
+          {Kind::BarrierDivergence,
+           "threads of one block wait at different barriers",
+           "reached",
+           {{exec::placeOf(*Block.Awaited), describe(Arrival, Block.FirstWaiter) + " waits here"},
+            {{}, "put one barrier before or after the branch, where every thread reaches it"}},
+           false});
     }
     if (Warp.Beyond & Arrival.Lanes)
       change(Warp.Followed.data(), Arrival.Lanes, 0, 0);
@@ -154,12 +155,13 @@ private:
 
   static void reportAbsentee(const Event &Raised, const WarpState &Warp, unsigned Absent,
                              const abi::EventSite *Instead) {
-    reportMask(Raised, Warp.Caller, *Warp.Function,
-               "warp function whose mask " + report::hex(Warp.Mask) + " names lane " +
-                   std::to_string(Absent) + ", which does not come,",
-               {{Instead ? exec::placeOf(*Instead) : report::Location{},
-                 "that lane waits at another barrier or warp function"},
-                {{}, "name only the lanes that take part; __ballot_sync before the branch gives them"}});
+    reportMask(
+        Raised, Warp.Caller, *Warp.Function,
+        "warp function whose mask " + report::hex(Warp.Mask) + " names lane " +
+            std::to_string(Absent) + ", which does not come,",
+        {{Instead ? exec::placeOf(*Instead) : report::Location{},
+          "that lane waits at another barrier or warp function"},
+         {{}, "name only the lanes that take part; __ballot_sync before the branch gives them"}});
   }
 
   void onLanesMeet(const Event &Raised, uint32_t Group, uint32_t Mask) override {
@@ -192,7 +194,8 @@ private:
   static void checkSources(const Event &Raised, const Waiting &Lanes, uint32_t Group,
                            uint32_t Absent) {
     uint32_t Sources = 0;
-    exec::forEachLane(Group, [&](unsigned Lane) { Sources |= 1U << Lanes.Sources[Lane] % abi::WarpSize; });
+    exec::forEachLane(Group,
+                      [&](unsigned Lane) { Sources |= 1U << Lanes.Sources[Lane] % abi::WarpSize; });
     uint32_t Wrong = Sources & Group ? Sources & Absent : Sources;
     exec::forEachLane(Wrong ? Group : 0, [&](unsigned Lane) {
       if (unsigned Source = Lanes.Sources[Lane] % abi::WarpSize; Wrong >> Source & 1)

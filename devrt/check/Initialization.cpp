@@ -56,10 +56,11 @@ private:
 
   static void report(const exec::Event &Access, const exec::Run &Each, uint64_t Address) {
     exec::Whereabouts Where = exec::locate(Access.Block, *Each.Region, Address, Each.Size);
-    Where.Notes.push_back({{},
-                           Each.Region->Space == exec::AddressSpace::Shared
-                               ? "shared memory starts each block with whatever was there before"
-                               : "new memory holds whatever was there before; cudaMemset clears it"});
+    Where.Notes.push_back(
+        {{},
+         Each.Region->Space == exec::AddressSpace::Shared
+             ? "shared memory starts each block with whatever was there before"
+             : "new memory holds whatever was there before; cudaMemset clears it"});
     std::string Verb = exec::describeAccess(Access.Site);
     exec::reportEvent(Access, Each.laneAt(Address - Each.Region->Begin),
                       {report::Kind::Uninitialized,

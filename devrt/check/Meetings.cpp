@@ -20,7 +20,9 @@ WASTE_VECTORIZED uint32_t lanesWith(const uint32_t *Masks, uint32_t Mask) {
 
 } // namespace
 
-uint32_t warpCountOf(const exec::Worker &Block) { return exec::warpCountOf(Block.block().BlockDim, 1); }
+uint32_t warpCountOf(const exec::Worker &Block) {
+  return exec::warpCountOf(Block.block().BlockDim, 1);
+}
 
 uint32_t lanesOf(const exec::Worker &Block, uint32_t Warp) {
   uint32_t Left = exec::volumeOf(Block.block().BlockDim) - Warp * abi::WarpSize;

@@ -86,7 +86,8 @@ void Ordering::onBarrierOpens(const exec::Event &Raised) {
   if (Facts.size() == 0)
     return;
   std::span Warps = std::span(Running->Warps).first(warpCountOf(Raised.Block));
-  for (Node WarpState::*Member : {&WarpState::Learnt, &WarpState::ForBlock, &WarpState::ForDevice}) {
+  for (Node WarpState::*Member :
+       {&WarpState::Learnt, &WarpState::ForBlock, &WarpState::ForDevice}) {
     Node Pooled = 0, Previous = 0;
     for (WarpState &Warp : Warps)
       if (Warp.*Member != std::exchange(Previous, Warp.*Member))
@@ -151,8 +152,8 @@ void Ordering::communicate(const exec::Event &Access) {
     return;
   exec::forEachLane(Access.Lanes, [&](unsigned Lane) {
     bool Tells = Access.Site.Kind != abi::Event::Read && Warp.ForBlock;
-    auto Found = Tells ? Messages.try_emplace(Access.First[Lane]).first
-                       : Messages.find(Access.First[Lane]);
+    auto Found =
+        Tells ? Messages.try_emplace(Access.First[Lane]).first : Messages.find(Access.First[Lane]);
     if (Found == Messages.end())
       return;
     Message &Here = Found->second;
@@ -161,7 +162,8 @@ void Ordering::communicate(const exec::Event &Access) {
       learn(Warp, IsFromThisBlock ? Here.ForBlock : Here.ForDevice);
     if (!Tells)
       return;
-    Here.ForBlock = Facts.join(IsFromThisBlock ? Here.ForBlock : Here.ForDevice, Warp.ForBlock, Now);
+    Here.ForBlock =
+        Facts.join(IsFromThisBlock ? Here.ForBlock : Here.ForDevice, Warp.ForBlock, Now);
     Here.Block = Running->Number;
     if (!hasBlockScope(Access, Lane))
       Here.ForDevice = Facts.join(Here.ForDevice, Warp.ForDevice, Now);
@@ -172,8 +174,8 @@ void Ordering::onOrder(const exec::Event &Raised) {
   enter(Raised);
   switch (Raised.Site.Kind) {
   case abi::Event::Fence:
-    fence(Raised, Raised.Site.Order == abi::Strength::Atomic &&
-                      !hasBlockScope(Raised, Raised.firstLane()));
+    fence(Raised,
+          Raised.Site.Order == abi::Strength::Atomic && !hasBlockScope(Raised, Raised.firstLane()));
     break;
   case abi::Event::BlockScope:
     warpOf(Raised).InBlockScope &= ~Raised.Lanes;
@@ -184,10 +186,12 @@ void Ordering::onOrder(const exec::Event &Raised) {
                             Raised.First[Raised.firstLane()]);
     break;
   case abi::Event::ClusterBarrier:
-    passThrough(Raised, ClusterKeys + exec::numberOf(Raised.Block.team().cluster(), Launch.Clusters));
+    passThrough(Raised,
+                ClusterKeys + exec::numberOf(Raised.Block.team().cluster(), Launch.Clusters));
     break;
   case abi::Event::GridBarrier:
-    if (uint64_t Openings = Launch.Barrier.openings(); Openings != std::exchange(GridBarriers, Openings))
+    if (uint64_t Openings = Launch.Barrier.openings();
+        Openings != std::exchange(GridBarriers, Openings))
       forgetAll();
     break;
   default:

@@ -19,7 +19,7 @@ namespace waste::check {
 
 /// The times that settle most questions for the lanes of one event.
 struct Landmarks {
-  Time Horizon;  ///< All that came earlier is over.
+  Time Horizon;   ///< All that came earlier is over.
   Time TurnBegan; ///< All that came later was this block's.
   Time Barrier, WholeWarp;
 };

@@ -17,7 +17,8 @@ public:
     for (const exec::Run &Each : Runs) {
       if (Each.Region->Space == exec::AddressSpace::Shared)
         continue;
-      if (Each.Region->Space == exec::AddressSpace::Global && !memory::isDeviceAddress(Each.Region->Begin))
+      if (Each.Region->Space == exec::AddressSpace::Global &&
+          !memory::isDeviceAddress(Each.Region->Begin))
         tellHost(Site, Each);
       forEachPage(Each.address(), Each.bytes(), [&](uint64_t Address, uint32_t Size) {
         LedgerPage &Page = Book.pageOf(Address);

@@ -1,6 +1,7 @@
 // What the race check remembers of each 4-byte word: its latest read and write, and the oldest of
 // each that is not known to precede those. Blocks and warps run in turn, so the oldest is also the
-// most distant, and whatever races with an access in between nearly always races with one of the two.
+// most distant, and whatever races with an access in between nearly always races with one of the
+// two.
 #pragma once
 
 #include "devrt/abi/KernelABI.h"

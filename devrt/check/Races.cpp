@@ -126,7 +126,9 @@ public:
 private:
   void visit(const exec::Run &Each, Record Common) {
     Current = &Each;
-    auto RecordOf = [&](unsigned Lane) { return Common | ThreadField::put(Access->threadOf(Lane)); };
+    auto RecordOf = [&](unsigned Lane) {
+      return Common | ThreadField::put(Access->threadOf(Lane));
+    };
     uint64_t Address = Each.address();
     if (Each.Repeats) {
       visitLane(Address, Each.Size, RecordOf(Each.FirstLane));
@@ -140,7 +142,8 @@ private:
       return;
     }
     forEachPage(Address, Each.bytes(), [&](uint64_t Piece, uint32_t Size) {
-      Words Row{Piece, Size / WordSize, static_cast<uint32_t>(std::countr_zero(Each.Size / WordSize)),
+      Words Row{Piece, Size / WordSize,
+                static_cast<uint32_t>(std::countr_zero(Each.Size / WordSize)),
                 RecordOf(Each.FirstLane) + BytesField::Mask};
       if (Piece != Address)
         Row.First += ThreadField::put((Piece - Address) / Each.Size);
@@ -259,10 +262,11 @@ private:
              ", with nothing to order the two"},
         {{}, advise(Old, New)}};
     Notes.insert(Notes.end(), Where.Notes.begin(), Where.Notes.end());
-    exec::reportEvent(*Access, ThreadField::of(New) % abi::WarpSize,
-                      {report::Kind::Race,
-                       (IsHarmless ? "unordered writes of the same value " : "data race ") + Where.Text,
-                       exec::describeAccess(Access->Site), std::move(Notes), false, IsHarmless});
+    exec::reportEvent(
+        *Access, ThreadField::of(New) % abi::WarpSize,
+        {report::Kind::Race,
+         (IsHarmless ? "unordered writes of the same value " : "data race ") + Where.Text,
+         exec::describeAccess(Access->Site), std::move(Notes), false, IsHarmless});
   }
 
   RaceShadow Shadow;

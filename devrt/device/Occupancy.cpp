@@ -15,9 +15,8 @@ int activeBlocks(const cudaFuncAttributes &Kernel, int BlockSize, size_t Dynamic
       DynamicShared > static_cast<size_t>(Kernel.maxDynamicSharedSizeBytes))
     return 0;
   const size_t Shared = Kernel.sharedSizeBytes + DynamicShared + Device.reservedSharedMemPerBlock;
-  const size_t ByShared =
-      Device.sharedMemPerMultiprocessor /
- memory::roundUp(std::max<size_t>(Shared, 1), SharedAllocationUnit);
+  const size_t ByShared = Device.sharedMemPerMultiprocessor /
+                          memory::roundUp(std::max<size_t>(Shared, 1), SharedAllocationUnit);
   const size_t ByThreads =
       Device.maxThreadsPerMultiProcessor / memory::roundUp(BlockSize, Device.warpSize);
   return std::min(static_cast<int>(std::min(ByShared, ByThreads)),

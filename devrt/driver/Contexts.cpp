@@ -50,7 +50,8 @@ template <class Function> cudaError_t withContext(CUcontext Handle, Function Bod
 }
 
 template <class Function> cudaError_t withPrimary(int Device, Function Body) {
-  return device::exists(Device) ? withContext(primaryContext(Device), Body) : cudaErrorInvalidDevice;
+  return device::exists(Device) ? withContext(primaryContext(Device), Body)
+                                : cudaErrorInvalidDevice;
 }
 
 bool isActive(const Context &Own) {
@@ -85,7 +86,8 @@ cudaError_t initialize(unsigned Flags) {
 }
 
 bool isInitialized() {
-  return IsInitialized || std::ranges::any_of(api::DeviceUsesRuntime, [](bool Uses) { return Uses; });
+  return IsInitialized ||
+         std::ranges::any_of(api::DeviceUsesRuntime, [](bool Uses) { return Uses; });
 }
 
 CUcontext primaryContext(int Device) {
@@ -187,10 +189,12 @@ cudaError_t createContextWithAffinity(CUcontext *Handle, CUexecAffinityParam * /
   return Count != 0 ? cudaErrorUnsupportedExecAffinity : createPlainContext(Handle, Flags, Device);
 }
 
-cudaError_t createContext(CUcontext *Handle, CUctxCreateParams *Params, unsigned Flags, int Device) {
+cudaError_t createContext(CUcontext *Handle, CUctxCreateParams *Params, unsigned Flags,
+                          int Device) {
   if (Params && Params->cigParams)
     return api::unsupported("a context inside a graphics API");
-  return createContextWithAffinity(Handle, nullptr, Params ? Params->numExecAffinityParams : 0, Flags, Device);
+  return createContextWithAffinity(Handle, nullptr, Params ? Params->numExecAffinityParams : 0,
+                                   Flags, Device);
 }
 
 cudaError_t destroyContext(CUcontext Handle) {
@@ -285,12 +289,14 @@ cudaError_t setContextFlags(unsigned Flags) {
 }
 
 cudaError_t getContextId(CUcontext Handle, unsigned long long *Id) {
-  return withContext(Handle ? Handle : currentContext(), [&](const Context &Own) { return give(Id, Own.Id); });
+  return withContext(Handle ? Handle : currentContext(),
+                     [&](const Context &Own) { return give(Id, Own.Id); });
 }
 
 cudaError_t getApiVersion(CUcontext Handle, unsigned *Version) {
   // Contexts have not changed since CUDA 3.2.
-  return withContext(Handle ? Handle : currentContext(), [&](const Context &) { return give(Version, 3020); });
+  return withContext(Handle ? Handle : currentContext(),
+                     [&](const Context &) { return give(Version, 3020); });
 }
 
 cudaError_t enablePeerAccess(CUcontext Peer, unsigned Flags) {

@@ -26,7 +26,8 @@ cudaError_t getDeviceUuid(CUuuid *Id, int Device) {
 }
 
 cudaError_t getTotalMemory(size_t *Bytes, int Device) {
-  return withProperties(Device, [&](const cudaDeviceProp &Own) { return give(Bytes, Own.totalGlobalMem); });
+  return withProperties(Device,
+                        [&](const cudaDeviceProp &Own) { return give(Bytes, Own.totalGlobalMem); });
 }
 
 cudaError_t getCapability(int *Major, int *Minor, int Device) {
@@ -56,14 +57,17 @@ cudaError_t getDeviceAttribute(int *Value, CUdevice_attribute Which, int Device)
 cudaError_t getOldProperties(CUdevprop *Result, int Device) {
   return withProperties(Device, [&](const cudaDeviceProp &Own) {
     const auto Attribute = [&](cudaDeviceAttr Which) { return *device::attribute(Which, Device); };
-    return give(Result, CUdevprop{Own.maxThreadsPerBlock,
-                                  {Own.maxThreadsDim[0], Own.maxThreadsDim[1], Own.maxThreadsDim[2]},
-                                  {Own.maxGridSize[0], Own.maxGridSize[1], Own.maxGridSize[2]},
-                                  Attribute(cudaDevAttrMaxSharedMemoryPerBlock),
-                                  Attribute(cudaDevAttrTotalConstantMemory), Own.warpSize,
-                                  Attribute(cudaDevAttrMaxPitch), Own.regsPerBlock,
-                                  Attribute(cudaDevAttrClockRate),
-                                  Attribute(cudaDevAttrTextureAlignment)});
+    return give(Result,
+                CUdevprop{Own.maxThreadsPerBlock,
+                          {Own.maxThreadsDim[0], Own.maxThreadsDim[1], Own.maxThreadsDim[2]},
+                          {Own.maxGridSize[0], Own.maxGridSize[1], Own.maxGridSize[2]},
+                          Attribute(cudaDevAttrMaxSharedMemoryPerBlock),
+                          Attribute(cudaDevAttrTotalConstantMemory),
+                          Own.warpSize,
+                          Attribute(cudaDevAttrMaxPitch),
+                          Own.regsPerBlock,
+                          Attribute(cudaDevAttrClockRate),
+                          Attribute(cudaDevAttrTextureAlignment)});
   });
 }
 

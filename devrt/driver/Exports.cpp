@@ -65,13 +65,15 @@ template <size_t Size> struct Text {
 
 template <Text Symbol, Needs Wanted, auto Implementation> struct Entry;
 
-template <Text Symbol, Needs Wanted, class... Parameters, cudaError_t (*Implementation)(Parameters...)>
+template <Text Symbol, Needs Wanted, class... Parameters,
+          cudaError_t (*Implementation)(Parameters...)>
 struct Entry<Symbol, Wanted, Implementation> {
   static CUresult call(Parameters... Arguments) {
     const DriverCall Scope;
     const api::WatchedCall Watched(Symbol.Letters);
     const cudaError_t Refusal = DriverCall::check(Wanted);
-    const cudaError_t Error = Refusal != cudaSuccess ? Refusal : api::call([&] { return Implementation(Arguments...); });
+    const cudaError_t Error =
+        Refusal != cudaSuccess ? Refusal : api::call([&] { return Implementation(Arguments...); });
     return toResult(Watched.finish(Error, {api::Argument("", Arguments)...}));
   }
 
@@ -116,7 +118,8 @@ struct Row {
   EXPORT_FORMS(Id, Symbol, __VA_ARGS__) EXPORT(Id##ptsz, Symbol "_ptsz", __VA_ARGS__::callPerThread)
 #define EXPORT(Id, Symbol, ...)                                                                    \
   extern "C" void *__wasteResolve_##Id() { return ADDRESS_OF(__VA_ARGS__); }                       \
-  WASTE_EXPORT void __wasteExport_##Id() __asm__(Symbol) __attribute__((ifunc("__wasteResolve_" #Id)));
+  WASTE_EXPORT void __wasteExport_##Id() __asm__(Symbol)                                           \
+      __attribute__((ifunc("__wasteResolve_" #Id)));
 
 static cudaError_t getProcAddress11(const char *Name, void **Address, int Version, uint64_t Flags) {
   const cudaError_t Error = getProcAddress(Name, Address, Version, Flags, nullptr);
@@ -132,7 +135,8 @@ static cudaError_t getProcAddress11(const char *Name, void **Address, int Versio
 #undef REFUSED
 
 #define FUNCTION(Name, Wanted, Suffix, Implementation) CURRENT(Name, Suffix)
-#define CURRENT(Symbol, Suffix) {#Symbol, INT_MAX, __wasteResolve_##Symbol##_(), PER_THREAD##Suffix(Symbol##_)},
+#define CURRENT(Symbol, Suffix)                                                                    \
+  {#Symbol, INT_MAX, __wasteResolve_##Symbol##_(), PER_THREAD##Suffix(Symbol##_)},
 #define OLDER(Symbol, ReplacedIn, Wanted, Suffix, Implementation)                                  \
   {#Symbol, ReplacedIn, __wasteResolve_##Symbol##_(), PER_THREAD##Suffix(Symbol##_)},
 #define WITHDRAWN(Symbol, ReplacedIn) {#Symbol, ReplacedIn, nullptr, nullptr},

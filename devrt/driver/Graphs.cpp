@@ -38,7 +38,8 @@ CUgraphNodeParams copyParams(const CUDA_MEMCPY3D *Given) {
 } // namespace
 
 cudaError_t addNode(cudaGraphNode_t *New, cudaGraph_t Into, const cudaGraphNode_t *After,
-                    const cudaGraphEdgeData *EdgeData, size_t AfterCount, CUgraphNodeParams *Given) {
+                    const cudaGraphEdgeData *EdgeData, size_t AfterCount,
+                    CUgraphNodeParams *Given) {
   if (!Given)
     return cudaErrorInvalidValue;
   return withNodeParams(*Given, [&](cudaGraphNodeParams &Params) {
@@ -53,13 +54,16 @@ cudaError_t addNode(cudaGraphNode_t *New, cudaGraph_t Into, const cudaGraphNode_
 cudaError_t setNode(cudaGraphNode_t Node, CUgraphNodeParams *Given) {
   if (!Given)
     return cudaErrorInvalidValue;
-  return withNodeParams(*Given, [&](cudaGraphNodeParams &Params) { return cudaGraphNodeSetParams(Node, &Params); });
+  return withNodeParams(
+      *Given, [&](cudaGraphNodeParams &Params) { return cudaGraphNodeSetParams(Node, &Params); });
 }
 
 cudaError_t setInExecutable(cudaGraphExec_t Exec, cudaGraphNode_t Node, CUgraphNodeParams *Given) {
   if (!Given)
     return cudaErrorInvalidValue;
-  return withNodeParams(*Given, [&](cudaGraphNodeParams &Params) { return cudaGraphExecNodeSetParams(Exec, Node, &Params); });
+  return withNodeParams(*Given, [&](cudaGraphNodeParams &Params) {
+    return cudaGraphExecNodeSetParams(Exec, Node, &Params);
+  });
 }
 
 cudaError_t addKernelNode(cudaGraphNode_t *New, cudaGraph_t Into, const cudaGraphNode_t *After,
@@ -73,7 +77,8 @@ cudaError_t setKernelNode(cudaGraphNode_t Node, const CUDA_KERNEL_NODE_PARAMS *G
   return setNode(Node, &Params);
 }
 
-cudaError_t setKernelInExecutable(cudaGraphExec_t Exec, cudaGraphNode_t Node, const CUDA_KERNEL_NODE_PARAMS *Given) {
+cudaError_t setKernelInExecutable(cudaGraphExec_t Exec, cudaGraphNode_t Node,
+                                  const CUDA_KERNEL_NODE_PARAMS *Given) {
   CUgraphNodeParams Params = kernelParams(Given);
   return setInExecutable(Exec, Node, &Params);
 }
@@ -82,9 +87,11 @@ cudaError_t describeKernelNode(cudaGraphNode_t Node, CUDA_KERNEL_NODE_PARAMS *Re
   cudaKernelNodeParams Own{};
   if (const cudaError_t Error = cudaGraphKernelNodeGetParams(Node, &Own))
     return Error;
-  return give(Result, CUDA_KERNEL_NODE_PARAMS{static_cast<CUfunction>(Own.func), Own.gridDim.x, Own.gridDim.y, Own.gridDim.z,
-      Own.blockDim.x, Own.blockDim.y, Own.blockDim.z, Own.sharedMemBytes, Own.kernelParams, nullptr,
-      static_cast<CUkernel>(Own.func), currentContext()});
+  return give(Result,
+              CUDA_KERNEL_NODE_PARAMS{static_cast<CUfunction>(Own.func), Own.gridDim.x,
+                                      Own.gridDim.y, Own.gridDim.z, Own.blockDim.x, Own.blockDim.y,
+                                      Own.blockDim.z, Own.sharedMemBytes, Own.kernelParams, nullptr,
+                                      static_cast<CUkernel>(Own.func), currentContext()});
 }
 
 cudaError_t addCopyNode(cudaGraphNode_t *New, cudaGraph_t Into, const cudaGraphNode_t *After,
@@ -98,7 +105,8 @@ cudaError_t setCopyNode(cudaGraphNode_t Node, const CUDA_MEMCPY3D *Given) {
   return setNode(Node, &Params);
 }
 
-cudaError_t setCopyInExecutable(cudaGraphExec_t Exec, cudaGraphNode_t Node, const CUDA_MEMCPY3D *Given, CUcontext /*Context*/) {
+cudaError_t setCopyInExecutable(cudaGraphExec_t Exec, cudaGraphNode_t Node,
+                                const CUDA_MEMCPY3D *Given, CUcontext /*Context*/) {
   CUgraphNodeParams Params = copyParams(Given);
   return setInExecutable(Exec, Node, &Params);
 }
@@ -114,16 +122,19 @@ cudaError_t addFillNode(cudaGraphNode_t *New, cudaGraph_t Into, const cudaGraphN
   return cudaGraphAddMemsetNode(New, Into, After, AfterCount, Params);
 }
 
-cudaError_t setFillInExecutable(cudaGraphExec_t Exec, cudaGraphNode_t Node, const cudaMemsetParams *Params, CUcontext /*Context*/) {
+cudaError_t setFillInExecutable(cudaGraphExec_t Exec, cudaGraphNode_t Node,
+                                const cudaMemsetParams *Params, CUcontext /*Context*/) {
   return cudaGraphExecMemsetNodeSetParams(Exec, Node, Params);
 }
 
-cudaError_t createCondition(cudaGraphConditionalHandle *Handle, cudaGraph_t Into, CUcontext /*Context*/, unsigned Default, unsigned Flags) {
+cudaError_t createCondition(cudaGraphConditionalHandle *Handle, cudaGraph_t Into,
+                            CUcontext /*Context*/, unsigned Default, unsigned Flags) {
   return cudaGraphConditionalHandleCreate(Handle, Into, Default, Flags);
 }
 
-cudaError_t describeCapture(cudaStream_t Stream, cudaStreamCaptureStatus *Status, unsigned long long *Id,
-                            cudaGraph_t *Graph, const cudaGraphNode_t **Dependencies, size_t *Count) {
+cudaError_t describeCapture(cudaStream_t Stream, cudaStreamCaptureStatus *Status,
+                            unsigned long long *Id, cudaGraph_t *Graph,
+                            const cudaGraphNode_t **Dependencies, size_t *Count) {
   return cudaStreamGetCaptureInfo(Stream, Status, Id, Graph, Dependencies, nullptr, Count);
 }
 

@@ -14,7 +14,12 @@ namespace {
 cudaLaunchConfig_t toRuntime(const CUlaunchConfig *Own) {
   if (!Own)
     return {};
-  return {{Own->gridDimX, Own->gridDimY, Own->gridDimZ}, {Own->blockDimX, Own->blockDimY, Own->blockDimZ}, Own->sharedMemBytes, Own->hStream, reinterpret_cast<cudaLaunchAttribute *>(Own->attrs), Own->numAttrs};
+  return {{Own->gridDimX, Own->gridDimY, Own->gridDimZ},
+          {Own->blockDimX, Own->blockDimY, Own->blockDimZ},
+          Own->sharedMemBytes,
+          Own->hStream,
+          reinterpret_cast<cudaLaunchAttribute *>(Own->attrs),
+          Own->numAttrs};
 }
 
 /// Before CUDA 4, a launch was put together by several calls on its function.
@@ -25,7 +30,8 @@ struct Preparation {
   std::array<char, 4096> Parameters{};
 };
 
-cudaError_t withPreparation(const void *Kernel, const std::function<cudaError_t(Preparation &)> &Body) {
+cudaError_t withPreparation(const void *Kernel,
+                            const std::function<cudaError_t(Preparation &)> &Body) {
   static std::mutex Lock;
   static auto &Preparations = *new std::map<const void *, Preparation>;
   return api::callOnKernel(Kernel, [&](const module::Function &) {
@@ -52,31 +58,37 @@ cudaError_t launchConfigured(const CUlaunchConfig *Config, const void *Kernel, v
 cudaError_t launchKernel(const void *Kernel, unsigned GridX, unsigned GridY, unsigned GridZ,
                          unsigned BlockX, unsigned BlockY, unsigned BlockZ, unsigned SharedSize,
                          cudaStream_t Stream, void **Listed, void **Extra) {
-  const CUlaunchConfig Config{GridX, GridY, GridZ, BlockX, BlockY, BlockZ, SharedSize, Stream, nullptr, 0};
+  const CUlaunchConfig Config{GridX,  GridY,      GridZ,  BlockX,  BlockY,
+                              BlockZ, SharedSize, Stream, nullptr, 0};
   return launchConfigured(&Config, Kernel, Listed, Extra);
 }
 
 cudaError_t launchCooperative(const void *Kernel, unsigned GridX, unsigned GridY, unsigned GridZ,
                               unsigned BlockX, unsigned BlockY, unsigned BlockZ,
                               unsigned SharedSize, cudaStream_t Stream, void **Arguments) {
-  return cudaLaunchCooperativeKernel(Kernel, {GridX, GridY, GridZ}, {BlockX, BlockY, BlockZ}, Arguments, SharedSize, Stream);
+  return cudaLaunchCooperativeKernel(Kernel, {GridX, GridY, GridZ}, {BlockX, BlockY, BlockZ},
+                                     Arguments, SharedSize, Stream);
 }
 
 // Occupancy.
 
 cudaError_t suggestBlockSize(int *GridSize, int *BlockSize, const void *Kernel,
                              CUoccupancyB2DSize SharedSizeFor, size_t SharedSize, int Limit) {
-  return suggestBlockSizeWithFlags(GridSize, BlockSize, Kernel, SharedSizeFor, SharedSize, Limit, CU_OCCUPANCY_DEFAULT);
+  return suggestBlockSizeWithFlags(GridSize, BlockSize, Kernel, SharedSizeFor, SharedSize, Limit,
+                                   CU_OCCUPANCY_DEFAULT);
 }
 
 cudaError_t suggestBlockSizeWithFlags(int *GridSize, int *BlockSize, const void *Kernel,
-                                      CUoccupancyB2DSize SharedSizeFor, size_t SharedSize, int Limit,
-                                      unsigned Flags) {
+                                      CUoccupancyB2DSize SharedSizeFor, size_t SharedSize,
+                                      int Limit, unsigned Flags) {
   return api::callOnKernel(Kernel, [&](const module::Function &Found) {
-    if (!GridSize || !BlockSize || Limit < 0 || !api::hasOnly(Flags, CU_OCCUPANCY_DISABLE_CACHING_OVERRIDE))
+    if (!GridSize || !BlockSize || Limit < 0 ||
+        !api::hasOnly(Flags, CU_OCCUPANCY_DISABLE_CACHING_OVERRIDE))
       return cudaErrorInvalidValue;
-    const device::Suggestion Best = device::suggestBlockSize(
-        Found.attributes(), Limit, [&](int Size) { return SharedSizeFor ? SharedSizeFor(Size) : SharedSize; });
+    const device::Suggestion Best =
+        device::suggestBlockSize(Found.attributes(), Limit, [&](int Size) {
+          return SharedSizeFor ? SharedSizeFor(Size) : SharedSize;
+        });
     *GridSize = Best.GridSize;
     return give(BlockSize, Best.BlockSize);
   });
@@ -122,7 +134,8 @@ cudaError_t setParameterBytes(const void *Kernel, int Offset, void *Value, unsig
 cudaError_t launchGridAsync(const void *Kernel, int Width, int Height, cudaStream_t Stream) {
   return withPreparation(Kernel, [&](Preparation &Own) {
     std::array<void *, 5> Extra{CU_LAUNCH_PARAM_BUFFER_POINTER, Own.Parameters.data(),
-                                CU_LAUNCH_PARAM_BUFFER_SIZE, &Own.ParametersSize, CU_LAUNCH_PARAM_END};
+                                CU_LAUNCH_PARAM_BUFFER_SIZE, &Own.ParametersSize,
+                                CU_LAUNCH_PARAM_END};
     return launchKernel(Kernel, Width, Height, 1, Own.Block.x, Own.Block.y, Own.Block.z,
                         Own.SharedSize, Stream, nullptr, Extra.data());
   });

@@ -10,7 +10,8 @@ namespace waste::driver {
 namespace {
 
 /// Unlike the runtime API, this one refuses to allocate nothing.
-template <class Function> cudaError_t allocateInContext(void **Pointer, size_t Size, Function Allocate) {
+template <class Function>
+cudaError_t allocateInContext(void **Pointer, size_t Size, Function Allocate) {
   const cudaError_t Error = Size == 0 ? cudaErrorInvalidValue : Allocate();
   if (Error == cudaSuccess)
     noteAllocation(*Pointer, /*IsLive=*/true);
@@ -18,7 +19,8 @@ template <class Function> cudaError_t allocateInContext(void **Pointer, size_t S
 }
 
 template <class Value> cudaError_t store(void *To, Value From) {
-  std::memcpy(To, static_cast<const void *>(&From), sizeof From); // NOLINT(bugprone-sizeof-expression)
+  std::memcpy(To, static_cast<const void *>(&From),
+              sizeof From); // NOLINT(bugprone-sizeof-expression)
   return cudaSuccess;
 }
 
@@ -78,17 +80,21 @@ cudaError_t allocate(void **Pointer, size_t Size) {
   return allocateInContext(Pointer, Size, [&] { return cudaMalloc(Pointer, Size); });
 }
 
-cudaError_t allocateRows(void **Pointer, size_t *Pitch, size_t Width, size_t Height, unsigned ElementSize) {
+cudaError_t allocateRows(void **Pointer, size_t *Pitch, size_t Width, size_t Height,
+                         unsigned ElementSize) {
   if (ElementSize != 4 && ElementSize != 8 && ElementSize != 16)
     return cudaErrorInvalidValue;
-  return allocateInContext(Pointer, std::min(Width, Height), [&] { return cudaMallocPitch(Pointer, Pitch, Width, Height); });
+  return allocateInContext(Pointer, std::min(Width, Height),
+                           [&] { return cudaMallocPitch(Pointer, Pitch, Width, Height); });
 }
 
 cudaError_t allocateManaged(void **Pointer, size_t Size, unsigned Flags) {
   return allocateInContext(Pointer, Size, [&] { return cudaMallocManaged(Pointer, Size, Flags); });
 }
 
-cudaError_t allocatePinned(void **Pointer, size_t Size) { return allocatePinnedWithFlags(Pointer, Size, 0); }
+cudaError_t allocatePinned(void **Pointer, size_t Size) {
+  return allocatePinnedWithFlags(Pointer, Size, 0);
+}
 
 cudaError_t allocatePinnedWithFlags(void **Pointer, size_t Size, unsigned Flags) {
   return allocateInContext(Pointer, 1, [&] { return cudaHostAlloc(Pointer, Size, Flags); });
@@ -121,20 +127,24 @@ cudaError_t getPointerAttribute(void *Value, CUpointer_attribute Which, uint64_t
   return storeAttribute(Value, Which, Address, &*Known);
 }
 
-cudaError_t getPointerAttributes(unsigned Count, CUpointer_attribute *Which, void **Values, uint64_t Address) {
+cudaError_t getPointerAttributes(unsigned Count, CUpointer_attribute *Which, void **Values,
+                                 uint64_t Address) {
   const std::optional<memory::Allocation> Known = memory::findAllocation(Address);
   cudaError_t Error = api::require(Which && Values);
   for (unsigned I = 0; I < Count && Error == cudaSuccess; ++I)
-    Error = Values[I] ? storeAttribute(Values[I], Which[I], Address, Known ? &*Known : nullptr) : cudaErrorInvalidValue;
+    Error = Values[I] ? storeAttribute(Values[I], Which[I], Address, Known ? &*Known : nullptr)
+                      : cudaErrorInvalidValue;
   return Error;
 }
 
 // The one attribute that can be set matters only to other hardware on the bus.
 cudaError_t setPointerAttribute(const void *Value, CUpointer_attribute Which, uint64_t Address) {
-  return api::require(Value && Which == CU_POINTER_ATTRIBUTE_SYNC_MEMOPS && memory::findRegion(Address));
+  return api::require(Value && Which == CU_POINTER_ATTRIBUTE_SYNC_MEMOPS &&
+                      memory::findRegion(Address));
 }
 
-cudaError_t adviseForDevice(const void *Pointer, size_t Count, cudaMemoryAdvise Advice, int Device) {
+cudaError_t adviseForDevice(const void *Pointer, size_t Count, cudaMemoryAdvise Advice,
+                            int Device) {
   return cudaMemAdvise(Pointer, Count, Advice, locationOf(Device));
 }
 
@@ -142,11 +152,13 @@ cudaError_t prefetchToDevice(const void *Pointer, size_t Count, int Device, cuda
   return cudaMemPrefetchAsync(Pointer, Count, locationOf(Device), 0, Stream);
 }
 
-cudaError_t exportPool(void *Shared, cudaMemPool_t Pool, cudaMemAllocationHandleType Type, uint64_t Flags) {
+cudaError_t exportPool(void *Shared, cudaMemPool_t Pool, cudaMemAllocationHandleType Type,
+                       uint64_t Flags) {
   return cudaMemPoolExportToShareableHandle(Shared, Pool, Type, Flags != 0);
 }
 
-cudaError_t importPool(cudaMemPool_t *Pool, void *Shared, cudaMemAllocationHandleType Type, uint64_t Flags) {
+cudaError_t importPool(cudaMemPool_t *Pool, void *Shared, cudaMemAllocationHandleType Type,
+                       uint64_t Flags) {
   return cudaMemPoolImportFromShareableHandle(Pool, Shared, Type, Flags != 0);
 }
 

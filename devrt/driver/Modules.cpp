@@ -30,7 +30,9 @@ cudaError_t addToLink(CUlinkState Handle, CUjitInputType Type, std::string Input
     return cudaErrorInvalidResourceHandle;
   if (Type == CU_JIT_INPUT_OBJECT || Type == CU_JIT_INPUT_LIBRARY || Type == CU_JIT_INPUT_NVVM) {
     // Clients add the device runtime's library out of habit. Ours is an empty archive.
-    return Input == "!<arch>\n" ? cudaSuccess : api::unsupported("linking objects, archives or NVVM IR at run time");
+    return Input == "!<arch>\n"
+               ? cudaSuccess
+               : api::unsupported("linking objects, archives or NVVM IR at run time");
   }
   if (Input.empty() || !api::isAtMost(Type, CU_JIT_INPUT_FATBINARY))
     return cudaErrorInvalidValue;
@@ -74,7 +76,8 @@ cudaError_t functionOfKernel(cudaFunction_t *Function, const void *Kernel) {
 
 cudaError_t libraryOfKernel(cudaLibrary_t *Library, const void *Kernel) {
   const cudaLibrary_t Found = api::libraries().findHandle([&](const module::Library &Each) {
-    return memory::addressOf(Kernel) - memory::addressOf(Each.kernels().data()) < Each.kernels().size();
+    return memory::addressOf(Kernel) - memory::addressOf(Each.kernels().data()) <
+           Each.kernels().size();
   });
   return Found ? give(Library, Found) : cudaErrorSymbolNotFound;
 }
@@ -92,20 +95,34 @@ cudaError_t getFunctionAttribute(int *Value, CUfunction_attribute Which, const v
   return api::callOnKernel(Kernel, [&](const module::Function &Found) {
     const cudaFuncAttributes Own = Found.attributes();
     const std::array<int, CU_FUNC_ATTRIBUTE_MAX> InDriversOrder{
-        Own.maxThreadsPerBlock, static_cast<int>(Own.sharedSizeBytes), static_cast<int>(Own.constSizeBytes),
-        static_cast<int>(Own.localSizeBytes), Own.numRegs, Own.ptxVersion, Own.binaryVersion, Own.cacheModeCA,
-        Own.maxDynamicSharedSizeBytes, Own.preferredShmemCarveout, Own.clusterDimMustBeSet,
-        Own.requiredClusterWidth, Own.requiredClusterHeight, Own.requiredClusterDepth,
-        Own.nonPortableClusterSizeAllowed, Own.clusterSchedulingPolicyPreference};
-    return api::isAtMost(Which, CU_FUNC_ATTRIBUTE_MAX - 1) ? give(Value, InDriversOrder[Which]) : cudaErrorInvalidValue;
+        Own.maxThreadsPerBlock,
+        static_cast<int>(Own.sharedSizeBytes),
+        static_cast<int>(Own.constSizeBytes),
+        static_cast<int>(Own.localSizeBytes),
+        Own.numRegs,
+        Own.ptxVersion,
+        Own.binaryVersion,
+        Own.cacheModeCA,
+        Own.maxDynamicSharedSizeBytes,
+        Own.preferredShmemCarveout,
+        Own.clusterDimMustBeSet,
+        Own.requiredClusterWidth,
+        Own.requiredClusterHeight,
+        Own.requiredClusterDepth,
+        Own.nonPortableClusterSizeAllowed,
+        Own.clusterSchedulingPolicyPreference};
+    return api::isAtMost(Which, CU_FUNC_ATTRIBUTE_MAX - 1) ? give(Value, InDriversOrder[Which])
+                                                           : cudaErrorInvalidValue;
   });
 }
 
-cudaError_t getKernelAttribute(int *Value, CUfunction_attribute Which, const void *Kernel, int Device) {
+cudaError_t getKernelAttribute(int *Value, CUfunction_attribute Which, const void *Kernel,
+                               int Device) {
   return onDevice(Device, [&] { return getFunctionAttribute(Value, Which, Kernel); });
 }
 
-cudaError_t setKernelAttribute(cudaFuncAttribute Which, int Value, cudaKernel_t Kernel, int Device) {
+cudaError_t setKernelAttribute(cudaFuncAttribute Which, int Value, cudaKernel_t Kernel,
+                               int Device) {
   return cudaKernelSetAttributeForDevice(Kernel, Which, Value, Device);
 }
 
@@ -124,7 +141,8 @@ cudaError_t createLink(unsigned Count, cudaJitOption *Names, void **Values, CUli
 cudaError_t addDataToLink(CUlinkState Handle, CUjitInputType Type, void *Data, size_t Size,
                           const char * /*Name*/, unsigned /*Count*/, cudaJitOption * /*Names*/,
                           void ** /*Values*/) {
-  return Data ? addToLink(Handle, Type, {static_cast<const char *>(Data), Size}) : cudaErrorInvalidValue;
+  return Data ? addToLink(Handle, Type, {static_cast<const char *>(Data), Size})
+              : cudaErrorInvalidValue;
 }
 
 cudaError_t addFileToLink(CUlinkState Handle, CUjitInputType Type, const char *Path,
@@ -140,7 +158,8 @@ cudaError_t completeLink(CUlinkState Handle, void **Image, size_t *Size) {
   Own->Result = module::bundle(Own->Inputs);
   const api::JitOptions Options{Own->OptionNames.data(), Own->OptionValues,
                                 static_cast<unsigned>(Own->OptionNames.size())};
-  if (std::shared_ptr<module::Library> Trial; const cudaError_t Error = loadLibrary(Own->Result, Options, Trial))
+  if (std::shared_ptr<module::Library> Trial;
+      const cudaError_t Error = loadLibrary(Own->Result, Options, Trial))
     return Error;
   give(Size, Own->Result.size());
   return give(Image, Own->Result.data());

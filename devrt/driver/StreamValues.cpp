@@ -56,7 +56,8 @@ template <class Word> Word *findWord(uint64_t Address) {
 
 } // namespace
 
-template <class Word> cudaError_t writeValue(cudaStream_t Stream, uint64_t Address, Word Value, unsigned Flags) {
+template <class Word>
+cudaError_t writeValue(cudaStream_t Stream, uint64_t Address, Word Value, unsigned Flags) {
   return api::callOnStream(Stream, [&](const stream::StreamRef &Target) {
     Word *Real = findWord<Word>(Address);
     if (!Real || !api::hasOnly(Flags, CU_STREAM_WRITE_VALUE_NO_MEMORY_BARRIER))
@@ -69,7 +70,8 @@ template <class Word> cudaError_t writeValue(cudaStream_t Stream, uint64_t Addre
   });
 }
 
-template <class Word> cudaError_t waitForValue(cudaStream_t Stream, uint64_t Address, Word Value, unsigned Flags) {
+template <class Word>
+cudaError_t waitForValue(cudaStream_t Stream, uint64_t Address, Word Value, unsigned Flags) {
   return api::callOnStream(Stream, [&](const stream::StreamRef &Target) {
     Word *Real = findWord<Word>(Address);
     if (!Real || !api::isAtMost(Flags, CU_STREAM_WAIT_VALUE_NOR))

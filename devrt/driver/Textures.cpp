@@ -45,9 +45,12 @@ cudaResourceDesc toRuntime(const CUDA_RESOURCE_DESC &Given) {
   cudaResourceDesc Result{};
   Result.resType = static_cast<cudaResourceType>(Given.resType);
   if (const auto &Own = Given.res.linear; Given.resType == CU_RESOURCE_TYPE_LINEAR)
-    Result.res.linear = {reinterpret_cast<void *>(Own.devPtr), toChannels(Own.format, Own.numChannels), Own.sizeInBytes};
+    Result.res.linear = {reinterpret_cast<void *>(Own.devPtr),
+                         toChannels(Own.format, Own.numChannels), Own.sizeInBytes};
   else if (const auto &Rows = Given.res.pitch2D; Given.resType == CU_RESOURCE_TYPE_PITCH2D)
-    Result.res.pitch2D = {reinterpret_cast<void *>(Rows.devPtr), toChannels(Rows.format, Rows.numChannels), Rows.width, Rows.height, Rows.pitchInBytes};
+    Result.res.pitch2D = {reinterpret_cast<void *>(Rows.devPtr),
+                          toChannels(Rows.format, Rows.numChannels), Rows.width, Rows.height,
+                          Rows.pitchInBytes};
   else
     Result.res.array.array = reinterpret_cast<cudaArray_t>(Given.res.array.hArray);
   return Result;
@@ -57,11 +60,19 @@ CUDA_RESOURCE_DESC toDriver(const cudaResourceDesc &Given) {
   CUDA_RESOURCE_DESC Result{};
   Result.resType = static_cast<CUresourcetype>(Given.resType);
   if (auto &Own = Result.res.linear; Given.resType == cudaResourceTypeLinear) {
-    Own = {reinterpret_cast<CUdeviceptr>(Given.res.linear.devPtr), {}, 0, Given.res.linear.sizeInBytes};
+    Own = {reinterpret_cast<CUdeviceptr>(Given.res.linear.devPtr),
+           {},
+           0,
+           Given.res.linear.sizeInBytes};
     fromChannels(Given.res.linear.desc, Own.format, Own.numChannels);
   } else if (auto &Rows = Result.res.pitch2D; Given.resType == cudaResourceTypePitch2D) {
     const auto &From = Given.res.pitch2D;
-    Rows = {reinterpret_cast<CUdeviceptr>(From.devPtr), {}, 0, From.width, From.height, From.pitchInBytes};
+    Rows = {reinterpret_cast<CUdeviceptr>(From.devPtr),
+            {},
+            0,
+            From.width,
+            From.height,
+            From.pitchInBytes};
     fromChannels(From.desc, Rows.format, Rows.numChannels);
   } else {
     Result.res.array.hArray = reinterpret_cast<CUarray>(Given.res.array.array);
@@ -87,7 +98,8 @@ bool hasShortIntegers(const cudaResourceDesc &Resource) {
 cudaError_t createArray(cudaArray_t *Array, const CUDA_ARRAY_DESCRIPTOR *Shape) {
   if (!Shape)
     return cudaErrorInvalidValue;
-  const CUDA_ARRAY3D_DESCRIPTOR Whole{Shape->Width, Shape->Height, 0, Shape->Format, Shape->NumChannels, 0};
+  const CUDA_ARRAY3D_DESCRIPTOR Whole{Shape->Width,  Shape->Height,      0,
+                                      Shape->Format, Shape->NumChannels, 0};
   return createArray3D(Array, &Whole);
 }
 
@@ -95,21 +107,25 @@ cudaError_t createArray3D(cudaArray_t *Array, const CUDA_ARRAY3D_DESCRIPTOR *Sha
   if (!Shape)
     return cudaErrorInvalidValue;
   const cudaChannelFormatDesc Channels = toChannels(Shape->Format, Shape->NumChannels);
-  return cudaMalloc3DArray(Array, &Channels, {Shape->Width, Shape->Height, Shape->Depth}, Shape->Flags);
+  return cudaMalloc3DArray(Array, &Channels, {Shape->Width, Shape->Height, Shape->Depth},
+                           Shape->Flags);
 }
 
-cudaError_t createMipmap(cudaMipmappedArray_t *Mipmap, const CUDA_ARRAY3D_DESCRIPTOR *Shape, unsigned Levels) {
+cudaError_t createMipmap(cudaMipmappedArray_t *Mipmap, const CUDA_ARRAY3D_DESCRIPTOR *Shape,
+                         unsigned Levels) {
   if (!Shape)
     return cudaErrorInvalidValue;
   const cudaChannelFormatDesc Channels = toChannels(Shape->Format, Shape->NumChannels);
-  return cudaMallocMipmappedArray(Mipmap, &Channels, {Shape->Width, Shape->Height, Shape->Depth}, Levels, Shape->Flags);
+  return cudaMallocMipmappedArray(Mipmap, &Channels, {Shape->Width, Shape->Height, Shape->Depth},
+                                  Levels, Shape->Flags);
 }
 
 cudaError_t describeArray3D(CUDA_ARRAY3D_DESCRIPTOR *Shape, cudaArray_t Array) {
   const std::optional<texture::Array> Own = texture::findArray(Array);
   if (!Own)
     return cudaErrorInvalidResourceHandle;
-  CUDA_ARRAY3D_DESCRIPTOR Whole{Own->Extent.width, Own->Extent.height, Own->Extent.depth, {}, 0, Own->Flags};
+  CUDA_ARRAY3D_DESCRIPTOR Whole{Own->Extent.width, Own->Extent.height, Own->Extent.depth, {}, 0,
+                                Own->Flags};
   fromChannels(Own->Described, Whole.Format, Whole.NumChannels);
   return give(Shape, Whole);
 }
@@ -117,7 +133,9 @@ cudaError_t describeArray3D(CUDA_ARRAY3D_DESCRIPTOR *Shape, cudaArray_t Array) {
 cudaError_t describeArray(CUDA_ARRAY_DESCRIPTOR *Shape, cudaArray_t Array) {
   CUDA_ARRAY3D_DESCRIPTOR Whole{};
   const cudaError_t Error = describeArray3D(&Whole, Array);
-  return Error != cudaSuccess ? Error : give(Shape, CUDA_ARRAY_DESCRIPTOR{Whole.Width, Whole.Height, Whole.Format, Whole.NumChannels});
+  return Error != cudaSuccess ? Error
+                              : give(Shape, CUDA_ARRAY_DESCRIPTOR{Whole.Width, Whole.Height,
+                                                                  Whole.Format, Whole.NumChannels});
 }
 
 cudaError_t createTexture(cudaTextureObject_t *Object, const CUDA_RESOURCE_DESC *Given,
@@ -126,16 +144,25 @@ cudaError_t createTexture(cudaTextureObject_t *Object, const CUDA_RESOURCE_DESC 
     return cudaErrorInvalidValue;
   const cudaResourceDesc Resource = toRuntime(*Given);
   const auto Has = [&](unsigned Flag) { return static_cast<int>((Wanted->flags & Flag) != 0); };
-  const auto Mode = [&](int Axis) { return static_cast<cudaTextureAddressMode>(Wanted->addressMode[Axis]); };
+  const auto Mode = [&](int Axis) {
+    return static_cast<cudaTextureAddressMode>(Wanted->addressMode[Axis]);
+  };
   const float *Border = Wanted->borderColor;
-  const cudaTextureDesc Sampling{
-      {Mode(0), Mode(1), Mode(2)},
-      static_cast<cudaTextureFilterMode>(Wanted->filterMode),
-      Has(CU_TRSF_READ_AS_INTEGER) == 0 && hasShortIntegers(Resource) ? cudaReadModeNormalizedFloat : cudaReadModeElementType,
-      Has(CU_TRSF_SRGB), {Border[0], Border[1], Border[2], Border[3]}, Has(CU_TRSF_NORMALIZED_COORDINATES),
-      Wanted->maxAnisotropy, static_cast<cudaTextureFilterMode>(Wanted->mipmapFilterMode),
-      Wanted->mipmapLevelBias, Wanted->minMipmapLevelClamp, Wanted->maxMipmapLevelClamp,
-      Has(CU_TRSF_DISABLE_TRILINEAR_OPTIMIZATION), Has(CU_TRSF_SEAMLESS_CUBEMAP)};
+  const cudaTextureDesc Sampling{{Mode(0), Mode(1), Mode(2)},
+                                 static_cast<cudaTextureFilterMode>(Wanted->filterMode),
+                                 Has(CU_TRSF_READ_AS_INTEGER) == 0 && hasShortIntegers(Resource)
+                                     ? cudaReadModeNormalizedFloat
+                                     : cudaReadModeElementType,
+                                 Has(CU_TRSF_SRGB),
+                                 {Border[0], Border[1], Border[2], Border[3]},
+                                 Has(CU_TRSF_NORMALIZED_COORDINATES),
+                                 Wanted->maxAnisotropy,
+                                 static_cast<cudaTextureFilterMode>(Wanted->mipmapFilterMode),
+                                 Wanted->mipmapLevelBias,
+                                 Wanted->minMipmapLevelClamp,
+                                 Wanted->maxMipmapLevelClamp,
+                                 Has(CU_TRSF_DISABLE_TRILINEAR_OPTIMIZATION),
+                                 Has(CU_TRSF_SEAMLESS_CUBEMAP)};
   return cudaCreateTextureObject(Object, &Resource, &Sampling, View);
 }
 
@@ -147,13 +174,21 @@ cudaError_t samplingOfTexture(CUDA_TEXTURE_DESC *Result, cudaTextureObject_t Obj
   const auto Mode = [&](int Axis) { return static_cast<CUaddress_mode>(Own.addressMode[Axis]); };
   const float *Border = Own.borderColor;
   return give(Result, CUDA_TEXTURE_DESC{
-      {Mode(0), Mode(1), Mode(2)}, static_cast<CUfilter_mode>(Own.filterMode),
-      Flag(Own.readMode == cudaReadModeElementType, CU_TRSF_READ_AS_INTEGER) | Flag(Own.sRGB, CU_TRSF_SRGB) |
-          Flag(Own.normalizedCoords, CU_TRSF_NORMALIZED_COORDINATES) |
-          Flag(Own.disableTrilinearOptimization, CU_TRSF_DISABLE_TRILINEAR_OPTIMIZATION) |
-          Flag(Own.seamlessCubemap, CU_TRSF_SEAMLESS_CUBEMAP),
-      Own.maxAnisotropy, static_cast<CUfilter_mode>(Own.mipmapFilterMode), Own.mipmapLevelBias,
-      Own.minMipmapLevelClamp, Own.maxMipmapLevelClamp, {Border[0], Border[1], Border[2], Border[3]}, {}});
+                          {Mode(0), Mode(1), Mode(2)},
+                          static_cast<CUfilter_mode>(Own.filterMode),
+                          Flag(Own.readMode == cudaReadModeElementType, CU_TRSF_READ_AS_INTEGER) |
+                              Flag(Own.sRGB, CU_TRSF_SRGB) |
+                              Flag(Own.normalizedCoords, CU_TRSF_NORMALIZED_COORDINATES) |
+                              Flag(Own.disableTrilinearOptimization,
+                                   CU_TRSF_DISABLE_TRILINEAR_OPTIMIZATION) |
+                              Flag(Own.seamlessCubemap, CU_TRSF_SEAMLESS_CUBEMAP),
+                          Own.maxAnisotropy,
+                          static_cast<CUfilter_mode>(Own.mipmapFilterMode),
+                          Own.mipmapLevelBias,
+                          Own.minMipmapLevelClamp,
+                          Own.maxMipmapLevelClamp,
+                          {Border[0], Border[1], Border[2], Border[3]},
+                          {}});
 }
 
 cudaError_t resourceOfTexture(CUDA_RESOURCE_DESC *Result, cudaTextureObject_t Object) {

@@ -22,15 +22,18 @@
 namespace waste::driver {
 namespace {
 
-using memory::MappedAddresses;
 using memory::MappedAddressCount;
+using memory::MappedAddresses;
 
 constexpr uint64_t Granularity = uint64_t{2} << 20;
 
-char *realMemoryOf(uint64_t Address) { return static_cast<char *>(memory::pointerTo(Address + MappedAddressCount)); }
+char *realMemoryOf(uint64_t Address) {
+  return static_cast<char *>(memory::pointerTo(Address + MappedAddressCount));
+}
 
 struct Physical {
-  Physical(int File, uint64_t Size, const CUmemAllocationProp &Properties) : File(File), Size(Size), Properties(Properties) {}
+  Physical(int File, uint64_t Size, const CUmemAllocationProp &Properties)
+      : File(File), Size(Size), Properties(Properties) {}
   Physical(const Physical &) = delete;
   Physical &operator=(const Physical &) = delete;
   ~Physical() { close(File); }
@@ -76,7 +79,8 @@ struct State {
   }
 
   bool hasMappingIn(uint64_t Address, uint64_t Size) {
-    return mappingAt(Address) || Mappings.lower_bound(Address) != Mappings.lower_bound(Address + Size);
+    return mappingAt(Address) ||
+           Mappings.lower_bound(Address) != Mappings.lower_bound(Address + Size);
   }
 
   /// Whether whole mappings make up the range.
@@ -106,10 +110,12 @@ struct State {
           Last && Last->Begin + Last->Size == Begin && Last->IsConstant == IsConstant)
         Last->Size += Each.Size;
       else
-        New.push_back({.Range = {Begin, Each.Size, realMemoryOf(Begin), IsConstant}, .From = memory::Origin::Mapped});
+        New.push_back({.Range = {Begin, Each.Size, realMemoryOf(Begin), IsConstant},
+                       .From = memory::Origin::Mapped});
     }
     const auto IsSame = [](const memory::Region &Left, const memory::Region &Right) {
-      return Left.Begin == Right.Begin && Left.Size == Right.Size && Left.IsConstant == Right.IsConstant;
+      return Left.Begin == Right.Begin && Left.Size == Right.Size &&
+             Left.IsConstant == Right.IsConstant;
     };
     for (const memory::Region &Old : Runs)
       if (std::ranges::none_of(New, [&](const auto &Each) { return IsSame(Each.Range, Old); }))
@@ -136,19 +142,22 @@ template <class Function> cudaError_t locked(Function Body) {
 template <class Function> cudaError_t withPhysical(uint64_t Handle, Function Body) {
   return locked([&](State &All) {
     const auto Entry = All.Handles.find(Handle);
-    return Entry == All.Handles.end() ? cudaErrorInvalidValue : Body(All, std::shared_ptr(Entry->second));
+    return Entry == All.Handles.end() ? cudaErrorInvalidValue
+                                      : Body(All, std::shared_ptr(Entry->second));
   });
 }
 
 /// Real memory is never taken away, so that a kernel which races with an unmapping cannot crash.
 bool mapNothing(uint64_t Address, uint64_t Size) {
-  return mmap(realMemoryOf(Address), Size, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE | MAP_FIXED, -1, 0) != MAP_FAILED;
+  return mmap(realMemoryOf(Address), Size, PROT_READ | PROT_WRITE,
+              MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE | MAP_FIXED, -1, 0) != MAP_FAILED;
 }
 
 bool isWhole(uint64_t Value) { return Value % Granularity == 0; }
 
 cudaError_t checkProperties(const CUmemAllocationProp *Wanted) {
-  if (!Wanted || Wanted->type != CU_MEM_ALLOCATION_TYPE_PINNED || Wanted->location.type == CU_MEM_LOCATION_TYPE_INVALID)
+  if (!Wanted || Wanted->type != CU_MEM_ALLOCATION_TYPE_PINNED ||
+      Wanted->location.type == CU_MEM_LOCATION_TYPE_INVALID)
     return cudaErrorInvalidValue;
   if (Wanted->location.type != CU_MEM_LOCATION_TYPE_DEVICE)
     return api::unsupported("virtual memory on the host");
@@ -157,7 +166,8 @@ cudaError_t checkProperties(const CUmemAllocationProp *Wanted) {
 
 } // namespace
 
-cudaError_t getGranularity(size_t *Size, const CUmemAllocationProp *Wanted, CUmemAllocationGranularity_flags Which) {
+cudaError_t getGranularity(size_t *Size, const CUmemAllocationProp *Wanted,
+                           CUmemAllocationGranularity_flags Which) {
   if (!api::isAtMost(Which, CU_MEM_ALLOC_GRANULARITY_RECOMMENDED))
     return cudaErrorInvalidValue;
   const cudaError_t Error = checkProperties(Wanted);
@@ -166,7 +176,8 @@ cudaError_t getGranularity(size_t *Size, const CUmemAllocationProp *Wanted, CUme
 
 // Addresses.
 
-cudaError_t reserveAddresses(uint64_t *Result, size_t Size, size_t Alignment, uint64_t Hint, uint64_t Flags) {
+cudaError_t reserveAddresses(uint64_t *Result, size_t Size, size_t Alignment, uint64_t Hint,
+                             uint64_t Flags) {
   if (!Result || Size == 0 || !isWhole(Size) || std::popcount(Alignment) > 1 || Flags != 0)
     return cudaErrorInvalidValue;
   if (Size > MappedAddressCount || Alignment > MappedAddressCount)
@@ -203,7 +214,8 @@ cudaError_t freeAddresses(uint64_t Address, size_t Size) {
 
 // Physical memory.
 
-cudaError_t createPhysical(uint64_t *Handle, size_t Size, const CUmemAllocationProp *Wanted, uint64_t Flags) {
+cudaError_t createPhysical(uint64_t *Handle, size_t Size, const CUmemAllocationProp *Wanted,
+                           uint64_t Flags) {
   if (const cudaError_t Error = checkProperties(Wanted))
     return Error;
   if (!Handle || Size == 0 || !isWhole(Size) || Flags != 0)
@@ -214,7 +226,8 @@ cudaError_t createPhysical(uint64_t *Handle, size_t Size, const CUmemAllocationP
     return cudaErrorMemoryAllocation;
   CUmemAllocationProp Granted = *Wanted;
   Granted.allocFlags.compressionType = CU_MEM_ALLOCATION_COMP_NONE;
-  const auto New = std::make_shared<Physical>(memfd_create("wastecc memory", MFD_CLOEXEC), Size, Granted);
+  const auto New =
+      std::make_shared<Physical>(memfd_create("wastecc memory", MFD_CLOEXEC), Size, Granted);
   if (ftruncate(New->File, static_cast<off_t>(Size)) != 0)
     return cudaErrorMemoryAllocation;
   return locked([&](State &All) { return give(Handle, All.retain(New)); });
@@ -237,12 +250,15 @@ cudaError_t retainPhysical(uint64_t *Handle, uint64_t Address) {
 }
 
 cudaError_t describePhysical(CUmemAllocationProp *Result, uint64_t Handle) {
-  return withPhysical(Handle, [&](State &, const auto &Own) { return give(Result, Own->Properties); });
+  return withPhysical(Handle,
+                      [&](State &, const auto &Own) { return give(Result, Own->Properties); });
 }
 
-cudaError_t exportPhysical(void *Shared, uint64_t Handle, CUmemAllocationHandleType Type, uint64_t Flags) {
+cudaError_t exportPhysical(void *Shared, uint64_t Handle, CUmemAllocationHandleType Type,
+                           uint64_t Flags) {
   return withPhysical(Handle, [&](State &, const auto &Own) {
-    if (!Shared || Flags != 0 || Type == CU_MEM_HANDLE_TYPE_NONE || Type != Own->Properties.requestedHandleTypes)
+    if (!Shared || Flags != 0 || Type == CU_MEM_HANDLE_TYPE_NONE ||
+        Type != Own->Properties.requestedHandleTypes)
       return cudaErrorInvalidValue;
     const int File = dup(Own->File);
     return File < 0 ? cudaErrorOperatingSystem : give(static_cast<int *>(Shared), File);
@@ -255,20 +271,28 @@ cudaError_t importPhysical(uint64_t *Handle, uint64_t Shared, CUmemAllocationHan
   if (!Handle || Type != CU_MEM_HANDLE_TYPE_POSIX_FILE_DESCRIPTOR || fstat(File, &Facts) != 0 ||
       Facts.st_size == 0 || !isWhole(Facts.st_size))
     return cudaErrorInvalidValue;
-  const CUmemAllocationProp Properties{CU_MEM_ALLOCATION_TYPE_PINNED, Type, {CU_MEM_LOCATION_TYPE_DEVICE, device::current()}, nullptr, {}};
-  const auto New = std::make_shared<Physical>(fcntl(File, F_DUPFD_CLOEXEC, 0), Facts.st_size, Properties);
+  const CUmemAllocationProp Properties{CU_MEM_ALLOCATION_TYPE_PINNED,
+                                       Type,
+                                       {CU_MEM_LOCATION_TYPE_DEVICE, device::current()},
+                                       nullptr,
+                                       {}};
+  const auto New =
+      std::make_shared<Physical>(fcntl(File, F_DUPFD_CLOEXEC, 0), Facts.st_size, Properties);
   return locked([&](State &All) { return give(Handle, All.retain(New)); });
 }
 
 // Mappings.
 
-cudaError_t mapPhysical(uint64_t Address, size_t Size, size_t Offset, uint64_t Handle, uint64_t Flags) {
+cudaError_t mapPhysical(uint64_t Address, size_t Size, size_t Offset, uint64_t Handle,
+                        uint64_t Flags) {
   return withPhysical(Handle, [&](State &All, const auto &Own) {
-    if (Flags != 0 || !isWhole(Address) || !isWhole(Size) || !All.isReserved(Address, Size) || All.hasMappingIn(Address, Size))
+    if (Flags != 0 || !isWhole(Address) || !isWhole(Size) || !All.isReserved(Address, Size) ||
+        All.hasMappingIn(Address, Size))
       return cudaErrorInvalidValue;
     if (Offset != 0 || Size != Own->Size)
       return cudaErrorNotSupported;
-    if (mmap(realMemoryOf(Address), Size, PROT_READ | PROT_WRITE, MAP_SHARED | MAP_FIXED, Own->File, 0) == MAP_FAILED)
+    if (mmap(realMemoryOf(Address), Size, PROT_READ | PROT_WRITE, MAP_SHARED | MAP_FIXED, Own->File,
+             0) == MAP_FAILED)
       return cudaErrorMemoryAllocation;
     All.Mappings[Address] = {Size, Own};
     return cudaSuccess;
@@ -291,7 +315,8 @@ cudaError_t unmapPhysical(uint64_t Address, size_t Size) {
 cudaError_t setAccess(uint64_t Address, size_t Size, const CUmemAccessDesc *Access, size_t Count) {
   const auto IsValid = [](const CUmemAccessDesc &Each) {
     return Each.location.type == CU_MEM_LOCATION_TYPE_DEVICE && device::exists(Each.location.id) &&
-           (api::isAtMost(Each.flags, CU_MEM_ACCESS_FLAGS_PROT_READ) || Each.flags == CU_MEM_ACCESS_FLAGS_PROT_READWRITE);
+           (api::isAtMost(Each.flags, CU_MEM_ACCESS_FLAGS_PROT_READ) ||
+            Each.flags == CU_MEM_ACCESS_FLAGS_PROT_READWRITE);
   };
   if (!Access || Count == 0 || !std::all_of(Access, Access + Count, IsValid))
     return cudaErrorInvalidValue;
@@ -310,7 +335,8 @@ cudaError_t setAccess(uint64_t Address, size_t Size, const CUmemAccessDesc *Acce
 cudaError_t getAccess(uint64_t *Flags, const CUmemLocation *Where, uint64_t Address) {
   return locked([&](State &All) {
     const Mapping *Found = All.mappingAt(Address);
-    if (!Found || !Where || Where->type != CU_MEM_LOCATION_TYPE_DEVICE || !device::exists(Where->id))
+    if (!Found || !Where || Where->type != CU_MEM_LOCATION_TYPE_DEVICE ||
+        !device::exists(Where->id))
       return cudaErrorInvalidValue;
     return give(Flags, Found->Access[Where->id]);
   });

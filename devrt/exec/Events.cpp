@@ -94,14 +94,19 @@ void Events::raiseAccess(const Event &Raised, uint64_t Base) {
     unsigned Lane = std::countr_zero(Left);
     uint64_t Address = Raised.First[Lane], Size = Site.Size ? Site.Size : Raised.Second[Lane];
     bool Repeats = (Left & Like.Repeat) >> Lane & 2;
-    unsigned Count = 1 + std::countr_one((Left & (Repeats ? Like.Repeat : Like.Follow)) >> Lane >> 1);
+    unsigned Count =
+        1 + std::countr_one((Left & (Repeats ? Like.Repeat : Like.Follow)) >> Lane >> 1);
     if (!Region || !Region->holds(Address, 1))
       Region = regionOf(Raised, Lane, Base);
     if (Region && !Repeats && !Region->holds(Address, Count * Size))
       Count = 1;
     if (Region && Size && Size <= UINT32_MAX && Region->holds(Address, Size))
-      Runs[RunCount++] = {Region, Address - Region->Begin, static_cast<uint32_t>(Size),
-                          static_cast<uint8_t>(Lane), static_cast<uint8_t>(Count), Repeats};
+      Runs[RunCount++] = {Region,
+                          Address - Region->Begin,
+                          static_cast<uint32_t>(Size),
+                          static_cast<uint8_t>(Lane),
+                          static_cast<uint8_t>(Count),
+                          Repeats};
     Left &= UINT64_MAX << (Lane + (Region ? Count : 1));
   }
   for (auto &Each : Observers)

@@ -21,7 +21,8 @@ struct NearestShared {
 /// Nothing if Address lies outside the cluster's shared memory and the gaps in it.
 std::optional<NearestShared> nearestShared(const Worker &Self, uint64_t Address) {
   const abi::Code &Code = Self.grid().Code;
-  abi::SharedVariable Nearest{nullptr, Code.DynamicSharedOffset, Self.block().Facts[abi::DynamicSharedSize]};
+  abi::SharedVariable Nearest{nullptr, Code.DynamicSharedOffset,
+                              Self.block().Facts[abi::DynamicSharedSize]};
   const Team &Cluster = Self.team();
   uint64_t InCluster = Address - reinterpret_cast<uint64_t>(Cluster.shared());
   if (InCluster >= uint64_t{Cluster.size()} * Cluster.sharedStride())
@@ -32,7 +33,8 @@ std::optional<NearestShared> nearestShared(const Worker &Self, uint64_t Address)
       Nearest = Variable;
       break;
     }
-  return NearestShared{Nearest, Cluster.shared() + (InCluster - Offset) + Nearest.Offset, static_cast<int64_t>(Offset) - Nearest.Offset};
+  return NearestShared{Nearest, Cluster.shared() + (InCluster - Offset) + Nearest.Offset,
+                       static_cast<int64_t>(Offset) - Nearest.Offset};
 }
 
 std::string bytes(uint64_t Count) {
@@ -43,8 +45,7 @@ std::string bytes(uint64_t Count) {
 
 std::optional<KernelRegion> findKernelRegion(const Worker &Self, uint64_t Address) {
   if (std::optional<NearestShared> Near = nearestShared(Self, Address)) {
-    KernelRegion Region = ownRegion(Near->Memory,
-                                    Near->Variable.Size, AddressSpace::Shared);
+    KernelRegion Region = ownRegion(Near->Memory, Near->Variable.Size, AddressSpace::Shared);
     return Region.holds(Address, 1) ? std::optional(Region) : std::nullopt;
   }
   std::span<char> Stacks = Self.stacks().mapping();

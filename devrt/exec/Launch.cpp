@@ -60,8 +60,8 @@ void runInOrder(Grid &Shared) {
 
 void runAtFullSpeed(Grid &Shared) {
   const Launch &Work = Shared.Work;
-  double Threads = static_cast<double>(Shared.ClusterCount) * volumeOf(Shared.ClusterDim) *
-                   volumeOf(Work.Block);
+  double Threads =
+      static_cast<double>(Shared.ClusterCount) * volumeOf(Shared.ClusterDim) * volumeOf(Work.Block);
   bool Waits = Work.IsCooperative || (Shared.Code.Flags & abi::HasWaits);
   auto Cost = static_cast<double>(Work.Kernel->ThreadCost.load(std::memory_order_relaxed));
   bool IsTiny = !Waits && Cost != 0 && Cost * Threads < SerialTicks * CostScale;

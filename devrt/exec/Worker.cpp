@@ -75,9 +75,11 @@ bool Worker::prepare(Team &Members, unsigned Rank) {
 void Worker::runBlocks() {
   const abi::Dim3 Size = Current->ClusterDim, Shape = Current->Work.Grid;
   for (Team::Chunk Left = Home->moveOn(*this); Left.Count; Left = Home->moveOn(*this)) {
-    abi::Dim3 Index{Left.First.X * Size.X + PlaceInCluster.X, Left.First.Y * Size.Y + PlaceInCluster.Y,
+    abi::Dim3 Index{Left.First.X * Size.X + PlaceInCluster.X,
+                    Left.First.Y * Size.Y + PlaceInCluster.Y,
                     Left.First.Z * Size.Z + PlaceInCluster.Z};
-    for (uint64_t Count = Left.Count; Count && !Current->hasFailed(); --Count, advance(Index, Shape)) {
+    for (uint64_t Count = Left.Count; Count && !Current->hasFailed();
+         --Count, advance(Index, Shape)) {
       Block->BlockIdx = Index;
       runBlock();
     }

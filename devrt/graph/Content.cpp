@@ -33,14 +33,11 @@ void describeLaunch(const module::KernelLaunch &Launch, Content &Result) {
 }
 
 bool belongsToKernelNodes(cudaLaunchAttributeID Id) {
-  constexpr std::array Known = {cudaLaunchAttributeAccessPolicyWindow,
-                                cudaLaunchAttributeCooperative,
-                                cudaLaunchAttributeClusterDimension,
-                                cudaLaunchAttributeClusterSchedulingPolicyPreference,
-                                cudaLaunchAttributePriority,
-                                cudaLaunchAttributeMemSyncDomainMap,
-                                cudaLaunchAttributeMemSyncDomain,
-                                cudaLaunchAttributePreferredSharedMemoryCarveout};
+  constexpr std::array Known = {
+      cudaLaunchAttributeAccessPolicyWindow, cudaLaunchAttributeCooperative,
+      cudaLaunchAttributeClusterDimension,   cudaLaunchAttributeClusterSchedulingPolicyPreference,
+      cudaLaunchAttributePriority,           cudaLaunchAttributeMemSyncDomainMap,
+      cudaLaunchAttributeMemSyncDomain,      cudaLaunchAttributePreferredSharedMemoryCarveout};
   return std::ranges::count(Known, Id) != 0;
 }
 

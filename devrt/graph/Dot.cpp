@@ -55,13 +55,14 @@ private:
                                    address(Copy.dstPtr.ptr));
     }
     case cudaGraphNodeTypeMemset:
-      return "MEMSET" + detail(cudaGraphDebugDotFlagsMemsetNodeParams,
-                               report::counted(Params.memset.width * Params.memset.height, "element") +
-                                   " of " + report::hex(Params.memset.value) + " at " +
-                                   address(Params.memset.dst));
+      return "MEMSET" +
+             detail(cudaGraphDebugDotFlagsMemsetNodeParams,
+                    report::counted(Params.memset.width * Params.memset.height, "element") +
+                        " of " + report::hex(Params.memset.value) + " at " +
+                        address(Params.memset.dst));
     case cudaGraphNodeTypeHost:
-      return "HOST" + detail(cudaGraphDebugDotFlagsHostNodeParams,
-                             "data " + address(Params.host.userData));
+      return "HOST" +
+             detail(cudaGraphDebugDotFlagsHostNodeParams, "data " + address(Params.host.userData));
     case cudaGraphNodeTypeWaitEvent:
       return "EVENT_WAIT" +
              detail(cudaGraphDebugDotFlagsEventNodeParams, address(Params.eventWait.event));

@@ -77,7 +77,8 @@ bool applyChanges(std::span<const MemoryChange> Changes, bool FreesFirst) {
   const std::lock_guard Guard(All.Lock);
   std::map<const void *, bool> IsAllocated;
   for (const auto &[Subject, Allocates] : Changes) {
-    const bool WasAllocated = All.Allocated.contains(Subject->Pointer) && !(Allocates && FreesFirst);
+    const bool WasAllocated =
+        All.Allocated.contains(Subject->Pointer) && !(Allocates && FreesFirst);
     bool &Now = IsAllocated.try_emplace(Subject->Pointer, WasAllocated).first->second;
     if (std::exchange(Now, Allocates) == Allocates)
       return false;

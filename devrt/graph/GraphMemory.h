@@ -1,8 +1,8 @@
 // The allocations of memory nodes.
 //
 // A block keeps its address and its memory from the making of its node until nothing can use it any
-// more. Whether it is allocated is decided in the order in which the host queues launches and frees.
-// Every function is safe from many threads.
+// more. Whether it is allocated is decided in the order in which the host queues launches and
+// frees. Every function is safe from many threads.
 #pragma once
 
 #include "devrt/stream/Stream.h"

@@ -4,7 +4,8 @@
 
 namespace waste::graph {
 
-// As on a GPU, the destructor runs on another thread: this one may hold the program's locks or ours.
+// As on a GPU, the destructor runs on another thread: this one may hold the program's locks or
+// ours.
 UserObject::~UserObject() { std::thread(Destroy.fn, Destroy.userData).detach(); }
 
 void UserObject::retain(unsigned Count) {

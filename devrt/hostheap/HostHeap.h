@@ -4,6 +4,5 @@
 #include <cstdint>
 
 /// Finds the live block that holds Address.
-extern "C" [[gnu::visibility("default")]] bool __wasteFindHostBlock(uint64_t Address,
-                                                                    uint64_t *Begin,
-                                                                    uint64_t *Size);
+extern "C" [[gnu::visibility("default")]] bool
+__wasteFindHostBlock(uint64_t Address, uint64_t *Begin, uint64_t *Size);

@@ -96,7 +96,8 @@ std::optional<ExportedMemory> exportMemory(const Region &Range) {
 
 void discardExported(const Region &Range) {
   if (const int File = state().File; File >= 0)
-    fallocate(File, FALLOC_FL_PUNCH_HOLE | FALLOC_FL_KEEP_SIZE, static_cast<off_t>(addressOf(Range.Memory)), static_cast<off_t>(Range.Size));
+    fallocate(File, FALLOC_FL_PUNCH_HOLE | FALLOC_FL_KEEP_SIZE,
+              static_cast<off_t>(addressOf(Range.Memory)), static_cast<off_t>(Range.Size));
 }
 
 uint64_t importMemory(const ExportedMemory &Source) {
@@ -112,7 +113,8 @@ uint64_t importMemory(const ExportedMemory &Source) {
   char *Memory = mapFrom(Source);
   if (!Memory)
     return 0;
-  const uint64_t Address = adopt({.Range = {0, Source.Size, Memory, false}, .From = Origin::Imported});
+  const uint64_t Address =
+      adopt({.Range = {0, Source.Size, Memory, false}, .From = Origin::Imported});
   if (Address != 0)
     All.Imports.push_back({Source, Address, 1});
   else

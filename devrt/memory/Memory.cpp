@@ -250,7 +250,7 @@ std::optional<Allocation> findAllocation(uint64_t Address) {
 
 bool isDeviceAddress(uint64_t Address) {
   return state().Global.covers(Address) || state().Heap.covers(Address) ||
- Address - MappedAddresses < MappedAddressCount;
+         Address - MappedAddresses < MappedAddressCount;
 }
 
 bool isHostMemory(uint64_t Address, uint64_t Size) {

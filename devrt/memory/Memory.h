@@ -17,10 +17,12 @@ uint64_t allocate(Allocation New);
 /// memory.
 constexpr uint64_t MappedAddresses = 0x4800'0000'0000, MappedAddressCount = 0x0400'0000'0000;
 
-/// Makes borrowed memory at Range.Begin known, or at Range.Memory if it is Mapped. False if some of it is known already.
+/// Makes borrowed memory at Range.Begin known, or at Range.Memory if it is Mapped. False if some of
+/// it is known already.
 bool borrow(Allocation New);
 
-/// Gives a device address to borrowed memory at Range.Memory, and returns it; 0 if there is no room.
+/// Gives a device address to borrowed memory at Range.Memory, and returns it; 0 if there is no
+/// room.
 uint64_t adopt(Allocation New);
 
 /// False unless Begin is the start of a live allocation of that origin.

@@ -43,8 +43,8 @@ std::optional<Damage> repairPadding(const Allocation &Block) {
   if (Changed == 0)
     return std::nullopt;
   const size_t Past = After.find_first_not_of(Byte);
-  const uint64_t Offset = Past != After.npos ? Block.Range.Size + Past
-                                             : Before.find_last_not_of(Byte) - Before.size();
+  const uint64_t Offset =
+      Past != After.npos ? Block.Range.Size + Past : Before.find_last_not_of(Byte) - Before.size();
   paintPadding(Block);
   return Damage{Block, Block.Range.Begin + Offset, Changed};
 }

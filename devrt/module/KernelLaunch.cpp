@@ -79,7 +79,7 @@ Operation::Result KernelLaunch::runBlocks(nested::Family &Children) {
                  .IsCooperative = Shape.IsCooperative,
                  .Multiprocessors = static_cast<uint32_t>(device::properties().multiProcessorCount),
                  .Caller = Shape.Caller,
- .Children = &Children}));
+                 .Children = &Children}));
 }
 
 } // namespace waste::module

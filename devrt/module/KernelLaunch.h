@@ -16,7 +16,9 @@ public:
   KernelLaunch &operator=(const KernelLaunch &) = delete;
 
   Result run() override;
-  std::string name() const override { return "kernel '" + std::string(Kernel.kernel().DisplayName) + "'"; }
+  std::string name() const override {
+    return "kernel '" + std::string(Kernel.kernel().DisplayName) + "'";
+  }
   /// The kernel's own part of run, without the kernels that it launches.
   Result runBlocks(nested::Family &Children);
   /// Laid out by abi::Kernel::Parameters.

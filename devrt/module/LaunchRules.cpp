@@ -59,11 +59,11 @@ Verdict checkBlock(const cudaFuncAttributes &Kernel, const LaunchShape &Shape) {
                    "its shared variables take " + to_string(Kernel.sharedSizeBytes) +
                        " bytes, and the device allows " + to_string(Device.sharedMemPerBlock)};
   if (std::cmp_greater(Shape.DynamicSharedSize, Kernel.maxDynamicSharedSizeBytes))
-    return Refusal{cudaErrorInvalidValue,
-                   "it asks for " + report::counted(Shape.DynamicSharedSize, "byte") +
-                       " of dynamic shared memory, and its "
-                       "cudaFuncAttributeMaxDynamicSharedMemorySize is " +
-                       to_string(Kernel.maxDynamicSharedSizeBytes)};
+    return Refusal{cudaErrorInvalidValue, "it asks for " +
+                                              report::counted(Shape.DynamicSharedSize, "byte") +
+                                              " of dynamic shared memory, and its "
+                                              "cudaFuncAttributeMaxDynamicSharedMemorySize is " +
+                                              to_string(Kernel.maxDynamicSharedSizeBytes)};
   return std::nullopt;
 }
 
@@ -86,7 +86,8 @@ Verdict checkCluster(const cudaFuncAttributes &Kernel, const LaunchShape &Shape)
   if (volumeOf(Cluster) == 0)
     return Refuse(Its + " is empty");
   if (const abi::Dim3 Required = requiredClusterOf(Kernel);
-      Required.X != 0 && (Cluster.X != Required.X || Cluster.Y != Required.Y || Cluster.Z != Required.Z))
+      Required.X != 0 &&
+      (Cluster.X != Required.X || Cluster.Y != Required.Y || Cluster.Z != Required.Z))
     return Refuse(Its + " is not the one that the kernel requires");
   if (Shape.Grid.X % Cluster.X != 0 || Shape.Grid.Y % Cluster.Y != 0 ||
       Shape.Grid.Z % Cluster.Z != 0)
@@ -100,9 +101,9 @@ Verdict checkCooperation(const cudaFuncAttributes &Kernel, const LaunchShape &Sh
   const cudaDeviceProp &Device = device::properties();
   if (Device.cooperativeLaunch == 0)
     return Refusal{cudaErrorNotSupported, "the device has no cooperative launches"};
-  const int Most =
-      Device.multiProcessorCount *
-      device::activeBlocks(Kernel, static_cast<int>(volumeOf(Shape.Block)), Shape.DynamicSharedSize);
+  const int Most = Device.multiProcessorCount *
+                   device::activeBlocks(Kernel, static_cast<int>(volumeOf(Shape.Block)),
+                                        Shape.DynamicSharedSize);
   if (std::cmp_less_equal(volumeOf(Shape.Grid), Most))
     return std::nullopt;
   return Refusal{cudaErrorCooperativeLaunchTooLarge,
@@ -163,9 +164,9 @@ void checkPeerAccess(const KernelLaunch &Launch) {
     report::submitAt(Launch.Shape.Caller,
                      {report::Kind::PeerAccess,
                       {},
-                      "kernel '" + std::string(Launch.Kernel.kernel().DisplayName) + "' on device " +
-                          to_string(device::current()) + " is given " + memory::describe(*Known) +
-                          " of device " + to_string(Known->Device),
+                      "kernel '" + std::string(Launch.Kernel.kernel().DisplayName) +
+                          "' on device " + to_string(device::current()) + " is given " +
+                          memory::describe(*Known) + " of device " + to_string(Known->Device),
                       "",
                       std::move(Notes),
                       /*GpuReports=*/true,

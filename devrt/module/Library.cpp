@@ -21,7 +21,8 @@ constexpr std::string_view BundleMark = "wastecc bundle 1\n";
 
 bool takeNumber(std::string_view &Text, size_t &Number) {
   size_t Length = 0;
-  for (Number = 0; Length < Text.size() && Length < 12 && std::isdigit(Text[Length] & 0xff) != 0; ++Length)
+  for (Number = 0; Length < Text.size() && Length < 12 && std::isdigit(Text[Length] & 0xff) != 0;
+       ++Length)
     Number = 10 * Number + (Text[Length] - '0');
   if (Length == 0 || Length == Text.size() || Text[Length] != '\n')
     return false;
@@ -33,8 +34,10 @@ bool takeNumber(std::string_view &Text, size_t &Number) {
 bool unbundle(std::string_view Input, std::vector<std::string_view> &Result) {
   const size_t Room = Input.empty() ? PTRDIFF_MAX : Input.size();
   if (Room < BundleMark.size() ||
-      std::strncmp(Input.data(), BundleMark.data(), BundleMark.size()) != 0) { // NOLINT(bugprone-suspicious-stringview-data-usage)
-    Result.push_back(Input.empty() ? precompiled::extentOf(Input.data()) : Input); // NOLINT(bugprone-suspicious-stringview-data-usage)
+      std::strncmp(Input.data(), BundleMark.data(), BundleMark.size()) !=
+          0) { // NOLINT(bugprone-suspicious-stringview-data-usage)
+    Result.push_back(Input.empty() ? precompiled::extentOf(Input.data())
+                                   : Input); // NOLINT(bugprone-suspicious-stringview-data-usage)
     return true;
   }
   std::string_view Rest(Input.data() + BundleMark.size(), Room - BundleMark.size());

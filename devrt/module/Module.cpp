@@ -116,8 +116,8 @@ uint64_t Module::place(size_t Index) {
   if (here().Addresses[Index] == 0 && !livesOnHost(Variable)) {
     const bool IsConstant = Variable.Kind != VariableKind::Global;
     here().Addresses[Index] = memory::allocate({.Range = {0, Variable.Size, nullptr, IsConstant},
-                                         .From = memory::Origin::Variable,
-                                         .Name = displayNameOf(Variable)});
+                                                .From = memory::Origin::Variable,
+                                                .Name = displayNameOf(Variable)});
   }
   return here().Addresses[Index];
 }

@@ -73,11 +73,15 @@ const char *displayNameIn(std::span<const Entity> Entities, std::string_view Nam
 }
 
 std::string kernelNameOf(const Binding &Bound) {
-  return Bound.Owner ? displayNameIn<abi::Kernel>({Bound.Image->Kernels, Bound.Image->KernelCount}, Bound.Name) : "";
+  return Bound.Owner ? displayNameIn<abi::Kernel>({Bound.Image->Kernels, Bound.Image->KernelCount},
+                                                  Bound.Name)
+                     : "";
 }
 
 std::string variableNameOf(const Binding &Bound) {
-  return Bound.Owner ? displayNameIn<abi::Variable>({Bound.Image->Variables, Bound.Image->VariableCount}, Bound.Name) : "";
+  return Bound.Owner ? displayNameIn<abi::Variable>(
+                           {Bound.Image->Variables, Bound.Image->VariableCount}, Bound.Name)
+                     : "";
 }
 
 bool spells(const void *Text, const std::string &Name) {

@@ -29,7 +29,8 @@ std::optional<std::string> readRule(const std::string &Line, std::vector<Suppres
       return std::nullopt;
     return "only version " + std::string(FormatVersion) + " of this format is known";
   }
-  if (Rule.Kind != "*" && std::ranges::count(report::Kinds, Rule.Kind, &report::KindInfo::Name) == 0)
+  if (Rule.Kind != "*" &&
+      std::ranges::count(report::Kinds, Rule.Kind, &report::KindInfo::Name) == 0)
     return "there is no kind of finding called '" + Rule.Kind + "'";
   Rules.push_back(std::move(Rule));
   return std::nullopt;

@@ -64,10 +64,10 @@ unsigned cpuQuota(const std::string &MembershipFile, const std::string &CgroupRo
 }
 
 unsigned workerCount() {
-  static const unsigned Count =
-      runOptions().Workers != 0 ? runOptions().Workers
-                                : std::clamp(shareAmongRanks(countAllowedCpus()), 1U,
-                                             cpuQuota("/proc/self/cgroup", "/sys/fs/cgroup"));
+  static const unsigned Count = runOptions().Workers != 0
+                                    ? runOptions().Workers
+                                    : std::clamp(shareAmongRanks(countAllowedCpus()), 1U,
+                                                 cpuQuota("/proc/self/cgroup", "/sys/fs/cgroup"));
   return Count;
 }
 

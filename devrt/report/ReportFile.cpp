@@ -35,14 +35,10 @@ Json jsonOf(const LogEntry &Entry) {
   Json Notes = Json::array();
   for (const Note &Remark : Found.Notes)
     Notes.push_back({{"message", Remark.Text}, {"location", jsonOf(Remark.Place)}});
-  return {{"kind", infoOf(Found.What).Name},
-          {"severity", severityOf(Found)},
-          {"message", Found.Text},
-          {"label", Found.Label},
-          {"location", jsonOf(Found.Place)},
-          {"count", Entry.Count},
-          {"gpuReports", Found.GpuReports},
-          {"notes", Notes}};
+  return {{"kind", infoOf(Found.What).Name}, {"severity", severityOf(Found)},
+          {"message", Found.Text},           {"label", Found.Label},
+          {"location", jsonOf(Found.Place)}, {"count", Entry.Count},
+          {"gpuReports", Found.GpuReports},  {"notes", Notes}};
 }
 
 std::string uriOf(const std::string &Path) {

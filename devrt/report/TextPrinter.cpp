@@ -11,7 +11,8 @@ namespace waste::report {
 namespace {
 
 // Terminal codes.
-constexpr std::string_view Bold = "1", Red = "1;31", Green = "1;32", Magenta = "1;35", Cyan = "1;36";
+constexpr std::string_view Bold = "1", Red = "1;31", Green = "1;32", Magenta = "1;35",
+                           Cyan = "1;36";
 
 std::string paint(Colors Style, std::string_view Code, const std::string &Text) {
   if (Style == Colors::Off || Text.empty())

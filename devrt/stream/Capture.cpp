@@ -136,15 +136,15 @@ cudaError_t beginCapture(const StreamRef &Origin, cudaStreamCaptureMode Mode,
 
 cudaError_t endCapture(const Stream &Origin, cudaGraph_t &Result) {
   Result = nullptr;
-    const Captures All{};
-    const Member *Own = All.find(Origin);
-    if (!Own)
-      return cudaErrorIllegalState;
-    const std::shared_ptr<Capture> Whole = Own->Within;
-    if (Whole->Origin != &Origin)
-      return Whole->invalidate(cudaErrorStreamCaptureUnmatched);
-    const cudaError_t Flaw = findFlawAtEnd(All, *Own);
-    const std::unique_ptr<Recorder> Into = All.dissolve(Whole);
+  const Captures All{};
+  const Member *Own = All.find(Origin);
+  if (!Own)
+    return cudaErrorIllegalState;
+  const std::shared_ptr<Capture> Whole = Own->Within;
+  if (Whole->Origin != &Origin)
+    return Whole->invalidate(cudaErrorStreamCaptureUnmatched);
+  const cudaError_t Flaw = findFlawAtEnd(All, *Own);
+  const std::unique_ptr<Recorder> Into = All.dissolve(Whole);
   if (Flaw == cudaSuccess)
     Result = Into->release();
   return Flaw;
@@ -227,7 +227,8 @@ std::optional<cudaError_t> waitInCapture(const StreamRef &Target, const CaptureP
     return cudaErrorStreamCaptureInvalidated;
   if (Target->Ordering == Stream::Mode::Legacy)
     return Source.invalidate(cudaErrorStreamCaptureImplicit);
-  Member &Own = All.Members.try_emplace(Target.get(), Member{Target, From->Within, {}}).first->second;
+  Member &Own =
+      All.Members.try_emplace(Target.get(), Member{Target, From->Within, {}}).first->second;
   if (Own.Within != From->Within)
     return Source.invalidate(Own.Within->invalidate(cudaErrorStreamCaptureMerge));
   merge(Own.Nodes, From->Nodes);

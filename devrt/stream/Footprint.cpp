@@ -78,8 +78,9 @@ std::optional<Footprint::Touch> Footprint::find(uint64_t Address, bool ReadsCoun
        Entry != Pages.end() && Entry->first.Page == Address - InPage; ++Entry) {
     const auto &[Which, Page] = *Entry;
     if ((!Which.IsRead || ReadsCount) && (Page.Bits[InPage / 64] >> (InPage % 64) & 1) != 0)
-      return Touch{!Which.IsRead,
-                   {Which.Site->File ? Which.Site->File : "", Which.Site->Line, Which.Site->Column}};
+      return Touch{
+          !Which.IsRead,
+          {Which.Site->File ? Which.Site->File : "", Which.Site->Line, Which.Site->Column}};
   }
   return std::nullopt;
 }

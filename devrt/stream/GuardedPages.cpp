@@ -104,7 +104,8 @@ void onTrap(int Signal, siginfo_t *Info, void *Context) {
   static_cast<ucontext_t *>(Context)->uc_mcontext.gregs[REG_EFL] &= ~TrapFlag;
   const std::lock_guard Guard(All.Lock);
   for (; Stepped.Count != 0; --Stepped.Count)
-    if (const uint64_t Page = Stepped.Pages[Stepped.Count - 1]; const Guarded *Home = All.find(Page))
+    if (const uint64_t Page = Stepped.Pages[Stepped.Count - 1];
+        const Guarded *Home = All.find(Page))
       protect(Page, Page + PageSize, Home->protectionOf(Page));
 }
 
@@ -246,8 +247,9 @@ bool admitHostAccess(uint64_t Address, bool IsWrite, ucontext_t &Context) {
   // A host that updates memory atomically means to share it.
   if (memory::contains(Home->Range, Address) &&
       !isAtomicUpdate(reinterpret_cast<const uint8_t *>(Registers[REG_RIP])))
-    logAccess(All, Home->Range,
-              {Address, tick(), IsWrite, false, static_cast<uint64_t>(Registers[REG_RIP]), 0, Place});
+    logAccess(
+        All, Home->Range,
+        {Address, tick(), IsWrite, false, static_cast<uint64_t>(Registers[REG_RIP]), 0, Place});
   // Linux limits how many pieces a process's mappings may be split into.
   if (!protect(Page, Page + PageSize, Open))
     Home->open();

@@ -80,14 +80,15 @@ void reportConflict(const OrderedStep &Step, const HostAccess &Host,
     Notes.push_back({Device.Place, Other + " " + Verb(Device.IsWrite) + " it"});
     Notes.push_back({Step.place(), "the kernel was launched here"});
   }
-  Notes.push_back({{}, "that work is asynchronous: wait for it first, with cudaStreamSynchronize, "
-                       "cudaEventSynchronize or cudaDeviceSynchronize"});
+  Notes.push_back({{},
+                   "that work is asynchronous: wait for it first, with cudaStreamSynchronize, "
+                   "cudaEventSynchronize or cudaDeviceSynchronize"});
   if (Place.File.empty())
     Notes.push_back({{}, "compile the host code with -g to see its source lines"});
   report::submit({report::Kind::MissingSync, Place,
                   "host code " + Verb(Host.IsWrite) + " memory " +
-                      memory::describePlace(Host.Address) + " that " + Step.Name + " may still be " +
-                      (Device.IsWrite ? "writing" : "reading"),
+                      memory::describePlace(Host.Address) + " that " + Step.Name +
+                      " may still be " + (Device.IsWrite ? "writing" : "reading"),
                   Host.IsWrite ? "written by the host" : "read by the host", std::move(Notes),
                   /*GpuReports=*/false});
 }

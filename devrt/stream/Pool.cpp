@@ -94,7 +94,8 @@ bool Pool::isValid(const cudaMemPoolProps &Properties) {
 bool Pool::reserve(size_t Size) {
   const std::lock_guard Guard(Lock);
   if (Properties.maxSize != 0 &&
-      Used + Size > std::max(Properties.maxSize, memory::roundUp(Properties.maxSize, ReservationStep)))
+      Used + Size >
+          std::max(Properties.maxSize, memory::roundUp(Properties.maxSize, ReservationStep)))
     return false;
   Used += Size;
   Reserved = std::max(Reserved, memory::roundUp(Used, ReservationStep));
@@ -111,7 +112,8 @@ void Pool::unreserve(size_t Size) {
 cudaError_t Pool::allocate(size_t Size, void *&Result) {
   const bool IsOnDevice = Properties.location.type == cudaMemLocationTypeDevice;
   const device::Scope OnItsDevice(IsOnDevice ? Properties.location.id : device::current());
-  const memory::Allocation Wanted{.Range = {0, Size, nullptr, false}, .From = originFor(Properties)};
+  const memory::Allocation Wanted{.Range = {0, Size, nullptr, false},
+                                  .From = originFor(Properties)};
   uint64_t Address = memory::allocate(Wanted);
   if (Address == 0) {
     // A GPU would have used the memory of the frees that are queued.
@@ -226,7 +228,8 @@ cudaError_t freeInOrder(void *Pointer, const StreamRef &Target) {
 
 bool freeToPool(const void *Pointer) {
   const std::optional<memory::Allocation> Old = memory::findAllocation(memory::addressOf(Pointer));
-  if (!Old || Old->Range.Begin != memory::addressOf(Pointer) || (!poolOf(Pointer) && Old->From != Origin::Imported))
+  if (!Old || Old->Range.Begin != memory::addressOf(Pointer) ||
+      (!poolOf(Pointer) && Old->From != Origin::Imported))
     return false;
   Release(*Old).run();
   return true;

@@ -1,5 +1,7 @@
 #include "devrt/stream/Transfer.h"
 
+#include "devrt/check/Contents.h"
+#include "devrt/device/Devices.h"
 #include "devrt/memory/Describe.h"
 #include "devrt/memory/HostBuffers.h"
 #include "devrt/memory/Memory.h"
@@ -8,8 +10,6 @@
 #include "devrt/stream/Footprint.h"
 #include "devrt/stream/Scheduler.h"
 #include "devrt/stream/Submit.h"
-#include "devrt/check/Contents.h"
-#include "devrt/device/Devices.h"
 
 #include <cstring>
 #include <optional>
@@ -38,12 +38,16 @@ std::optional<Resolved> resolve(Operand Side, Extent Size, bool MustBeOnDevice) 
     const memory::Region &Range = Known->Range;
     if (!memory::contains(Range, Side.Address, Span))
       return std::nullopt;
-    return Resolved{Side, {Range.Memory + (Side.Address - Range.Begin), Side.Pitch}, residenceOf(*Known), Known->Device};
+    return Resolved{Side,
+                    {Range.Memory + (Side.Address - Range.Begin), Side.Pitch},
+                    residenceOf(*Known),
+                    Known->Device};
   }
   if (MustBeOnDevice || Side.Address == 0 || Span > PTRDIFF_MAX ||
       memory::isDeviceAddress(Side.Address))
     return std::nullopt;
-  return Resolved{Side, {static_cast<char *>(memory::pointerTo(Side.Address)), Side.Pitch},
+  return Resolved{Side,
+                  {static_cast<char *>(memory::pointerTo(Side.Address)), Side.Pitch},
                   Residence::Pageable};
 }
 
@@ -145,8 +149,14 @@ void Copy::describeAccesses(Footprint &Into) const {
 }
 
 cudaMemcpy3DParms Copy::describe() const {
-  return {nullptr, {}, toApi(From.Given), nullptr, {}, toApi(To.Given),
-          {Size.Width, Size.Height, Size.Depth}, Direction};
+  return {nullptr,
+          {},
+          toApi(From.Given),
+          nullptr,
+          {},
+          toApi(To.Given),
+          {Size.Width, Size.Height, Size.Depth},
+          Direction};
 }
 
 Operation::Result Fill::run() {
@@ -175,8 +185,12 @@ void Fill::describeAccesses(Footprint &Into) const {
 
 cudaMemsetParamsV2 Fill::describe() const {
   const size_t Rows = Size.Height * Size.Depth;
-  return {memory::pointerTo(To.Given.Address), Rows == 1 ? 0 : To.Given.Pitch.Row, Element.Value,
-          Element.Size, Size.Width / Element.Size, Rows};
+  return {memory::pointerTo(To.Given.Address),
+          Rows == 1 ? 0 : To.Given.Pitch.Row,
+          Element.Value,
+          Element.Size,
+          Size.Width / Element.Size,
+          Rows};
 }
 
 cudaError_t copy(const StreamRef &Target, Form Call, Operand To, Operand From, Extent Size,

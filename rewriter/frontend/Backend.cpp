@@ -22,7 +22,8 @@ void initializeTarget() {
   InitializeNativeTargetAsmPrinter();
   InitializeNativeTargetAsmParser();
   // This way of tracking variables takes seconds on a large kernel, even if it has only lines.
-  if (cl::Option *Tracking = cl::getRegisteredOptions().lookup("experimental-debug-variable-locations"))
+  if (cl::Option *Tracking =
+          cl::getRegisteredOptions().lookup("experimental-debug-variable-locations"))
     Tracking->addOccurrence(0, "", "false");
 }
 

@@ -114,7 +114,8 @@ Value *packArguments(IRBuilderBase &Builder, Function &Stub, const KernelTraits 
     Offsets.push_back(alignTo(Size, Parameter.Alignment));
     Size = Offsets.back() + Parameter.Size;
   }
-  AllocaInst *Packed = Builder.CreateAlloca(ArrayType::get(Builder.getInt8Ty(), std::max(Size, 1U)));
+  AllocaInst *Packed =
+      Builder.CreateAlloca(ArrayType::get(Builder.getInt8Ty(), std::max(Size, 1U)));
   for (const ParameterPassing &Parameter : Kernel.Parameters)
     Packed->setAlignment(std::max(Packed->getAlign(), Align(Parameter.Alignment)));
   for (auto [Parameter, Offset, Address] :

@@ -36,7 +36,8 @@ void addDeviceStub(Function &Body, const KernelTraits &Kernel, StringRef KernelN
   Value *Parameters = packArguments(Builder, Stub, Kernel);
   callByName(Builder, "__waste_nested_launch", Builder.getInt32Ty(),
              {callByName(Builder, "__waste_site", Builder.getPtrTy(), {}),
-              addressOfName(Builder, Stub), Builder.CreatePtrToInt(Parameters, Builder.getInt64Ty())});
+              addressOfName(Builder, Stub),
+              Builder.CreatePtrToInt(Parameters, Builder.getInt64Ty())});
   Builder.CreateRetVoid();
 }
 
@@ -45,7 +46,8 @@ void referToOtherFilesStubs(Module &Device, const Declarations &Declared) {
   for (const KernelTraits &Kernel : Declared.Kernels)
     Own.insert(Kernel.Function);
   for (Function &Subject : Device) {
-    if (Declared.traitsOf(Subject).Space != ExecutionSpace::Kernel || Own.contains(Subject.getName()))
+    if (Declared.traitsOf(Subject).Space != ExecutionSpace::Kernel ||
+        Own.contains(Subject.getName()))
       continue;
     // An `extern template` has a body here all the same.
     makeDeclaration(Subject);

@@ -197,7 +197,8 @@ public:
       return;
     for (const CXXRecordDecl *Class : Classes) {
       const CXXDestructorDecl *Destructor = Class->getDestructor();
-      if (!Destructor || !Destructor->isUsed() || Destructor->isVirtual() || Destructor->isTrivial())
+      if (!Destructor || !Destructor->isUsed() || Destructor->isVirtual() ||
+          Destructor->isTrivial())
         continue;
       Generator.GetAddrOfGlobal({Destructor, Dtor_Base}, /*isForDefinition=*/false);
       Forms.emplace_back(Generator.GetMangledName({Destructor, Dtor_Complete}),
@@ -269,7 +270,8 @@ public:
     StringRef Name = Message.str().drop_back().rsplit('\'').second;
     StringRef Rest = Text.substr(Info.getSourceManager().getFileOffset(Info.getLocation()));
     SmallVector<StringRef> Parts;
-    if (!Regex("(^|[^[:alnum:]_])(" + Regex::escape(Name) + ")[[:space:]]*[<#]").match(Rest.take_front(Reach), &Parts))
+    if (!Regex("(^|[^[:alnum:]_])(" + Regex::escape(Name) + ")[[:space:]]*[<#]")
+             .match(Rest.take_front(Reach), &Parts))
       return false;
     size_t Offset = Parts[2].data() - Text.data();
     if (Text.take_front(Offset).ends_with(Keyword))

@@ -92,7 +92,8 @@ std::optional<ExecutionSpace> chosenSpace(const FunctionDecl &Function) {
 
 StringRef apiNameOf(const FunctionDecl &Function) {
   StringRef Name = Function.getIdentifier() ? Function.getName() : "";
-  bool IsOfApi = Name.ltrim('_').starts_with("cuda") && isInSystemHeader(*Function.getFirstDecl()) &&
+  bool IsOfApi = Name.ltrim('_').starts_with("cuda") &&
+                 isInSystemHeader(*Function.getFirstDecl()) &&
                  Function.getDeclContext()->getRedeclContext()->isTranslationUnit();
   return IsOfApi ? Name : "";
 }

@@ -160,7 +160,8 @@ Value *AccessCheck::admits(Value *Offset) const {
     Offset = B.CreateIntrinsic(
         Intrinsic::fshr, Offset->getType(),
         {Offset, Offset, ConstantInt::get(Offset->getType(), Description.AlignLog2)});
-  return B.CreateICmpULT(Offset, spread(B.CreateTrunc(Limit, Offset->getType()->getScalarType()), Offset));
+  return B.CreateICmpULT(Offset,
+                         spread(B.CreateTrunc(Limit, Offset->getType()->getScalarType()), Offset));
 }
 
 Value *AccessCheck::memory() const {
@@ -180,7 +181,8 @@ static Value *emitChoice(IRBuilderBase &B, ArrayRef<Value *> Conditions, Arm The
                          MDNode *Weights) {
   if (is_contained(Conditions, B.getFalse()))
     return Else();
-  SmallVector<Value *> Open(make_filter_range(Conditions, [&](Value *C) { return C != B.getTrue(); }));
+  SmallVector<Value *> Open(
+      make_filter_range(Conditions, [&](Value *C) { return C != B.getTrue(); }));
   if (Open.empty())
     return Then();
 
@@ -217,7 +219,8 @@ Value *emitIfElse(IRBuilderBase &B, Value *Condition, Arm Then, Arm Else) {
 }
 
 Value *emitFastOrSlow(IRBuilderBase &B, ArrayRef<Value *> Conditions, Arm Fast, Arm Slow) {
-  return emitChoice(B, Conditions, Fast, Slow, MDBuilder(B.getContext()).createLikelyBranchWeights());
+  return emitChoice(B, Conditions, Fast, Slow,
+                    MDBuilder(B.getContext()).createLikelyBranchWeights());
 }
 
 void unlockIfPrivate(Instruction &Operation, const Access &Original) {

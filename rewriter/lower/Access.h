@@ -79,7 +79,8 @@ private:
 using Arm = llvm::function_ref<llvm::Value *()>;
 llvm::Value *emitIfElse(llvm::IRBuilderBase &B, llvm::Value *Condition, Arm Then, Arm Else);
 /// Fast if all conditions hold, and otherwise Slow, which is kept out of line.
-llvm::Value *emitFastOrSlow(llvm::IRBuilderBase &B, llvm::ArrayRef<llvm::Value *> Conditions, Arm Fast, Arm Slow);
+llvm::Value *emitFastOrSlow(llvm::IRBuilderBase &B, llvm::ArrayRef<llvm::Value *> Conditions,
+                            Arm Fast, Arm Slow);
 
 /// Shared memory belongs to one worker, so atomic operations on it need no lock.
 void unlockIfPrivate(llvm::Instruction &Operation, const Access &Original);

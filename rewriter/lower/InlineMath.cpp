@@ -58,8 +58,8 @@ Value *emitExp(IRBuilderBase &B, Value *X) {
   Value *Whole = B.CreateSub(F.bitsOf(Rounded), F.bitsOf(F(Rounder)));
   Value *Half = B.CreateAShr(Whole, 1);
   for (Value *Power : {Half, B.CreateSub(Whole, Half)})
-    Result = B.CreateFMul(Result,
-                          F.withBits(B.CreateShl(B.CreateAdd(Power, F.integer(Bias)), FractionBits)));
+    Result = B.CreateFMul(
+        Result, F.withBits(B.CreateShl(B.CreateAdd(Power, F.integer(Bias)), FractionBits)));
   return Result;
 }
 

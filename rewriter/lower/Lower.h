@@ -46,7 +46,8 @@ struct LoweredImage {
 llvm::Expected<LoweredImage> lowerImage(std::unique_ptr<llvm::Module> Device,
                                         llvm::StringRef ImageSymbol, llvm::StringRef Cpu);
 
-/// Leaves in Device only an abi::Code for one kernel. It works on the variables of the default code.
+/// Leaves in Device only an abi::Code for one kernel. It works on the variables of the default
+/// code.
 llvm::Error lowerKernel(llvm::Module &Device, llvm::StringRef KernelName, abi::Variant Way,
                         llvm::StringRef CodeSymbol, Target &Cpu);
 

@@ -35,7 +35,7 @@ public:
       return Operand(0);
     if (match(I, m_AddLike(m_Value(), m_Value())))
       return add(Operand(0), Operand(1));
-    if (const APInt *Amount; match(I, m_Shl(m_Value(), m_APInt(Amount))))
+    if (const APInt * Amount; match(I, m_Shl(m_Value(), m_APInt(Amount))))
       return times(Operand(0), B.getInt64(uint64_t{1} << Amount->getLimitedValue(63)));
     if (I->getOpcode() == Instruction::Mul)
       return add(times(Operand(0), I->getOperand(1)), times(Operand(1), I->getOperand(0)));
@@ -63,7 +63,9 @@ private:
   }
 
   Value *stepOf(PHINode &Counter) {
-    auto Fixed = [&](Value *Step) { return Around->isLoopInvariant(Step) ? widened(Step) : nullptr; };
+    auto Fixed = [&](Value *Step) {
+      return Around->isLoopInvariant(Step) ? widened(Step) : nullptr;
+    };
     Value *Next = Counter.getIncomingValueForBlock(Around->getLoopLatch()), *Step = nullptr;
     if (match(Next, m_c_Add(m_Specific(&Counter), m_Value(Step))))
       return Fixed(Step);

@@ -127,7 +127,8 @@ public:
     // Shared arrays are small and often end within a row, so there only the active lanes count. The
     // gap around them makes it safe to load the rest.
     bool ChecksEnds = A.Object && Width == abi::WarpSize && Reach != 0;
-    CheckedRows Result{{frozen(B.guardOf(A.Address))}, static_cast<uint32_t>(High - Low), {}, nullptr};
+    CheckedRows Result{
+        {frozen(B.guardOf(A.Address))}, static_cast<uint32_t>(High - Low), {}, nullptr};
     if (!ChecksEnds) {
       Result.Span += std::abs(Reach);
       Low += std::min<int64_t>(Reach, 0);
@@ -435,7 +436,8 @@ private:
         !B.Values.of(Step).IsVarying)
       return B.CreateTrunc(B.vectorOf(Offset), Narrow);
     Value *Left = narrowed(Step->getOperand(0));
-    return B.CreateBinOp(cast<BinaryOperator>(Step)->getOpcode(), Left, narrowed(Step->getOperand(1)));
+    return B.CreateBinOp(cast<BinaryOperator>(Step)->getOpcode(), Left,
+                         narrowed(Step->getOperand(1)));
   }
 
   Value *emitScattered() {
@@ -448,7 +450,8 @@ private:
       return moveScattered(Where.Base, placed(Offsets, B.ramp(B.getInt32Ty(), 1)));
     };
     return emitFastOrSlow(B, B.CreateIsNull(Strays), Move, [&] {
-      return emitSlowPath(Check, A.Object ? B.CreateSExt(Offsets, wideTypeOf(B.getInt64Ty())) : nullptr);
+      return emitSlowPath(Check,
+                          A.Object ? B.CreateSExt(Offsets, wideTypeOf(B.getInt64Ty())) : nullptr);
     });
   }
 

@@ -158,8 +158,9 @@ Outcome nrm2(Call &C, int N, In X, int IncX, Out Result) {
 
 Outcome asum(Call &C, int N, In X, int IncX, Out Result) {
   return giveMeasure(C,
-                     measure<cblas_sasum, cblas_dasum, sumOfParts<float, cblas_sasum>, sumOfParts<double, cblas_dasum>>, N, X, IncX,
-                     Result);
+                     measure<cblas_sasum, cblas_dasum, sumOfParts<float, cblas_sasum>,
+                             sumOfParts<double, cblas_dasum>>,
+                     N, X, IncX, Result);
 }
 
 Outcome iamax(Call &C, int N, In X, int IncX, Position Result) {

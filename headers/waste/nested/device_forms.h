@@ -1,5 +1,5 @@
-// Where device code calls a function of the runtime API, the compiler calls the function of the same
-// type whose name has the prefix `__waste_device_`.
+// Where device code calls a function of the runtime API, the compiler calls the function of the
+// same type whose name has the prefix `__waste_device_`.
 //
 // Children run one after another in the order of their launches, which satisfies every order that
 // streams and events can ask for. So their handles stand for nothing.
@@ -157,7 +157,8 @@ __WASTE_DEVICE_FORM(cudaError_t, cudaMemcpy3DAsync)
   if (!copy || copy->srcArray || copy->dstArray || !copy->srcPtr.ptr)
     return __waste::remembered(cudaErrorInvalidValue);
   return __waste::queueTransfer({__waste::boxAt(copy->dstPtr, copy->dstPos),
-                                 __waste::boxAt(copy->srcPtr, copy->srcPos), copy->extent, 0, stream},
+                                 __waste::boxAt(copy->srcPtr, copy->srcPos), copy->extent, 0,
+                                 stream},
                                 copy->kind);
 }
 

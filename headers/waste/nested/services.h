@@ -1,5 +1,5 @@
-// What the runtime does for kernels that call the runtime API. A pointer here is to a local variable
-// of the calling thread, unless it is passed as a number.
+// What the runtime does for kernels that call the runtime API. A pointer here is to a local
+// variable of the calling thread, unless it is passed as a number.
 #ifndef WASTE_NESTED_SERVICES_H
 #define WASTE_NESTED_SERVICES_H
 
@@ -47,8 +47,10 @@ __device__ cudaError_t __waste_nested_last_error(bool replace, cudaError_t error
 
 // These return an answer, or a negated cudaError_t.
 __device__ long __waste_nested_query(__waste::DeviceQuery what, int argument, int device) noexcept;
-__device__ long __waste_nested_occupancy(size_t kernel, int block_size, size_t shared_size) noexcept;
-__device__ cudaError_t __waste_nested_attributes(size_t kernel, cudaFuncAttributes *result) noexcept;
+__device__ long __waste_nested_occupancy(size_t kernel, int block_size,
+                                         size_t shared_size) noexcept;
+__device__ cudaError_t __waste_nested_attributes(size_t kernel,
+                                                 cudaFuncAttributes *result) noexcept;
 
 #pragma GCC visibility pop
 }

@@ -70,16 +70,28 @@ enum cudaAtomicOperationCapability {
   cudaAtomicCapabilityVector32x4 = 64
 };
 
-enum cudaFlushGPUDirectRDMAWritesOptions { cudaFlushGPUDirectRDMAWritesOptionHost = 1, cudaFlushGPUDirectRDMAWritesOptionMemOps = 2 };
+enum cudaFlushGPUDirectRDMAWritesOptions {
+  cudaFlushGPUDirectRDMAWritesOptionHost = 1,
+  cudaFlushGPUDirectRDMAWritesOptionMemOps = 2
+};
 
-enum cudaGPUDirectRDMAWritesOrdering { cudaGPUDirectRDMAWritesOrderingNone = 0, cudaGPUDirectRDMAWritesOrderingOwner = 100, cudaGPUDirectRDMAWritesOrderingAllDevices = 200 };
+enum cudaGPUDirectRDMAWritesOrdering {
+  cudaGPUDirectRDMAWritesOrderingNone = 0,
+  cudaGPUDirectRDMAWritesOrderingOwner = 100,
+  cudaGPUDirectRDMAWritesOrderingAllDevices = 200
+};
 
-enum cudaFlushGPUDirectRDMAWritesScope { cudaFlushGPUDirectRDMAWritesToOwner = 100, cudaFlushGPUDirectRDMAWritesToAllDevices = 200 };
+enum cudaFlushGPUDirectRDMAWritesScope {
+  cudaFlushGPUDirectRDMAWritesToOwner = 100,
+  cudaFlushGPUDirectRDMAWritesToAllDevices = 200
+};
 
 enum cudaFlushGPUDirectRDMAWritesTarget { cudaFlushGPUDirectRDMAWritesTargetCurrentDevice };
 enum cudaDeviceNumaConfig { cudaDeviceNumaConfigNone, cudaDeviceNumaConfigNumaNode };
 
-typedef enum cudaAsyncNotificationType_enum { cudaAsyncNotificationTypeOverBudget = 1 } cudaAsyncNotificationType;
+typedef enum cudaAsyncNotificationType_enum {
+  cudaAsyncNotificationTypeOverBudget = 1
+} cudaAsyncNotificationType;
 
 typedef struct cudaAsyncNotificationInfo {
   cudaAsyncNotificationType type;
@@ -91,7 +103,8 @@ typedef struct cudaAsyncNotificationInfo {
 } cudaAsyncNotificationInfo_t;
 
 typedef struct cudaAsyncCallbackEntry *cudaAsyncCallbackHandle_t;
-typedef void (*cudaAsyncCallback)(cudaAsyncNotificationInfo_t *notification, void *userData, cudaAsyncCallbackHandle_t handle);
+typedef void (*cudaAsyncCallback)(cudaAsyncNotificationInfo_t *notification, void *userData,
+                                  cudaAsyncCallbackHandle_t handle);
 
 enum cudaDeviceAttr {
   cudaDevAttrMaxThreadsPerBlock = 1,

@@ -34,13 +34,18 @@ static inline cudaError_t cudaFuncSetSharedMemConfig(Type *kernel, cudaSharedMem
 }
 
 template <class Type>
-static inline cudaError_t cudaLaunchCooperativeKernel(Type *kernel, dim3 grid, dim3 block, void **arguments, size_t sharedSize = 0, cudaStream_t stream = 0) {
-  return ::cudaLaunchCooperativeKernel((const void *)kernel, grid, block, arguments, sharedSize, stream);
+static inline cudaError_t cudaLaunchCooperativeKernel(Type *kernel, dim3 grid, dim3 block,
+                                                      void **arguments, size_t sharedSize = 0,
+                                                      cudaStream_t stream = 0) {
+  return ::cudaLaunchCooperativeKernel((const void *)kernel, grid, block, arguments, sharedSize,
+                                       stream);
 }
 
 #if __cplusplus >= 201103L
 template <class... Parameters, class... Arguments>
-static inline cudaError_t cudaLaunchKernelEx(const cudaLaunchConfig_t *config, void (*kernel)(Parameters...), Arguments &&...arguments) {
+static inline cudaError_t cudaLaunchKernelEx(const cudaLaunchConfig_t *config,
+                                             void (*kernel)(Parameters...),
+                                             Arguments &&...arguments) {
   // Calling the lambda converts each argument to its parameter's type.
   return [&](Parameters... converted) {
     void *addresses[] = {(void *)__builtin_addressof(converted)..., nullptr};
@@ -49,7 +54,8 @@ static inline cudaError_t cudaLaunchKernelEx(const cudaLaunchConfig_t *config, v
 }
 
 template <class... Arguments>
-static inline cudaError_t cudaLaunchKernelEx(const cudaLaunchConfig_t *config, cudaKernel_t kernel, Arguments &&...arguments) {
+static inline cudaError_t cudaLaunchKernelEx(const cudaLaunchConfig_t *config, cudaKernel_t kernel,
+                                             Arguments &&...arguments) {
   void *addresses[] = {(void *)__builtin_addressof(arguments)..., nullptr};
   return ::cudaLaunchKernelExC(config, (const void *)kernel, addresses);
 }
@@ -64,12 +70,14 @@ template <class Type> static inline cudaError_t cudaGetKernel(cudaKernel_t *hand
 }
 
 template <class Type>
-static inline cudaError_t cudaOccupancyMaxPotentialClusterSize(int *size, Type *kernel, const cudaLaunchConfig_t *config) {
+static inline cudaError_t cudaOccupancyMaxPotentialClusterSize(int *size, Type *kernel,
+                                                               const cudaLaunchConfig_t *config) {
   return ::cudaOccupancyMaxPotentialClusterSize(size, (const void *)kernel, config);
 }
 
 template <class Type>
-static inline cudaError_t cudaOccupancyMaxActiveClusters(int *clusters, Type *kernel, const cudaLaunchConfig_t *config) {
+static inline cudaError_t cudaOccupancyMaxActiveClusters(int *clusters, Type *kernel,
+                                                         const cudaLaunchConfig_t *config) {
   return ::cudaOccupancyMaxActiveClusters(clusters, (const void *)kernel, config);
 }
 }
