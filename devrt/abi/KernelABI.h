@@ -263,6 +263,8 @@ void __wasteAccessLanes(const waste::abi::Site *Site, const waste::abi::Warp *Wa
                         char *Object, const uint64_t *Offsets, char *Data);
 void *__wasteResolveForLanes(const waste::abi::Site *Site, const waste::abi::Warp *Warp,
                              uint32_t Lanes, char *Object, uint64_t Offset);
+/// Fills the site's window if Address is valid, and reports nothing.
+void __wasteOpenWindow(const waste::abi::Site *Site, uint64_t Address);
 void __wasteWarpBarrier(waste::abi::Warp *Warp);
 void __wasteWarpYield(waste::abi::Warp *Warp);
 }

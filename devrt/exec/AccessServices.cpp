@@ -181,6 +181,10 @@ extern "C" void __wasteAccessLanes(const abi::Site *Site, const abi::Warp *Warp,
   });
 }
 
+extern "C" void __wasteOpenWindow(const abi::Site *Site, uint64_t Address) {
+  Resolver(*Site, nullptr).resolve(Address, 0);
+}
+
 extern "C" void *__wasteHostPointer(uint64_t Address) {
   std::optional<memory::Region> Region = memory::findRegion(Address);
   return Region ? Region->Memory + (Address - Region->Begin) : std::bit_cast<void *>(Address);

@@ -43,7 +43,22 @@ MDNode *structCopyTag(LLVMContext &Context) {
   return Builder.createTBAAStructTagNode(Type, Type, 0);
 }
 
+constexpr StringLiteral InBoundsMark = "waste.inbounds";
+
 } // namespace
+
+void markInBounds(Instruction &I, uint32_t Window) {
+  Constant *Index = ConstantInt::get(Type::getInt32Ty(I.getContext()), Window);
+  I.setMetadata(InBoundsMark, MDNode::get(I.getContext(), ConstantAsMetadata::get(Index)));
+}
+
+void unmarkInBounds(Instruction &I) { I.setMetadata(InBoundsMark, nullptr); }
+
+bool isInBounds(const Instruction &I) { return I.getMetadata(InBoundsMark); }
+
+Value *windowAddress(IRBuilderBase &B, Value *Block, uint32_t Index) {
+  return fieldAddress(B, Block, sizeof(abi::Block) + Index * sizeof(abi::Window));
+}
 
 void markStructCopies(Module &M) {
   MDNode *Tag = structCopyTag(M.getContext());
@@ -103,6 +118,16 @@ AccessCheck::AccessCheck(IRBuilderBase &B, KernelCopy &Kernel, Value *Block, con
   Description.LaneStride = Where.LaneStride;
   Description.Kind = Checked.Kind;
   Description.AlignLog2 = Log2(Checked.Required);
+  if (MDNode *Mark = Checked.Operation->getMetadata(InBoundsMark)) {
+    if (Checked.Object)
+      return;
+    Value *Fixed =
+        windowAddress(B, Block, mdconst::extract<ConstantInt>(Mark->getOperand(0))->getZExtValue());
+    Value *First = loadFixedField(B, B.getInt64Ty(), Fixed, offsetof(abi::Window, Begin));
+    this->Where.Base = B.CreatePtrAdd(
+        loadFixedField(B, B.getPtrTy(), Fixed, offsetof(abi::Window, Memory)), B.CreateNeg(First));
+    return;
+  }
   if (Checked.Object) {
     if (computeKnownBits(Checked.Address, Checked.Operation->getDataLayout())
             .countMinTrailingZeros() >= Description.AlignLog2)
@@ -111,7 +136,7 @@ AccessCheck::AccessCheck(IRBuilderBase &B, KernelCopy &Kernel, Value *Block, con
     return;
   }
   Description.Window = Kernel.windowFor(originOf(Checked.Address), Description);
-  Window = fieldAddress(B, Block, sizeof(abi::Block) + Description.Window * sizeof(abi::Window));
+  Window = windowAddress(B, Block, Description.Window);
   Begin = loadField(B, B.getInt64Ty(), Window, offsetof(abi::Window, Begin));
   Limit = loadField(B, B.getInt64Ty(), Window, offsetof(abi::Window, Limit));
 }
@@ -151,10 +176,12 @@ Value *AccessCheck::asInteger(Value *Address) const {
 }
 
 Value *AccessCheck::offsetOf(Value *Address) const {
-  return Begin ? B.CreateSub(asInteger(Address), spread(Begin, Address)) : Address;
+  return Begin ? B.CreateSub(asInteger(Address), spread(Begin, Address)) : asInteger(Address);
 }
 
 Value *AccessCheck::admits(Value *Offset) const {
+  if (!Limit)
+    return ConstantInt::getTrue(CmpInst::makeCmpResultType(Offset->getType()));
   // The rotation makes a misaligned offset huge, so one comparison checks alignment too.
   if (Description.AlignLog2)
     Offset = B.CreateIntrinsic(

@@ -25,6 +25,13 @@ bool isKnownObject(const llvm::Value &V);
 /// Whether I is, or is a piece of, the copy of a struct. markStructCopies must have run.
 bool isStructCopy(const llvm::Instruction &I);
 
+/// Says that every thread's access is valid. Unless its object is known, Window holds it.
+void markInBounds(llvm::Instruction &I, uint32_t Window);
+void unmarkInBounds(llvm::Instruction &I);
+bool isInBounds(const llvm::Instruction &I);
+
+llvm::Value *windowAddress(llvm::IRBuilderBase &B, llvm::Value *Block, uint32_t Index);
+
 struct Access {
   /// exposeOffsets must have run.
   static std::optional<Access> of(llvm::Instruction &I);

@@ -129,13 +129,18 @@ const SharedSlot &KernelCopy::sharedSlot(const Value &SharedCall) const {
   return SharedSlots[primitiveIndex(SharedCall)];
 }
 
-Function *KernelCopy::createEntry(Function &Source, const Twine &Suffix) const {
+Function *KernelCopy::declareEntry(const Function &Source, const Twine &Suffix) const {
   LLVMContext &Context = Source.getContext();
   Type *Pointer = PointerType::getUnqual(Context);
   Function *Entry = Function::Create(
       FunctionType::get(Type::getVoidTy(Context), {Pointer, Pointer, Pointer}, false),
       GlobalValue::InternalLinkage, body().getName().split('.').first + "." + Suffix, Whole.M);
   Entry->addFnAttrs(AttrBuilder(Context, Source.getAttributes().getFnAttrs()));
+  return Entry;
+}
+
+Function *KernelCopy::createEntry(Function &Source, const Twine &Suffix) const {
+  Function *Entry = declareEntry(Source, Suffix);
   Entry->setSubprogram(Source.getSubprogram());
   Source.setSubprogram(nullptr);
   return Entry;

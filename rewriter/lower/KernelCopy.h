@@ -41,7 +41,9 @@ public:
   uint32_t localSize() const { return LocalSize; }
   const SharedSlot &sharedSlot(const llvm::Value &SharedCall) const;
 
-  /// An empty function of type abi::Entry, which takes over Source's debug information.
+  /// An empty function of type abi::Entry, with Source's attributes.
+  llvm::Function *declareEntry(const llvm::Function &Source, const llvm::Twine &Suffix) const;
+  /// The same, which also takes over Source's debug information.
   llvm::Function *createEntry(llvm::Function &Source, const llvm::Twine &Suffix) const;
 
   /// The value of a primitive that does not depend on the thread, or null for any other.

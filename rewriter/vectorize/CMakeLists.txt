@@ -3,6 +3,8 @@ target_sources(wasteLower PRIVATE
   Computations.cpp
   Conditions.cpp
   ControlFlow.cpp
+  Interior.cpp
+  Intervals.cpp
   LaneLoops.cpp
   Legality.cpp
   Linearization.cpp

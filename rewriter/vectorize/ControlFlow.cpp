@@ -57,7 +57,10 @@ private:
     for (BasicBlock *Block : Flow.order())
       createInbox(*Block);
     Inbox &First = Inboxes[&Body.getEntryBlock()];
-    B.CreateStore(loadFixedField(B, B.getInt32Ty(), Warp, offsetof(abi::Warp, Lanes)), First.Mask);
+    Value *Lanes = B.getInt32(UINT32_MAX);
+    if (!B.HasFullWarps)
+      Lanes = loadFixedField(B, B.getInt32Ty(), Warp, offsetof(abi::Warp, Lanes));
+    B.CreateStore(Lanes, First.Mask);
     B.CreateBr(First.Start);
 
     B.SetInsertPoint(WarpEnd);

@@ -3,6 +3,7 @@
 #include "rewriter/lower/Access.h"
 #include "rewriter/lower/Primitives.h"
 
+#include "llvm/Analysis/ValueTracking.h"
 #include "llvm/IR/GetElementPtrTypeIterator.h"
 #include "llvm/IR/PatternMatch.h"
 
@@ -13,6 +14,7 @@ namespace waste {
 namespace {
 
 constexpr uint64_t BlocksAhead = 4, TurnsAhead = 2, IterationsAhead = 8;
+constexpr int64_t LineSize = 64;
 
 /// How much a value grows from one turn of a loop to the next, or with no loop, from one block to
 /// the next. Null stands for 0, and for what is not linear: a wrong prefetch does no harm.
@@ -94,8 +96,20 @@ Prefetches planPrefetches(Function &Body, const LoopInfo &Loops) {
     const Loop *Around = Loops.getLoopFor(&Block);
     bool RunsAlone = Around && !warpsTakeTurnsIn(*Around);
     uint64_t Steps = RunsAlone ? IterationsAhead : Around ? TurnsAhead : BlocksAhead;
+    SmallVector<std::pair<const Value *, int64_t>> Fetched;
+    auto IsOnNewLine = [&](const Value *Address) {
+      int64_t Offset = 0;
+      const Value *Base = GetPointerBaseWithConstantOffset(Address, Offset, Body.getDataLayout());
+      if (any_of(Fetched, [&](auto &Old) {
+            return Old.first == Base && std::abs(Old.second - Offset) < LineSize;
+          }))
+        return false;
+      Fetched.emplace_back(Base, Offset);
+      return true;
+    };
     for (Instruction &I : Block)
-      if (std::optional<Access> Found = Access::of(I); Found && !Found->Object) {
+      if (std::optional<Access> Found = Access::of(I);
+          Found && !Found->Object && IsOnNewLine(Found->Address)) {
         Slope Growth(I, Around);
         Value *Distance = Growth.times(Growth.of(Found->Address),
                                        ConstantInt::get(Type::getInt64Ty(I.getContext()), Steps));

@@ -17,9 +17,6 @@ using namespace llvm::PatternMatch;
 namespace waste {
 namespace {
 
-/// A failed guard is slow, so narrower values, which wrap often, are not guarded but varying.
-constexpr unsigned MinGuardedBits = 24;
-
 Shape join(const Shape &A, const Shape &B) {
   if (A.IsVarying || B.IsVarying || A.Stride != B.Stride)
     return Shape::varying();

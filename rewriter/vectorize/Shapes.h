@@ -21,6 +21,9 @@
 
 namespace waste {
 
+/// A failed guard is slow, so narrower values, which wrap often, are not guarded but varying.
+constexpr unsigned MinGuardedBits = 24;
+
 struct Shape {
   bool IsVarying = false;
   int64_t Stride = 0; ///< In bytes for a pointer.

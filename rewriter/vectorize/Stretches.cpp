@@ -138,6 +138,8 @@ private:
     Sum Address;
     Address.add(A.Address, A.Operation->getDataLayout());
     sort(Address.Terms);
+    // A group loads whole strides, which is more than was proved.
+    unmarkInBounds(*A.Operation);
     Shape Form = B.Values.of(A.Address);
     for (auto [Index, Each] : enumerate(Groups)) {
       const Access &Leader = Each.Leader;

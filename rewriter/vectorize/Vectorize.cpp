@@ -2,10 +2,10 @@
 
 #include "rewriter/lower/Primitives.h"
 #include "rewriter/vectorize/BarrierLoops.h"
+#include "rewriter/vectorize/Interior.h"
 #include "rewriter/vectorize/Legality.h"
 #include "rewriter/vectorize/WarpBuilder.h"
 
-#include "llvm/ADT/ScopeExit.h"
 #include "llvm/IR/Dominators.h"
 #include "llvm/IR/InstIterator.h"
 #include "llvm/Transforms/Utils/BasicBlockUtils.h"
@@ -31,23 +31,20 @@ bool needsFibers(Function &Body, uint32_t Flags) {
          });
 }
 
-} // namespace
+struct EraseFunction {
+  void operator()(Function *F) const { F->eraseFromParent(); }
+};
+using BodyCopy = std::unique_ptr<Function, EraseFunction>;
 
-void canonicalizeControlFlow(Function &F, Target &Cpu) {
-  Cpu.runPasses(F, "lower-switch");
-  EliminateUnreachableBlocks(F);
-  Cpu.runPasses(F, "fix-irreducible,loop-simplify,lcssa");
+BodyCopy copyBody(KernelCopy &Kernel) {
+  ValueToValueMapTy Map;
+  BodyCopy Body(CloneFunction(&Kernel.body(), Map));
+  canonicalizeControlFlow(*Body, Kernel.program().Cpu);
+  return Body;
 }
 
-Vectorized vectorize(KernelCopy &Kernel, unsigned RowWidth) {
+Vectorized vectorizeBody(KernelCopy &Kernel, Function &Body, unsigned RowWidth, bool IsInterior) {
   Program &Whole = Kernel.program();
-  if (Whole.Options.Debug)
-    return SourceMessage{"", 0, 0, "it was built with -G"};
-
-  ValueToValueMapTy Map;
-  Function &Body = *CloneFunction(&Kernel.body(), Map);
-  auto EraseBody = make_scope_exit([&] { Body.eraseFromParent(); });
-  canonicalizeControlFlow(Body, Whole.Cpu);
   LoopInfo Loops{DominatorTree(Body)};
   yieldInPollingLoops(Loops);
   uint32_t Flags = flagsOf(Kernel, Body);
@@ -60,9 +57,10 @@ Vectorized vectorize(KernelCopy &Kernel, unsigned RowWidth) {
   if (std::optional<SourceMessage> Obstacle = findObstacle(Kernel, Body, Loops, Flow, Values))
     return *Obstacle;
 
-  Function *Entry = Kernel.createEntry(Body, "rows" + Twine(RowWidth));
+  Function *Entry = Kernel.createEntry(Body, (IsInterior ? "interior" : "rows") + Twine(RowWidth));
   WarpBuilder B(Kernel, Values, *Entry, Flags);
   B.Ahead = std::move(Ahead);
+  B.HasFullWarps = IsInterior;
   emitControlFlow(B, Body, Loops, Flow);
   Whole.Cpu.runPasses(*Entry, Tidy);
 
@@ -74,6 +72,43 @@ Vectorized vectorize(KernelCopy &Kernel, unsigned RowWidth) {
     }
   switchFibersAtBarriers(*Entry, Flags, Whole.Cpu.level());
   return EngineCode{Entry, RowWidth, Flags};
+}
+
+/// Null unless one call runs a whole block.
+const EngineCode *withoutFibers(const Vectorized &Result) {
+  const auto *Code = std::get_if<EngineCode>(&Result);
+  return Code && !(Code->Flags & (abi::HasBarriers | abi::HasWaits)) ? Code : nullptr;
+}
+
+EngineCode addInterior(KernelCopy &Kernel, const EngineCode &General) {
+  Target &Cpu = Kernel.program().Cpu;
+  BodyCopy Body = copyBody(Kernel);
+  std::optional<InteriorTest> Test = assumeInterior(Kernel, *Body, General.RowWidth);
+  if (!Test)
+    return General;
+  canonicalizeControlFlow(*Body, Cpu);
+  Vectorized Attempt = vectorizeBody(Kernel, *Body, General.RowWidth, true);
+  const EngineCode *Interior = withoutFibers(Attempt);
+  return Interior ? chooseByBlock(*Test, *Interior, General, Cpu) : General;
+}
+
+} // namespace
+
+void canonicalizeControlFlow(Function &F, Target &Cpu) {
+  Cpu.runPasses(F, "lower-switch");
+  EliminateUnreachableBlocks(F);
+  Cpu.runPasses(F, "fix-irreducible,loop-simplify,lcssa");
+}
+
+Vectorized vectorize(KernelCopy &Kernel, unsigned RowWidth) {
+  const Program &Whole = Kernel.program();
+  if (Whole.Options.Debug)
+    return SourceMessage{"", 0, 0, "it was built with -G"};
+  Vectorized Result = vectorizeBody(Kernel, *copyBody(Kernel), RowWidth, false);
+  const EngineCode *General = withoutFibers(Result);
+  if (General && RowWidth > 1 && !Whole.Way.RaisesEvents && !Whole.Way.KeepsFibers)
+    return addInterior(Kernel, *General);
+  return Result;
 }
 
 SmallVector<unsigned> defaultRowWidths(const KernelCopy &Kernel) {

@@ -126,9 +126,11 @@ public:
     int64_t Reach = Address.Stride * (Width - 1);
     // Shared arrays are small and often end within a row, so there only the active lanes count. The
     // gap around them makes it safe to load the rest.
-    bool ChecksEnds = A.Object && Width == abi::WarpSize && Reach != 0;
-    CheckedRows Result{
-        {frozen(B.guardOf(A.Address))}, static_cast<uint32_t>(High - Low), {}, nullptr};
+    bool ChecksEnds = A.Object && !isInBounds(I) && Width == abi::WarpSize && Reach != 0;
+    CheckedRows Result{{isInBounds(I) ? B.getTrue() : frozen(B.guardOf(A.Address))},
+                       static_cast<uint32_t>(High - Low),
+                       {},
+                       nullptr};
     if (!ChecksEnds) {
       Result.Span += std::abs(Reach);
       Low += std::min<int64_t>(Reach, 0);
@@ -443,12 +445,14 @@ private:
   Value *emitScattered() {
     AccessCheck Check = checkFor(A.Size);
     Value *Offsets = A.Object ? narrowed(A.Address) : Check.offsetOf(B.vectorOf(A.Address));
-    Value *Strays = B.activeBitsOf(B.CreateNot(Check.admits(Offsets)));
     auto Move = [&] {
       if (!A.Object)
         return moveMaybeContiguous(Check.memory(), Offsets);
       return moveScattered(Where.Base, placed(Offsets, B.ramp(B.getInt32Ty(), 1)));
     };
+    if (isInBounds(I))
+      return Move();
+    Value *Strays = B.activeBitsOf(B.CreateNot(Check.admits(Offsets)));
     return emitFastOrSlow(B, B.CreateIsNull(Strays), Move, [&] {
       return emitSlowPath(Check,
                           A.Object ? B.CreateSExt(Offsets, wideTypeOf(B.getInt64Ty())) : nullptr);
@@ -521,6 +525,8 @@ void emitLocal(WarpBuilder &B, AllocaInst &Local) {
 void emitAccess(WarpBuilder &B, const Access &Original) { AccessEmitter(B, Original).emit(); }
 
 bool movesRows(const WarpBuilder &B, const Access &A) {
+  if (isInBounds(*A.Operation) && B.Values.of(A.Address).Stride <= A.Size)
+    return false;
   if (A.Operation->isAtomic() || A.Operation->isVolatile() || isa_and_nonnull<Argument>(A.Object))
     return false;
   return isScalarLoad(B, A) || (isVectorElement(A) && hasSmallStep(B, A));

@@ -8,7 +8,7 @@ namespace waste {
 void emitLocal(WarpBuilder &B, llvm::AllocaInst &Local);
 void emitAccess(WarpBuilder &B, const Access &Original);
 
-/// Whether the access is one move for each row, of a scalar or of a short stretch of memory.
+/// Whether the access is one move for each row, and would gain by sharing its check or its vectors.
 bool movesRows(const WarpBuilder &B, const Access &A);
 
 /// The outcome of checking the rows of several accesses at once.

@@ -29,6 +29,7 @@ public:
   llvm::Value *Mask = nullptr;
   llvm::DenseMap<const llvm::Value *, Placement> Locals;
   Prefetches Ahead;
+  bool HasFullWarps = false;
 
   unsigned cpuLevel() const { return Kernel.program().Cpu.level(); }
   unsigned rowsOf(const llvm::Value *V) const {

@@ -1,0 +1,24 @@
+// A second version of a kernel, for the blocks that lie well inside its data.
+#pragma once
+
+#include "rewriter/lower/KernelCopy.h"
+
+namespace waste {
+
+/// A function of type abi::Entry that so far only finds out whether its block is interior.
+struct InteriorTest {
+  llvm::Function *Entry;
+  llvm::BasicBlock *End;
+  llvm::Value *Passes;
+};
+
+/// Rewrites Body, a canonical copy of the kernel, to suit only the blocks that pass the test. Their
+/// warps are full. Nothing if that would gain too little.
+std::optional<InteriorTest> assumeInterior(KernelCopy &Kernel, llvm::Function &Body,
+                                           unsigned RowWidth);
+
+/// Code that runs each block by one of the two. Neither may need fibers.
+EngineCode chooseByBlock(const InteriorTest &Test, const EngineCode &Interior,
+                         const EngineCode &General, Target &Cpu);
+
+} // namespace waste

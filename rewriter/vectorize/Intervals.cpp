@@ -1,0 +1,390 @@
+#include "rewriter/vectorize/Intervals.h"
+
+#include "rewriter/lower/Access.h"
+#include "rewriter/lower/Primitives.h"
+#include "rewriter/lower/RuntimeCalls.h"
+#include "rewriter/vectorize/Shapes.h"
+
+#include "llvm/Analysis/ValueTracking.h"
+#include "llvm/IR/IntrinsicInst.h"
+#include "llvm/IR/PatternMatch.h"
+
+using namespace llvm;
+using namespace llvm::PatternMatch;
+
+namespace waste {
+namespace {
+
+constexpr unsigned MaxBits = 63;
+
+Value *blockOf(IRBuilderBase &B) { return B.GetInsertBlock()->getParent()->getArg(0); }
+
+/// New ends, with all that X and Y depend on.
+Interval derived(Value *Low, Value *High, unsigned Bits, const Interval &X, const Interval &Y) {
+  Interval Result{Low, High, Bits, static_cast<uint8_t>(X.Sources | Y.Sources), X.Needs};
+  copy_if(Y.Needs, std::back_inserter(Result.Needs),
+          [&](Value *Need) { return !is_contained(X.Needs, Need); });
+  return Result;
+}
+
+bool readsParameter(Instruction &I, uint32_t ParamsSize) {
+  std::optional<Access> Read = Access::of(I);
+  if (!Read || !isa<LoadInst>(I) || !isa_and_nonnull<Argument>(Read->Object))
+    return false;
+  auto *Offset = dyn_cast<ConstantInt>(Read->Address);
+  return Offset && Offset->getLimitedValue(ParamsSize) + Read->Size <= ParamsSize;
+}
+
+} // namespace
+
+Value *Intervals::registerValue(unsigned Register) {
+  LoadInst *Read = loadFixedField(B, B.getInt32Ty(), blockOf(B), offsetOfRegister(Register));
+  setRegisterRange(*Read, Register);
+  return B.CreateZExt(Read, B.getInt64Ty());
+}
+
+Value *Intervals::fixedValueOf(Value *V) { return fixed(V).Copy; }
+
+Intervals::Fixed Intervals::fixed(Value *V) {
+  if (auto Found = Copies.find(V); Found != Copies.end())
+    return Found->second;
+  Fixed Result;
+  if (auto *I = dyn_cast<Instruction>(V))
+    Result = copyIfFixed(*I);
+  else if (isa<Argument>(V))
+    Result = {loadFixedField(B, B.getPtrTy(), blockOf(B), offsetof(abi::Block, Params)),
+              FromParameter};
+  else if (!isa<UndefValue>(V))
+    Result.Copy = V;
+  return Copies[V] = Result;
+}
+
+Intervals::Fixed Intervals::copyIfFixed(Instruction &I) {
+  if (std::optional<Primitive> Kind = primitiveCalledBy(I)) {
+    if (Kind != Primitive::Register && Kind != Primitive::Variable)
+      return {};
+    bool IsBlockIdx = Kind == Primitive::Register && primitiveIndex(I) >= BlockIdx &&
+                      primitiveIndex(I) < BlockDim;
+    return {Kernel.emitBlockValue(B, blockOf(B), cast<CallInst>(I)),
+            static_cast<uint8_t>(IsBlockIdx ? FromBlock : 0)};
+  }
+  // Floating-point results could differ between two copies of one computation.
+  bool IsPure =
+      !I.mayReadOrWriteMemory() && isSafeToSpeculativelyExecute(&I) && !isa<FreezeInst>(I);
+  if (!I.getType()->isIntOrPtrTy() || !(IsPure || readsParameter(I, Kernel.paramsSize())) ||
+      !all_of(I.operands(), [&](Value *Operand) { return fixed(Operand).Copy; }))
+    return {};
+  Instruction *Copy = I.clone();
+  uint8_t Sources = 0;
+  for (Use &Operand : Copy->operands()) {
+    Sources |= fixed(Operand).Sources;
+    Operand.set(fixed(Operand).Copy);
+  }
+  Copy->dropPoisonGeneratingAnnotations();
+  Copy->dropUBImplyingAttrsAndMetadata();
+  Copy->setDebugLoc({});
+  return {B.Insert(Copy), Sources};
+}
+
+Interval Intervals::constant(int64_t Number) {
+  ConstantInt *Point = B.getInt64(Number);
+  return {Point, Point, Point->getValue().getSignificantBits() - 1};
+}
+
+Interval Intervals::narrowed(Interval X, unsigned Bits) {
+  if (X.Bits <= Bits)
+    return X;
+  X.Needs.push_back(B.CreateICmpSGE(X.Low, B.getInt64(minIntN(Bits + 1))));
+  X.Needs.push_back(B.CreateICmpSLE(X.High, B.getInt64(maxIntN(Bits + 1))));
+  X.Bits = Bits;
+  return X;
+}
+
+Interval Intervals::atLeast(Interval X, int64_t Least) {
+  X.Needs.push_back(B.CreateICmpSGE(X.Low, B.getInt64(Least)));
+  return X;
+}
+
+Interval Intervals::fitted(Interval X, Type *Integer, bool IsSigned) {
+  unsigned Width = Integer->getIntegerBitWidth();
+  return IsSigned ? narrowed(std::move(X), Width - 1) : narrowed(atLeast(std::move(X), 0), Width);
+}
+
+Interval Intervals::sum(const Interval &X, const Interval &Y) {
+  Interval Left = narrowed(X, MaxBits - 1), Right = narrowed(Y, MaxBits - 1);
+  return derived(B.CreateAdd(X.Low, Y.Low), B.CreateAdd(X.High, Y.High),
+                 std::max(Left.Bits, Right.Bits) + 1, Left, Right);
+}
+
+/// A factor that is not a constant is taken to be positive, as sizes and indices are.
+Interval Intervals::product(Interval X, Interval Y) {
+  auto IsConstant = [](const Interval &Z) { return Z.Low == Z.High && isa<ConstantInt>(Z.Low); };
+  if (IsConstant(X))
+    std::swap(X, Y);
+  constexpr unsigned Room = MaxBits - 1;
+  Y = narrowed(Y, std::max(Room / 2, Room - std::min(X.Bits, Room)));
+  X = narrowed(X, Room - Y.Bits);
+  if (!IsConstant(Y)) {
+    X = atLeast(X, 0);
+    Y = atLeast(Y, 0);
+  } else if (cast<ConstantInt>(Y.Low)->isNegative()) {
+    std::swap(X.Low, X.High);
+  }
+  return derived(B.CreateMul(X.Low, Y.Low), B.CreateMul(X.High, Y.High), X.Bits + Y.Bits + 1, X, Y);
+}
+
+std::optional<Interval> Intervals::of(Value *V) {
+  if (!V->getType()->isIntegerTy() || V->getType()->getIntegerBitWidth() > MaxBits + 1)
+    return std::nullopt;
+  if (auto *Number = dyn_cast<ConstantInt>(V))
+    return constant(Number->getSExtValue());
+  if (auto Found = Known.find(V); Found != Known.end())
+    return Found->second;
+  auto *I = dyn_cast<Instruction>(V);
+  std::optional<Interval> Result;
+  if (Fixed Same = I ? fixed(I) : Fixed(); Same.Copy) {
+    Value *Point = B.CreateSExt(Same.Copy, B.getInt64Ty());
+    Result = {Point, Point, ComputeMaxSignificantBits(Point, I->getDataLayout()) - 1, Same.Sources};
+  } else if (I) {
+    Result = compute(*I);
+  }
+  return Known[V] = Result;
+}
+
+std::optional<Interval> Intervals::exactly(Value *V, bool IsSigned) {
+  std::optional<Interval> X = of(V);
+  return X ? std::optional(fitted(*X, V->getType(), IsSigned)) : X;
+}
+
+std::optional<Interval> Intervals::compute(Instruction &I) {
+  if (primitiveCalledBy(I) == Primitive::Register) {
+    Value *Count = primitiveIndex(I) == LaneId ? B.getInt64(abi::WarpSize)
+                                               : registerValue(BlockDim + primitiveIndex(I));
+    constexpr unsigned ThreadBits = 10;
+    return Interval{B.getInt64(0), B.CreateSub(Count, B.getInt64(1)), ThreadBits, FromThread};
+  }
+  if (auto *Phi = dyn_cast<PHINode>(&I))
+    return ofCounter(*Phi);
+  if (isa<TruncInst, FreezeInst>(I))
+    return of(I.getOperand(0));
+  if (isa<ZExtInst>(I) && I.getOperand(0)->getType()->getIntegerBitWidth() < MinGuardedBits)
+    return ofMask(nullptr,
+                  APInt::getAllOnes(I.getOperand(0)->getType()->getIntegerBitWidth()).zext(64));
+  if (isa<SExtInst, ZExtInst>(I))
+    return exactly(I.getOperand(0), isa<SExtInst>(I));
+  if (I.isIntDivRem() || I.getOpcode() == Instruction::LShr || I.getOpcode() == Instruction::AShr)
+    return ofDivision(I);
+
+  Value *Left = nullptr, *Right = nullptr;
+  const APInt *Number = nullptr;
+  auto Combine = [&](std::optional<Interval> X, std::optional<Interval> Y, auto Operation) {
+    return X && Y ? std::optional<Interval>(Operation(*X, *Y)) : std::nullopt;
+  };
+  auto Sum = [&](const Interval &X, const Interval &Y) { return sum(X, Y); };
+  auto Product = [&](const Interval &X, const Interval &Y) { return product(X, Y); };
+  auto Difference = [&](const Interval &X, const Interval &Y) {
+    return sum(X, product(Y, constant(-1)));
+  };
+  auto Ends = [&](Intrinsic::ID OfLows, Intrinsic::ID OfHighs) {
+    return [=, this](const Interval &X, const Interval &Y) {
+      return derived(B.CreateBinaryIntrinsic(OfLows, X.Low, Y.Low),
+                     B.CreateBinaryIntrinsic(OfHighs, X.High, Y.High), std::max(X.Bits, Y.Bits), X,
+                     Y);
+    };
+  };
+  if (match(&I, m_Add(m_Value(Left), m_Value(Right))) ||
+      (match(&I, m_Or(m_Value(Left), m_Value(Right))) &&
+       haveNoCommonBitsSet(Left, Right, I.getDataLayout())))
+    return Combine(of(Left), of(Right), Sum);
+  if (match(&I, m_Sub(m_Value(Left), m_Value(Right))))
+    return Combine(of(Left), of(Right), Difference);
+  if (match(&I, m_Not(m_Value(Right))))
+    return Combine(constant(-1), of(Right), Difference);
+  if (match(&I, m_Mul(m_Value(Left), m_Value(Right))))
+    return Combine(of(Left), of(Right), Product);
+  if (match(&I, m_Shl(m_Value(Left), m_APInt(Number))) && Number->ult(MaxBits - 1))
+    return Combine(of(Left), constant(int64_t{1} << Number->getZExtValue()), Product);
+  if (match(&I, m_And(m_Value(Left), m_APInt(Number))))
+    return ofMask(Left, *Number);
+  if (auto *Extreme = dyn_cast<MinMaxIntrinsic>(&I)) {
+    Intrinsic::ID Id = ICmpInst::isLT(Extreme->getPredicate()) ? Intrinsic::smin : Intrinsic::smax;
+    return Combine(exactly(Extreme->getLHS(), Extreme->isSigned()),
+                   exactly(Extreme->getRHS(), Extreme->isSigned()), Ends(Id, Id));
+  }
+  return std::nullopt;
+}
+
+/// Shapes takes a wide mask to cut off nothing unless a guard fails, so here it must not.
+std::optional<Interval> Intervals::ofMask(Value *Operand, const APInt &Mask) {
+  bool IsNarrow = !Mask.isNegative() && Mask.getActiveBits() < MinGuardedBits;
+  std::optional<Interval> X = Operand ? of(Operand) : std::nullopt;
+  if (X && Mask.isMask() && !IsNarrow)
+    return narrowed(atLeast(*X, 0), Mask.countr_one());
+  if (X && Mask.isNegatedPowerOf2()) {
+    X->Low = B.CreateAnd(X->Low, Mask.getSExtValue());
+    X->High = B.CreateAnd(X->High, Mask.getSExtValue());
+    X->Bits = std::max(X->Bits, Mask.countr_zero());
+    return X;
+  }
+  if (!IsNarrow)
+    return std::nullopt;
+  Interval Result{B.getInt64(0), B.getInt64(Mask.getZExtValue()), Mask.getActiveBits(), FromThread};
+  if (X) {
+    Value *Least = B.CreateBinaryIntrinsic(Intrinsic::smin, X->High, Result.High);
+    Value *High = B.CreateSelect(B.CreateIsNeg(X->Low), Result.High, Least);
+    Result = derived(Result.Low, High, Result.Bits, *X, *X);
+  }
+  return Result;
+}
+
+std::optional<Interval> Intervals::ofDivision(Instruction &I) {
+  bool IsSigned =
+      is_contained({Instruction::SDiv, Instruction::SRem, Instruction::AShr}, I.getOpcode());
+  std::optional<Interval> X = exactly(I.getOperand(0), IsSigned);
+  const APInt *Amount = nullptr;
+  if (X && I.isShift() && match(I.getOperand(1), m_APInt(Amount)) &&
+      Amount->ult(Amount->getBitWidth()))
+    return derived(B.CreateAShr(X->Low, Amount->getZExtValue()),
+                   B.CreateAShr(X->High, Amount->getZExtValue()), X->Bits, *X, *X);
+  std::optional<Interval> Y = exactly(I.getOperand(1), IsSigned);
+  if (!X || !Y || I.isShift())
+    return std::nullopt;
+  X = atLeast(*X, 0);
+  Y = atLeast(*Y, 1);
+  if (I.getOpcode() == Instruction::URem || I.getOpcode() == Instruction::SRem)
+    return derived(
+        B.getInt64(0),
+        B.CreateBinaryIntrinsic(Intrinsic::smin, X->High, B.CreateSub(Y->High, B.getInt64(1))),
+        X->Bits, *X, *Y);
+  auto Divide = [&](Value *Dividend, Value *Divisor) {
+    return B.CreateUDiv(Dividend, B.CreateBinaryIntrinsic(Intrinsic::smax, Divisor, B.getInt64(1)));
+  };
+  return derived(Divide(X->Low, Y->High), Divide(X->High, Y->Low), X->Bits, *X, *Y);
+}
+
+const Loop *Intervals::loopHeadedBy(const PHINode &Phi) const {
+  return Loops.isLoopHeader(Phi.getParent()) ? Loops.getLoopFor(Phi.getParent()) : nullptr;
+}
+
+Value *Intervals::stepOf(PHINode &Counter) const {
+  const Loop *L = loopHeadedBy(Counter);
+  Value *Step = nullptr;
+  return L &&
+                 match(Counter.getIncomingValueForBlock(L->getLoopLatch()),
+                       m_c_Add(m_Specific(&Counter), m_Value(Step))) &&
+                 L->isLoopInvariant(Step)
+             ? Step
+             : nullptr;
+}
+
+std::optional<Interval> Intervals::ofCounter(PHINode &Counter) {
+  Value *StepValue = stepOf(Counter);
+  if (!StepValue)
+    return std::nullopt;
+  const Loop &L = *loopHeadedBy(Counter);
+  std::optional<Interval> Start = of(Counter.getIncomingValueForBlock(L.getLoopPreheader()));
+  std::optional<Interval> Step = of(StepValue), Turns = turnsOf(L);
+  return Start && Step && Turns ? std::optional(sum(*Start, product(*Turns, *Step))) : std::nullopt;
+}
+
+std::optional<Interval> Intervals::turnsOf(const Loop &L) {
+  ICmpInst *Test = L.getLatchCmpInst();
+  if (!Test || !L.isLoopExiting(L.getLoopLatch()))
+    return std::nullopt;
+  bool RepeatsIfTrue = L.getLoopLatch()->getTerminator()->getSuccessor(0) == L.getHeader();
+  CmpInst::Predicate Repeats = RepeatsIfTrue ? Test->getPredicate() : Test->getInversePredicate();
+  Value *Tested = Test->getOperand(0), *BoundValue = Test->getOperand(1);
+  if (L.isLoopInvariant(Tested)) {
+    std::swap(Tested, BoundValue);
+    Repeats = CmpInst::getSwappedPredicate(Repeats);
+  }
+  auto Phis = L.getHeader()->phis();
+  auto Counter = find_if(Phis, [&](PHINode &Phi) {
+    return &Phi == Tested || Phi.getIncomingValueForBlock(L.getLoopLatch()) == Tested;
+  });
+  if (Counter == Phis.end() || !stepOf(*Counter) || !L.isLoopInvariant(BoundValue))
+    return std::nullopt;
+  bool IsSigned = !CmpInst::isUnsigned(Repeats);
+  std::optional<Interval> First = of(Counter->getIncomingValueForBlock(L.getLoopPreheader()));
+  std::optional<Interval> Step = of(stepOf(*Counter)), Bound = exactly(BoundValue, IsSigned);
+  if (!First || !Step || !Bound || ((First->Sources | Step->Sources | Bound->Sources) & FromThread))
+    return std::nullopt;
+  if (Tested != &*Counter)
+    First = sum(*First, *Step);
+
+  // A loop that counts down is the mirror image of one that counts up.
+  bool Falls = match(Step->Low, m_Negative()) && Step->Low == Step->High;
+  Interval Stride = atLeast(product(*Step, constant(Falls ? -1 : 1)), 1);
+  Interval Distance =
+      sum(product(*Bound, constant(Falls ? -1 : 1)), product(*First, constant(Falls ? 1 : -1)));
+  if (Falls)
+    Repeats = CmpInst::getSwappedPredicate(Repeats);
+  if (Repeats == CmpInst::ICMP_NE && match(Stride.High, m_One()))
+    Distance = atLeast(Distance, 0);
+  else if (ICmpInst::isLE(Repeats))
+    Distance = sum(Distance, constant(1));
+  else if (!ICmpInst::isLT(Repeats))
+    return std::nullopt;
+
+  auto AtLeast = [&](Value *V, int64_t Least) {
+    return B.CreateBinaryIntrinsic(Intrinsic::smax, V, B.getInt64(Least));
+  };
+  Value *Divisor = AtLeast(Stride.Low, 1);
+  Value *Last = B.CreateUDiv(
+      B.CreateAdd(AtLeast(Distance.High, 0), B.CreateSub(Divisor, B.getInt64(1))), Divisor);
+  Interval Turns = derived(B.getInt64(0), Last, Distance.Bits, Distance, Stride);
+  Turns.Sources = FromCounter;
+  Turns.Needs = fitted(sum(*First, product(Turns, *Step)), Tested->getType(), IsSigned).Needs;
+  return Turns;
+}
+
+std::optional<PointerInterval> Intervals::ofPointer(Value *Pointer) {
+  if (auto *Step = dyn_cast<GetElementPtrInst>(Pointer)) {
+    std::optional<PointerInterval> From = ofPointer(Step->getPointerOperand());
+    return From ? ofStep(*Step, *From) : From;
+  }
+  if (auto *Phi = dyn_cast<PHINode>(Pointer))
+    return ofMovingPointer(*Phi);
+  if (!isa<Instruction>(Pointer) || !fixed(Pointer).Copy || (fixed(Pointer).Sources & FromBlock))
+    return std::nullopt;
+  return PointerInterval{Pointer, constant(0), Align(Value::MaximumAlignment)};
+}
+
+std::optional<PointerInterval> Intervals::ofStep(GetElementPtrInst &Step, PointerInterval From) {
+  MapVector<Value *, APInt> Indices;
+  APInt Constant(64, 0);
+  if (!Step.collectOffset(Step.getDataLayout(), 64, Indices, Constant))
+    return std::nullopt;
+  From.Offset = sum(From.Offset, constant(Constant.getSExtValue()));
+  From.Alignment = commonAlignment(From.Alignment, Constant.getZExtValue());
+  for (auto &[IndexValue, Scale] : Indices) {
+    std::optional<Interval> Index = exactly(IndexValue, true);
+    if (!Index)
+      return std::nullopt;
+    From.Offset = sum(From.Offset, product(*Index, constant(Scale.getSExtValue())));
+    unsigned Zeros = computeKnownBits(IndexValue, Step.getDataLayout()).countMinTrailingZeros();
+    From.Alignment = commonAlignment(From.Alignment, (Scale << Zeros).getZExtValue());
+  }
+  return From;
+}
+
+std::optional<PointerInterval> Intervals::ofMovingPointer(PHINode &Pointer) {
+  const Loop *L = loopHeadedBy(Pointer);
+  auto *Step = L ? dyn_cast<GetElementPtrInst>(Pointer.getIncomingValueForBlock(L->getLoopLatch()))
+                 : nullptr;
+  if (!Step || Step->getPointerOperand() != &Pointer ||
+      !all_of(Step->indices(), [&](Value *Index) { return L->isLoopInvariant(Index); }))
+    return std::nullopt;
+  std::optional<PointerInterval> Start =
+      ofPointer(Pointer.getIncomingValueForBlock(L->getLoopPreheader()));
+  std::optional<Interval> Turns = turnsOf(*L);
+  if (!Start || !Turns)
+    return std::nullopt;
+  std::optional<PointerInterval> Moved =
+      ofStep(*Step, {Start->Base, constant(0), Start->Alignment});
+  if (Moved)
+    Moved->Offset = sum(Start->Offset, product(*Turns, Moved->Offset));
+  return Moved;
+}
+
+} // namespace waste
