@@ -28,7 +28,7 @@ void sort(thrust::device_vector<int> &keys) { thrust::sort(keys.begin(), keys.en
 """
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, order=True)
 class Run:
     ms: float
     checksum: str
@@ -78,7 +78,7 @@ class Bench:
         rounds = [[run_once(program, way) for way in ways] for _ in range(self.args.rounds)]
         if len({run.checksum for runs in rounds for run in runs}) != 1:
             sys.exit(f"{workload} gives different checksums with {ways}")
-        return [min(runs, key=lambda run: run.ms) for runs in zip(*rounds)]
+        return [min(runs) for runs in zip(*rounds)]
 
     def checks(self) -> None:
         def row(workload: str) -> list[float]:

@@ -112,6 +112,7 @@ private:
       Count(Who);
 
     std::vector<report::Note> Notes;
+    Notes.reserve(Places.size());
     for (auto [Who, Threads] : Places)
       Notes.push_back({exec::placeOf(*Who->Site), report::counted(Threads, "thread") +
                                                       (Threads == 1 ? " waits " : " wait ") +

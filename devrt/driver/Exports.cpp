@@ -33,7 +33,7 @@ template <class Left, class Right> consteval bool haveOneLayout() {
 template <class Declared, class Implemented> constexpr bool Fits = false;
 template <class... Declared, class... Implemented>
 constexpr bool Fits<CUresult (*)(Declared...), cudaError_t (*)(Implemented...)> =
-    (haveOneLayout<Declared, Implemented>() && ...);
+    (haveOneLayout<Declared, Implemented>() && ...); // NOLINT(misc-redundant-expression)
 
 /// Keeps a call from leaving the traces that a call of the runtime API leaves.
 class DriverCall {

@@ -12,9 +12,6 @@ namespace waste::graph {
 /// is never used again, so a stale one is refused and cannot crash.
 template <class Derived, class Handle, uintptr_t Tag> class Registered {
 public:
-  Registered(const Registered &) = delete;
-  Registered &operator=(const Registered &) = delete;
-
   Handle handle() const { return Own; }
 
   static Derived *find(Handle Key) {
@@ -36,6 +33,8 @@ private:
     return TheTable;
   }
 
+  Registered(const Registered &) = delete;
+  Registered &operator=(const Registered &) = delete;
   Registered() {
     const std::lock_guard Guard(table().Lock);
     Own = reinterpret_cast<Handle>(table().LastNumber += alignof(std::max_align_t));

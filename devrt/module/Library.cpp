@@ -33,9 +33,11 @@ bool takeNumber(std::string_view &Text, size_t &Number) {
 /// Adds Input, or the inputs in it if it is a bundle. False if that is damaged.
 bool unbundle(std::string_view Input, std::vector<std::string_view> &Result) {
   const size_t Room = Input.empty() ? PTRDIFF_MAX : Input.size();
-  if (Room < BundleMark.size() ||
-      std::strncmp(Input.data(), BundleMark.data(), BundleMark.size()) !=
-          0) { // NOLINT(bugprone-suspicious-stringview-data-usage)
+  const auto HasMark = [&] {
+    // NOLINTNEXTLINE(bugprone-suspicious-stringview-data-usage)
+    return !std::strncmp(Input.data(), BundleMark.data(), BundleMark.size());
+  };
+  if (Room < BundleMark.size() || !HasMark()) {
     Result.push_back(Input.empty() ? precompiled::extentOf(Input.data())
                                    : Input); // NOLINT(bugprone-suspicious-stringview-data-usage)
     return true;

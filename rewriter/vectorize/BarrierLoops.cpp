@@ -42,14 +42,6 @@ bool isStop(const Value &V) {
   return Kind == Primitive::Barrier || Kind == Primitive::Interleave;
 }
 
-bool dependsOnGridDim(const Value *V, unsigned Depth = 4) {
-  if (primitiveCalledBy(*V) == Primitive::Register)
-    return primitiveIndex(*V) >= GridDim && primitiveIndex(*V) < LaneId;
-  return Depth && isa<BinaryOperator, CastInst>(V) &&
-         any_of(cast<User>(V)->operands(),
-                [&](const Value *Operand) { return dependsOnGridDim(Operand, Depth - 1); });
-}
-
 /// The start of the function counts as stop 0.
 struct Stop {
   BasicBlock *Before = nullptr, *After = nullptr;
@@ -412,31 +404,6 @@ private:
 };
 
 } // namespace
-
-bool interleaveGridStrideLoops(const LoopInfo &Loops) {
-  constexpr unsigned MaxLoops = 4;
-  unsigned Count = 0;
-  for (const Loop *L : Loops) {
-    auto StepsByGrid = [&](PHINode &Phi) {
-      auto *Step = dyn_cast<Instruction>(Phi.getIncomingValueForBlock(L->getLoopLatch()));
-      return Step && isa<BinaryOperator, GetElementPtrInst>(Step) &&
-             any_of(Step->operands(), [](Value *Operand) { return dependsOnGridDim(Operand); });
-    };
-    bool HasBarrier = any_of(L->blocks(), [](BasicBlock *Block) {
-      return any_of(*Block, [](Instruction &I) {
-        std::optional<Primitive> Kind = primitiveCalledBy(I);
-        return Kind && isBarrier(*Kind);
-      });
-    });
-    if (Count == MaxLoops || !L->isInnermost() || HasBarrier ||
-        none_of(L->getHeader()->phis(), StepsByGrid))
-      continue;
-    IRBuilder<> B(L->getHeader(), L->getHeader()->getFirstInsertionPt());
-    createPrimitive(B, Primitive::Interleave);
-    ++Count;
-  }
-  return Count != 0;
-}
 
 std::optional<uint32_t> loopOverWarps(Function &Entry, Target &Cpu) {
   WarpLooper Looper(Entry);

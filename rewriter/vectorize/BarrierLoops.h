@@ -3,15 +3,9 @@
 
 #include "rewriter/lower/Target.h"
 
-#include "llvm/Analysis/LoopInfo.h"
-
 #include <optional>
 
 namespace waste {
-
-/// Marks each grid-stride loop of a thread's code as a place where warps should take turns, so that
-/// together they walk through memory in order. Returns whether there is any.
-bool interleaveGridStrideLoops(const llvm::LoopInfo &Loops);
 
 /// Entry runs one warp, with calls of the Barrier and Interleave primitives. If all warps that have
 /// not finished are sure to meet at the same barriers, this makes it run them all, and returns the

@@ -4,6 +4,7 @@ target_sources(wasteLower PRIVATE
   Conditions.cpp
   ControlFlow.cpp
   Interior.cpp
+  Interleaving.cpp
   Intervals.cpp
   LaneLoops.cpp
   Legality.cpp

@@ -43,6 +43,8 @@ Value *lanesWhere(WarpBuilder &B, Value *Condition) {
                             [&] { return Answer(!HoldsBelow); });
         });
   };
+  if (B.Values.laneBitsOf(Counter))
+    return ByEnds();
   Value *Rises = B.CreateICmp(CmpInst::getStrictPredicate(Below), First, Last);
   return emitFastOrSlow(B, Rises, ByEnds, CompareLanes);
 }

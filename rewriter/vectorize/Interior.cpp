@@ -96,6 +96,8 @@ private:
         assumeUnclamped(*Clamp);
       else if (auto *Choice = dyn_cast<SelectInst>(&I))
         assumeUnclamped(*Choice);
+      else if (primitiveCalledBy(I) == Primitive::Shuffle)
+        countGain(I);
 
     auto *Branch = dyn_cast<BranchInst>(Code.getTerminator());
     const Loop *Around = Loops.getLoopFor(&Code);

@@ -13,7 +13,7 @@ using namespace llvm::PatternMatch;
 namespace waste {
 namespace {
 
-constexpr uint64_t BlocksAhead = 4, TurnsAhead = 2, IterationsAhead = 8;
+constexpr uint64_t BlocksAhead = 4, TurnsAhead = 2;
 constexpr int64_t LineSize = 64;
 
 /// How much a value grows from one turn of a loop to the next, or with no loop, from one block to

@@ -9,6 +9,9 @@
 
 namespace waste {
 
+/// How far a warp fetches ahead in a loop that it runs by itself.
+constexpr uint64_t IterationsAhead = 16;
+
 /// For an access, an i64 that is computed before it: the bytes from its address to the later one.
 using Prefetches = llvm::DenseMap<const llvm::Instruction *, llvm::Value *>;
 

@@ -160,7 +160,6 @@ unsigned Shapes::alignmentOf(const Value *V) const {
   return of(V).Stride ? of(V).AlignLog2 : computeKnownBits(V, Layout).countMinTrailingZeros();
 }
 
-/// If the lanes of a row differ only in some low bits, which are 0 in its base, their number.
 std::optional<unsigned> Shapes::laneBitsOf(const Value *V) const {
   Shape S = of(V);
   if (S.Stride <= 0 || S.Stride > INT32_MAX || S.IsGuarded)

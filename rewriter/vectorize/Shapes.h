@@ -54,6 +54,8 @@ public:
   Shape of(const llvm::Value *V) const { return Known.lookup(V); }
   const WrapGuard *guardOf(const llvm::Instruction &I) const;
   bool hasDivergentBranch(const llvm::BasicBlock &Block) const;
+  /// If the lanes of a row differ only in some low bits, which are 0 in its base, their number.
+  std::optional<unsigned> laneBitsOf(const llvm::Value *V) const;
 
   /// Without assumptions about thread indices, a warp is one row.
   unsigned rowWidth() const;
@@ -74,7 +76,6 @@ private:
 
   Shape combine(const llvm::Instruction &I, int64_t Stride, unsigned AlignLog2) const;
   unsigned alignmentOf(const llvm::Value *V) const;
-  std::optional<unsigned> laneBitsOf(const llvm::Value *V) const;
 
   const llvm::DataLayout &Layout;
   const Linearization &Flow;

@@ -3,6 +3,7 @@
 #include "rewriter/lower/Primitives.h"
 #include "rewriter/vectorize/BarrierLoops.h"
 #include "rewriter/vectorize/Interior.h"
+#include "rewriter/vectorize/Interleaving.h"
 #include "rewriter/vectorize/Legality.h"
 #include "rewriter/vectorize/WarpBuilder.h"
 
@@ -52,6 +53,8 @@ Vectorized vectorizeBody(KernelCopy &Kernel, Function &Body, unsigned RowWidth, 
   if (MayLoop && interleaveGridStrideLoops(Loops))
     Flags |= abi::HasBarriers;
   Prefetches Ahead = planPrefetches(Body, Loops);
+  if (MayLoop && interleaveColumnWalks(Loops, Ahead))
+    Flags |= abi::HasBarriers;
   Linearization Flow(Body, Loops);
   Shapes Values(Body, Flow, RowWidth);
   if (std::optional<SourceMessage> Obstacle = findObstacle(Kernel, Body, Loops, Flow, Values))

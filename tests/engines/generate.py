@@ -130,7 +130,8 @@ class KernelWriter:
             f"{target} ^= {self.value()};\n", f"own[{self.value(0)} % 6] = {self.value(1)};\n",
             f"out[g * Slots + {self.number(4)}] += {self.value(1)};\n",
             f"r = Record{{(unsigned char){target}, (short){self.value(1)}, r.word + r.tag}};\n",
-            f"atomicAdd(&counters[{self.pick('3', 't & 7', target + ' % 32')}], {self.value(0)});\n",
+            f"atomicAdd(&counters[{self.pick('3', 't & 7', target + ' % 32')}], "
+            f"{self.value(0)});\n",
             f"atomicMax(&counters[{self.pick('40', '41 + t % 4')}], {self.value(0)});\n",
             f"{target} += descend({target}, {self.small()} % 3);\n"
             if self.chance.random() < 0.2 else f"{target} *= 5;\n",
@@ -146,7 +147,8 @@ class KernelWriter:
         if depth and roll < 0.25:
             return f"if ((n + blockIdx.x) & {self.number(4)}) {{\n{self.phase(depth - 1)}}}\n"
         if roll < 0.45:
-            reads = " + ".join(f"tile[{self.tile_index()}]" for _ in range(self.chance.randint(1, 3)))
+            count = self.chance.randint(1, 3)
+            reads = " + ".join(f"tile[{self.tile_index()}]" for _ in range(count))
             return (f"tile[t] = {self.value(1)};\n__syncthreads();\n"
                     f"if ({self.condition()}) {target} += {reads};\n__syncthreads();\n")
         if roll < 0.5:
