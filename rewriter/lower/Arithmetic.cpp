@@ -38,15 +38,16 @@ Value *guardDivision(IRBuilderBase &B, BinaryOperator &Division) {
     return nullptr;
   Type *Integer = Division.getType();
   Constant *AllOnes = Constant::getAllOnesValue(Integer);
-  Value *ByZero = B.CreateIsNull(Divisor), *Traps = ByZero;
+  // The tests look only at the divisor, which is often the same for all lanes.
+  Value *ByZero = B.CreateIsNull(Divisor), *Traps = ByZero, *Special = AllOnes;
   if (Division.getOpcode() == Instruction::SDiv || Division.getOpcode() == Instruction::SRem) {
-    Constant *Lowest =
-        ConstantInt::get(Integer, APInt::getSignedMinValue(Integer->getScalarSizeInBits()));
-    Value *IsLowest = B.CreateICmpEQ(Dividend, Lowest);
-    Traps = B.CreateOr(ByZero, B.CreateAnd(IsLowest, B.CreateICmpEQ(Divisor, AllOnes)));
+    Traps = B.CreateOr(ByZero, B.CreateICmpEQ(Divisor, AllOnes));
+    Value *ByMinusOne = Division.getOpcode() == Instruction::SDiv ? B.CreateNeg(Dividend)
+                                                                  : Constant::getNullValue(Integer);
+    Special = B.CreateSelect(ByZero, AllOnes, ByMinusOne);
   }
   Value *Safe = B.CreateSelect(Traps, ConstantInt::get(Integer, 1), Divisor);
-  return B.CreateSelect(ByZero, AllOnes, B.CreateBinOp(Division.getOpcode(), Dividend, Safe));
+  return B.CreateSelect(Traps, Special, B.CreateBinOp(Division.getOpcode(), Dividend, Safe));
 }
 
 /// Spelt out, because x86 takes the saturating intrinsics apart lane by lane.

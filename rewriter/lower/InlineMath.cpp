@@ -63,6 +63,18 @@ Value *emitExp(IRBuilderBase &B, Value *X) {
   return Result;
 }
 
+// tanh(x) = 1 - 2 / (e^2x + 1), which near 0 would lose its digits.
+Value *emitTanh(IRBuilderBase &B, Value *X) {
+  Floats F(B, X->getType());
+  Value *Size = B.CreateUnaryIntrinsic(Intrinsic::fabs, X), *Square = B.CreateFMul(X, X);
+  Value *Tail = F.polynomial(
+      Square, {-0x1.750ce2p-8F, 0x1.51f8cep-6F, -0x1.b835a4p-5F, 0x1.1106f6p-3F, -0x1.555532p-2F});
+  Value *Near = F.fma(B.CreateFMul(Tail, Square), Size, Size);
+  Value *Power = emitExp(B, B.CreateFAdd(Size, Size));
+  Value *Far = B.CreateFSub(F(1), B.CreateFDiv(F(2), B.CreateFAdd(Power, F(1))));
+  return B.CreateCopySign(B.CreateSelect(B.CreateFCmpOLT(Size, F(0.625F)), Near, Far), X);
+}
+
 // log(x) = n * ln(2) + log(1 + f), with |f| <= 1/3.
 Value *emitLog(IRBuilderBase &B, Value *X) {
   using Limits = std::numeric_limits<float>;

@@ -22,6 +22,9 @@ constexpr SleefFunction SleefFunctions[] = {
 #include "rewriter/ir/DeviceLibrary.def"
 };
 
+constexpr std::pair<StringLiteral, Value *(*)(IRBuilderBase &, Value *)> InlineFunctions[] = {
+    {"exp", emitExp}, {"log", emitLog}, {"tanh", emitTanh}};
+
 /// Knows sinf, sin and llvm.sin.* alike.
 const SleefFunction *sleefFunctionOf(const Instruction &I) {
   const auto *Call = dyn_cast<CallInst>(&I);
@@ -60,8 +63,9 @@ Value *callSleef(IRBuilderBase &B, const CallInst &Original, ArrayRef<Value *> A
   const SleefFunction &Row = *sleefFunctionOf(Original);
   InstructionSet Set = instructionSetOf(CpuLevel);
   Type *Real = Original.getType();
-  if (Real->isFloatTy() && CpuLevel >= abi::Avx2Level && (Row.Name == "exp" || Row.Name == "log"))
-    return (Row.Name == "exp" ? emitExp : emitLog)(B, Arguments[0]);
+  for (auto [Name, Emit] : InlineFunctions)
+    if (Row.Name == Name && Real->isFloatTy() && CpuLevel >= abi::Avx2Level)
+      return Emit(B, Arguments[0]);
   bool IsVector = Arguments[0]->getType()->isVectorTy();
   unsigned Width = IsVector ? Set.VectorBits / Real->getScalarSizeInBits() : 1;
   std::string Name = formatv("Sleef_{0}{1}{2}_{3}{4}", Row.Name, Real->isFloatTy() ? 'f' : 'd',

@@ -51,11 +51,21 @@ Value *divideAsDoubles(WarpBuilder &B, Instruction &I) {
   bool IsSigned = I.getOpcode() == Instruction::SDiv || I.getOpcode() == Instruction::SRem;
   auto ToReal = [&](Value *Integer) {
     return B.CreateCast(IsSigned ? Instruction::SIToFP : Instruction::UIToFP, Integer,
-                        wideTypeOf(B.getDoubleTy()));
+                        Integer->getType()->getWithNewType(B.getDoubleTy()));
   };
-  Value *RealDividend = ToReal(Dividend);
-  Value *Quotient = B.CreateCast(IsSigned ? Instruction::FPToSI : Instruction::FPToUI,
-                                 B.CreateFDiv(RealDividend, ToReal(Divisor)), Dividend->getType());
+  Value *Real = ToReal(Dividend);
+  if (B.Values.of(I.getOperand(1)).isUniform()) {
+    // Half a unit away from 0 keeps the product clear of whole numbers, however it is rounded.
+    Value *Half = ConstantFP::get(Real->getType(), 0.5);
+    Value *Inverse =
+        B.CreateFDiv(ConstantFP::get(B.getDoubleTy(), 1), ToReal(B.rowOf(I.getOperand(1))));
+    Real = B.CreateFAdd(Real, IsSigned ? B.CreateCopySign(Half, Real) : Half);
+    Real = B.CreateFMul(Real, B.CreateVectorSplat(abi::WarpSize, Inverse));
+  } else {
+    Real = B.CreateFDiv(Real, ToReal(Divisor));
+  }
+  Value *Quotient =
+      B.CreateCast(IsSigned ? Instruction::FPToSI : Instruction::FPToUI, Real, Dividend->getType());
   if (I.getOpcode() == Instruction::SDiv || I.getOpcode() == Instruction::UDiv)
     return Quotient;
   return B.CreateSub(Dividend, B.CreateMul(Quotient, Divisor));

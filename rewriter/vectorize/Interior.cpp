@@ -74,17 +74,18 @@ private:
 
   void assumeFullWarps(unsigned RowWidth) {
     Value *Width = Bounds.registerValue(BlockDim);
-    if (RowWidth == abi::WarpSize) {
-      need(B.CreateIsNull(B.CreateAnd(Width, abi::WarpSize - 1)));
-      return;
-    }
     Value *Rows =
         B.CreateMul(Bounds.registerValue(BlockDim + 1), Bounds.registerValue(BlockDim + 2));
-    need(B.CreateICmpEQ(Width, B.getInt64(RowWidth)));
+    bool IsWide = RowWidth == abi::WarpSize;
+    need(IsWide ? B.CreateIsNull(B.CreateAnd(Width, RowWidth - 1))
+                : B.CreateICmpEQ(Width, B.getInt64(RowWidth)));
     need(B.CreateIsNull(B.CreateAnd(Rows, abi::WarpSize / RowWidth - 1)));
     for (Instruction &I : instructions(Body))
-      if (primitiveCalledBy(I) == Primitive::Register && primitiveIndex(I) == BlockDim)
-        I.replaceAllUsesWith(B.getInt32(RowWidth));
+      if (primitiveCalledBy(I) == Primitive::Register && primitiveIndex(I) == BlockDim) {
+        Value *Known =
+            IsWide ? IRBuilder<>(I.getNextNode()).CreateAnd(&I, -RowWidth) : B.getInt32(RowWidth);
+        I.replaceUsesWithIf(Known, [&](Use &U) { return U.getUser() != Known; });
+      }
   }
 
   /// Returns the next block that all threads run.
@@ -96,6 +97,8 @@ private:
         assumeUnclamped(*Clamp);
       else if (auto *Choice = dyn_cast<SelectInst>(&I))
         assumeUnclamped(*Choice);
+      else if (I.getOpcode() == Instruction::SDiv || I.getOpcode() == Instruction::SRem)
+        assumeUnsigned(I);
       else if (primitiveCalledBy(I) == Primitive::Shuffle)
         countGain(I);
 
@@ -190,6 +193,22 @@ private:
         assume(Choice.getCondition(), Holds);
     if (auto *Known = dyn_cast<ConstantInt>(Choice.getCondition()))
       Choice.replaceAllUsesWith(Choice.getOperand(Known->isOne() ? 1 : 2));
+  }
+
+  /// As a shift and a mask, `i / 32` is the same along a row and `i % 32` counts its lanes.
+  void assumeUnsigned(Instruction &Division) {
+    const APInt *Divisor = nullptr;
+    Value *Dividend = Division.getOperand(0);
+    std::optional<Interval> X = Bounds.exactly(Dividend, true);
+    if (!X || !(X->Sources & FromThread) || !match(Division.getOperand(1), m_Power2(Divisor)) ||
+        Divisor->isNegative())
+      return;
+    need(B.CreateIsNotNeg(X->Low), {&*X});
+    IRBuilder<> InBody(&Division);
+    Division.replaceAllUsesWith(Division.getOpcode() == Instruction::SDiv
+                                    ? InBody.CreateLShr(Dividend, Divisor->logBase2())
+                                    : InBody.CreateAnd(Dividend, *Divisor - 1));
+    Gain += GainInLoop;
   }
 
   Value *sizeOf(Value &Object) {

@@ -185,11 +185,10 @@ std::optional<Interval> Intervals::compute(Instruction &I) {
   auto Difference = [&](const Interval &X, const Interval &Y) {
     return sum(X, product(Y, constant(-1)));
   };
-  auto Ends = [&](Intrinsic::ID OfLows, Intrinsic::ID OfHighs) {
-    return [=, this](const Interval &X, const Interval &Y) {
-      return derived(B.CreateBinaryIntrinsic(OfLows, X.Low, Y.Low),
-                     B.CreateBinaryIntrinsic(OfHighs, X.High, Y.High), std::max(X.Bits, Y.Bits), X,
-                     Y);
+  auto OnEnds = [](auto Operation) {
+    return [=](const Interval &X, const Interval &Y) {
+      return derived(Operation(X.Low, Y.Low), Operation(X.High, Y.High), std::max(X.Bits, Y.Bits),
+                     X, Y);
     };
   };
   if (match(&I, m_Add(m_Value(Left), m_Value(Right))) ||
@@ -206,10 +205,15 @@ std::optional<Interval> Intervals::compute(Instruction &I) {
     return Combine(of(Left), constant(int64_t{1} << Number->getZExtValue()), Product);
   if (match(&I, m_And(m_Value(Left), m_APInt(Number))))
     return ofMask(Left, *Number);
+  if (auto *Choice = dyn_cast<SelectInst>(&I))
+    if (Value *Condition = fixedValueOf(Choice->getCondition()))
+      return Combine(of(Choice->getTrueValue()), of(Choice->getFalseValue()),
+                     OnEnds([&](Value *X, Value *Y) { return B.CreateSelect(Condition, X, Y); }));
   if (auto *Extreme = dyn_cast<MinMaxIntrinsic>(&I)) {
     Intrinsic::ID Id = ICmpInst::isLT(Extreme->getPredicate()) ? Intrinsic::smin : Intrinsic::smax;
     return Combine(exactly(Extreme->getLHS(), Extreme->isSigned()),
-                   exactly(Extreme->getRHS(), Extreme->isSigned()), Ends(Id, Id));
+                   exactly(Extreme->getRHS(), Extreme->isSigned()),
+                   OnEnds([&](Value *X, Value *Y) { return B.CreateBinaryIntrinsic(Id, X, Y); }));
   }
   return std::nullopt;
 }

@@ -41,8 +41,8 @@ uint32_t laneStrideOf(const AllocaInst &Local) {
   return alignTo(std::max(1U, localSizeOf(Local)), Local.getAlign());
 }
 
-Shapes::Shapes(Function &F, Linearization &Flow, unsigned RowWidth)
-    : Layout(F.getDataLayout()), Flow(Flow), AskedRowWidth(RowWidth) {
+Shapes::Shapes(Function &F, Linearization &Flow, unsigned RowWidth, unsigned Pieces)
+    : Layout(F.getDataLayout()), Flow(Flow), AskedRowWidth(RowWidth), Pieces(Pieces) {
   for (bool Changed = true; Changed;) {
     Changed = false;
     for (BasicBlock *Block : Flow.order())
@@ -59,7 +59,9 @@ Shapes::Shapes(Function &F, Linearization &Flow, unsigned RowWidth)
   }
 }
 
-unsigned Shapes::rowWidth() const { return knowsThreadIndices() ? AskedRowWidth : abi::WarpSize; }
+unsigned Shapes::rowWidth() const {
+  return knowsThreadIndices() ? AskedRowWidth / Pieces : abi::WarpSize;
+}
 
 unsigned Shapes::rowCount() const { return abi::WarpSize / rowWidth(); }
 
@@ -127,7 +129,7 @@ Shape Shapes::inferCall(CallInst &Call) const {
 }
 
 Shape Shapes::inferRegister(unsigned Register) const {
-  Shape Counting{.Stride = 1, .RowsDiffer = false, .AlignLog2 = Log2_32(rowWidth())};
+  Shape Counting{.Stride = 1, .RowsDiffer = Pieces > 1, .AlignLog2 = Log2_32(rowWidth())};
   if (Register == LaneId) {
     Counting.RowsDiffer = rowCount() > 1;
     return Counting;
@@ -136,7 +138,7 @@ Shape Shapes::inferRegister(unsigned Register) const {
     return {};
   if (!knowsThreadIndices())
     return Shape::varying();
-  return Register == ThreadIdx ? Counting : Shape{.RowsDiffer = rowCount() > 1};
+  return Register == ThreadIdx ? Counting : Shape{.RowsDiffer = hasNarrowBlocks()};
 }
 
 /// The linear shape with this stride that follows from I's operands.

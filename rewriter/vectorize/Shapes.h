@@ -15,6 +15,7 @@
 // branches and the phis that they make varying are found in the same loop.
 #pragma once
 
+#include "devrt/abi/KernelABI.h"
 #include "rewriter/vectorize/Linearization.h"
 
 #include "llvm/IR/Instructions.h"
@@ -48,8 +49,9 @@ struct WrapGuard {
 
 class Shapes {
 public:
-  /// F must be in LCSSA form. Completes Flow along the way.
-  Shapes(llvm::Function &F, Linearization &Flow, unsigned RowWidth);
+  /// F must be in LCSSA form. Completes Flow along the way. Each of the rows that abi::Code speaks
+  /// of is taken as Pieces rows.
+  Shapes(llvm::Function &F, Linearization &Flow, unsigned RowWidth, unsigned Pieces = 1);
 
   Shape of(const llvm::Value *V) const { return Known.lookup(V); }
   const WrapGuard *guardOf(const llvm::Instruction &I) const;
@@ -61,6 +63,8 @@ public:
   unsigned rowWidth() const;
   unsigned rowCount() const;
   bool knowsThreadIndices() const { return AskedRowWidth > 1; }
+  /// Whether threadIdx.x starts from 0 in every row.
+  bool hasNarrowBlocks() const { return AskedRowWidth < abi::WarpSize; }
 
 private:
   Shape infer(llvm::Instruction &I);
@@ -79,7 +83,7 @@ private:
 
   const llvm::DataLayout &Layout;
   const Linearization &Flow;
-  unsigned AskedRowWidth;
+  unsigned AskedRowWidth, Pieces;
   llvm::DenseMap<const llvm::Value *, Shape> Known;
   llvm::DenseMap<const llvm::Instruction *, WrapGuard> Guards;
 };

@@ -5,14 +5,16 @@
 #include "rewriter/vectorize/Interior.h"
 #include "rewriter/vectorize/Interleaving.h"
 #include "rewriter/vectorize/Legality.h"
-#include "rewriter/vectorize/WarpBuilder.h"
+#include "rewriter/vectorize/WarpAccesses.h"
 
 #include "llvm/IR/Dominators.h"
 #include "llvm/IR/InstIterator.h"
+#include "llvm/IR/PatternMatch.h"
 #include "llvm/Transforms/Utils/BasicBlockUtils.h"
 #include "llvm/Transforms/Utils/Cloning.h"
 
 using namespace llvm;
+using namespace llvm::PatternMatch;
 
 namespace waste {
 namespace {
@@ -44,6 +46,34 @@ BodyCopy copyBody(KernelCopy &Kernel) {
   return Body;
 }
 
+/// A kernel that makes rows of its own, as `threadIdx.x / 16` and `threadIdx.x % 16` do, gathers
+/// unless ours are as short. Returns into how many pieces to cut them.
+unsigned choosePieces(const KernelCopy &Kernel, Function &Body, const LoopInfo &Loops,
+                      unsigned RowWidth) {
+  auto CostWith = [&](unsigned Pieces) -> uint64_t {
+    Linearization Flow(Body, Loops);
+    Shapes Values(Body, Flow, RowWidth, Pieces);
+    uint64_t Cost = 0;
+    for (Instruction &I : instructions(Body))
+      if (std::optional<Access> Found = Access::of(I))
+        Cost += uint64_t{costOf(Values, *Found)}
+                << 3 * std::min(Loops.getLoopDepth(I.getParent()), 4U);
+    return Pieces > 1 && findObstacle(Kernel, Body, Loops, Flow, Values) ? UINT64_MAX : Cost;
+  };
+  auto CutsWarp = [](Instruction &I) {
+    const APInt *Fixed = nullptr;
+    return (match(&I, m_Shr(m_Value(), m_APInt(Fixed))) && (*Fixed == 3 || *Fixed == 4)) ||
+           (match(&I, m_And(m_Value(), m_APInt(Fixed))) && (*Fixed == 7 || *Fixed == 15));
+  };
+  if (RowWidth != abi::WarpSize || Kernel.program().Way.RaisesEvents ||
+      none_of(instructions(Body), CutsWarp))
+    return 1;
+  std::pair<uint64_t, unsigned> Best{CostWith(1) * 3 / 4, 1};
+  for (unsigned Pieces : {2, 4})
+    Best = std::min(Best, {CostWith(Pieces), Pieces});
+  return Best.second;
+}
+
 Vectorized vectorizeBody(KernelCopy &Kernel, Function &Body, unsigned RowWidth, bool IsInterior) {
   Program &Whole = Kernel.program();
   LoopInfo Loops{DominatorTree(Body)};
@@ -56,7 +86,7 @@ Vectorized vectorizeBody(KernelCopy &Kernel, Function &Body, unsigned RowWidth, 
   if (MayLoop && interleaveColumnWalks(Loops, Ahead))
     Flags |= abi::HasBarriers;
   Linearization Flow(Body, Loops);
-  Shapes Values(Body, Flow, RowWidth);
+  Shapes Values(Body, Flow, RowWidth, choosePieces(Kernel, Body, Loops, RowWidth));
   if (std::optional<SourceMessage> Obstacle = findObstacle(Kernel, Body, Loops, Flow, Values))
     return *Obstacle;
 

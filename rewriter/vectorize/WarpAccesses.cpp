@@ -23,8 +23,8 @@ namespace {
 
 /// Up to this many elements apart, lanes are cheaper to shuffle out of whole vectors than to
 /// gather.
-constexpr int64_t MaxStep = 4;
-static_assert(MaxStep * sizeof(uint64_t) * abi::WarpSize <= abi::SharedGap);
+constexpr int64_t MaxStep = 8, MaxStride = 32;
+static_assert(MaxStride * abi::WarpSize <= abi::SharedGap);
 
 bool isVectorElement(const Access &A) {
   return isPowerOf2_32(A.Size) && A.Size <= sizeof(uint64_t) &&
@@ -54,12 +54,12 @@ bool isScalarLoad(const WarpBuilder &B, const Access &A) {
   return A.Kind == abi::AccessKind::Read && !B.Values.of(A.Operation).IsVarying;
 }
 
-bool hasSmallStep(const WarpBuilder &B, const Access &A) {
-  Shape Address = B.Values.of(A.Address);
+bool hasSmallStep(const Shapes &Values, const Access &A) {
+  Shape Address = Values.of(A.Address);
   int64_t Step = Address.Stride / A.Size;
   return !isa_and_nonnull<AllocaInst, Argument>(A.Object) && !Address.IsVarying &&
          Address.Stride == Step * A.Size && Step != 0 && Step >= -1 && Step <= MaxStep &&
-         isAligned(A.Required, Address.Stride);
+         Address.Stride <= MaxStride && isAligned(A.Required, Address.Stride);
 }
 
 /// The reduction that joins the operands of an integer atomic operation, if there is one.
@@ -323,7 +323,7 @@ private:
     if (Where.Scale > 1 && Address.isUniform())
       define(emitInterleaved());
     else
-      define(hasSmallStep(B, A) ? emitRows() : emitScattered());
+      define(hasSmallStep(B.Values, A) ? emitRows() : emitScattered());
   }
 
   Value *emitInterleaved() {
@@ -447,7 +447,7 @@ private:
     Value *Offsets = A.Object ? narrowed(A.Address) : Check.offsetOf(B.vectorOf(A.Address));
     auto Move = [&] {
       if (!A.Object)
-        return moveMaybeContiguous(Check.memory(), Offsets);
+        return moveMaybeRegular(Check.memory(), Offsets);
       return moveScattered(Where.Base, placed(Offsets, B.ramp(B.getInt32Ty(), 1)));
     };
     if (isInBounds(I))
@@ -459,30 +459,66 @@ private:
     });
   }
 
-  /// Indices such as `i / width * pitch + i % width` are contiguous in most warps.
-  Value *moveMaybeContiguous(Value *Memory, Value *Offsets) {
+  /// Indices such as `i / width` and `i % width` are the same or contiguous in most rows.
+  Value *moveMaybeRegular(Value *Memory, Value *Offsets) {
+    auto Scatter = [&] { return moveScattered(Memory, Offsets); };
     if (!Address.IsVarying)
-      return moveScattered(Memory, Offsets);
-    Value *First = B.CreateFreeze(B.CreateExtractElement(Offsets, uint64_t{0}));
-    Value *Expected =
-        B.CreateAdd(B.CreateVectorSplat(abi::WarpSize, First), B.ramp(B.getInt64Ty(), A.Size));
-    auto MoveRow = [&]() -> Value * {
-      Value *Row = B.CreatePtrAdd(Memory, First);
-      if (IsLoad)
-        return B.CreateMaskedLoad(wideTypeOf(A.Data), Row, A.Alignment, B.lanesOf(B.Mask));
-      storeElements(Row, Data, B.lanesOf(B.Mask), true);
-      return nullptr;
+      return Scatter();
+    unsigned Width = B.Values.rowWidth();
+    Offsets = B.CreateFreeze(Offsets);
+    SmallVector<int> FirstOfRow;
+    for (unsigned Lane = 0; Lane < abi::WarpSize; ++Lane)
+      FirstOfRow.push_back(static_cast<int>(Lane - Lane % Width));
+    Value *Distances = B.CreateSub(Offsets, B.CreateShuffleVector(Offsets, FirstOfRow));
+    auto HasStride = [&](int64_t Stride) {
+      return B.CreateIsNull(
+          B.activeBitsOf(B.CreateICmpNE(Distances, B.ramp(B.getInt64Ty(), Stride, Width))));
     };
-    return emitIfElse(B, B.CreateIsNull(B.activeBitsOf(B.CreateICmpNE(Offsets, Expected))), MoveRow,
-                      [&] { return moveScattered(Memory, Offsets); });
+    auto MoveRows = [&]() -> Value * {
+      SmallVector<Value *> Rows;
+      for (unsigned First = 0; First < abi::WarpSize; First += Width) {
+        auto PartOf = [&](Value *Lanes) {
+          return B.CreateShuffleVector(Lanes, createSequentialMask(First, Width, 0));
+        };
+        Value *Row = B.CreatePtrAdd(Memory, B.CreateExtractElement(Offsets, First));
+        Value *Wanted = PartOf(B.lanesOf(B.Mask));
+        if (IsLoad)
+          Rows.push_back(
+              B.CreateMaskedLoad(FixedVectorType::get(A.Data, Width), Row, A.Alignment, Wanted));
+        else
+          storeElements(Row, PartOf(Data), Wanted, true);
+      }
+      return !IsLoad ? nullptr : Rows.size() == 1 ? Rows[0] : concatenateVectors(B, Rows);
+    };
+    auto LoadOne = [&] {
+      Value *One = B.CreatePtrAdd(Memory, B.CreateExtractElement(Offsets, uint64_t{0}));
+      return B.CreateVectorSplat(abi::WarpSize,
+                                 B.CreateAlignedLoad(A.Data, One, A.Alignment, I.isVolatile()));
+    };
+    return emitIfElse(B, HasStride(A.Size), MoveRows, [&] {
+      return IsLoad && Width == abi::WarpSize ? emitIfElse(B, HasStride(0), LoadOne, Scatter)
+                                              : Scatter();
+    });
   }
 
   Value *moveScattered(Value *Memory, Value *Offsets) {
     Value *Pointers = B.CreateGEP(B.getInt8Ty(), Memory, Offsets);
-    if (IsLoad)
+    if (!IsLoad) {
+      B.CreateMaskedScatter(Data, Pointers, A.Alignment, B.lanesOf(B.Mask));
+      return nullptr;
+    }
+    constexpr Align Word = Align::Constant<sizeof(uint32_t)>();
+    if (A.Size >= Word.value() || A.Alignment < A.Size)
       return B.CreateMaskedGather(wideTypeOf(A.Data), Pointers, A.Alignment, B.lanesOf(B.Mask));
-    B.CreateMaskedScatter(Data, Pointers, A.Alignment, B.lanesOf(B.Mask));
-    return nullptr;
+
+    // x86 gathers nothing smaller than a word. An aligned one never leaves its page.
+    Type *Words = wideTypeOf(B.getInt32Ty());
+    Value *Skipped = B.CreateAnd(B.CreatePtrToInt(Pointers, Words), Word.value() - 1);
+    Value *Around = B.CreateMaskedGather(
+        Words, B.CreateGEP(B.getInt8Ty(), Pointers, B.CreateNeg(Skipped)), Word, B.lanesOf(B.Mask));
+    Value *Bits = B.CreateTrunc(B.CreateLShr(Around, B.CreateShl(Skipped, 3)),
+                                wideTypeOf(B.getIntNTy(8 * A.Size)));
+    return B.CreateBitCast(Bits, wideTypeOf(A.Data));
   }
 
   Value *emitSlowPath(const AccessCheck &Check, Value *Offsets = nullptr) {
@@ -529,7 +565,16 @@ bool movesRows(const WarpBuilder &B, const Access &A) {
     return false;
   if (A.Operation->isAtomic() || A.Operation->isVolatile() || isa_and_nonnull<Argument>(A.Object))
     return false;
-  return isScalarLoad(B, A) || (isVectorElement(A) && hasSmallStep(B, A));
+  return isScalarLoad(B, A) || (isVectorElement(A) && hasSmallStep(B.Values, A));
+}
+
+unsigned costOf(const Shapes &Values, const Access &A) {
+  Shape Address = Values.of(A.Address);
+  if (Address.isUniform())
+    return 1;
+  if (isa_and_nonnull<AllocaInst>(A.Object) || !(Address.isRowUniform() || hasSmallStep(Values, A)))
+    return abi::WarpSize;
+  return 2 * Values.rowCount();
 }
 
 CheckedRows checkRows(WarpBuilder &B, const Access &A, int64_t Low, int64_t High) {

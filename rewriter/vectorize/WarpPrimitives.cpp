@@ -26,8 +26,12 @@ void emitThreadRegister(WarpBuilder &B, CallInst &Call) {
   }
   WarpValue Result;
   for (unsigned Row = 0; Row < B.rowsOf(&Call); ++Row) {
-    if (Register == LaneId || (Register == ThreadIdx && Width < abi::WarpSize)) {
+    if (Register == LaneId || (Register == ThreadIdx && B.Values.hasNarrowBlocks())) {
       Result.Rows.push_back(B.getInt32(Row * Width));
+      continue;
+    }
+    if (Register == ThreadIdx && Row != 0) {
+      Result.Rows.push_back(B.CreateNUWAdd(Result.Rows[0], B.getInt32(Row * Width)));
       continue;
     }
     LoadInst *Base =

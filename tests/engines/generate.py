@@ -71,13 +71,17 @@ class KernelWriter:
             f"(u32)g + 1u - (u32)(n > {self.number(600)})", f"{self.pick(*VARIABLES)} % 1000",
             "(unsigned char)(g + 250)", "(int)threadIdx.y * n + (int)threadIdx.x & 4095",
             f"(int)threadIdx.y * 70 + (int)threadIdx.x + {self.number(3)}",
-            "(g + 0xfffffff0u) % 512", "g / 3 * 5 + g % 3")
+            "(g + 0xfffffff0u) % 512", "g / 3 * 5 + g % 3",
+            f"min(max(g - {self.number(70)}, 0), n)", "(g + n - 1) % (n + 1)", "g / (n % 50 + 1)",
+            "(g > 0 ? g - 1 : n)", "t / 16 * 40 + t % 16", "t % 8 + (t >> 3) * 9", "g * 6 + 5",
+            f"(g - {self.number(99)}) / 32 + (g - 40) % 32", f"{self.small()} * (n % 30) + t")
 
     def value(self, depth: int = 2) -> str:
         if depth == 0:
             return self.pick(*VARIABLES, *VARIABLES, f"(u32){self.small()}", "(u32)g",
                              f"in[{self.index()}]", f"in[{self.index()}]", "r.word", "(u32)r.low",
                              f"own[{self.pick(*VARIABLES, self.small())} % 6]",
+                             f"(u32)((const {self.pick('char', 'short')} *)in)[{self.index()}]",
                              f"{self.number(1 << 32)}u")
         x, y = self.value(depth - 1), self.value(self.chance.randrange(depth))
         return self.pick(
@@ -86,6 +90,7 @@ class KernelWriter:
             f"(u32)({self.pick('short', 'signed char', 'unsigned short')}){x}",
             f"(u32)((unsigned long long){x} * {y} >> 20)", f"min({x}, {y})", f"(u32)__popc({x})",
             f"({self.condition(0)} ? {x} : {y})", f"(u32)((float)({x} & 1023) * 0.5f)",
+            f"(u32)((int)({x} | 1) {self.pick('/', '%')} (n % 7 * 2 - 5))",
             f"(in[g] + in[g + 1] + in[g - 1] + {x})", x)
 
     def condition(self, depth: int = 1) -> str:
@@ -102,7 +107,10 @@ class KernelWriter:
         self.names += 1
         name = f"i{self.names}"
         self.counters.append(name)
-        text = f"for (int {name} = 0; {name} < {limit}; ++{name}) {{\n{body()}}}\n"
+        head = self.pick(
+            f"0; {name} < {limit}; ++{name}", f"0; {name} < {limit}; ++{name}",
+            f"{limit}; {name} > 0; --{name}", f"1; {name} <= ({limit}) * 3; {name} += n % 3 + 2")
+        text = f"for (int {name} = {head}) {{\n{body()}}}\n"
         self.counters.pop()
         return text
 
@@ -117,7 +125,7 @@ class KernelWriter:
             text = f"if ({self.condition()}) {{\n{self.statements(depth - 1, in_loop)}}}"
             return text + self.pick("\n", f" else {{\n{self.statements(depth - 1, in_loop)}}}\n")
         if depth and roll < 0.4:
-            limit = self.pick("3", "n % 4", f"(int)(in[{self.index()}] % 5)", "t % 3")
+            limit = self.pick("3", "n % 4", "n % 40", f"(int)(in[{self.index()}] % 5)", "t % 3")
             return self.loop(limit, lambda: self.statements(depth - 1, True))
         if depth and roll < 0.45:
             arms = "".join(f"case {n}: {{\n{self.statement(0, False)}}}{self.pick('', 'break;')}\n"

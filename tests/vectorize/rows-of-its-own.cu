@@ -1,0 +1,17 @@
+// A flat block that divides itself into rows of 16 needs no gather, and neither does a struct.
+// RUN: rm -rf %t && mkdir %t && cd %t
+// RUN: %wastecc -c --keep %s
+// RUN: FileCheck %s --implicit-check-not=gather --implicit-check-not=scatter < rows-of-its-own.lowered.ll
+
+// CHECK: define {{.*}}tiles{{.*}}rows32
+__global__ void tiles(const float *in, float *out, int pitch) {
+  int row = threadIdx.x / 16, column = threadIdx.x % 16;
+  out[row * pitch + column] = in[row] * in[column];
+}
+
+struct Particle {
+  float x, y, z, dx, dy, dz;
+};
+
+// CHECK: define {{.*}}move{{.*}}rows32
+__global__ void move(Particle *all) { all[threadIdx.x].x += all[threadIdx.x].dx; }
