@@ -13,6 +13,7 @@
 #include "llvm/ADT/SetVector.h"
 #include "llvm/Analysis/LoopInfo.h"
 #include "llvm/Analysis/ValueTracking.h"
+#include "llvm/IR/DebugInfoMetadata.h"
 #include "llvm/IR/Dominators.h"
 #include "llvm/IR/InstIterator.h"
 #include "llvm/IR/IntrinsicInst.h"
@@ -77,6 +78,19 @@ bool isReadOnlyOrPrivate(const Value *Pointer) {
   return isKnownObject(*Object);
 }
 
+/// Unlike Loop::contains, this holds for the way from a loop's body to a `return`.
+bool isWrittenIn(const Loop &L, const Instruction &I) {
+  Loop::LocRange Text = L.getLocRange();
+  if (!Text)
+    return false;
+  const DILocation *Place = I.getDebugLoc();
+  while (Place && Place->getInlinedAt() != Text.getStart()->getInlinedAt())
+    Place = Place->getInlinedAt();
+  auto Position = [](const DILocation *At) { return std::pair(At->getLine(), At->getColumn()); };
+  return Place && Position(Text.getStart()) <= Position(Place) &&
+         Position(Place) <= Position(Text.getEnd());
+}
+
 class EventRaiser {
 public:
   EventRaiser(Program &Whole, Function &F)
@@ -129,11 +143,15 @@ private:
   }
 
   /// A barrier that every way to the current instruction has just passed cannot have been missed.
+  /// Nor is one missed by a thread that is returning from inside its loop.
   uint64_t followedBarriers() const {
     uint64_t Follows = CurrentReached;
     for (auto [Index, Barrier] : enumerate(Barriers)) {
       const Loop *L = Loops.getLoopFor(Barrier->getParent());
-      if (Dominators.dominates(Barrier, Current) && (!L || L->contains(Current)))
+      bool Passed = Dominators.dominates(Barrier, Current) && (!L || L->contains(Current));
+      while (L && !L->contains(Current) && !isWrittenIn(*L, *Current))
+        L = L->getParentLoop();
+      if (Passed || (L && !L->contains(Current)))
         Follows &= ~(uint64_t{1} << Index);
     }
     return Follows;

@@ -20,6 +20,16 @@ __global__ void leaves_the_loop_early() {
   Data[threadIdx.x] = 2;
 }
 
+__global__ void returns_from_the_loop() {
+  for (int Turn = 0; Turn < blockDim.x / 16; ++Turn) {
+    if (threadIdx.x / 16 == Turn) {
+      Data[threadIdx.x] = 3;
+      return;
+    }
+    __syncthreads();
+  }
+}
+
 __global__ void not_in_its_own_mask() {
   // CHECK: :[[@LINE+1]]:{{.*}} error: warp function whose mask 0xffff leaves out its caller, lane 16
   Data[threadIdx.x] = __ballot_sync(0xffff, 1);
@@ -28,6 +38,7 @@ __global__ void not_in_its_own_mask() {
 int main() {
   within_a_warp<<<1, 32>>>();
   leaves_the_loop_early<<<1, 64>>>();
+  returns_from_the_loop<<<1, 64>>>();
   not_in_its_own_mask<<<1, 32>>>();
   return cudaDeviceSynchronize();
 }

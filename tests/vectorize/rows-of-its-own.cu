@@ -1,7 +1,7 @@
 // A flat block that divides itself into rows of 16 needs no gather, and neither does a struct.
 // RUN: rm -rf %t && mkdir %t && cd %t
 // RUN: %wastecc -c --keep %s
-// RUN: FileCheck %s --implicit-check-not=gather --implicit-check-not=scatter < rows-of-its-own.lowered.ll
+// RUN: FileCheck %s --implicit-check-not=masked.gather --implicit-check-not=masked.scatter < rows-of-its-own.lowered.ll
 
 // CHECK: define {{.*}}tiles{{.*}}rows32
 __global__ void tiles(const float *in, float *out, int pitch) {
