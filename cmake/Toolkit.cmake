@@ -36,9 +36,8 @@ waste_toolkit_link(lib64/stubs/libcuda.so ../libcudart.so)
 waste_toolkit_link(lib64/libnvrtc.so libcudart.so)
 waste_toolkit_link(lib64/libnvJitLink.so libcudart.so)
 waste_toolkit_link(lib64/libnvidia-ml.so libcudart.so)
-# For programs that open NVRTC or NVML by name.
+# For programs that open NVML by name.
 waste_toolkit_link(lib64/libnvidia-ml.so.1 libwastecc_runtime.so)
-waste_toolkit_link(lib64/libnvrtc.so.13 libwastecc_runtime.so)
 # The old SDK's helper libraries are part of the runtime, and NVTX is all in its headers.
 foreach(name cutil cutilD cutil_x86_64 cutil_x86_64D shrutil shrutilD shrutil_x86_64 shrutil_x86_64D
         nvToolsExt)
@@ -70,11 +69,10 @@ install(CODE [[
 install(FILES README.md LICENSE DESTINATION share/doc/wastecc)
 install(DIRECTORY docs examples DESTINATION share/doc/wastecc PATTERN man EXCLUDE)
 
-# The libraries are found as the runtime is. Their sonames serve programs that nvcc built.
+# The libraries are found as the runtime is.
 get_property(libraries GLOBAL PROPERTY WASTE_LIBRARIES)
 foreach(library IN LISTS libraries)
   get_target_property(name ${library} WASTE_NAME)
-  get_target_property(version ${library} WASTE_VERSION)
   set(script [[INPUT("@WASTE_ROOT@/lib64/libwastecc_@name@.so")]])
   file(CONFIGURE OUTPUT lib64/lib${name}.so CONTENT ${script} @ONLY)
   install(CODE "
@@ -82,7 +80,6 @@ foreach(library IN LISTS libraries)
     file(CONFIGURE OUTPUT \"\$ENV{DESTDIR}\${WASTE_ROOT}/lib64/lib${name}.so\" CONTENT [[${script}]] @ONLY)
     list(APPEND CMAKE_INSTALL_MANIFEST_FILES \"\${WASTE_ROOT}/lib64/lib${name}.so\")")
   waste_toolkit_link(lib64/lib${name}_static.a lib${name}.so)
-  waste_toolkit_link(lib64/lib${name}.so.${version} libwastecc_${name}.so)
 endforeach()
 waste_toolkit_link(lib64/libcublasemu.so libcublas.so)
 waste_toolkit_link(lib64/libcufftemu.so libcufft.so)

@@ -10,6 +10,8 @@
 
 #include <algorithm>
 #include <climits>
+#include <cstring>
+#include <dlfcn.h>
 #include <string_view>
 #include <utility>
 
@@ -83,7 +85,15 @@ struct Entry<Symbol, Wanted, Implementation> {
   }
 };
 
+/// NVIDIA's NVRTC asks for the driver's private tables, and works as well without them.
+bool isInNvrtc(const void *Code) {
+  Dl_info Home{};
+  return dladdr(Code, &Home) != 0 && std::strstr(Home.dli_fname, "/libnvrtc");
+}
+
 template <Text Symbol> CUresult refuse() {
+  if (isInNvrtc(__builtin_return_address(0)))
+    return CUDA_ERROR_NOT_SUPPORTED;
   const DriverCall Scope;
   return toResult(api::unsupported(Symbol.Letters));
 }

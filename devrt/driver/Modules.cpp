@@ -5,6 +5,7 @@
 #include "devrt/api/Libraries.h"
 #include "devrt/device/Devices.h"
 #include "devrt/memory/Allocation.h"
+#include "devrt/precompiled/Objects.h"
 
 #include <algorithm>
 
@@ -28,11 +29,14 @@ cudaError_t addToLink(CUlinkState Handle, CUjitInputType Type, std::string Input
   const std::shared_ptr<Link> Own = links().find(Handle);
   if (!Own)
     return cudaErrorInvalidResourceHandle;
-  if (Type == CU_JIT_INPUT_OBJECT || Type == CU_JIT_INPUT_LIBRARY || Type == CU_JIT_INPUT_NVVM) {
-    // Clients add the device runtime's library out of habit. Ours is an empty archive.
-    return Input == "!<arch>\n"
-               ? cudaSuccess
-               : api::unsupported("linking objects, archives or NVVM IR at run time");
+  if (Type == CU_JIT_INPUT_NVVM)
+    return api::unsupported("linking NVVM IR at run time");
+  if (Type == CU_JIT_INPUT_OBJECT || Type == CU_JIT_INPUT_LIBRARY) {
+    std::optional<std::vector<std::string>> Found = precompiled::fatBinariesOfObjects(Input);
+    if (!Found)
+      return api::unsupported("linking, at run time, objects that 'nvcc -dc' did not make");
+    std::ranges::move(*Found, std::back_inserter(Own->Inputs));
+    return cudaSuccess;
   }
   if (Input.empty() || !api::isAtMost(Type, CU_JIT_INPUT_FATBINARY))
     return cudaErrorInvalidValue;

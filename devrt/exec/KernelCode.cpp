@@ -6,7 +6,7 @@
 #include "devrt/exec/WarpLayout.h"
 #include "devrt/interpreter/Decoded.h"
 #include "devrt/options/Options.h"
-#include "devrt/report/Finding.h"
+#include "devrt/report/Log.h"
 
 #include <span>
 
@@ -14,11 +14,6 @@ namespace waste::exec {
 namespace {
 
 bool wantsFibers() { return runOptions().WantedEngine == Engine::Fibers; }
-
-const abi::Code *compile(const abi::JitRequest &Request, std::string &Problem) {
-  void *Entry = findInPlugIn("__wasteJitCompile", Problem);
-  return Entry ? reinterpret_cast<decltype(&__wasteJitCompile)>(Entry)(Request, Problem) : nullptr;
-}
 
 } // namespace
 
@@ -77,12 +72,18 @@ const abi::Code *KernelCode::fromJit(uint32_t RowWidth) {
 
   abi::Variant Way{static_cast<uint8_t>(RowWidth), raisesEvents(), wantsFibers()};
   std::string Problem;
-  JitCodes[RowWidth] = compile({&Image, &Kernel, Way, jitSettings()}, Problem);
+  auto *Compile =
+      reinterpret_cast<decltype(&__wasteJitCompile)>(findInPlugIn("__wasteJitCompile", Problem));
+  if (Compile)
+    JitCodes[RowWidth] = Compile({&Image, &Kernel, Way, jitSettings()}, Problem);
   JitFailed = !JitCodes[RowWidth];
   if (JitFailed && !Interpreted)
     report::printError(
         std::string("kernel '") + Kernel.DisplayName +
         "' needs the JIT plug-in for these checks, this engine, CPU or block shape: " + Problem);
+  else if (JitFailed && Compile)
+    report::printWarning(std::string("kernel '") + Kernel.DisplayName +
+                         "' is interpreted, which is slower: " + Problem);
   return JitCodes[RowWidth];
 }
 

@@ -34,6 +34,7 @@ std::optional<abi::Event> eventOf(const Step &Each) {
                                                          {Service::BarrierCount, Barrier},
                                                          {Service::NamedBarrier, NamedBarrier},
                                                          {Service::NamedArrive, NamedBarrier},
+                                                         {Service::GridBarrier, GridBarrier},
                                                          {Service::ClusterWait, ClusterBarrier},
                                                          {Service::Ballot, Vote},
                                                          {Service::Shuffle, Shuffle}};

@@ -70,6 +70,7 @@ bool WarpRunner::serve(Path &Running) {
   case Service::BarrierCount:
   case Service::NamedBarrier:
   case Service::NamedArrive:
+  case Service::GridBarrier:
   case Service::ClusterWait:
     raiseMeeting(Running, Call.At->Arrival);
     Running.State = Status::AtBarrier;
@@ -198,8 +199,11 @@ void WarpRunner::passBarrier(const Path &First) {
       exec::forEachLane(Each.Lanes, [&](unsigned Lane) {
         Votes |= uint32_t{readLane(Each, Each.At->Arguments.size() - 1, Lane) != 0} << Lane;
       });
+  select(std::countr_zero(First.Lanes));
   if (Id == Service::ClusterWait)
     __wasteClusterBarrier(&Warp);
+  else if (Id == Service::GridBarrier)
+    __wasteGridBarrier(&First.At->At->Place, &Warp);
   else
     Count =
         __wasteNamedBarrier(&Warp, Number, Argument(First, 1), Votes, Id != Service::NamedArrive);

@@ -24,12 +24,14 @@ size_t constantSizeOf(const abi::Image &Image) {
   return Total;
 }
 
-cudaError_t refuse(report::Kind What, const abi::Kernel &Kernel, const Refusal &Flaw) {
+cudaError_t refuse(report::Kind What, const abi::Kernel &Kernel, const LaunchShape &Shape,
+                   const Refusal &Flaw) {
   std::vector<report::Note> Notes;
   if (!Flaw.Advice.empty())
     Notes.push_back({{}, Flaw.Advice});
   report::submitFromHost(
-      What, "kernel '" + std::string(Kernel.DisplayName) + "' is not launched: " + Flaw.Why, Notes);
+      What, "kernel '" + std::string(Kernel.DisplayName) + "' is not launched: " + Flaw.Why, Notes,
+      Shape.Caller);
   return Flaw.Error;
 }
 
@@ -52,12 +54,12 @@ Function::Function(Module &Owner, const abi::Image &Image, const abi::Kernel &Ke
 cudaError_t Function::prepare(LaunchShape Shape, void *const *Arguments,
                               std::unique_ptr<KernelLaunch> &Result) const {
   if (const auto Flaw = checkArchitecture(Image.Architectures ? Image.Architectures : ""))
-    return refuse(report::Kind::WrongArch, Kernel, *Flaw);
+    return refuse(report::Kind::WrongArch, Kernel, Shape, *Flaw);
   if (Kernel.ParameterCount != 0 && !Arguments)
-    return refuse(report::Kind::BadLaunch, Kernel,
+    return refuse(report::Kind::BadLaunch, Kernel, Shape,
                   {cudaErrorInvalidValue, "its array of arguments is null"});
   if (const auto Flaw = completeShape(attributes(), Shape))
-    return refuse(report::Kind::BadLaunch, Kernel, *Flaw);
+    return refuse(report::Kind::BadLaunch, Kernel, Shape, *Flaw);
 
   if (!Shape.Caller)
     Shape.Caller = report::CallSite::here();

@@ -12,10 +12,11 @@ namespace {
 
 constexpr std::string_view ElfMagic = "\177ELF";
 
-Loaded lacksPtx() {
+Loaded lacksPtx(std::string Targets = "") {
   return {nullptr, cudaErrorNoKernelImageForDevice,
           "it holds machine code and no PTX; build it with -arch=sm_XX, or add "
-          "-gencode arch=compute_XX,code=compute_XX"};
+          "-gencode arch=compute_XX,code=compute_XX",
+          std::move(Targets)};
 }
 
 Loaded loadModuleFiles(const std::vector<std::string> &Texts) {
@@ -70,13 +71,14 @@ Loaded load(std::span<const std::string_view> Inputs, Strictness When) {
     auto Read = readFatBinary(Piece);
     if (const auto *Failure = std::get_if<Damage>(&Read))
       return {nullptr, cudaErrorInvalidKernelImage, Failure->What};
-    if (auto &[Ptx, Listed] = std::get<FatBinaryContents>(Read); Ptx) {
+    auto &[Ptx, Listed] = std::get<FatBinaryContents>(Read);
+    if (Texts.empty())
+      Targets = Listed;
+    if (Ptx)
       Texts.push_back(std::move(*Ptx));
-      Targets = Targets.empty() ? Listed : Targets;
-    }
   }
   if (Texts.empty())
-    return lacksPtx();
+    return lacksPtx(std::move(Targets));
   if (std::ranges::any_of(Texts, modulefile::recognizes, &std::string::c_str))
     return loadModuleFiles(Texts);
   return loadPtx(std::move(Texts), std::move(Targets), When);

@@ -14,6 +14,7 @@ struct Loaded {
   std::shared_ptr<const abi::Image> Image; ///< Null on failure. It has no host shadows.
   cudaError_t Error = cudaSuccess;
   std::string Log;
+  std::string Targets{}; ///< Of machine code that comes without PTX.
 };
 
 /// When a function that is not valid PTX is an error. One that is valid but beyond wastecc never

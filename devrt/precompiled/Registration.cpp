@@ -30,21 +30,21 @@ struct Registration {
 /// Stands in for device code that cannot be loaded. The program may never need it, so it is the
 /// launch of a kernel that says why.
 std::shared_ptr<const waste::abi::Image> imageThatRefuses(const Registration &Module,
-                                                          const std::string &Why) {
+                                                          const precompiled::Loaded &Failure) {
   ptx::Program Empty;
   for (const Registration::Symbol &Each : Module.Kernels) {
     ptx::Function &Kernel = Empty.Functions.emplace_back();
     Kernel.Name = Each.Name;
     Kernel.DisplayName = ptx::displayNameOfFunction(Each.Name);
     Kernel.IsKernel = true;
-    Kernel.Flaw = {0, Why};
+    Kernel.Flaw = {0, Failure.Log};
   }
   for (const Registration::Symbol &Each : Module.Variables) {
     ptx::Variable &Variable = Empty.Variables.emplace_back();
     Variable.Name = Variable.DisplayName = Each.Name;
     Variable.Size = Each.Size;
   }
-  return std::make_shared<ptx::Image>(std::move(Empty), "");
+  return std::make_shared<ptx::Image>(std::move(Empty), Failure.Targets);
 }
 
 } // namespace
@@ -85,7 +85,7 @@ WASTE_EXPORT void __cudaRegisterFatBinaryEnd(Registration *Module) {
     return;
   std::string_view Input = precompiled::extentOf(Module->FatBinary);
   precompiled::Loaded Result = precompiled::load({&Input, 1}, precompiled::Strictness::AtLaunch);
-  Module->Image = Result.Image ? Result.Image : imageThatRefuses(*Module, Result.Log);
+  Module->Image = Result.Image ? Result.Image : imageThatRefuses(*Module, Result);
   __wasteRegisterImage(Module->Image.get());
   for (const Registration::Symbol &Each : Module->Kernels)
     __wasteBindKernel(Module->Image.get(), Each.Name, Each.HostAddress);

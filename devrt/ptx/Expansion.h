@@ -66,6 +66,13 @@ public:
   std::optional<Product> NewProduct; ///< The current instruction's.
   bool MayFuse = true;
 
+  /// The local variable that `alloca` takes from, and how many of its bytes are in use.
+  struct DynamicStack {
+    uint32_t Local;
+    Value Used;
+  };
+  std::optional<DynamicStack> Stack;
+
   Names Known;
   std::vector<Symbol> Results; ///< What `ret` returns.
 

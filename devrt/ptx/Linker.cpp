@@ -210,6 +210,7 @@ private:
       E.At = Built.At;
       E.MayFuse = !Modules[Current].IsDebug;
       (Written.IsKernel ? declareKernelParameters : declareParameters)(E, Written);
+      reserveStack(E, Written.Body);
       expandBody(E, Written.Body,
                  [&](uint32_t Line, auto *Last) { return Map.locate(Line, Last); });
       expandReturn(E);

@@ -22,7 +22,13 @@ std::string demangle(std::string_view Symbol) {
     return Name;
   std::unique_ptr<char, decltype(&std::free)> Plain(
       __cxxabiv1::__cxa_demangle(Name.c_str(), nullptr, nullptr, nullptr), std::free);
-  return Plain ? Plain.get() : Name;
+  if (!Plain)
+    return Name;
+  // numba puts hundreds of letters in these tags.
+  Name = Plain.get();
+  for (size_t Tag = 0; (Tag = Name.find("[abi:", Tag)) != Name.npos;)
+    Name.erase(Tag, std::min(Name.find(']', Tag), Name.size()) + 1 - Tag);
+  return Name;
 }
 
 /// The position of the last Wanted before End that is not inside brackets.

@@ -33,10 +33,11 @@ Tables &tables() {
   return TheTables;
 }
 
-/// Neither our libraries nor the C and C++ libraries are the user's, even if they have lines.
+/// Neither our libraries nor those of C, C++ and Python are the user's, even if they have lines.
 bool isInSupportLibrary(uintptr_t Address) {
-  constexpr std::array<std::string_view, 4> Names = {"/libc.so", "/libm.so", "/libstdc++.so",
-                                                     "/libwastecc_"};
+  constexpr std::array<std::string_view, 8> Names = {"/libc.so",     "/libm.so",   "/libstdc++.so",
+                                                     "/libwastecc_", "/libffi.so", "/_ctypes.",
+                                                     "/bin/python",  "/libpython"};
   Dl_info Frame{};
   if (dladdr(reinterpret_cast<void *>(Address), &Frame) == 0)
     return false;
@@ -44,10 +45,11 @@ bool isInSupportLibrary(uintptr_t Address) {
   return std::ranges::any_of(Names, [&](auto Name) { return Path.find(Name) != Path.npos; });
 }
 
-/// Inline code from our headers and the system's is compiled into the user's program.
+/// Inline code from our headers, nvcc's and the system's is compiled into the user's program.
 bool isSupportHeader(std::string_view File) {
-  constexpr std::array<std::string_view, 6> Parts = {
-      "/waste/runtime/", "/include/c++/", "/usr/include/", "/thrust/", "/cub/", "/cuda_runtime.h"};
+  constexpr std::array<std::string_view, 8> Parts = {
+      "/waste/runtime/", "/include/c++/",   "/usr/include/", "/thrust/",
+      "/cub/",           "/cuda_runtime.h", "/include/crt/", ".cudafe1.stub.c"};
   return std::ranges::any_of(Parts, [&](auto Part) { return File.find(Part) != File.npos; });
 }
 

@@ -4,9 +4,10 @@ namespace waste::report {
 
 static thread_local uint64_t Count = 0;
 
-void submitFromHost(Kind What, std::string Text, std::vector<Note> Notes) {
+void submitFromHost(Kind What, std::string Text, std::vector<Note> Notes, const CallSite &Known) {
   ++Count;
-  submitAt(CallSite::here(), {What, {}, std::move(Text), "", std::move(Notes), true});
+  submitAt(Known.locate().File.empty() ? CallSite::here() : Known,
+           {What, {}, std::move(Text), "", std::move(Notes), true});
 }
 
 uint64_t hostFindingCount() { return Count; }

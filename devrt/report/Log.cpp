@@ -136,6 +136,8 @@ bool countIfRepeat(Kind What, const char *File, uint32_t Line, bool IsWarning) {
   return true;
 }
 
+void printWarning(const std::string &Text) { print("wastecc: warning: " + Text + "\n"); }
+
 void printError(const std::string &Text) { print("wastecc: error: " + Text + "\n"); }
 
 } // namespace waste::report

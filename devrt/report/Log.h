@@ -11,6 +11,9 @@ struct LogEntry {
   uint64_t Count = 1;
 };
 
+/// Prints a shortcoming of wastecc's own that does not stop the program.
+void printWarning(const std::string &Text);
+
 /// Ends the process if the report file cannot be written.
 void openLog();
 

@@ -61,11 +61,14 @@ Value *windowAddress(IRBuilderBase &B, Value *Block, uint32_t Index) {
 }
 
 void markStructCopies(Module &M) {
-  MDNode *Tag = structCopyTag(M.getContext());
   for (Function &F : M)
     for (Instruction &I : instructions(F))
       if (isa<MemTransferInst>(I))
-        I.setMetadata(LLVMContext::MD_tbaa, Tag);
+        markAsStructCopy(I);
+}
+
+void markAsStructCopy(Instruction &I) {
+  I.setMetadata(LLVMContext::MD_tbaa, structCopyTag(I.getContext()));
 }
 
 bool isStructCopy(const Instruction &I) {

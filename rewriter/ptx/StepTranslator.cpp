@@ -1,6 +1,7 @@
 #include "rewriter/ptx/StepTranslator.h"
 
 #include "rewriter/ir/DeviceModule.h"
+#include "rewriter/lower/Access.h"
 #include "rewriter/lower/Primitives.h"
 
 using namespace llvm;
@@ -39,7 +40,10 @@ AtomicOrdering orderingOf(const Step &Each) {
   }
 }
 
-template <class Access> void setOrder(Access &Made, const Step &Each) {
+template <class Operation> void setMode(Operation &Made, const Step &Each) {
+  // PTX does not tell the copy of a struct, padding and all, from any other access. The mark also
+  // holds the first piece of a vector to the alignment of the whole.
+  markAsStructCopy(Made);
   Type *Data = getLoadStoreType(&Made);
   // Only as an atomic access do 16 bytes stay in one piece.
   bool IsAtomic = Each.Mode.Ordering > Order::Volatile ||
@@ -182,7 +186,7 @@ void StepTranslator::load(const Step &Each) {
     LoadInst *Loaded =
         B.CreateAlignedLoad(Part, B.CreatePtrAdd(Start, B.getInt64(I * Size)),
                             commonAlignment(Align(Size * Each.Results.size()), I * Size));
-    setOrder(*Loaded, Each);
+    setMode(*Loaded, Each);
     write(Result, Loaded);
   }
 }
@@ -192,9 +196,9 @@ void StepTranslator::store(const Step &Each) {
   uint64_t Size = naturalAlignment(Parts[0]->getType()).value();
   Value *Start = pointerOf(Each);
   for (auto [I, Part] : enumerate(Parts))
-    setOrder(*B.CreateAlignedStore(Part, B.CreatePtrAdd(Start, B.getInt64(I * Size)),
-                                   commonAlignment(Align(Size * Parts.size()), I * Size)),
-             Each);
+    setMode(*B.CreateAlignedStore(Part, B.CreatePtrAdd(Start, B.getInt64(I * Size)),
+                                  commonAlignment(Align(Size * Parts.size()), I * Size)),
+            Each);
 }
 
 void StepTranslator::atomic(const Step &Each) {

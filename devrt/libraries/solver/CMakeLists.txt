@@ -1,2 +1,2 @@
-waste_add_algebra_library(cusolver 12 Api.cpp Factorizations.cpp Spectra.cpp Unsupported.cpp)
+waste_add_algebra_library(cusolver Api.cpp Factorizations.cpp Refinement.cpp Spectra.cpp Unsupported.cpp)
 set_property(SOURCE Api.cpp Unsupported.cpp PROPERTY COMPILE_OPTIONS -O1 -fno-inline)

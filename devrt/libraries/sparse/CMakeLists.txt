@@ -1,6 +1,6 @@
 find_package(Eigen3 3.4 REQUIRED NO_MODULE)
 
-waste_add_algebra_library(cusparse 12
+waste_add_algebra_library(cusparse
   Api.cpp Compressed.cpp Conversions.cpp Descriptors.cpp Factorizations.cpp Operands.cpp Products.cpp
   Unsupported.cpp)
 target_link_libraries(waste_cusparse PRIVATE Eigen3::Eigen)

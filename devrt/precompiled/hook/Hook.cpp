@@ -4,7 +4,7 @@
 // An object that asks for one of NVIDIA's shared libraries gets ours. One that has NVIDIA's static
 // runtime in it has the start of each of those functions overwritten with a jump to ours; the
 // functions are not exported, but the full symbol table has them.
-#include "devrt/precompiled/hook/ElfFile.h"
+#include "devrt/precompiled/ElfFile.h"
 #include "devrt/precompiled/hook/Redirect.h"
 
 #include <algorithm>
@@ -13,6 +13,7 @@
 #include <cstdlib>
 #include <cstring>
 #include <dlfcn.h>
+#include <fcntl.h>
 #include <link.h>
 #include <sys/mman.h>
 #include <unistd.h>
@@ -20,8 +21,35 @@
 namespace waste::hook {
 namespace {
 
+using precompiled::ElfFile, precompiled::SymbolTable;
+
 constexpr std::string_view Landmark = "__cudaRegisterFatBinary";
 constexpr int CannotRun = 126;
+
+/// One that cannot be read is empty.
+class MappedFile {
+public:
+  explicit MappedFile(const char *Path) {
+    int File = open(Path, O_RDONLY | O_CLOEXEC);
+    if (File < 0)
+      return;
+    size_t Size = lseek(File, 0, SEEK_END);
+    if (void *Start = mmap(nullptr, Size, PROT_READ, MAP_PRIVATE, File, 0); Start != MAP_FAILED)
+      Bytes = {static_cast<char *>(Start), Size};
+    close(File);
+  }
+  MappedFile(const MappedFile &) = delete;
+  MappedFile &operator=(const MappedFile &) = delete;
+  ~MappedFile() {
+    if (!Bytes.empty())
+      munmap(Bytes.data(), Bytes.size());
+  }
+
+  ElfFile contents() const { return ElfFile({Bytes.data(), Bytes.size()}); }
+
+private:
+  std::span<char> Bytes;
+};
 
 /// The result is never freed.
 char *ownLibrary(const char *Name) {
@@ -49,8 +77,8 @@ bool hasRoomForJump(const SymbolTable &Table, const Elf64_Sym &Function) {
 /// NVIDIA's runtime is one object file, so its functions lie together. That tells those which we
 /// lack from the program's own, whose names may begin in the same way.
 bool patchRuntime(const SymbolTable &Table, char *Base) {
-  ElfFile Runtime(ownLibrary("libwastecc_runtime.so"));
-  SymbolTable Ours = Runtime.symbols(SHT_DYNSYM);
+  MappedFile Runtime(ownLibrary("libwastecc_runtime.so"));
+  SymbolTable Ours = Runtime.contents().symbols(SHT_DYNSYM);
   auto IsCandidate = [&](const Elf64_Sym &Symbol) {
     std::string_view Name = Table.nameOf(Symbol);
     return ELF64_ST_TYPE(Symbol.st_info) == STT_FUNC && Symbol.st_shndx != SHN_UNDEF &&
@@ -88,7 +116,8 @@ void complain(const link_map &Object, const char *Why) {
 }
 
 void inspect(const link_map &Object) {
-  ElfFile File(Object.l_name[0] == '\0' ? "/proc/self/exe" : Object.l_name);
+  MappedFile Mapped(Object.l_name[0] == '\0' ? "/proc/self/exe" : Object.l_name);
+  ElfFile File = Mapped.contents();
   SymbolTable Table = File.symbols(SHT_SYMTAB);
   // Those that export it are ours, and those that import it use a shared runtime.
   if (File.symbols(SHT_DYNSYM).mentions(Landmark))
@@ -97,7 +126,7 @@ void inspect(const link_map &Object) {
     if (!patchRuntime(Table, reinterpret_cast<char *>(Object.l_addr)))
       complain(Object, "the system does not let its static CUDA runtime be replaced; build it with "
                        "'-cudart shared'");
-  } else if (File.hasSection(".nvFatBinSegment")) {
+  } else if (!File.section(".nvFatBinSegment").empty()) {
     complain(Object, "it has the static CUDA runtime and is stripped of its symbols; build it with "
                      "'-cudart shared', or without 'strip' and '-s'");
   }
@@ -113,9 +142,14 @@ unsigned la_version(unsigned) { return LAV_CURRENT; }
 
 char *la_objsearch(const char *Name, uintptr_t *, unsigned Stage) {
   const char *Slash = std::strrchr(Name, '/');
-  std::string_view File = Slash ? Slash + 1 : Name;
-  if (Stage == LA_SER_ORIG && (File.starts_with("libcudart.so.") || File == "libcuda.so.1"))
-    if (char *Ours = ownLibrary(File.data()); Ours && access(Ours, R_OK) == 0)
+  const char *File = Slash ? Slash + 1 : Name;
+  // Some clients try the driver's link name first.
+  if (std::strcmp(File, "libcuda.so") == 0)
+    File = "libcuda.so.1";
+  // That leaves NVRTC alone: NVIDIA's needs no GPU, and makes real PTX.
+  if (Stage == LA_SER_ORIG && std::string_view(File).starts_with("libcu") &&
+      std::strstr(File, ".so."))
+    if (char *Ours = ownLibrary(File); Ours && access(Ours, R_OK) == 0)
       return Ours;
   return const_cast<char *>(Name);
 }

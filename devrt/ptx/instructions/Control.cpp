@@ -13,17 +13,40 @@ using Category = Symbol::Category;
 /// The functions that a GPU's driver supplies.
 struct SystemCall {
   std::string_view Name;
-  Service Id;
   Signature Shape;
-  size_t ArgumentsUsed;
+  Values (*Expand)(Builder &, const Values &Arguments);
 };
+
+template <Service Id, size_t ArgumentsUsed> Values serve(Builder &B, const Values &Arguments) {
+  return {B.service(Id, {Arguments.begin(), Arguments.begin() + ArgumentsUsed})};
+}
+
+/// A handle is the device address of the condition's value.
+Values setCondition(Builder &B, const Values &Arguments) {
+  B.store({Arguments[0], {.Ordering = Order::Relaxed}}, {Arguments[1]});
+  return {};
+}
+
+/// The grid is the only group that has a handle here.
+Values getGroup(Builder &B, const Values &Arguments) {
+  constexpr uint64_t GridScope = 1;
+  return {B.select(equals(Arguments[0], GridScope), B.constant(64, GridScope), 0)};
+}
+
+Values synchronizeGroup(Builder &B, const Values &) { return {B.service(Service::GridBarrier)}; }
 
 const SystemCall *findSystemCall(std::string_view Name) {
   static const auto &Calls = *new std::vector<SystemCall>{
-      {"vprintf", Service::Printf, {{64, 64}, {32}}, 2},
-      {"malloc", Service::Malloc, {{64}, {64}}, 1},
-      {"free", Service::Free, {{64}, {}}, 1},
-      {"__assertfail", Service::AssertFail, {{64, 64, 32, 64, 64}, {}}, 4}};
+      {"vprintf", {{64, 64}, {32}}, serve<Service::Printf, 2>},
+      {"malloc", {{64}, {64}}, serve<Service::Malloc, 1>},
+      {"free", {{64}, {}}, serve<Service::Free, 1>},
+      {"__assertfail", {{64, 64, 32, 64, 64}, {}}, serve<Service::AssertFail, 4>},
+      {"cudaGraphSetConditional", {{64, 32}, {}}, setCondition},
+      // The device runtime's functions, and what they call in turn if it is linked in.
+      {"cudaCGGetIntrinsicHandle", {{32}, {64}}, getGroup},
+      {"cudaCGSynchronize", {{64, 32}, {32}}, synchronizeGroup},
+      {"__cuda_syscall_CGS_get_intrinsic_handle", {{32}, {64}}, getGroup},
+      {"__cuda_syscall_CGS_sync", {{64, 32}, {32}}, synchronizeGroup}};
   auto Found = std::ranges::find(Calls, Name, &SystemCall::Name);
   return Found == Calls.end() ? nullptr : &*Found;
 }
@@ -94,13 +117,15 @@ private:
   void callDirectly(const Surroundings::Callee &Target) {
     const std::string &Name = E.Known.Outside.Whole.Functions[Target.Index].Name;
     const SystemCall *System = Target.IsDefined ? nullptr : findSystemCall(Name);
+    // NVIDIA's device runtime is linked in, and passes its work to these.
+    if (!Target.IsDefined && Name.starts_with("__cuda_syscall_cnp"))
+      E.refuse("launches and other runtime calls from kernels in PTX; build it with wastecc");
     if (!Target.IsDefined && !System)
       throw Problem{E.Line, "it calls " + quoted(Name) + ", which has no PTX", true};
     if (Shape != (System ? System->Shape : Target.Shape))
       E.fail("the call does not match the parameters of " + quoted(Name));
     if (System)
-      deliver(
-          {E.service(System->Id, {Arguments.begin(), Arguments.begin() + System->ArgumentsUsed})});
+      deliver(System->Expand(E, Arguments));
     else
       deliver(E.emit(Action::Call, Target.Index, Arguments, Shape.Results));
   }

@@ -68,6 +68,9 @@ public:
       Source = widenFloat(Flushes ? flushFloat(Source, Of) : Source, Of);
     Value Result =
         Row.Nearest == Op::Min || Row.Nearest == Op::Max ? extreme(Sources) : calculate(Sources);
+    // Exact functions such as __frsqrt_rn pass on the NaN of an approximation.
+    if (IsApproximate && Of == F32)
+      Result = E.compute(Op::AsGpuResult, Of, {Result});
     if (Saturates)
       Result = E.compute(Op::Saturate, Wide, {Result});
     if (Rectifies)

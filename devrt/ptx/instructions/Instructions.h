@@ -37,6 +37,8 @@ std::function<Value(Value, Value)> takeComparison(Expansion &E, Type Of);
 void takeOrder(Expansion &E, AccessMode &Mode, Order Otherwise);
 /// Takes the operation of `atom` or `red`, and returns what does it and gives the old value.
 std::function<Value(const Address &, Value)> takeAtomicUpdate(Expansion &E, Type Of);
+/// Gives a function the memory that `alloca` takes from, if Body has need of it.
+void reserveStack(Expansion &E, const std::vector<syntax::Statement> &Body);
 
 // Asynchronous.cpp
 /// Tells an mbarrier that Bytes of a transfer have arrived.

@@ -2,6 +2,7 @@
 #include "devrt/ptx/instructions/Instructions.h"
 
 #include <algorithm>
+#include <bit>
 
 namespace waste::ptx {
 namespace {
@@ -49,7 +50,46 @@ Value fromShared(Expansion &E, Value Shared) {
   return E.service(Service::SharedBase) + Shared.resized(64);
 }
 
+/// Sixteen times the stack that a GPU gives a thread unless it is asked for more.
+constexpr uint32_t StackSize = 16 << 10, StackAlignment = 8;
+
+const Expansion::DynamicStack &stackOf(Expansion &E) {
+  if (!E.Stack)
+    E.refuse("the instruction " + quoted(E.opcode()) + " outside whole modules");
+  return *E.Stack;
+}
+
 } // namespace
+
+void reserveStack(Expansion &E, const std::vector<syntax::Statement> &Body) {
+  if (std::ranges::none_of(Body, [](const syntax::Statement &Each) {
+        const auto *Written = std::get_if<syntax::Instruction>(&Each.Is);
+        return Written && (Written->Opcode == "alloca" || Written->Opcode.starts_with("stack"));
+      }))
+    return;
+  E.Stack = {static_cast<uint32_t>(E.function().Locals.size()), E.variable(E.constant(64, 0))};
+  E.function().Locals.push_back({StackSize, StackAlignment, false});
+}
+
+void expandAllocate(Expansion &E) {
+  auto [Local, Used] = stackOf(E);
+  Value Size = E.read(1, E.type()).resized(64);
+  uint64_t Alignment =
+      E.operandCount() > 2 ? E.read(2, U32).constant().value_or(0) : StackAlignment;
+  if (!std::has_single_bit(Alignment))
+    E.fail("the alignment must be a constant power of two");
+  Value Base = E.emitOne(Action::LocalAddress, Local, {}, 64);
+  Value Start = Used + (-(Base + Used) & (Alignment - 1)), End = Start + Size;
+  E.when(~((Size <= StackSize) & (End <= StackSize)), [&] { E.service(Service::Trap); });
+  E.write(0, Base + Start);
+  E.assign(Used, End);
+}
+
+void expandSaveStack(Expansion &E) { E.write(0, stackOf(E).Used.resized(E.type().bits())); }
+
+void expandRestoreStack(Expansion &E) {
+  E.assign(stackOf(E).Used, E.read(0, E.type()).resized(64));
+}
 
 void takeOrder(Expansion &E, AccessMode &Mode, Order Otherwise) {
   std::optional<size_t> Written =

@@ -1,11 +1,11 @@
-// The symbols and sections of a program or a library, read from its file.
+// The symbols and sections of a program, a library or an object file.
 #pragma once
 
 #include <elf.h>
 #include <span>
 #include <string_view>
 
-namespace waste::hook {
+namespace waste::precompiled {
 
 struct SymbolTable {
   std::span<const Elf64_Sym> Symbols;
@@ -18,15 +18,14 @@ struct SymbolTable {
   const Elf64_Sym *find(std::string_view Name) const;
 };
 
-/// One that cannot be read, or is damaged, seems to have nothing in it.
+/// One that is damaged seems to have nothing in it.
 class ElfFile {
 public:
-  explicit ElfFile(const char *Path);
-  ElfFile(const ElfFile &) = delete;
-  ElfFile &operator=(const ElfFile &) = delete;
-  ~ElfFile();
+  /// The bytes must outlive it.
+  explicit ElfFile(std::string_view Bytes);
 
-  bool hasSection(std::string_view Name) const;
+  /// Empty if there is none.
+  std::string_view section(std::string_view Name) const;
   /// SHT_SYMTAB or SHT_DYNSYM.
   SymbolTable symbols(Elf64_Word Kind) const;
 
@@ -39,4 +38,4 @@ private:
   std::string_view SectionNames;
 };
 
-} // namespace waste::hook
+} // namespace waste::precompiled

@@ -1,15 +1,14 @@
-#include "devrt/precompiled/hook/ElfFile.h"
+#include "devrt/precompiled/ElfFile.h"
 
 #include <algorithm>
 #include <cstring>
-#include <fcntl.h>
-#include <sys/mman.h>
-#include <unistd.h>
 
-namespace waste::hook {
+namespace waste::precompiled {
 namespace {
 
 template <class Record> std::span<const Record> recordsIn(std::string_view Bytes) {
+  if (reinterpret_cast<uintptr_t>(Bytes.data()) % alignof(Record) != 0)
+    return {};
   return {reinterpret_cast<const Record *>(Bytes.data()), Bytes.size() / sizeof(Record)};
 }
 
@@ -35,25 +34,11 @@ const Elf64_Sym *SymbolTable::find(std::string_view Name) const {
   return Found == Symbols.end() ? nullptr : &*Found;
 }
 
-ElfFile::ElfFile(const char *Path) {
-  int File = open(Path, O_RDONLY | O_CLOEXEC);
-  if (File < 0)
-    return;
-  size_t Size = lseek(File, 0, SEEK_END);
-  void *Mapped = mmap(nullptr, Size, PROT_READ, MAP_PRIVATE, File, 0);
-  close(File);
-  if (Mapped == MAP_FAILED)
-    return;
-  Bytes = {static_cast<const char *>(Mapped), Size};
+ElfFile::ElfFile(std::string_view Bytes) : Bytes(Bytes) {
   for (const Elf64_Ehdr &Header : recordsIn<Elf64_Ehdr>(slice(0, sizeof(Elf64_Ehdr)))) {
     Sections = recordsIn<Elf64_Shdr>(slice(Header.e_shoff, Header.e_shnum * sizeof(Elf64_Shdr)));
     SectionNames = contentsOf(Header.e_shstrndx);
   }
-}
-
-ElfFile::~ElfFile() {
-  if (!Bytes.empty())
-    munmap(const_cast<char *>(Bytes.data()), Bytes.size());
 }
 
 std::string_view ElfFile::slice(uint64_t Offset, uint64_t Size) const {
@@ -66,10 +51,10 @@ std::string_view ElfFile::contentsOf(size_t Section) const {
                                    : "";
 }
 
-bool ElfFile::hasSection(std::string_view Name) const {
-  return std::ranges::any_of(Sections, [&](const Elf64_Shdr &Each) {
-    return stringAt(SectionNames, Each.sh_name) == Name;
-  });
+std::string_view ElfFile::section(std::string_view Name) const {
+  auto Found = std::ranges::find(
+      Sections, Name, [&](const Elf64_Shdr &Each) { return stringAt(SectionNames, Each.sh_name); });
+  return contentsOf(Found - Sections.begin());
 }
 
 SymbolTable ElfFile::symbols(Elf64_Word Kind) const {
@@ -79,4 +64,4 @@ SymbolTable ElfFile::symbols(Elf64_Word Kind) const {
   return {recordsIn<Elf64_Sym>(contentsOf(Table - Sections.begin())), contentsOf(Table->sh_link)};
 }
 
-} // namespace waste::hook
+} // namespace waste::precompiled
