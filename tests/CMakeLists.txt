@@ -24,6 +24,7 @@ set(bin ${PROJECT_BINARY_DIR}/bin)
 add_test(NAME conformance
   COMMAND Python3::Interpreter run.py --compiler "'${bin}/wastecc'"
           --launcher= --launcher "'${bin}/waste' --engine=scalar"
+          --launcher "'${bin}/waste' --check=race,init,sync" --timeout 100
   WORKING_DIRECTORY ${CMAKE_CURRENT_SOURCE_DIR}/conformance)
 set_tests_properties(conformance PROPERTIES
   ENVIRONMENT XDG_CACHE_HOME=${CMAKE_CURRENT_BINARY_DIR}/cache)

@@ -247,9 +247,9 @@ bool admitHostAccess(uint64_t Address, bool IsWrite, ucontext_t &Context) {
   // A host that updates memory atomically means to share it.
   if (memory::contains(Home->Range, Address) &&
       !isAtomicUpdate(reinterpret_cast<const uint8_t *>(Registers[REG_RIP])))
-    logAccess(
-        All, Home->Range,
-        {Address, tick(), IsWrite, false, static_cast<uint64_t>(Registers[REG_RIP]), 0, Place});
+    logAccess(All, Home->Range,
+              {Address, tick(), IsWrite, false, static_cast<uint64_t>(Registers[REG_RIP]), 0, Place,
+               check::Step::running()});
   // Linux limits how many pieces a process's mappings may be split into.
   if (!protect(Page, Page + PageSize, Open))
     Home->open();

@@ -9,6 +9,7 @@
 // Every function is safe from many threads.
 #pragma once
 
+#include "devrt/check/Step.h"
 #include "devrt/memory/DeviceView.h"
 #include "devrt/report/CallSite.h"
 
@@ -26,6 +27,7 @@ struct HostAccess {
   uint64_t Instruction;
   uint64_t Value; ///< The bytes at Address before the access.
   report::CallSite Place;
+  std::shared_ptr<const check::Step> Within; ///< The host function that makes it, if any.
 };
 
 /// Part of one allocation. Reading it is no fault unless it IsWritten.

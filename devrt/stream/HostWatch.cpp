@@ -98,7 +98,7 @@ void judge(const OrderedStep &Step, std::span<const HostAccess> Log, uint64_t Kn
   for (const HostAccess &Host : std::span(First, Log.end())) {
     if (Host.When >= KnownAt)
       return;
-    if (!Host.IsPolled)
+    if (!Host.IsPolled && !(Host.Within && Host.Within->precedes(Step)))
       if (const auto Device = Step.footprint().find(Host.Address, /*ReadsCount=*/Host.IsWrite))
         reportConflict(Step, Host, *Device);
   }
