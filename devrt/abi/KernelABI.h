@@ -111,7 +111,9 @@ enum EventTraits : uint8_t {
   Polls = 4,      ///< A branch depends on what it reads.
   MayDiscard = 8, ///< What it reads may be padding, or go unused.
   LacksValue = 16,
-  GoesOn = 32, ///< An arrival that does not wait.
+  GoesOn = 32,         ///< An arrival that does not wait.
+  AloneInShared = 64,  ///< No thread of its block can race with this access to shared memory.
+  AloneInGlobal = 128, ///< A read that can race in global memory only with WrittenArguments.
 };
 
 struct EventSite {
@@ -121,6 +123,8 @@ struct EventSite {
   uint32_t Size;  ///< Of an access, or 0 if its second operand is that. A Barrier's number.
   /// A bit for each Barrier that a thread which comes here has either passed or gone round.
   uint64_t Follows;
+  /// A bit for each 8-byte word of the kernel's arguments that is a pointer to write through.
+  uint64_t WrittenArguments;
   Event Kind;
   Strength Order;
   uint8_t Traits;

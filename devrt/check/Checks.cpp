@@ -12,6 +12,8 @@ namespace {
 /// the event. It lets go while it waits, perhaps for another stream.
 class Turn final : public exec::Observer {
 public:
+  bool overlooks(const exec::Event &, const exec::KernelRegion &) override { return true; }
+
   void onPause() override {
     Held.unlock();
     std::this_thread::sleep_for(std::chrono::microseconds(1));

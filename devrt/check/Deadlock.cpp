@@ -63,6 +63,8 @@ public:
       AtBarriers.insert_or_assign(Key, waiterFor(Raised));
   }
 
+  bool overlooks(const exec::Event &, const exec::KernelRegion &) override { return true; }
+
   void onPause() override {
     if (Pauses++ == 0) {
       QuietSince = Clock::now();

@@ -37,6 +37,10 @@ public:
       noteProgress(Access);
   }
 
+  bool overlooks(const Event &Access, const exec::KernelRegion &) override {
+    return !Access.Site.Follows;
+  }
+
   void onOrder(const Event &Raised) override {
     const abi::EventSite &Site = Raised.Site;
     if (Site.Kind >= abi::Event::Barrier && !(Site.Traits & abi::Leaves))

@@ -32,6 +32,14 @@ public:
       });
   }
 
+  bool overlooks(const exec::Event &, const exec::KernelRegion &Region) override {
+    bool IsWritten = true;
+    forEachPage(Region.Begin, Region.Size, [&](uint64_t Address, uint32_t Size) {
+      IsWritten = IsWritten && writtenBytes(Region, Address).hasAll(Address, Size);
+    });
+    return IsWritten;
+  }
+
 private:
   ByteSet &writtenBytes(const exec::KernelRegion &Region, uint64_t Address) {
     if (Region.Space != exec::AddressSpace::Shared)

@@ -17,14 +17,19 @@ constexpr uint32_t MaxWarps = 32;
 template <class T> class PerBlock {
 public:
   T &operator[](const exec::Worker &Block) {
-    while (Block.seat() >= Seats.size()) [[unlikely]]
-      Seats.push_back(std::make_unique<T>());
+    if (Block.seat() >= Seats.size()) [[unlikely]]
+      addSeats(Block.seat());
     return *Seats[Block.seat()];
   }
 
   const std::vector<std::unique_ptr<T>> &all() const { return Seats; }
 
 private:
+  [[gnu::noinline]] void addSeats(size_t Last) {
+    while (Last >= Seats.size())
+      Seats.push_back(std::make_unique<T>());
+  }
+
   std::vector<std::unique_ptr<T>> Seats;
 };
 

@@ -15,7 +15,7 @@ public:
     if (Site.Order != abi::Strength::Plain)
       How = Use::Signal;
     for (const exec::Run &Each : Runs) {
-      if (Each.Region->Space == exec::AddressSpace::Shared)
+      if (overlooks(Access, *Each.Region))
         continue;
       if (Each.Region->Space == exec::AddressSpace::Global &&
           !memory::isDeviceAddress(Each.Region->Begin))
@@ -29,6 +29,11 @@ public:
         Page.record(How, Address, Size, &Site);
       });
     }
+  }
+
+  bool overlooks(const exec::Event &, const exec::KernelRegion &Region) override {
+    return Region.Space == exec::AddressSpace::Shared ||
+           (!HasRivals && memory::isDeviceAddress(Region.Begin));
   }
 
 private:
@@ -68,6 +73,7 @@ private:
   Ledger &Book = ledger();
   const std::shared_ptr<const Step> Now = Step::running();
   std::vector<std::shared_ptr<const Step>> Partners;
+  const bool HasRivals = Step::MayBeUnordered;
   bool HasFenced = false;
 };
 

@@ -123,6 +123,20 @@ public:
       communicate(Raised);
   }
 
+  bool overlooks(const exec::Event &Raised, const exec::KernelRegion &Region) override {
+    if (Region.Space == exec::AddressSpace::Shared)
+      return Raised.Block.team().size() == 1;
+    for (uint64_t Left = Raised.Site.WrittenArguments; Left; Left &= Left - 1) {
+      uint64_t Pointer = 0;
+      std::memcpy(&Pointer, Launch.Work.Params + sizeof Pointer * std::countr_zero(Left),
+                  sizeof Pointer);
+      // A pointer into no allocation may have been moved out of this one on purpose.
+      if (Pointer && (Pointer - Region.Begin <= Region.Size || !memory::findRegion(Pointer)))
+        return false;
+    }
+    return true;
+  }
+
 private:
   void visit(const exec::Run &Each, Record Common) {
     Current = &Each;

@@ -4,6 +4,7 @@
 #include "devrt/abi/KernelABI.h"
 #include "devrt/report/Finding.h"
 
+#include <atomic>
 #include <memory>
 
 namespace waste::check {
@@ -32,6 +33,9 @@ public:
     thread_local std::shared_ptr<const Step> Running;
     return Running;
   }
+
+  /// Set once the program has a second stream, or a graph. Until then all steps have one order.
+  static inline std::atomic<bool> MayBeUnordered = false;
 
   std::string Name;       ///< Such as "kernel 'blur'" or "a copy".
   std::string StreamName; ///< Such as "the default stream" or "stream 2".

@@ -5,6 +5,7 @@
 #include "devrt/exec/WarpLayout.h"
 #include "devrt/memory/Describe.h"
 
+#include <algorithm>
 #include <bit>
 
 namespace waste::exec {
@@ -25,6 +26,13 @@ WASTE_VECTORIZED Neighbours compareNeighbours(const uint64_t *Addresses, uint64_
   return Result;
 }
 
+WASTE_VECTORIZED uint32_t lanesWithin(const uint64_t *Addresses, uint64_t Begin, uint64_t Size) {
+  uint32_t Lanes = 0;
+  for (uint32_t Lane = 0; Lane < abi::WarpSize; ++Lane)
+    Lanes |= uint32_t{Addresses[Lane] - Begin < Size} << Lane;
+  return Lanes;
+}
+
 /// An index that is far out can land in another allocation, where the bounds check has to let it
 /// pass: `a + (b - a)` does the same on purpose.
 void checkBase(const Event &Raised, unsigned Lane, const KernelRegion &Reached, uint64_t Base) {
@@ -43,7 +51,31 @@ void checkBase(const Event &Raised, unsigned Lane, const KernelRegion &Reached, 
 
 } // namespace
 
+bool Events::overlooks(const abi::EventSite &Site, uint32_t Lanes,
+                       const uint64_t *Addresses) const {
+  if (Site.Index >= Quiet.size() || Quiet[Site.Index].Size == 0)
+    return false;
+  return !(Lanes & ~lanesWithin(Addresses, Quiet[Site.Index].Begin, Quiet[Site.Index].Size));
+}
+
+/// The answer takes time in proportion to the region, so ever more events must pass in between.
+void Events::offerToOverlook(const Event &Raised, const KernelRegion &Region) {
+  constexpr uint64_t BytesPerEvent = 1 << 14;
+  bool IsShared = Region.Space == AddressSpace::Shared;
+  if (!(Raised.Site.Traits & (IsShared ? abi::AloneInShared : abi::AloneInGlobal)))
+    return;
+  Overlooked &Own = Quiet[Raised.Site.Index];
+  if (++Own.Seen == 1 && IsShared)
+    QuietInShared.push_back(Raised.Site.Index);
+  if (std::has_single_bit(Own.Seen) && Own.Seen >= Region.Size / BytesPerEvent &&
+      std::ranges::all_of(Observers, [&](auto &Each) { return Each->overlooks(Raised, Region); }))
+    Own = {Region.Begin, Region.Size, Own.Seen};
+}
+
 void Events::startBlock(Worker &Block) {
+  for (uint32_t Site : QuietInShared)
+    Quiet[Site] = {};
+  QuietInShared.clear();
   for (auto &Each : Observers)
     Each->onBlockStart(Block);
 }
@@ -79,8 +111,10 @@ const KernelRegion *Events::regionOf(const Event &Raised, unsigned Lane, uint64_
 
 void Events::raiseAccess(const Event &Raised, uint64_t Base) {
   const abi::EventSite &Site = Raised.Site;
-  if (Site.Index >= LastRegions.size())
+  if (Site.Index >= LastRegions.size()) {
     LastRegions.resize(Site.Index + 1);
+    Quiet.resize(Site.Index + 1);
+  }
   Neighbours Like{};
   if (Site.Size && !std::has_single_bit(Raised.Lanes))
     Like = compareNeighbours(Raised.First, Site.Size);
@@ -111,12 +145,15 @@ void Events::raiseAccess(const Event &Raised, uint64_t Base) {
   }
   for (auto &Each : Observers)
     Each->onAccess(Raised, {Runs, RunCount});
+  if (RunCount)
+    offerToOverlook(Raised, *Runs[0].Region);
 }
 
 extern "C" void __wasteWarpEvent(const abi::EventSite *Site, const abi::Warp *Warp, uint32_t Lanes,
                                  const uint64_t *First, const uint64_t *Second, uint64_t Base) {
   Worker &Self = *Worker::running();
-  Self.grid().Observed->raise({Self, *Site, Warp->Index, Lanes, First, Second}, Base);
+  if (Events &Observed = *Self.grid().Observed; !Observed.overlooks(*Site, Lanes, First))
+    Observed.raise({Self, *Site, Warp->Index, Lanes, First, Second}, Base);
 }
 
 extern "C" void __wasteThreadEvent(const abi::EventSite *Site, uint64_t First, uint64_t Second,

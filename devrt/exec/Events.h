@@ -22,15 +22,25 @@ public:
   }
 
   void startBlock(Worker &Block);
+  bool overlooks(const abi::EventSite &Site, uint32_t Lanes, const uint64_t *Addresses) const;
   void raise(const Event &Raised, uint64_t Base);
   void pause();
 
 private:
+  /// Accesses that no observer needs to see.
+  struct Overlooked {
+    uint64_t Begin = 0, Size = 0;
+    uint64_t Seen = 0; ///< Events that it had to raise.
+  };
+
+  void offerToOverlook(const Event &Raised, const KernelRegion &Region);
   void raiseAccess(const Event &Raised, uint64_t Base);
   const KernelRegion *regionOf(const Event &Raised, unsigned Lane, uint64_t Base);
 
   std::vector<std::unique_ptr<Observer>> Observers;
   std::vector<KernelRegion> LastRegions; ///< By site.
+  std::vector<Overlooked> Quiet;         ///< Likewise.
+  std::vector<uint32_t> QuietInShared;   ///< The sites that a new block resets.
   KernelRegion Regions[abi::WarpSize]{};
 };
 

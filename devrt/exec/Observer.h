@@ -42,6 +42,10 @@ public:
   virtual void onAccess(const Event &, std::span<const Run> /*Runs*/) {}
   /// Any other abi::Event.
   virtual void onOrder(const Event &) {}
+  /// Whether it can do without this site's further accesses within Region: until the next block
+  /// starts if that is shared memory, and otherwise for the rest of the launch. It is asked only of
+  /// sites that are alone, as their traits say.
+  virtual bool overlooks(const Event &, const KernelRegion &) { return false; }
   /// All blocks have been waiting for a while. Other launches and copies may go on meanwhile.
   virtual void onPause() {}
 };

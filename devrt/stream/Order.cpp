@@ -24,6 +24,8 @@ public:
               uint64_t Lane) {
     Step->Timeline = Lane != 0 ? Lane : Target.Id;
     Step->QueuedAt = tick();
+    if (Lane != 0)
+      check::Step::MayBeUnordered = true;
     std::map<uint64_t, uint64_t> Clock{{Step->Timeline, Step->QueuedAt}};
     for (const Milestone &Earlier : After)
       if (Earlier.Step)

@@ -1,5 +1,6 @@
 #include "devrt/stream/Stream.h"
 
+#include "devrt/check/Step.h"
 #include "devrt/device/Properties.h"
 
 #include <atomic>
@@ -9,7 +10,10 @@
 namespace waste::stream {
 
 Stream::Stream(Mode Ordering, std::string Name, int Priority)
-    : Ordering(Ordering), Name(std::move(Name)), Priority(Priority), Device(device::current()) {}
+    : Ordering(Ordering), Name(std::move(Name)), Priority(Priority), Device(device::current()) {
+  if (Ordering != Mode::Legacy || device::count() > 1)
+    check::Step::MayBeUnordered = true;
+}
 
 uint64_t Stream::newId() {
   static std::atomic<uint64_t> Count = 0;

@@ -5,6 +5,7 @@ add_library(wasteLower STATIC
   BlockMoves.cpp
   BuiltinVariables.cpp
   CheckSupported.cpp
+  Contention.cpp
   Events.cpp
   FunctionPointers.cpp
   Inline.cpp

@@ -4,6 +4,7 @@
 // touch all memory. So the checks see each access where it was written. What the checks need to
 // know of the program's text is worked out here, and goes in the event's site.
 #include "rewriter/lower/Access.h"
+#include "rewriter/lower/Contention.h"
 #include "rewriter/lower/Primitives.h"
 #include "rewriter/lower/Program.h"
 #include "rewriter/lower/SourcePlace.h"
@@ -94,7 +95,7 @@ bool isWrittenIn(const Loop &L, const Instruction &I) {
 class EventRaiser {
 public:
   EventRaiser(Program &Whole, Function &F)
-      : Whole(Whole), F(F), B(F.getContext()), Dominators(F), Loops(Dominators) {}
+      : Whole(Whole), F(F), B(F.getContext()), Dominators(F), Loops(Dominators), Rivals(Whole, F) {}
 
   void run() {
     SmallVector<std::pair<Instruction *, uint64_t>> Instructions;
@@ -169,12 +170,14 @@ private:
   void raise(When Moment, Description What, Value *First = nullptr, Value *Second = nullptr) {
     B.SetInsertPoint(Moment == When::After ? Current->getNextNode() : Current);
     B.SetCurrentDebugLocation(Current->getDebugLoc());
+    if (What.Kind != abi::Event::Write)
+      What.Traits |= Rivals.traitsOf(*Current);
     RecordBuilder &Records = Whole.Records;
     SourceMessage At = messageAt(*Current);
     uint32_t Index = countOf(Whole.EventSites);
     Whole.EventSites.push_back(Records.data(Records.record<abi::EventSite>(
         Records.string(At.File), At.Line, At.Column, Index, What.Size, followedBarriers(),
-        What.Kind, What.Order, static_cast<uint8_t>(What.Traits))));
+        Rivals.writtenArguments(), What.Kind, What.Order, static_cast<uint8_t>(What.Traits))));
     createPrimitive(B, Primitive::Event,
                     {B.getInt32(Index), asWord(First), asWord(Second), baseOf(First)});
   }
@@ -326,6 +329,7 @@ private:
   IRBuilder<> B;
   DominatorTree Dominators;
   LoopInfo Loops;
+  const Contention Rivals;
   SmallVector<Instruction *> Barriers;
   Instruction *Current = nullptr;
   uint64_t CurrentReached = 0;
