@@ -22,6 +22,8 @@ public:
   void onAccess(const exec::Event &Access, std::span<const exec::Run> Runs) override {
     const abi::EventSite &Site = Access.Site;
     bool Reads = Site.Kind != abi::Event::Write && !(Site.Traits & abi::MayDiscard);
+    if (areInWrittenRegion(Access, Runs))
+      return;
     for (const exec::Run &Each : Runs)
       forEachPage(Each.address(), Each.bytes(), [&](uint64_t Address, uint32_t Size) {
         ByteSet &Written = writtenBytes(*Each.Region, Address);
@@ -41,6 +43,14 @@ public:
   }
 
 private:
+  /// For scattered lanes, one look at a small array is quicker than one for each lane.
+  bool areInWrittenRegion(const exec::Event &Access, std::span<const exec::Run> Runs) {
+    constexpr uint64_t BytesPerRun = 512;
+    return Runs.size() > 2 && Runs[0].Region->Size <= Runs.size() * BytesPerRun &&
+           std::ranges::all_of(Runs, [&](auto &Each) { return Each.Region == Runs[0].Region; }) &&
+           overlooks(Access, *Runs[0].Region);
+  }
+
   ByteSet &writtenBytes(const exec::KernelRegion &Region, uint64_t Address) {
     if (Region.Space != exec::AddressSpace::Shared)
       return Book.pageOf(Address).Written;

@@ -18,6 +18,13 @@ WASTE_VECTORIZED uint32_t lanesWith(const uint32_t *Masks, uint32_t Mask) {
   return Lanes;
 }
 
+WASTE_VECTORIZED bool allNameWholeWarp(const uint64_t *Masks) {
+  uint64_t Common = UINT32_MAX;
+  for (uint32_t Lane = 0; Lane < abi::WarpSize; ++Lane)
+    Common &= Masks[Lane];
+  return Common == UINT32_MAX;
+}
+
 } // namespace
 
 uint32_t warpCountOf(const exec::Worker &Block) {
@@ -43,6 +50,11 @@ void MeetingObserver::onOrder(const exec::Event &Raised) {
         Each.AtBarrier = 0;
     }
   } else if (Kind == abi::Event::Vote || Kind == abi::Event::Shuffle) {
+    // A whole warp that arrives at once has met already.
+    if (!Leaves && Raised.Lanes == UINT32_MAX && allNameWholeWarp(Raised.First)) {
+      onLanesMeet(Raised, UINT32_MAX, UINT32_MAX);
+      return;
+    }
     if (!Leaves) {
       Warp.AtWarpFunction |= Raised.Lanes;
       keep(Warp.Masks.data(), Raised.First, Raised.Lanes);

@@ -47,7 +47,7 @@ protected:
     std::array<uint32_t, abi::WarpSize> Masks, Sources;
   };
 
-  // Both are called while those who met still count as waiting.
+  // Both are called while those who met still count as waiting, unless a whole warp came at once.
   virtual void onBarrierOpens(const exec::Event &FirstToLeave) = 0;
   virtual void onLanesMeet(const exec::Event &FirstToLeave, uint32_t Group, uint32_t Mask) = 0;
 

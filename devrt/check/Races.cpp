@@ -99,6 +99,7 @@ public:
       return;
     }
     Access = &Raised;
+    PageNumber = UINT64_MAX;
     Horizon = Times.Horizon;
     Bounds = {0, TimeField::put(Times.TurnBegan), TimeField::put(Times.Barrier),
               TimeField::put(Times.WholeWarp)};
@@ -168,7 +169,14 @@ private:
     });
   }
 
-  void visitLane(uint64_t Address, uint32_t Size, Record New) {
+  [[gnu::always_inline]] void visitLane(uint64_t Address, uint32_t Size, Record New) {
+    if (Size == WordSize && Address % WordSize == 0)
+      visitWord(pageOf(Address), Address, New | BytesField::Mask);
+    else
+      visitBytes(Address, Size, New);
+  }
+
+  void visitBytes(uint64_t Address, uint32_t Size, Record New) {
     for (uint64_t End = Address + Size; Address < End;) {
       uint64_t Skipped = Address % WordSize, Count = std::min(End - Address, WordSize - Skipped);
       visitWord(pageOf(Address), Address, New | BytesField::put(((1 << Count) - 1) << Skipped));
@@ -177,15 +185,17 @@ private:
   }
 
   ShadowPage &pageOf(uint64_t Address) {
-    ShadowPage &Page = Shadow[Address];
-    Bounds.Horizon = TimeField::put(std::max(Horizon, Page.Since));
-    return Page;
+    if (std::exchange(PageNumber, Address / PageSize) != Address / PageSize) {
+      LastPage = &Shadow[Address];
+      Bounds.Horizon = TimeField::put(std::max(Horizon, LastPage->Since));
+    }
+    return *LastPage;
   }
 
   [[gnu::always_inline]] void visitWord(ShadowPage &Page, uint64_t Address, Record New) {
     size_t Index = Address % PageSize / WordSize;
     auto Compare = [&](const Record *Array, bool OldWrites) __attribute__((always_inline)) {
-      if (!Array)
+      if (!Array || Array[Index] < Bounds.Horizon)
         return;
       Record Old = Array[Index];
       bool AreAtomic = (Old & New & StrengthField::Mask) == StrengthField::Mask;
@@ -293,6 +303,8 @@ private:
   bool Writes = false;
   Time Horizon = 0;
   Landmarks Bounds{};
+  uint64_t PageNumber = 0;
+  ShadowPage *LastPage = nullptr;
 };
 
 } // namespace
