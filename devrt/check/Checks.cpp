@@ -12,7 +12,7 @@ namespace {
 /// the event. It lets go while it waits, perhaps for another stream.
 class Turn final : public exec::Observer {
 public:
-  bool overlooks(const exec::Event &, const exec::KernelRegion &) override { return true; }
+  bool heeds(const abi::EventSite &) const override { return false; }
 
   void onPause() override {
     Held.unlock();

@@ -25,12 +25,17 @@ class Deadlock final : public exec::Observer {
 public:
   explicit Deadlock(exec::Grid &Launch) : Launch(Launch) {}
 
+  bool heeds(const abi::EventSite &Site) const override {
+    if (exec::isAccess(Site))
+      return Site.Kind != abi::Event::Read || (Site.Traits & abi::Polls);
+    return Site.Kind >= abi::Event::NamedBarrier && Site.Kind <= abi::Event::GridBarrier;
+  }
+
   void onBlockStart(exec::Worker &) override { Pauses = 0; }
 
   void onAccess(const exec::Event &Access, std::span<const exec::Run> Runs) override {
     if (!(Access.Site.Traits & abi::Polls)) {
-      if (Access.Site.Kind != abi::Event::Read)
-        Pauses = 0;
+      Pauses = 0;
       return;
     }
     if (Pauses == 0 || Runs.empty())
@@ -53,8 +58,6 @@ public:
   }
 
   void onOrder(const exec::Event &Raised) override {
-    if (Raised.Site.Kind < abi::Event::NamedBarrier || Raised.Site.Kind > abi::Event::GridBarrier)
-      return;
     Pauses = 0;
     auto Key = std::pair(Raised.Block.seat(), Raised.Warp);
     if (Raised.Site.Traits & abi::Leaves)

@@ -24,6 +24,10 @@ WASTE_VECTORIZED void change(uint64_t *Sets, uint32_t Lanes, uint64_t Kept, uint
 
 class Divergence final : public MeetingObserver {
 public:
+  bool heeds(const abi::EventSite &Site) const override {
+    return exec::isAccess(Site) ? Site.Follows != 0 : Site.Kind >= abi::Event::Barrier;
+  }
+
   void onBlockStart(exec::Worker &Started) override {
     BlockState &Block = Blocks[Started];
     Block.Awaited = nullptr;
@@ -32,18 +36,11 @@ public:
         Warp = {};
   }
 
-  void onAccess(const Event &Access, std::span<const exec::Run>) override {
-    if (Access.Site.Follows)
-      noteProgress(Access);
-  }
-
-  bool overlooks(const Event &Access, const exec::KernelRegion &) override {
-    return !Access.Site.Follows;
-  }
+  void onAccess(const Event &Access, std::span<const exec::Run>) override { noteProgress(Access); }
 
   void onOrder(const Event &Raised) override {
     const abi::EventSite &Site = Raised.Site;
-    if (Site.Kind >= abi::Event::Barrier && !(Site.Traits & abi::Leaves))
+    if (!(Site.Traits & abi::Leaves))
       arrive(Raised);
     MeetingObserver::onOrder(Raised);
   }

@@ -11,6 +11,8 @@ namespace {
 
 class Initialization final : public exec::Observer {
 public:
+  bool heeds(const abi::EventSite &Site) const override { return exec::isAccess(Site); }
+
   void onBlockStart(exec::Worker &Block) override {
     forEachPage(reinterpret_cast<uint64_t>(Block.block().Shared), Block.team().sharedStride(),
                 [&](uint64_t Address, uint32_t) {

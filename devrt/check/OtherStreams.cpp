@@ -9,6 +9,10 @@ namespace {
 
 class OtherStreams final : public exec::Observer {
 public:
+  bool heeds(const abi::EventSite &Site) const override {
+    return exec::isAccess(Site) || Site.Kind == abi::Event::Fence;
+  }
+
   void onAccess(const exec::Event &Access, std::span<const exec::Run> Runs) override {
     const abi::EventSite &Site = Access.Site;
     Use How = Site.Kind == abi::Event::Read ? Use::Read : Use::Write;
@@ -45,9 +49,7 @@ private:
       Now->noteSignalToHost();
   }
 
-  void onOrder(const exec::Event &Raised) override {
-    HasFenced |= Raised.Site.Kind == abi::Event::Fence;
-  }
+  void onOrder(const exec::Event &) override { HasFenced = true; }
 
   void judge(const exec::Event &Access, const exec::Run &Each, Use How, const Touch &Other,
              uint64_t Address) {

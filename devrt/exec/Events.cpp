@@ -7,6 +7,7 @@
 
 #include <algorithm>
 #include <bit>
+#include <utility>
 
 namespace waste::exec {
 namespace {
@@ -51,11 +52,23 @@ void checkBase(const Event &Raised, unsigned Lane, const KernelRegion &Reached, 
 
 } // namespace
 
+Events::SiteState &Events::stateOf(const abi::EventSite &Site) {
+  if (Site.Index >= Sites.size())
+    Sites.resize(Site.Index + 1);
+  SiteState &State = Sites[Site.Index];
+  if (!std::exchange(State.IsKnown, true))
+    for (auto &Each : Observers)
+      if (Each->heeds(Site))
+        State.Heeding.push_back(Each.get());
+  return State;
+}
+
 bool Events::overlooks(const abi::EventSite &Site, uint32_t Lanes,
                        const uint64_t *Addresses) const {
-  if (Site.Index >= Quiet.size() || Quiet[Site.Index].Size == 0)
+  if (Site.Index >= Sites.size() || Sites[Site.Index].Quiet.Size == 0)
     return false;
-  return !(Lanes & ~lanesWithin(Addresses, Quiet[Site.Index].Begin, Quiet[Site.Index].Size));
+  const Overlooked &Quiet = Sites[Site.Index].Quiet;
+  return !(Lanes & ~lanesWithin(Addresses, Quiet.Begin, Quiet.Size));
 }
 
 /// The answer takes time in proportion to the region, so ever more events must pass in between.
@@ -64,17 +77,18 @@ void Events::offerToOverlook(const Event &Raised, const KernelRegion &Region) {
   bool IsShared = Region.Space == AddressSpace::Shared;
   if (!(Raised.Site.Traits & (IsShared ? abi::AloneInShared : abi::AloneInGlobal)))
     return;
-  Overlooked &Own = Quiet[Raised.Site.Index];
+  Overlooked &Own = Sites[Raised.Site.Index].Quiet;
   if (++Own.Seen == 1 && IsShared)
     QuietInShared.push_back(Raised.Site.Index);
   if (std::has_single_bit(Own.Seen) && Own.Seen >= Region.Size / BytesPerEvent &&
-      std::ranges::all_of(Observers, [&](auto &Each) { return Each->overlooks(Raised, Region); }))
+      std::ranges::all_of(Sites[Raised.Site.Index].Heeding,
+                          [&](Observer *Each) { return Each->overlooks(Raised, Region); }))
     Own = {Region.Begin, Region.Size, Own.Seen};
 }
 
 void Events::startBlock(Worker &Block) {
   for (uint32_t Site : QuietInShared)
-    Quiet[Site] = {};
+    Sites[Site].Quiet = {};
   QuietInShared.clear();
   for (auto &Each : Observers)
     Each->onBlockStart(Block);
@@ -86,16 +100,16 @@ void Events::pause() {
 }
 
 void Events::raise(const Event &Raised, uint64_t Base) {
-  if (Raised.Site.Kind <= abi::Event::Update) {
+  if (isAccess(Raised.Site)) {
     raiseAccess(Raised, Base);
     return;
   }
-  for (auto &Each : Observers)
+  for (Observer *Each : stateOf(Raised.Site).Heeding)
     Each->onOrder(Raised);
 }
 
 const KernelRegion *Events::regionOf(const Event &Raised, unsigned Lane, uint64_t Base) {
-  KernelRegion &Last = LastRegions[Raised.Site.Index];
+  KernelRegion &Last = Sites[Raised.Site.Index].LastRegion;
   if (!Last.holds(Raised.First[Lane], 1)) {
     std::optional<KernelRegion> Found = findKernelRegion(Raised.Block, Raised.First[Lane]);
     if (!Found)
@@ -111,10 +125,7 @@ const KernelRegion *Events::regionOf(const Event &Raised, unsigned Lane, uint64_
 
 void Events::raiseAccess(const Event &Raised, uint64_t Base) {
   const abi::EventSite &Site = Raised.Site;
-  if (Site.Index >= LastRegions.size()) {
-    LastRegions.resize(Site.Index + 1);
-    Quiet.resize(Site.Index + 1);
-  }
+  const SiteState &State = stateOf(Site);
   Neighbours Like{};
   if (Site.Size && !std::has_single_bit(Raised.Lanes))
     Like = compareNeighbours(Raised.First, Site.Size);
@@ -143,7 +154,7 @@ void Events::raiseAccess(const Event &Raised, uint64_t Base) {
                           Repeats};
     Left &= UINT64_MAX << (Lane + (Region ? Count : 1));
   }
-  for (auto &Each : Observers)
+  for (Observer *Each : State.Heeding)
     Each->onAccess(Raised, {Runs, RunCount});
   if (RunCount)
     offerToOverlook(Raised, *Runs[0].Region);

@@ -32,15 +32,21 @@ private:
     uint64_t Begin = 0, Size = 0;
     uint64_t Seen = 0; ///< Events that it had to raise.
   };
+  struct SiteState {
+    Overlooked Quiet;
+    KernelRegion LastRegion{};
+    std::vector<Observer *> Heeding;
+    bool IsKnown = false;
+  };
 
+  SiteState &stateOf(const abi::EventSite &Site);
   void offerToOverlook(const Event &Raised, const KernelRegion &Region);
   void raiseAccess(const Event &Raised, uint64_t Base);
   const KernelRegion *regionOf(const Event &Raised, unsigned Lane, uint64_t Base);
 
   std::vector<std::unique_ptr<Observer>> Observers;
-  std::vector<KernelRegion> LastRegions; ///< By site.
-  std::vector<Overlooked> Quiet;         ///< Likewise.
-  std::vector<uint32_t> QuietInShared;   ///< The sites that a new block resets.
+  std::vector<SiteState> Sites;
+  std::vector<uint32_t> QuietInShared; ///< The sites that a new block resets.
   KernelRegion Regions[abi::WarpSize]{};
 };
 

@@ -9,6 +9,8 @@
 
 namespace waste::exec {
 
+inline bool isAccess(const abi::EventSite &Site) { return Site.Kind <= abi::Event::Update; }
+
 struct Event {
   Worker &Block;
   const abi::EventSite &Site;
@@ -36,6 +38,9 @@ struct Run {
 class Observer {
 public:
   virtual ~Observer() = default;
+
+  /// Asked once for each site. It gets no event from a site that it does not heed.
+  virtual bool heeds(const abi::EventSite &) const { return true; }
 
   virtual void onBlockStart(Worker & /*Block*/) {}
   /// Runs leaves out what is not valid, and the thread's own memory.
