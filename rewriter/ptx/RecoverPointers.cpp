@@ -5,7 +5,13 @@
 // On the right the access is known to be to `tile`, so it is checked against that array's size with
 // one comparison, and a local array can live in registers. To get there, find for each integer
 // which variable's address it holds and how many times the base; where that is one variable and no
-// base, repeat the arithmetic with zero for both. Any other address is looked up when it is used.
+// base, repeat the arithmetic with zero for both.
+//
+// Any other address is looked up when it is used, but its sums become steps from a pointer:
+//
+//   inttoptr(parameter + 4 * i + 8)    =>    inttoptr(parameter) + 4 * i + 8
+//
+// Accesses from one pointer then share what they have looked up, and can be fetched ahead.
 #include "rewriter/ir/DeviceModule.h"
 #include "rewriter/ptx/StepTranslator.h"
 #include "rewriter/ptx/Steps.h"
@@ -15,10 +21,12 @@
 #include "llvm/IR/CFG.h"
 #include "llvm/IR/InstIterator.h"
 #include "llvm/IR/Operator.h"
+#include "llvm/IR/PatternMatch.h"
 #include "llvm/IR/ReplaceConstant.h"
 #include "llvm/Transforms/Utils/Local.h"
 
 using namespace llvm;
+using namespace llvm::PatternMatch;
 
 namespace waste {
 namespace {
@@ -45,9 +53,62 @@ bool isObject(const Value &V) {
   return isa<AllocaInst, GlobalVariable>(V);
 }
 
+/// Takes a 64-bit word that was read or passed in for a pointer, and what is added for an offset.
+/// A wrong guess costs only speed.
+class PointerSteps {
+public:
+  explicit PointerSteps(Function &F) : Entry(F.getEntryBlock()) {
+    SmallVector<Value *> Work;
+    for (Argument &Parameter : F.args())
+      Work.push_back(&Parameter);
+    for (Instruction &I : instructions(F))
+      if (isa<LoadInst>(I))
+        Work.push_back(&I);
+    while (!Work.empty())
+      if (Value *Next = Work.pop_back_val();
+          Next->getType()->isIntegerTy(64) && FromWords.insert(Next).second)
+        copy_if(Next->users(), std::back_inserter(Work), [](User *Each) {
+          return isa<PHINode>(Each) || match(Each, m_Add(m_Value(), m_Value()));
+        });
+  }
+
+  Value *pointerOf(Value *Address) {
+    if (Value *Done = Pointers.lookup(Address))
+      return Done;
+    auto *I = dyn_cast<Instruction>(Address);
+    IRBuilder<> B(&*(I ? *I->getInsertionPointAfterDef() : Entry.getFirstInsertionPt()));
+    if (auto *Phi = dyn_cast<PHINode>(Address); Phi && startsFromWord(Phi)) {
+      PHINode *Merged =
+          PHINode::Create(B.getPtrTy(), Phi->getNumIncomingValues(), "", Phi->getIterator());
+      Pointers[Phi] = Merged;
+      for (Use &Incoming : Phi->incoming_values())
+        Merged->addIncoming(pointerOf(Incoming), Phi->getIncomingBlock(Incoming));
+      return Merged;
+    }
+    Value *Base = nullptr, *Offset = nullptr;
+    if (!match(Address, m_Add(m_Value(Base), m_Value(Offset))) || !startsFromWord(Address))
+      return Pointers[Address] = B.CreateIntToPtr(Address, B.getPtrTy());
+    if (!startsFromWord(Base))
+      std::swap(Base, Offset);
+    // A loop's step is reached again through its phi, so it must exist first.
+    auto *Step =
+        B.Insert(GetElementPtrInst::Create(B.getInt8Ty(), PoisonValue::get(B.getPtrTy()), Offset));
+    Pointers[Address] = Step;
+    Step->setOperand(0, pointerOf(Base));
+    return Step;
+  }
+
+private:
+  bool startsFromWord(Value *V) const { return FromWords.contains(V); }
+
+  BasicBlock &Entry;
+  DenseSet<Value *> FromWords;
+  DenseMap<Value *, Value *> Pointers;
+};
+
 class Recovery {
 public:
-  explicit Recovery(Function &F) {
+  explicit Recovery(Function &F) : Steps(F) {
     // Optimistic: what has not been reached yet agrees with anything.
     ReversePostOrderTraversal<Function *> Order(&F);
     for (bool Changed = true; std::exchange(Changed, false);)
@@ -65,6 +126,8 @@ public:
 
   void recover(IntToPtrInst &Cast) {
     std::optional<Contents> Found = contentsOf(Cast.getOperand(0));
+    if (Found && Found->isPlain())
+      return Cast.replaceAllUsesWith(Steps.pointerOf(Cast.getOperand(0)));
     if (!Found || !Found->Object || Found->Bases)
       return;
     Value *Offset = offsetOf(Cast.getOperand(0));
@@ -145,7 +208,7 @@ private:
   Value *repeat(IRBuilderBase &B, Instruction &I, Type *Integer) {
     Value *First = offsetOf(I.getOperand(isa<SelectInst>(I)));
     if (isa<CastInst>(I))
-      return B.CreateSExtOrTrunc(First, Integer);
+      return resize(B, First, Integer);
     if (isa<GetElementPtrInst>(I))
       return B.CreateAdd(First, emitGEPOffset(&B, I.getDataLayout(), &I, true));
     if (isa<SelectInst>(I))
@@ -153,6 +216,19 @@ private:
     return B.CreateBinOp(cast<BinaryOperator>(I).getOpcode(), First, offsetOf(I.getOperand(1)));
   }
 
+  /// Widens `x + 4` as `x`, and adds 4 then, so that neighbouring accesses have x in common. That
+  /// differs only for an x that is far from any variable.
+  static Value *resize(IRBuilderBase &B, Value *Offset, Type *Integer) {
+    constexpr unsigned SmallBits = 24;
+    Value *Rest = nullptr;
+    const APInt *Added = nullptr;
+    if (match(Offset, m_Add(m_Value(Rest), m_APInt(Added))) && Added->isSignedIntN(SmallBits))
+      return B.CreateAdd(resize(B, Rest, Integer),
+                         ConstantInt::getSigned(Integer, Added->getSExtValue()));
+    return B.CreateSExtOrTrunc(Offset, Integer);
+  }
+
+  PointerSteps Steps;
   DenseMap<Value *, Contents> Known;
   DenseMap<Value *, Value *> Offsets;
 };

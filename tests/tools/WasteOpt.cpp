@@ -1,7 +1,9 @@
 // waste-opt: runs steps of the lowering alone, by name, and prints the IR or what they found.
+#include "devrt/ptx/Image.h"
 #include "rewriter/lower/KernelCopy.h"
 #include "rewriter/lower/ScalarCode.h"
 #include "rewriter/lower/Steps.h"
+#include "rewriter/ptx/ModuleTranslator.h"
 #include "rewriter/vectorize/Shapes.h"
 #include "rewriter/vectorize/Vectorize.h"
 
@@ -10,6 +12,7 @@
 #include "llvm/IR/Verifier.h"
 #include "llvm/IRReader/IRReader.h"
 #include "llvm/Support/CommandLine.h"
+#include "llvm/Support/MemoryBuffer.h"
 #include "llvm/Support/SourceMgr.h"
 
 using namespace llvm;
@@ -17,7 +20,7 @@ using namespace waste;
 
 namespace {
 
-cl::opt<std::string> Input(cl::Positional, cl::Required, cl::desc("FILE.ll"));
+cl::opt<std::string> Input(cl::Positional, cl::Required, cl::desc("FILE.ll or FILE.ptx"));
 cl::list<std::string> StepNames("steps", cl::CommaSeparated, cl::desc("The steps to run"));
 cl::opt<unsigned> Rows("rows", cl::init(abi::WarpSize), cl::desc("The width of a row"));
 cl::opt<std::string> Cpu("cpu", cl::init("x86-64-v4"), cl::desc("An x86-64 level"));
@@ -88,20 +91,37 @@ constexpr std::pair<StringLiteral, void (*)(Program &)> Steps[] = {
     {"offsets", onFunctions<exposeOffsets>},
     {"check-supported",
      [](Program &Whole) { forEachFunction(Whole, [](Function &F) { Check(checkSupported(F)); }); }},
+    {"prepare", [](Program &Whole) { Check(Whole.prepare()); }},
     {"shapes", printShapes},
     {"code", makeCode},
 };
+
+/// Of PTX, takes the first kernel.
+std::unique_ptr<Module> readInput(Target &For, LLVMContext &Context) {
+  std::unique_ptr<MemoryBuffer> File =
+      Check(errorOrToExpected(MemoryBuffer::getFileOrSTDIN(Input)));
+  if (StringRef(Input).ends_with(".ptx")) {
+    auto Linked = ptx::Image::link({File->getBuffer().str()}, "");
+    const auto *Image = std::get_if<0>(&Linked);
+    if (!Image || (*Image)->KernelCount == 0)
+      Check(createStringError(Input + ": not PTX with a kernel"));
+    return translateKernel((*Image)->program(), (*Image)->functionOf((*Image)->Kernels[0]),
+                           For.machine(), Context);
+  }
+  SMDiagnostic Problem;
+  std::unique_ptr<Module> M = parseIR(*File, Problem, Context);
+  if (!M)
+    Check(createStringError(Input + ": " + Problem.getMessage()));
+  return M;
+}
 
 } // namespace
 
 int main(int Argc, char **Argv) {
   cl::ParseCommandLineOptions(Argc, Argv);
   LLVMContext Context;
-  SMDiagnostic Problem;
-  std::unique_ptr<Module> M = parseIRFile(Input, Problem, Context);
-  if (!M)
-    Check(createStringError(Input + ": " + Problem.getMessage()));
   std::unique_ptr<Target> Chosen = Check(Target::create(Cpu));
+  std::unique_ptr<Module> M = readInput(*Chosen, Context);
   Program Whole(*M, *Chosen, {.RaisesEvents = RaisesEvents, .KeepsFibers = KeepsFibers});
   for (const std::string &Name : StepNames) {
     const auto *Step = find_if(Steps, [&](const auto &Row) { return Row.first == Name; });
