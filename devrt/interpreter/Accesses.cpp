@@ -7,12 +7,17 @@
 
 #include <algorithm>
 #include <atomic>
+#include <cstring>
 #include <utility>
 
 namespace waste::interpreter {
 namespace {
 
 using abi::WarpSize, ptx::Action, ptx::Order, ptx::Update;
+
+const abi::Window &windowOf(const abi::Block &Block, const abi::Site &Site) {
+  return reinterpret_cast<const abi::Window *>(&Block + 1)[Site.Window];
+}
 
 /// Returns the lanes that the window does not admit.
 WASTE_VECTORIZED uint32_t translate(abi::Window Window, unsigned AlignLog2,
@@ -83,6 +88,66 @@ template <class T> T update(Update How, char *At, T Operand, bool IsContended) {
   }
 }
 
+/// A plain load or store of one word by all lanes, which most accesses are.
+struct WordAccess {
+  abi::Window Window;
+  const char *Addresses;
+  uint64_t Offset, Base;
+  char *Data;
+  bool Stores;
+};
+
+/// Half a warp is a row of the usual two-dimensional block, and mostly reaches one word or a run.
+template <class Address, class Word>
+[[gnu::always_inline]] inline bool moveWordsAs(const WordAccess &Access) {
+  constexpr unsigned RowSize = WarpSize / 2;
+  const auto *Addresses = reinterpret_cast<const Address *>(Access.Addresses);
+  auto OffsetOf = [&](Address Of) {
+    return Access.Base + static_cast<Address>(Of + Access.Offset) - Access.Window.Begin;
+  };
+  uint64_t Farthest = 0;
+  for (unsigned Lane = 0; Lane < WarpSize; ++Lane)
+    Farthest =
+        std::max(Farthest, std::rotr(OffsetOf(Addresses[Lane]), std::countr_zero(sizeof(Word))));
+  if (Farthest >= Access.Window.Limit)
+    return false;
+
+  auto *Data = reinterpret_cast<Word *>(Access.Data);
+  for (const Address *End = Addresses + WarpSize; Addresses != End;
+       Addresses += RowSize, Data += RowSize) {
+    auto WordOf = [&](unsigned Lane) {
+      return reinterpret_cast<Word *>(Access.Window.Memory + OffsetOf(Addresses[Lane]));
+    };
+    Address OffWord = 0, OffRun = 0;
+#pragma clang loop vectorize_width(RowSize) unroll(disable)
+    for (Address Lane = 0; Lane < RowSize; ++Lane) {
+      OffWord |= Addresses[Lane] - Addresses[0];
+      OffRun |= Addresses[Lane] - Addresses[0] - Lane * Address{sizeof(Word)};
+    }
+    if (!OffRun)
+      std::memcpy(Access.Stores ? WordOf(0) : Data, Access.Stores ? Data : WordOf(0),
+                  RowSize * sizeof(Word));
+    else if (Access.Stores)
+      for (unsigned Lane = 0; Lane < RowSize; ++Lane)
+        *WordOf(Lane) = Data[Lane];
+    else if (!OffWord)
+      std::fill_n(Data, RowSize, Word{*WordOf(0)});
+    else
+      for (unsigned Lane = 0; Lane < RowSize; ++Lane)
+        Data[Lane] = *WordOf(Lane);
+  }
+  return true;
+}
+
+/// Does nothing and returns false, unless the window admits all lanes.
+WASTE_VECTORIZED bool moveWords(const WordAccess &Access, unsigned AddressSize, unsigned WordSize) {
+  if (AddressSize == sizeof(uint32_t))
+    return WordSize == sizeof(uint32_t) ? moveWordsAs<uint32_t, uint32_t>(Access)
+                                        : moveWordsAs<uint32_t, uint64_t>(Access);
+  return WordSize == sizeof(uint32_t) ? moveWordsAs<uint64_t, uint32_t>(Access)
+                                      : moveWordsAs<uint64_t, uint64_t>(Access);
+}
+
 thread_local const Instruction *RunningFetch;
 
 } // namespace
@@ -98,7 +163,7 @@ void WarpRunner::resolve(const Path &Running, const Words &Addresses, char **Rea
     });
     return;
   }
-  const abi::Window &Window = reinterpret_cast<const abi::Window *>(&Block + 1)[Site.Window];
+  const abi::Window &Window = windowOf(Block, Site);
   uint32_t Refused = translate(Window, Site.AlignLog2, Addresses.data(), Real) & Running.Lanes;
   exec::forEachLane(Refused, [&](unsigned Lane) {
     uint64_t Offset = Addresses[Lane] - Window.Begin;
@@ -123,6 +188,23 @@ void WarpRunner::fetch(const Path &Running) {
 }
 
 void WarpRunner::access(const Path &Running) {
+  const Instruction &Access = *Running.At;
+  if (Access.MovesWords && Running.Lanes == UINT32_MAX) {
+    const bool Stores = Access.What == Action::Store;
+    const Operand Address = Access.Arguments[0],
+                  Data = Stores ? Access.Arguments[1] : Access.Results[0];
+    const uint64_t Base =
+        Address.Bytes == sizeof(uint32_t) ? std::bit_cast<uint64_t>(Block.ClusterShared) : 0;
+    if (moveWords({windowOf(Block, Access.At->Place), read(Running, Address),
+                   static_cast<uint64_t>(Access.Source->Mode.Offset), Base,
+                   const_cast<char *>(read(Running, Data)), Stores},
+                  Address.Bytes, Data.Bytes))
+      return;
+  }
+  accessByLane(Running);
+}
+
+void WarpRunner::accessByLane(const Path &Running) {
   const Instruction &Access = *Running.At;
   if (Access.Compute)
     return fetch(Running);

@@ -31,6 +31,8 @@ struct Instruction {
   std::vector<Operand> Results, Arguments;
   const Sites *At = nullptr;
   const ptx::Step *Source = nullptr;
+  /// A plain load or store of 4 or 8 bytes in one piece, through a window and with no event.
+  bool MovesWords = false;
 };
 
 /// A frame has the registers, and then each lane's local memory.

@@ -202,9 +202,22 @@ private:
       Shared.CallsBack |= Made.Index <= Shared.Result.Functions.size();
     } else if (Each.What == Action::Service || eventOf(Each)) {
       Made.At = &addSites(Index, Made);
+      Made.MovesWords = movesWords(Made);
       noteNeeds(Each);
     }
     return Made;
+  }
+
+  bool movesWords(const Instruction &Made) const {
+    const ptx::AccessMode &Mode = Made.Source->Mode;
+    const uint32_t Size = Made.At->Place.Size;
+    const unsigned AddressSize =
+        Mode.Where == ptx::Space::Shared ? sizeof(uint32_t) : sizeof(uint64_t);
+    return (Made.What == Action::Load || Made.What == Action::Store) &&
+           Made.Arguments.size() + Made.Results.size() == 2 &&
+           Made.Arguments[0].Bytes == AddressSize &&
+           (Size == sizeof(uint32_t) || Size == sizeof(uint64_t)) && Mode.Ordering == Order::Weak &&
+           Made.At->Place.Memory != abi::Space::Local && !Shared.Result.RaisesEvents;
   }
 
   void noteNeeds(const Step &Each) {

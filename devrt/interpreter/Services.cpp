@@ -18,6 +18,13 @@ uint32_t componentOf(abi::Dim3 Triple, uint64_t Which) {
   return Which == 0 ? Triple.X : Which == 1 ? Triple.Y : Triple.Z;
 }
 
+WASTE_VECTORIZED uint32_t lanesHolding(const uint32_t *Values, uint32_t Wanted) {
+  uint32_t Lanes = 0;
+  for (uint32_t Lane = 0; Lane < WarpSize; ++Lane)
+    Lanes |= uint32_t{Values[Lane] == Wanted} << Lane;
+  return Lanes;
+}
+
 } // namespace
 
 bool WarpRunner::serve(Path &Running) {
@@ -149,12 +156,9 @@ bool WarpRunner::meet(bool WithoutAbsentees) {
 
   uint32_t Released = 0;
   for (uint32_t Left = Waiting; Left;) {
-    uint32_t Mask = Masks[std::countr_zero(Left)], Group = 0, Votes = 0;
+    uint32_t Mask = Masks[std::countr_zero(Left)], Group = lanesHolding(Masks, Mask);
     bool Shuffles = AtShuffle >> std::countr_zero(Left) & 1;
-    for (unsigned Lane = 0; Lane < WarpSize; ++Lane) {
-      Group |= uint32_t{Masks[Lane] == Mask} << Lane;
-      Votes |= uint32_t{Offers[Lane] != 0} << Lane;
-    }
+    uint32_t Votes = Shuffles ? 0 : ~lanesHolding(Offers, 0);
     Group &= Left & (Shuffles ? AtShuffle : ~AtShuffle);
     Left &= ~Group;
     if (!WithoutAbsentees && (Mask & Unfinished & ~Group))

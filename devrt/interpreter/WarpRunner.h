@@ -84,6 +84,7 @@ private:
 
   // Accesses.cpp
   void access(const Path &Running);
+  void accessByLane(const Path &Running);
   void fetch(const Path &Running);
   void resolve(const Path &Running, const Words &Addresses, char **Real);
   void fence(const Path &Running);
