@@ -9,6 +9,7 @@
 
 #include <algorithm>
 #include <bit>
+#include <pthread.h>
 #include <set>
 
 namespace waste::driver {
@@ -78,16 +79,25 @@ cudaError_t resetDevice(int Device) {
   return cudaDeviceReset();
 }
 
+/// As on a GPU, a child that is forked after CUDA has started cannot use it.
+bool IsForkOfUser = false;
+
+[[gnu::constructor]] void watchForks() {
+  pthread_atfork(nullptr, nullptr, [] { IsForkOfUser |= isInitialized(); });
+}
+
 } // namespace
 
 cudaError_t initialize(unsigned Flags) {
+  if (IsForkOfUser)
+    return cudaErrorInitializationError;
   IsInitialized = IsInitialized || Flags == 0;
   return api::require(Flags == 0);
 }
 
 bool isInitialized() {
-  return IsInitialized ||
-         std::ranges::any_of(api::DeviceUsesRuntime, [](bool Uses) { return Uses; });
+  return !IsForkOfUser && (IsInitialized || std::ranges::any_of(api::DeviceUsesRuntime,
+                                                                [](bool Uses) { return Uses; }));
 }
 
 CUcontext primaryContext(int Device) {

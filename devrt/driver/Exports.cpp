@@ -118,7 +118,7 @@ struct Row {
   EXPORT_FORMS##Suffix(Symbol##_, #Symbol, Entry<#Symbol, Needs::Wanted, &Implementation>)
 #define OLDER(Symbol, ReplacedIn, Wanted, Suffix, Implementation)                                  \
   EXPORT_FORMS##Suffix(Symbol##_, #Symbol, Entry<#Symbol, Needs::Wanted, &Implementation>)
-#define WITHDRAWN(Symbol, ReplacedIn)
+#define WITHDRAWN(Symbol, ReplacedIn) EXPORT(Symbol##_, #Symbol, refuse<#Symbol>)
 #define REFUSED(Symbol) EXPORT(Symbol##_, #Symbol, refuse<#Symbol>)
 
 #define EXPORT_FORMS(Id, Symbol, ...) EXPORT(Id, Symbol, __VA_ARGS__::call)

@@ -53,6 +53,18 @@ bool unbundle(std::string_view Input, std::vector<std::string_view> &Result) {
   return true;
 }
 
+/// nvcc names a static kernel or variable as if it were not static: `_Z1kv` and `x`, where Clang
+/// has
+/// `_ZL1kv` and `_ZL1x`.
+bool isNamed(std::string_view Symbol, std::string_view Name) {
+  constexpr std::string_view Mangled = "_Z", Static = "_ZL";
+  if (Symbol == Name || !Symbol.starts_with(Static))
+    return Symbol == Name;
+  Symbol.remove_prefix(Static.size());
+  return Name.starts_with(Mangled) ? Symbol == Name.substr(Mangled.size())
+                                   : Symbol == std::to_string(Name.size()).append(Name);
+}
+
 bool hasShadow(const abi::Variable &Variable) {
   return Variable.Kind != abi::VariableKind::Literal && Variable.Kind != abi::VariableKind::Host;
 }
@@ -95,7 +107,7 @@ Library::~Library() { __wasteUnregisterImage(Image.get()); }
 
 const void *Library::findKernel(std::string_view Name) const {
   for (size_t I = 0; I < Image->KernelCount; ++I)
-    if (Name == Image->Kernels[I].Name)
+    if (isNamed(Image->Kernels[I].Name, Name))
       return &KernelHandles[I];
   return nullptr;
 }
@@ -104,7 +116,7 @@ cudaError_t Library::findVariable(std::string_view Name, bool MustBeManaged,
                                   memory::Region &Result) const {
   for (size_t I = 0; I < Image->VariableCount; ++I)
     if (const abi::Variable &Each = Image->Variables[I];
-        Shadows[I] && Name == Each.Name &&
+        Shadows[I] && isNamed(Each.Name, Name) &&
         (!MustBeManaged || Each.Kind == abi::VariableKind::Managed))
       return module::findVariable(Shadows[I].get(), Result);
   return cudaErrorSymbolNotFound;
