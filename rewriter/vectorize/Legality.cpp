@@ -80,6 +80,24 @@ Instruction *findWait(const LoopInfo &Loops, function_ref<bool(const Loop &)> Sp
   return nullptr;
 }
 
+/// Whether the lanes that leave L come to a warp function before they write anything. They then
+/// wait as a group, as a look-back at earlier blocks does, and so not for each other.
+bool endsInMeeting(const Loop &L) {
+  auto IsMeeting = [](const Instruction &I) {
+    std::optional<Primitive> Kind = primitiveCalledBy(I);
+    return Kind == Primitive::Ballot || Kind == Primitive::Shuffle;
+  };
+  auto Signals = [](const Instruction &I) {
+    return !isa<LoadInst, FenceInst>(I) && (I.isVolatile() || I.isAtomic());
+  };
+  BasicBlock *Exit = L.getUniqueExitBlock();
+  if (!Exit || any_of(L.blocks(), [&](BasicBlock *Block) { return any_of(*Block, Signals); }))
+    return false;
+  auto First = find_if(
+      *Exit, [&](Instruction &I) { return IsMeeting(I) || isa<StoreInst>(I) || Signals(I); });
+  return First != Exit->end() && IsMeeting(*First);
+}
+
 constexpr StringLiteral WaitsForLanes =
     "a loop waits on an atomic or volatile read while other lanes of its warp stand still";
 
@@ -159,6 +177,10 @@ std::optional<SourceMessage> findObstacle(const KernelCopy &Kernel, Function &Bo
       return Obstacle;
 
   auto SplitsWarp = [&](const Loop &L) {
+    if (endsInMeeting(L)) {
+      BitVector InOtherArms = Flow.waitingDuring(L.getHeader());
+      return InOtherArms.reset(Flow.reach(Loops)[Flow.positionOf(L.getHeader())]).any();
+    }
     return any_of(Flow.waitingDuring(L.getHeader()).set_bits(),
                   [&](unsigned Position) {
                     BasicBlock *Waiting = Flow.order()[Position];
