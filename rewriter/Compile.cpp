@@ -10,9 +10,13 @@
 #include "rewriter/source/Preprocess.h"
 #include "rewriter/source/Rewrite.h"
 
+#include "clang/Basic/Stack.h"
 #include "llvm/ADT/StringExtras.h"
+#include "llvm/Bitcode/BitcodeReader.h"
+#include "llvm/Bitcode/BitcodeWriter.h"
 #include "llvm/IR/Module.h"
 #include "llvm/Linker/Linker.h"
+#include "llvm/Support/thread.h"
 #include "llvm/Support/xxhash.h"
 #include "llvm/Transforms/Utils/Cloning.h"
 
@@ -22,6 +26,36 @@ namespace waste {
 namespace {
 
 constexpr StringLiteral OwnImage = "__waste_image";
+
+/// Parses on a thread of its own, since with Thrust or CUB each side takes seconds.
+class BackgroundParse {
+public:
+  BackgroundParse(StringRef Text, const Invocation &Settings, const CompileJob &Job,
+                  const Diagnostics &Diags)
+      : Said(Diags.deferred()), Parser(std::optional<unsigned>(clang::DesiredStackSize), [&, Text] {
+          LLVMContext OwnContext;
+          Unit Parsed = parse(Text, Settings, Job, OwnContext, Said);
+          Declared = std::move(Parsed.Declared);
+          if (raw_string_ostream Out(Bitcode); Parsed.Code)
+            WriteBitcodeToFile(*Parsed.Code, Out);
+        }) {}
+
+  /// Says nothing if Diags has an error already, since most would be there twice.
+  Unit finish(LLVMContext &Context, Diagnostics &Diags) {
+    Parser.join();
+    if (!Diags.hasErrors())
+      Diags.takeOver(Said);
+    if (Diags.hasErrors())
+      return {};
+    return {cantFail(parseBitcodeFile({Bitcode, "device"}, Context)), std::move(Declared)};
+  }
+
+private:
+  Diagnostics Said;
+  std::string Bitcode;
+  Declarations Declared;
+  llvm::thread Parser;
+};
 
 /// Each step stops early once Diags has an error; an Error is a failure of another kind.
 class Compilation {
@@ -104,17 +138,16 @@ private:
     if (Job.Relocatable)
       FileId = makeFileId(Job.Input, DeviceText);
 
+    std::optional<BackgroundParse> Second;
+    if (HostText != DeviceText || Settings.ParseHost != Settings.ParseDevice)
+      Second.emplace(DeviceText, Settings.ParseDevice, Job, Diags);
     Host = parse(HostText, Settings.ParseHost, Job, Context, Diags);
+    Unit OnDevice = Second ? Second->finish(Context, Diags) : Unit();
     if (Diags.hasErrors())
       return;
-    if (HostText == DeviceText && Settings.ParseHost == Settings.ParseDevice) {
-      Device = makeDeviceSide(CloneModule(*Host.Code), Host.Declared, Job, FileId, Diags);
-    } else {
-      Unit OnDevice = parse(DeviceText, Settings.ParseDevice, Job, Context, Diags);
-      if (Diags.hasErrors())
-        return;
-      Device = makeDeviceSide(std::move(OnDevice.Code), OnDevice.Declared, Job, FileId, Diags);
-    }
+    Device = Second
+                 ? makeDeviceSide(std::move(OnDevice.Code), OnDevice.Declared, Job, FileId, Diags)
+                 : makeDeviceSide(CloneModule(*Host.Code), Host.Declared, Job, FileId, Diags);
     makeHostSide(Host, Device, Job.Relocatable ? LinkedImagePrefix.str() + FileId : OwnImage.str(),
                  Job, Diags);
   }

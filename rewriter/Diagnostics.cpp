@@ -68,9 +68,24 @@ Diagnostics::Diagnostics(const CompileJob &Job) : Arguments(Job.CompilerArgument
     WorkingDirectory = (Directory + "/").str();
 }
 
+Diagnostics Diagnostics::deferred() const {
+  Diagnostics Copy = *this;
+  Copy.Unprinted.emplace();
+  return Copy;
+}
+
+void Diagnostics::takeOver(const Diagnostics &Deferred) {
+  for (const Kept &Each : *Deferred.Unprinted)
+    report(Each.Level, Each.Message, Each.IncludedFrom);
+}
+
 void Diagnostics::report(Severity Level, const SourceMessage &Message,
                          ArrayRef<SourceMessage> IncludedFrom) {
   HasErrors |= Level == Severity::Error;
+  if (Unprinted) {
+    Unprinted->push_back({Level, Message, IncludedFrom});
+    return;
+  }
   if (Level != Severity::Note)
     DropNotes = !Printed.insert(placeOf(Message) + Message.Text).second;
   if (DropNotes)

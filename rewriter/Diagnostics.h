@@ -8,6 +8,7 @@
 #include "llvm/ADT/StringSet.h"
 #include "llvm/ADT/Twine.h"
 
+#include <optional>
 #include <string>
 
 namespace waste {
@@ -37,13 +38,24 @@ public:
 
   bool hasErrors() const { return HasErrors; }
 
+  /// A copy for another thread. It prints nothing until its messages are taken over.
+  Diagnostics deferred() const;
+  void takeOver(const Diagnostics &Deferred);
+
 private:
+  struct Kept {
+    Severity Level;
+    SourceMessage Message;
+    std::vector<SourceMessage> IncludedFrom;
+  };
+
   bool hasArgument(const llvm::Twine &Argument) const;
   std::string placeOf(const SourceMessage &Message) const;
 
   std::vector<std::string> Arguments;
   std::string WorkingDirectory; ///< With its last slash, if paths are shown relative to it.
   llvm::StringSet<> Printed;
+  std::optional<std::vector<Kept>> Unprinted;
   bool DropNotes = false;
   bool HasErrors = false;
 };
