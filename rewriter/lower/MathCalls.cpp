@@ -8,6 +8,8 @@
 #include "llvm/IR/Module.h"
 #include "llvm/Support/FormatVariadic.h"
 
+#include <cmath>
+
 using namespace llvm;
 
 namespace waste {
@@ -54,18 +56,10 @@ InstructionSet instructionSetOf(unsigned CpuLevel) {
   return {128, "sse2", "purec"};
 }
 
-} // namespace
-
-bool isSleefCall(const Instruction &I) { return sleefFunctionOf(I) != nullptr; }
-
-Value *callSleef(IRBuilderBase &B, const CallInst &Original, ArrayRef<Value *> Arguments,
-                 unsigned CpuLevel, bool Coarse) {
-  const SleefFunction &Row = *sleefFunctionOf(Original);
+Value *emitCall(IRBuilderBase &B, const SleefFunction &Row, ArrayRef<Value *> Arguments,
+                unsigned CpuLevel, bool Coarse) {
   InstructionSet Set = instructionSetOf(CpuLevel);
-  Type *Real = Original.getType();
-  for (auto [Name, Emit] : InlineFunctions)
-    if (Row.Name == Name && Real->isFloatTy() && CpuLevel >= abi::Avx2Level)
-      return Emit(B, Arguments[0]);
+  Type *Real = Arguments[0]->getType()->getScalarType();
   bool IsVector = Arguments[0]->getType()->isVectorTy();
   unsigned Width = IsVector ? Set.VectorBits / Real->getScalarSizeInBits() : 1;
   std::string Name = formatv("Sleef_{0}{1}{2}_{3}{4}", Row.Name, Real->isFloatTy() ? 'f' : 'd',
@@ -91,6 +85,56 @@ Value *callSleef(IRBuilderBase &B, const CallInst &Original, ArrayRef<Value *> A
     Results.push_back(B.CreateCall(Callee, Pieces));
   }
   return concatenateVectors(B, Results);
+}
+
+/// Some of SLEEF's functions overflow before their results do. This brings a huge argument back
+/// into their range, and makes up for that in the result.
+Value *overWholeRange(IRBuilderBase &B, StringRef Name, Value *X,
+                      function_ref<Value *(Value *)> Call) {
+  bool IsFloat = X->getType()->getScalarType()->isFloatTy();
+  auto Number = [&](double N) { return ConstantFP::get(X->getType(), N); };
+  auto Size = [&] { return B.CreateUnaryIntrinsic(Intrinsic::fabs, X); };
+  auto Signed = [&](double N) { return B.CreateCopySign(Number(N), X); };
+  if (Name == "sinh" || Name == "cosh") {
+    Value *IsHuge = B.CreateFCmpOGT(Size(), Number(IsFloat ? 88 : 709));
+    Value *Result = Call(B.CreateSelect(IsHuge, B.CreateFSub(X, Signed(1)), X));
+    return B.CreateSelect(IsHuge, B.CreateFMul(Result, Number(numbers::e)), Result);
+  }
+  if (Name == "log1p") {
+    constexpr int Shift = 8;
+    Value *IsHuge = B.CreateFCmpOGT(X, Number(IsFloat ? 1e37 : 1e306));
+    Value *Result = Call(B.CreateSelect(IsHuge, B.CreateFMul(X, Number(1.0 / (1 << Shift))), X));
+    Result = B.CreateSelect(IsHuge, B.CreateFAdd(Result, Number(Shift * numbers::ln2)), Result);
+    return B.CreateSelect(B.CreateFCmpOLT(Size(), Number(0x1p-60)), X, Result);
+  }
+  if (Name != "asinh" && Name != "acosh")
+    return Call(X);
+  // Beyond Edge both are logarithms, and SLEEF manages up to its square.
+  int Edge = IsFloat ? 30 : 250;
+  Value *Added = Number(0);
+  for (int Step = 0; Step < 3; ++Step) {
+    Value *IsHuge = B.CreateFCmpOGT(Size(), Number(std::ldexp(1, 2 * Edge)));
+    X = B.CreateSelect(IsHuge, B.CreateFMul(X, Number(std::ldexp(1, -Edge))), X);
+    Added = B.CreateSelect(IsHuge, Number((Step + 1) * Edge * numbers::ln2), Added);
+  }
+  Value *Result = Call(X);
+  return B.CreateFAdd(Result, B.CreateCopySign(Added, X));
+}
+
+} // namespace
+
+bool isSleefCall(const Instruction &I) { return sleefFunctionOf(I) != nullptr; }
+
+Value *callSleef(IRBuilderBase &B, const CallInst &Original, ArrayRef<Value *> Arguments,
+                 unsigned CpuLevel, bool Coarse) {
+  const SleefFunction &Row = *sleefFunctionOf(Original);
+  for (auto [Name, Emit] : InlineFunctions)
+    if (Row.Name == Name && Original.getType()->isFloatTy() && CpuLevel >= abi::Avx2Level)
+      return Emit(B, Arguments[0]);
+  if (Arguments.size() > 1)
+    return emitCall(B, Row, Arguments, CpuLevel, Coarse);
+  return overWholeRange(B, Row.Name, Arguments[0],
+                        [&](Value *X) { return emitCall(B, Row, X, CpuLevel, Coarse); });
 }
 
 } // namespace waste

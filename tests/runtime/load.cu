@@ -2,6 +2,7 @@
 
 // RUN: %wastecc %s -o %t
 // RUN: %t threads && %t allocations && %t fork
+// RUN: %t launches && %t wide
 // RUN: %t exit | FileCheck %s
 // CHECK: in flight
 // CHECK: in a destructor: 3
@@ -13,6 +14,7 @@
 #include <csignal>
 #include <cstdio>
 #include <string>
+#include <sys/resource.h>
 #include <sys/wait.h>
 #include <thread>
 #include <unistd.h>
@@ -25,6 +27,17 @@ __global__ void sayAndSpin(volatile int *flag) {
   printf("in flight\n");
   for (*flag = 1; *flag == 1;) {
   }
+}
+
+__global__ void markEnds(char *bytes, size_t size) {
+  if (blockIdx.x == 0 || blockIdx.x == gridDim.x - 1)
+    bytes[blockIdx.x ? size - 1 : 0] = 1;
+}
+
+static long peakKibibytes() {
+  rusage usage;
+  getrusage(RUSAGE_SELF, &usage);
+  return usage.ru_maxrss;
 }
 
 static int sum(int amount, int launches) {
@@ -69,6 +82,20 @@ int main(int, char **argv) {
     assert(sum(2, 2) == 4);
     for (int *one : all)
       assert(cudaFree(one) == cudaSuccess);
+  }
+  if (what == "launches") {
+    assert(sum(1, 10000) == 10000);
+    const long before = peakKibibytes();
+    assert(sum(1, 1000000) == 1000000);
+    assert(peakKibibytes() - before < 16 << 10);
+  }
+  if (what == "wide") {
+    const size_t size = size_t(9) << 29;
+    char *bytes, last = 0;
+    assert(cudaMalloc(&bytes, size) == cudaSuccess);
+    markEnds<<<0x7fffffff, 1>>>(bytes, size);
+    cudaMemcpy(&last, bytes + size - 1, 1, cudaMemcpyDeviceToHost);
+    assert(last == 1);
   }
   if (what == "huge") {
     int *memory;
