@@ -23,7 +23,9 @@ void submit(const Worker &Self, report::Location Place, abi::Dim3 Thread, Kernel
                   std::move(Found.Notes), Found.GpuReports, Found.IsWarning});
 }
 
-[[noreturn]] void failForStack(Worker &Self, report::Location Place) {
+} // namespace
+
+void failForStack(Worker &Self, report::Location Place) {
   submit(Self, std::move(Place), Self.block().ThreadIdx,
          {report::Kind::StackOverflow,
           "stack overflow",
@@ -35,8 +37,6 @@ void submit(const Worker &Self, report::Location Place, abi::Dim3 Thread, Kernel
   Self.grid().fail(Outcome::IllegalAddress);
   Self.abandon();
 }
-
-} // namespace
 
 void reportFromKernel(const Worker &Self, const abi::Site &Site, KernelFinding Found) {
   submit(Self, {Site.File, Site.Line, Site.Column}, Self.block().ThreadIdx, std::move(Found));

@@ -40,4 +40,7 @@ struct Whereabouts {
 };
 Whereabouts locate(const Worker &Self, const KernelRegion &Region, uint64_t Address, uint32_t Size);
 
+/// Reports a stack overflow of the running thread, and ends the launch.
+[[noreturn]] void failForStack(Worker &Self, report::Location Place);
+
 } // namespace waste::exec

@@ -1,5 +1,6 @@
 #include "devrt/interpreter/WarpRunner.h"
 
+#include "devrt/exec/KernelReports.h"
 #include "devrt/exec/Lanes.h"
 #include "devrt/exec/Worker.h"
 #include "devrt/report/Wording.h"
@@ -171,7 +172,9 @@ WarpRunner::Frame *WarpRunner::pushFrame(const Function &Callee, const Path &Fro
   if (sizeof(Frame) + Callee.frameSize() >
       static_cast<size_t>(Stack.data() + Stack.size() - Start)) {
     select(std::countr_zero(From.Lanes));
-    exec::recoverFromStackOverflow(exec::Worker::running()->stacks().mapping().data());
+    auto [File, Line, Column] = From.At->Source->At;
+    exec::failForStack(*exec::Worker::running(),
+                       {Code.Source->program().Files[File], Line, Column});
   }
   return Top = new (Start)
              Frame{&Callee, From.In, Top, From.At, From.Lanes, From.In ? From.In->Depth + 1 : 0};
