@@ -78,6 +78,8 @@ private:
     if (!File)
       return createStringError("cannot read options file '" + Path +
                                "': " + File.getError().message());
+    if ((*File)->getBuffer().contains('\0'))
+      return createStringError("options file '" + Path + "' is UTF-16 or binary; save it as UTF-8");
     Open.push_back(Path);
     Error Result = add(splitArguments((*File)->getBuffer()));
     Open.pop_back();
