@@ -36,6 +36,7 @@ protected:
   Landmarks enter(const exec::Event &Raised);
 
   Time now() const { return Now; }
+  bool hasSeenFence() const { return Facts.size() != 0; }
   uint64_t blockAt(Time Then) const;
   bool happensBefore(Time Then, uint32_t Thread, const exec::Event &Access, unsigned Lane);
 

@@ -246,10 +246,19 @@ private:
                        Site.Size) == 0;
   }
 
+  /// The block that draws the last ticket may reset the counter: it has seen every update of it,
+  /// although each came after its own thread's fence.
+  bool resetsCounter(Record Old, uint64_t Address, unsigned Lane) {
+    Record Last = pageOf(Address).Writes.Latest[Address % PageSize / WordSize];
+    return Writes && hasSeenFence() && strengthOf(Old) == Strength::Atomic &&
+           Sites[SiteField::of(Last)]->Kind == abi::Event::Update &&
+           happensBefore(TimeField::of(Last), ThreadField::of(Last), *Access, Lane);
+  }
+
   /// Returns New, marked if it is redundant.
   [[gnu::noinline]] Record judge(Record Old, bool OldWrites, Record New, uint64_t Address) {
     unsigned Lane = ThreadField::of(New) % abi::WarpSize;
-    if (maySynchronize(Old, New) ||
+    if (maySynchronize(Old, New) || (OldWrites && resetsCounter(Old, Address, Lane)) ||
         happensBefore(TimeField::of(Old), ThreadField::of(Old), *Access, Lane))
       return New;
     if (OldWrites && writesSameValue(Old, Lane))

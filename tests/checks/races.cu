@@ -61,7 +61,14 @@ __global__ void other_half_of_the_warp() {
   Data[threadIdx.x] = Slots[threadIdx.x ^ 16];
 }
 
+__global__ void last_block_resets_the_counter() {
+  __threadfence();
+  if (atomicAdd(&Data[200], 1) == gridDim.x - 1)
+    Data[200] = 0;
+}
+
 int main() {
+  last_block_resets_the_counter<<<4, 1>>>();
   neighbouring_bytes<<<1, 32>>>();
   last_reader_writes<<<4, 1>>>();
   atomic_meets_plain<<<1, 64>>>();
