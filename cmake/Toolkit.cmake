@@ -38,7 +38,7 @@ waste_toolkit_link(lib64/libnvJitLink.so libcudart.so)
 waste_toolkit_link(lib64/libnvidia-ml.so libcudart.so)
 # For programs that open NVML by name.
 waste_toolkit_link(lib64/libnvidia-ml.so.1 libwastecc_runtime.so)
-# The old SDK's helper libraries are part of the runtime, and NVTX is all in its headers.
+# The old SDK's helper libraries and NVTX are part of the runtime.
 foreach(name cutil cutilD cutil_x86_64 cutil_x86_64D shrutil shrutilD shrutil_x86_64 shrutil_x86_64D
         nvToolsExt)
   waste_toolkit_link(lib64/lib${name}.so libcudart.so)
@@ -53,6 +53,9 @@ waste_install_in_place(lib64/libcudadevrt.a)
 
 configure_file(cmake/toolkit/toolchain.cmake share/wastecc/toolchain.cmake COPYONLY)
 waste_install_in_place(share/wastecc/toolchain.cmake)
+
+configure_file(devrt/debug/cuda_gdb.py share/wastecc/cuda_gdb.py COPYONLY)
+waste_install_in_place(share/wastecc/cuda_gdb.py)
 
 configure_file(cmake/toolkit/__nvcc_device_query bin/__nvcc_device_query COPYONLY)
 install(PROGRAMS cmake/toolkit/__nvcc_device_query DESTINATION bin)

@@ -39,6 +39,7 @@ add_library(wasteRuntimeCore OBJECT
   memory/Backing.cpp
   memory/Capacity.cpp
   memory/Copy.cpp
+  memory/DebugViews.cpp
   memory/Describe.cpp
   memory/HostRanges.cpp
   memory/Hints.cpp
@@ -58,6 +59,7 @@ add_library(wasteRuntimeCore OBJECT
   report/HostFinding.cpp
   report/Interrupt.cpp
   report/Log.cpp
+  report/OutputFile.cpp
   report/ReportFile.cpp
   report/SegfaultHandler.cpp
   report/TextPrinter.cpp
@@ -92,6 +94,7 @@ target_link_libraries(wasteRuntime PRIVATE wasteRuntimeCore)
 target_link_options(wasteRuntime PRIVATE LINKER:-z,nodelete LINKER:--exclude-libs,ALL LINKER:-Bsymbolic-functions)
 
 add_subdirectory(check)
+add_subdirectory(debug)
 add_subdirectory(drivername)
 add_subdirectory(driver)
 add_subdirectory(exec)
@@ -100,5 +103,6 @@ add_subdirectory(stream)
 add_subdirectory(modulefile)
 add_subdirectory(nested)
 add_subdirectory(nvrtc)
+add_subdirectory(profile)
 add_subdirectory(hostheap)
 add_subdirectory(libraries)

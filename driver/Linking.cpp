@@ -40,6 +40,8 @@ void addCompilerFlags(const ArgList &Args, Words &Command) {
     append_range(Command, Given->getValues());
   if (Args.hasArg(OPT_profile))
     Command.emplace_back("-pg");
+  if (Args.hasArg(OPT_coverage))
+    Command.emplace_back("--coverage");
   if (Args.hasArg(OPT_shared))
     Command.emplace_back("-shared");
   if (Args.hasArg(OPT_relocatable_link))

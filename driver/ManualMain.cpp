@@ -17,7 +17,7 @@ namespace {
 std::vector<HelpSection> runTimeHelp() {
   HelpSection Section;
   for (const OptionInfo &Option : optionTable()) {
-    const std::string Value = Option.ValueName.empty() ? "" : "=" + std::string(Option.ValueName);
+    const std::string Value = Option.valueUsage();
     HelpEntry Entry{{std::string(Option.Name) + Value}, "", std::string(Option.Help)};
     if (!Option.ShortName.empty())
       Entry.Spellings.push_back(std::string(Option.ShortName) + Value);

@@ -158,6 +158,8 @@ defm fast_math : Switch<"use_fast_math", "use_fast_math",
 defm : Synonym<"use-fast-math", "use-fast-math", fast_math>;
 defm default_device : Switch<"device-as-default-execution-space", "default-device",
                              "In a module, what has no qualifier is for the device (as in NVRTC)">;
+defm coverage : Switch<"coverage", "coverage",
+                       "Count the lines of kernels and host code, for gcov (not in nvcc)">;
 defm remarks : Switch<"remarks", "", "Say how each kernel will run, and why (not in nvcc)">;
 defm device_cpu : Valued<"device-cpu", "", "NAME",
                          "Compile kernels for a CPU such as x86-64-v3, not this one (not in nvcc)">;

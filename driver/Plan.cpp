@@ -106,6 +106,7 @@ private:
                              : Files.output(Destination);
     addCompile(Source, Asked.Wanted, Output,
                planRuleBeside(Destination == "-" ? objectName(Source) : Destination));
+    placeCoverageFiles(fs::path(Destination).replace_extension());
     return Error::success();
   }
 
@@ -149,8 +150,23 @@ private:
       Objects.push_back(Files.temporary(stemOf(File) + ".o"));
       addCompile(File, Goal::Objects, Objects.back(),
                  planRuleBeside(Sources.size() == 1 ? Destination : objectName(File)));
+      // As with GCC: main.gcno for the program main, and otherwise PROGRAM-main.gcno.
+      fs::path Stem = fs::path(Destination).replace_extension();
+      placeCoverageFiles(Stem.filename() == stemOf(File) ? Stem
+                                                         : Stem.string() + "-" + stemOf(File));
     }
     return Objects;
+  }
+
+  /// Of the compile that was added last, whose object may be a temporary file.
+  void placeCoverageFiles(const fs::path &Stem) {
+    if (!Asked.CudaJob.Coverage)
+      return;
+    if (auto *Job = std::get_if<CompileJob>(&Result.Compiles.back()))
+      Job->Coverage->Stem = Stem.string();
+    else if (Asked.Wanted > Goal::Objects)
+      append_values(std::get<Words>(Result.Compiles.back()), "-dumpbase",
+                    fs::absolute(Stem).string());
   }
 
   bool needsDeviceLink() const {

@@ -5,8 +5,11 @@
 
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/FileSystem.h"
+#include "llvm/Support/FileUtilities.h"
+#include "llvm/Support/MemoryBuffer.h"
 #include "llvm/Support/Program.h"
 #include "llvm/Support/Regex.h"
+#include "llvm/Support/VersionTuple.h"
 
 #include <boost/filesystem/operations.hpp>
 
@@ -82,6 +85,7 @@ Words commonFlags(const ArgList &Args) {
   constexpr std::pair<OptionId, const char *> Switches[] = {
       {OPT_debug, "-g"},
       {OPT_profile, "-pg"},
+      {OPT_coverage, "--coverage"},
       {OPT_shared, "-fPIC"},
       {OPT_disable_warnings, "-w"},
       {OPT_no_exceptions, "-fno-exceptions"},
@@ -108,9 +112,31 @@ Words hostFlags(const ArgList &Args, const Toolkit &Kit, const Words &Common) {
   return Flags;
 }
 
+bool asksForCoverage(StringRef Flag) {
+  return is_contained({"--coverage", "-coverage", "-fprofile-arcs", "-ftest-coverage"}, Flag);
+}
+
+/// Clang gives no such version, and its llvm-cov reads the default.
+CoverageJob coverageFor(const std::string &HostCompiler) {
+  CoverageJob Job;
+  SmallString<128> Answer;
+  ErrorOr<std::string> Program = sys::findProgramByName(HostCompiler);
+  if (!Program || sys::fs::createTemporaryFile("wastecc", "version", Answer))
+    return Job;
+  FileRemover Remover(Answer);
+  sys::ExecuteAndWait(*Program, {HostCompiler, "-dumpfullversion"}, std::nullopt,
+                      {"", Answer.str(), ""});
+  ErrorOr<std::unique_ptr<MemoryBuffer>> Text = MemoryBuffer::getFile(Answer);
+  if (VersionTuple Version; Text && !Version.tryParse((*Text)->getBuffer().trim())) {
+    Job.GccMajor = Version.getMajor();
+    Job.GccMinor = Version.getMinor().value_or(0);
+  }
+  return Job;
+}
+
 Words cudaFlags(const ArgList &Args, const Words &Common) {
   Words Flags = cppFlags(Args);
-  append_range(Flags, Common);
+  copy_if(Common, std::back_inserter(Flags), std::not_fn(asksForCoverage));
   if (Args.hasArg(OPT_Wreorder))
     Flags.emplace_back("-Wreorder");
   for (const std::string &Kind : Args.getAllArgValues(OPT_Werror))
@@ -185,13 +211,16 @@ Expected<Request> understand(const ArgList &Args, const Toolkit &Kit) {
   if (!HostCompiler)
     return HostCompiler.takeError();
   Words Common = commonFlags(Args);
+  CompileJob Job = cudaJob(Args, Kit, Common, *Architectures);
+  if (any_of(Common, asksForCoverage))
+    Job.Coverage = coverageFor(*HostCompiler);
   return Request{Args,
                  Kit,
                  std::move(*Inputs),
                  findGoal(Args),
                  std::move(*HostCompiler),
                  hostFlags(Args, Kit, Common),
-                 cudaJob(Args, Kit, Common, *Architectures)};
+                 std::move(Job)};
 }
 
 } // namespace waste

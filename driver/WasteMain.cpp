@@ -51,6 +51,8 @@ void hookPrecompiledCode() {
 /// Loads one of the toolkit's libraries into the program, before all others.
 void preload(const char *Name) {
   const fs::path Folder = libraryFolder();
+  // AddressSanitizer wants to be first, but ours pass each call on to it.
+  appendTo("ASAN_OPTIONS", "verify_asan_link_order=0", ':');
   // LD_PRELOAD cannot hold a path with a space, but the search path can.
   if (Folder.native().find(' ') == std::string::npos)
     return appendTo("LD_PRELOAD", Folder / Name);
@@ -62,9 +64,9 @@ void preload(const char *Name) {
 
 /// The program, or a script around it, may change its folder.
 std::string withAbsolutePath(const std::string &Argument) {
-  if (!findOption(Argument)->takesPath())
-    return Argument;
   const size_t Value = Argument.find('=') + 1;
+  if (!findOption(Argument)->takesPath() || Value == 0 || Value == Argument.size())
+    return Argument;
   std::error_code Ignored;
   return Argument.substr(0, Value) + fs::absolute(Argument.substr(Value), Ignored).native();
 }
@@ -96,6 +98,18 @@ int run(char **Command) {
               "cannot run '" + std::string(Command[0]) + "': " + std::strerror(Cause));
 }
 
+int debug(char **Command) {
+  std::string Script = libraryFolder().parent_path() / "share/wastecc/cuda_gdb.py";
+  std::string Options[] = {"gdb", "--quiet", "--init-command", Script, "--args"};
+  std::vector<char *> Arguments;
+  for (std::string &Each : Options)
+    Arguments.push_back(Each.data());
+  do
+    Arguments.push_back(*Command);
+  while (*Command++);
+  return run(Arguments.data());
+}
+
 } // namespace
 
 int main(int, char **Argv) {
@@ -104,6 +118,8 @@ int main(int, char **Argv) {
     if (OptionError Problem = applyOptionText(Inherited, Options))
       return fail(BadUsage, std::string(OptionsVariable) + ": " + *Problem);
 
+  // A program that is being debugged already may start waste again.
+  const bool WasDebugged = Options.IsDebugged;
   char **Next = Argv + 1;
   while (*Next && **Next == '-') {
     std::string Argument = *Next++;
@@ -120,12 +136,17 @@ int main(int, char **Argv) {
   if (!*Next)
     return fail(BadUsage, "no program to run; see 'waste --help'");
 
+  const bool StartsDebugger = Options.IsDebugged && !WasDebugged;
   if (Options.checksHostBuffers())
     preload("libwastecc_hostheap.so");
   // The runtime explains a timeout. This ends a program that never loads it.
   constexpr unsigned GraceSeconds = 5;
-  if (Options.TimeoutSeconds != 0)
+  if (Options.TimeoutSeconds != 0 && !StartsDebugger)
     alarm(static_cast<unsigned>(Options.TimeoutSeconds) + GraceSeconds);
   hookPrecompiledCode();
-  return run(Next);
+  // This is where NVIDIA's NVTX headers look for a profiler.
+  if (!Options.TimelineFile.empty() || !Options.ProfileFiles.empty())
+    setenv("NVTX_INJECTION64_PATH", (libraryFolder() / "libwastecc_runtime.so").c_str(),
+           /*overwrite=*/0);
+  return StartsDebugger ? debug(Next) : run(Next);
 }

@@ -9,6 +9,7 @@ add_library(wasteRewriter STATIC
   Invocation.cpp
   LinkDevice.cpp
   frontend/Backend.cpp
+  frontend/Coverage.cpp
   frontend/CudaRules.cpp
   frontend/DemoteDoubles.cpp
   frontend/DeviceReach.cpp

@@ -1,6 +1,7 @@
 #include "rewriter/Compile.h"
 
 #include "rewriter/frontend/Backend.h"
+#include "rewriter/frontend/Coverage.h"
 #include "rewriter/frontend/Editing.h"
 #include "rewriter/frontend/HostSide.h"
 #include "rewriter/frontend/NameRequests.h"
@@ -63,6 +64,8 @@ public:
   Compilation(const CompileJob &Job, Invocations Settings, Diagnostics &Diags)
       : Job(Job), Settings(std::move(Settings)), Diags(Diags) {
     reportThrough(Context, Diags);
+    if (Job.Coverage && Job.Wanted == CompileJob::Product::Object)
+      Covered = std::make_unique<Coverage>(*Job.Coverage);
   }
 
   Error run() {
@@ -105,7 +108,18 @@ private:
     if (Error Failure =
             joinErrors(keepIr("device.ll", *Device.Code), keepIr("host.ll", *Host.Code)))
       return Failure;
+    if (Error Failure = finishCoverage())
+      return Failure;
     return makeObject();
+  }
+
+  Error finishCoverage() {
+    if (!Covered)
+      return Error::success();
+    for (Function &Subject : *Host.Code)
+      Covered->instrument(Subject, Host.Declared);
+    Covered->finish(*Host.Code);
+    return writeFile(Job.Coverage->Stem + ".gcno", Covered->notes());
   }
 
   /// ccache knows a source by what -E prints, which is the device side's view.
@@ -145,9 +159,8 @@ private:
     Unit OnDevice = Second ? Second->finish(Context, Diags) : Unit();
     if (Diags.hasErrors())
       return;
-    Device = Second
-                 ? makeDeviceSide(std::move(OnDevice.Code), OnDevice.Declared, Job, FileId, Diags)
-                 : makeDeviceSide(CloneModule(*Host.Code), Host.Declared, Job, FileId, Diags);
+    Device = makeDeviceSide(Second ? std::move(OnDevice.Code) : CloneModule(*Host.Code),
+                            (Second ? OnDevice : Host).Declared, Job, FileId, Diags, Covered.get());
     makeHostSide(Host, Device, Job.Relocatable ? LinkedImagePrefix.str() + FileId : OwnImage.str(),
                  Job, Diags);
   }
@@ -202,6 +215,7 @@ private:
   std::string FileId;
   Unit Host;
   DeviceSide Device;
+  std::unique_ptr<Coverage> Covered;
 };
 
 } // namespace

@@ -11,6 +11,11 @@
 
 namespace waste {
 
+struct CoverageJob {
+  std::string Stem; ///< The path of the .gcno and .gcda files, less that suffix.
+  unsigned GccMajor = 11, GccMinor = 1; ///< Whose gcov will read them.
+};
+
 struct CompileJob {
   enum class Product : uint8_t {
     Preprocessed, ///< -E: the device side's view, launches still in chevrons.
@@ -41,6 +46,7 @@ struct CompileJob {
   bool Relocatable = false; ///< -rdc: the object needs a device link.
   bool PerThreadStream = false;
   bool Remarks = false;
+  std::optional<CoverageJob> Coverage;
   bool DeviceByDefault = false; ///< What has no qualifier is for the device, as NVRTC offers.
 
   bool isForDeviceOnly() const { return Wanted == Product::ModuleFile; }

@@ -25,6 +25,8 @@ const ArgumentList Defaults = {
     // As in GCC.
     "-fsized-deallocation",
     "-fbracket-depth=2048",
+    // Debian's valgrind gives up on Clang's DWARF 5.
+    "-fdebug-default-version=4",
     "-Qunused-arguments",
     "-Wno-unknown-warning-option",
     // Clang gives these unasked, and GCC only on request.
@@ -211,7 +213,7 @@ Invocation parseInvocation(const CompileJob &Job, const ArgumentList &User, Diag
                                                             ? codegenoptions::FullDebugInfo
                                                             : codegenoptions::DebugLineTablesOnly));
   if (CodeGen.DwarfVersion == 0)
-    CodeGen.DwarfVersion = 5;
+    CodeGen.DwarfVersion = 4;
   return Settings;
 }
 

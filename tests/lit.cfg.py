@@ -25,6 +25,10 @@ config.environment["XDG_CACHE_HOME"] = str(toolkit / "tests" / "cache")
 if shutil.which("mpirun") and shutil.which("ompi_info"):
     config.available_features.add("mpi")
 
+for tool in ["chromium", "gcovr", "gdb", "valgrind"]:
+    if shutil.which(tool):
+        config.available_features.add(tool)
+
 # A name comes before any other that it begins with.
 paths = {
     "%wastecc": toolkit / "bin" / "wastecc",

@@ -12,6 +12,7 @@ struct JitSettings {
   const char *RuntimePath; ///< The library that has the services.
   std::string CacheDir;    ///< Empty for the user's cache folder.
   uint64_t CacheSize;
+  bool IsDebugged; ///< Whether to tell gdb of the code.
 };
 
 /// One of the ways to compile a kernel.
@@ -19,6 +20,7 @@ struct Variant {
   uint8_t RowWidth = 0; ///< As in Code. Scalar code comes back if the vectorizer declines.
   bool RaisesEvents = false;
   bool KeepsFibers = false; ///< Even where barriers could become loops.
+  bool RaisesBranches = false;
 };
 
 struct JitRequest {

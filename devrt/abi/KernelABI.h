@@ -94,6 +94,7 @@ enum class Event : uint8_t {
   Update, ///< Address, old value.
   Fence,
   BlockScope, ///< Whether it begins.
+  Branch,     ///< The way taken. Only the profile asks for it.
   // These are raised twice, as the lanes arrive and as they leave.
   Barrier,
   NamedBarrier, ///< Its number.
@@ -128,6 +129,7 @@ struct EventSite {
   Event Kind;
   Strength Order;
   uint8_t Traits;
+  uint8_t AlignLog2; ///< What the compiler knows of an access's address.
 };
 
 struct SharedVariable {
@@ -225,6 +227,11 @@ void __wasteRegisterImage(const waste::abi::Image *Image);
 void __wasteBindKernel(const waste::abi::Image *Image, const char *Name, const void *HostStub);
 void __wasteBindVariable(const waste::abi::Image *Image, const char *Name, void *HostShadow);
 void __wasteUnregisterImage(const waste::abi::Image *Image);
+
+/// Called by a destructor under --coverage. Blank is the .gcda file with every count at 0, and each
+/// counter has its offset in it.
+void __wasteSaveCoverage(const char *Name, const char *Blank, uint64_t Size,
+                         const uint64_t *Counters, const uint32_t *Offsets, uint64_t Count);
 
 // Services for any compiled code.
 waste::abi::Block *__wasteBlock();

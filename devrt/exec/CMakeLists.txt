@@ -9,6 +9,7 @@ target_sources(wasteRuntime PRIVATE
   PlugIn.cpp
   NamedBarriers.cpp
   Printf.cpp
+  Progress.cpp
   Stacks.cpp
   Team.cpp
   ThreadFibers.cpp

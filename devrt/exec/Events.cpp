@@ -105,7 +105,7 @@ void Events::raise(const Event &Raised, uint64_t Base) {
     return;
   }
   for (Observer *Each : stateOf(Raised.Site).Heeding)
-    Each->onOrder(Raised);
+    Raised.Site.Kind == abi::Event::Branch ? Each->onBranch(Raised) : Each->onOrder(Raised);
 }
 
 const KernelRegion *Events::regionOf(const Event &Raised, unsigned Lane, uint64_t Base) {
@@ -175,8 +175,8 @@ extern "C" void __wasteThreadEvent(const abi::EventSite *Site, uint64_t First, u
   uint64_t Firsts[abi::WarpSize], Seconds[abi::WarpSize];
   Firsts[Lane] = First;
   Seconds[Lane] = Second;
-  Self.grid().Observed->raise({Self, *Site, Thread / abi::WarpSize, 1U << Lane, Firsts, Seconds},
-                              Base);
+  Self.grid().Observed->raise(
+      {Self, *Site, Thread / abi::WarpSize, 1U << Lane, Firsts, Seconds, /*IsScalar=*/true}, Base);
 }
 
 } // namespace waste::exec

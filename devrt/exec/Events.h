@@ -8,7 +8,8 @@
 
 namespace waste::exec {
 
-inline bool raisesEvents() { return runOptions().Checks & (CheckRace | CheckInit | CheckSync); }
+inline bool checksEvents() { return runOptions().Checks & (CheckRace | CheckInit | CheckSync); }
+inline bool raisesEvents() { return checksEvents() || runOptions().Profiles; }
 
 class Events {
 public:

@@ -26,7 +26,8 @@ const abi::Code *KernelCode::codeFor(abi::Dim3 BlockDim) {
     return fromPtx(*Source, BlockDim);
   const abi::Code &Default = Kernel.Codes[0];
   uint32_t RowWidth = 0;
-  if (Default.RowWidth && runOptions().WantedEngine != Engine::Scalar)
+  // The profile counts by warps, also where -G has made scalar code.
+  if ((Default.RowWidth || runOptions().Profiles) && runOptions().WantedEngine != Engine::Scalar)
     RowWidth = bestRowWidth(BlockDim, raisesEvents() || (Default.Flags & abi::ObservesWarps));
   if (raisesEvents())
     return fromJit(RowWidth);
@@ -70,7 +71,8 @@ const abi::Code *KernelCode::fromJit(uint32_t RowWidth) {
   if (JitCodes[RowWidth] || JitFailed)
     return JitCodes[RowWidth];
 
-  abi::Variant Way{static_cast<uint8_t>(RowWidth), raisesEvents(), wantsFibers()};
+  abi::Variant Way{static_cast<uint8_t>(RowWidth), raisesEvents(), wantsFibers(),
+                   runOptions().Profiles};
   std::string Problem;
   auto *Compile =
       reinterpret_cast<decltype(&__wasteJitCompile)>(findInPlugIn("__wasteJitCompile", Problem));

@@ -4,8 +4,10 @@
 #include "devrt/exec/Crew.h"
 #include "devrt/exec/Events.h"
 #include "devrt/exec/KernelCode.h"
+#include "devrt/exec/Progress.h"
 #include "devrt/exec/WarpLayout.h"
 #include "devrt/options/Options.h"
+#include "devrt/profile/Counter.h"
 #include "devrt/report/Finding.h"
 
 #include <algorithm>
@@ -29,7 +31,7 @@ constexpr double CostScale = 1000;
 /// Long runs of blocks stream through memory; short ones keep the workers evenly loaded.
 uint64_t chunkSizeFor(uint64_t Blocks, uint64_t Workers) {
   constexpr uint64_t ChunksPerWorker = 32, MaxChunkSize = 1024;
-  if (Workers == 1)
+  if (Workers == 1 && !showsProgress())
     return Blocks;
   return std::clamp<uint64_t>(Blocks / (Workers * ChunksPerWorker), 1, MaxChunkSize);
 }
@@ -50,11 +52,20 @@ uint64_t residentBlocks(const Launch &Work) {
   return uint64_t{Work.Multiprocessors} * std::min(BlocksEach, ThreadsEach / volumeOf(Work.Block));
 }
 
-/// The checks and --seed need one order of all that happens, so they use a single thread.
+std::vector<std::unique_ptr<Observer>> observersOf(Grid &Shared) {
+  std::vector<std::unique_ptr<Observer>> Observers;
+  if (checksEvents())
+    Observers = check::observersOf(Shared);
+  if (runOptions().Profiles)
+    Observers.insert(Observers.begin(), profile::countCosts(Shared));
+  return Observers;
+}
+
+/// Observers and --seed need one order of all that happens, so they use a single thread.
 void runInOrder(Grid &Shared) {
   std::optional<Events> Observed;
   if (raisesEvents())
-    Shared.Observed = &Observed.emplace(check::observersOf(Shared));
+    Shared.Observed = &Observed.emplace(observersOf(Shared));
   Crew::ofThisThread().run(Shared);
 }
 
@@ -91,7 +102,7 @@ Outcome run(const Launch &Work) {
                         ? UINT32_MAX
                         : std::max<uint64_t>(1, residentBlocks(Work) / volumeOf(Size));
   Shared.Barrier.expect(Shared.ClusterCount * volumeOf(Size));
-  if (raisesEvents() || runOptions().Seed != 0)
+  if (const Progress Shown(Shared); raisesEvents() || runOptions().Seed != 0)
     runInOrder(Shared);
   else
     runAtFullSpeed(Shared);

@@ -16,6 +16,7 @@ struct Event {
   const abi::EventSite &Site;
   uint32_t Warp, Lanes;
   const uint64_t *First, *Second; ///< The operands, by lane.
+  bool IsScalar = false;          ///< The warp's other lanes raise theirs separately.
 
   unsigned firstLane() const { return std::countr_zero(Lanes); }
   uint32_t threadOf(unsigned Lane) const { return Warp * abi::WarpSize + Lane; }
@@ -45,6 +46,7 @@ public:
   virtual void onBlockStart(Worker & /*Block*/) {}
   /// Runs leaves out what is not valid, and the thread's own memory.
   virtual void onAccess(const Event &, std::span<const Run> /*Runs*/) {}
+  virtual void onBranch(const Event &) {}
   /// Any other abi::Event.
   virtual void onOrder(const Event &) {}
   /// Whether it can do without this site's further accesses within Region: until the next block

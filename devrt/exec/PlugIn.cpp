@@ -24,7 +24,8 @@ unsigned usableCpuLevel() {
 }
 
 abi::JitSettings jitSettings() {
-  return {usableCpuLevel(), runtimePath(), runOptions().CacheDir, runOptions().CacheSize};
+  return {usableCpuLevel(), runtimePath(), runOptions().CacheDir, runOptions().CacheSize,
+          runOptions().IsDebugged};
 }
 
 void *findInPlugIn(const char *Name, std::string &Problem) {

@@ -4,6 +4,15 @@
 #include <atomic>
 #include <cstdint>
 #include <sys/mman.h>
+#include <valgrind/valgrind.h>
+
+// Declared here, since they are there only if the program has the sanitizer.
+extern "C" {
+[[gnu::weak, gnu::visibility("default")]] void
+__sanitizer_start_switch_fiber(void **FakeStack, const void *Bottom, size_t Size);
+[[gnu::weak, gnu::visibility("default")]] void
+__sanitizer_finish_switch_fiber(void *FakeStack, const void **OldBottom, size_t *OldSize);
+}
 
 namespace waste::exec {
 namespace {
@@ -39,10 +48,16 @@ bool Stacks::reserve(size_t WantedCount, size_t WantedSize) {
     ++Guards;
     ++GuardsInUse;
   }
+  // Otherwise valgrind takes a switch between two of them for a huge frame.
+  for (size_t I = 0; I < Count && RUNNING_ON_VALGRIND; ++I)
+    ValgrindIds.push_back(VALGRIND_STACK_REGISTER(Begin + I * stride() + GuardSize, top(I)));
   return true;
 }
 
 void Stacks::release() {
+  for (unsigned Id : ValgrindIds)
+    VALGRIND_STACK_DEREGISTER(Id);
+  ValgrindIds.clear();
   if (Begin)
     munmap(Begin, Count * stride());
   Begin = nullptr;
@@ -61,6 +76,17 @@ size_t Stacks::roomBelow(const void *Address) const {
 bool Stacks::isGuard(const void *Address) const {
   size_t Offset = reinterpret_cast<uintptr_t>(Address) - reinterpret_cast<uintptr_t>(Begin);
   return Offset < Count * stride() && Offset % stride() < GuardSize;
+}
+
+std::span<const char> announceStack(std::span<const char> Next) {
+  if (!__sanitizer_start_switch_fiber)
+    return {};
+  void *FakeStack = nullptr;
+  const void *OldBottom = nullptr;
+  size_t OldSize = 0;
+  __sanitizer_start_switch_fiber(&FakeStack, Next.data(), Next.size());
+  __sanitizer_finish_switch_fiber(FakeStack, &OldBottom, &OldSize);
+  return {static_cast<const char *>(OldBottom), OldSize};
 }
 
 } // namespace waste::exec

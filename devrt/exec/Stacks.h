@@ -3,6 +3,7 @@
 
 #include <cstddef>
 #include <span>
+#include <vector>
 
 namespace waste::exec {
 
@@ -30,6 +31,11 @@ private:
 
   char *Begin = nullptr;
   size_t Count = 0, Guards = 0, Size = 0;
+  std::vector<unsigned> ValgrindIds;
 };
+
+/// Tells AddressSanitizer, if the program has it, which stack the thread is about to use. Returns
+/// the one that it knew before.
+std::span<const char> announceStack(std::span<const char> Next);
 
 } // namespace waste::exec

@@ -43,6 +43,7 @@ Team::Chunk Team::moveOn(Worker &Asking) {
   Idle = 0;
   ++Rounds;
   Barrier.expect(Size);
+  Current->ClustersDone.fetch_add(Taken.Count, std::memory_order_relaxed);
   return Taken = takeChunk();
 }
 

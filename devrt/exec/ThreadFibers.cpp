@@ -41,7 +41,9 @@ void ThreadFibers::runBlock() {
         if (Current == Threads.size())
           break;
         Block.ThreadIdx = Threads[Current].Index;
+        Owner.Shown.runThread(Current);
         Code.Run(&Block, nullptr, nullptr);
+        Owner.Shown.finishThread();
       }
     return;
   }
@@ -73,6 +75,7 @@ void ThreadFibers::runWarp(size_t Index) {
     Thread &Next = Threads[Current];
     Block.ThreadIdx = Next.Index;
     Block.Lane = Lane;
+    Owner.Shown.runThread(Current);
     Next.Context = jump_fcontext(Next.Context, nullptr).fctx;
   });
   if (Warps[Index].AtMeeting)
@@ -132,7 +135,10 @@ bool ThreadFibers::unblock() {
   return std::ranges::any_of(Warps, &Warp::Ready);
 }
 
-void ThreadFibers::suspend() { Scheduler = jump_fcontext(Scheduler, nullptr).fctx; }
+void ThreadFibers::suspend() {
+  Owner.Shown.pauseThread();
+  Scheduler = jump_fcontext(Scheduler, nullptr).fctx;
+}
 
 uint32_t ThreadFibers::barrier(bool Vote) {
   Votes += Vote;
@@ -170,6 +176,7 @@ void ThreadFibers::yield() {
 
 void ThreadFibers::exit() {
   currentWarp().Unfinished &= ~currentBit();
+  Owner.Shown.finishThread();
   suspend();
   __builtin_unreachable();
 }

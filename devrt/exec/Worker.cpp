@@ -1,6 +1,7 @@
 #include "devrt/exec/Worker.h"
 
 #include "devrt/exec/Events.h"
+#include "devrt/exec/KernelCode.h"
 #include "devrt/exec/Team.h"
 #include "devrt/exec/WarpLayout.h"
 
@@ -66,10 +67,17 @@ bool Worker::prepare(Team &Members, unsigned Rank) {
 
   Inside = make_fcontext(FiberStacks.top(0), FiberStacks.size(), [](transfer_t From) {
     Running->Outside = From.fctx;
+    Running->showToDebugger();
     Running->runBlocks();
     Running->abandon();
   });
   return true;
+}
+
+void Worker::showToDebugger() {
+  Shown.show(Current->Work.Kernel->Kernel.DisplayName, *Block,
+             runsScalarCode() ? volumeOf(Block->BlockDim) : 0);
+  Shown.setRunning(true);
 }
 
 void Worker::runBlocks() {
@@ -88,6 +96,7 @@ void Worker::runBlocks() {
 
 void Worker::runBlock() {
   Named.reset();
+  Shown.startBlock();
   if (Current->Observed)
     Current->Observed->startBlock(*this);
   if (runsScalarCode())
@@ -100,18 +109,25 @@ void Worker::runBlock() {
 
 void Worker::resume() {
   Running = this;
+  std::span<const char> Own = announceStack(FiberStacks.mapping());
   transfer_t From = jump_fcontext(Inside, nullptr);
+  announceStack(Own);
   Inside = From.data ? From.fctx : nullptr;
   Running = nullptr;
 }
 
 void Worker::suspend() {
+  size_t Thread = Shown.pauseThread();
+  Shown.setRunning(false);
   Outside = jump_fcontext(Outside, this).fctx;
+  Shown.setRunning(true);
+  Shown.runThread(Thread);
   if (Current->hasFailed())
     abandon();
 }
 
 void Worker::abandon() {
+  Shown.hide();
   jump_fcontext(Outside, nullptr);
   __builtin_unreachable();
 }

@@ -5,6 +5,7 @@
 // fault jumps out for good and leaves the stacks behind, so nothing on them may need destroying.
 #pragma once
 
+#include "devrt/debug/Debugger.h"
 #include "devrt/exec/Buffer.h"
 #include "devrt/exec/Grid.h"
 #include "devrt/exec/NamedBarriers.h"
@@ -49,8 +50,10 @@ public:
   ThreadFibers Threads{*this};
   WarpFibers Warps{*this};
   NamedBarriers Named{*this};
+  debug::ShownBlock Shown;
 
 private:
+  void showToDebugger();
   void runBlocks();
   void runBlock();
 

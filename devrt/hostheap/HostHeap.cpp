@@ -9,6 +9,10 @@
 #include <new>
 #include <pthread.h>
 
+// AddressSanitizer checks copies itself, and forgives the dynamic loader's leaks only if it sees
+// who called. So where it is present, the loader's three functions jump straight to it.
+extern "C" [[gnu::weak, gnu::visibility("default")]] void __asan_init();
+
 namespace {
 
 using Blocks = std::map<uint64_t, uint64_t>;
@@ -35,6 +39,12 @@ void *remember(void *Block, size_t Size) {
   if (Block)
     withList([&](Blocks &List) { List[reinterpret_cast<uint64_t>(Block)] = Size; });
   return Block;
+}
+
+/// Out of line, so that its callers can end in a jump.
+template <class Allocator, class... Arguments>
+[[gnu::noinline]] void *allocate(size_t Size, Allocator *Real, Arguments... Given) noexcept {
+  return remember(Real(Given...), Size);
 }
 
 void forget(void *Block) {
@@ -77,16 +87,21 @@ bool __wasteFindHostBlock(uint64_t Address, uint64_t *Begin, uint64_t *Size) {
 #define REPLACEMENT extern "C" [[gnu::visibility("default")]]
 
 REPLACEMENT void *malloc(size_t Size) noexcept {
-  return remember(next<malloc>("malloc")(Size), Size);
+  // Later, dlsym may have an error message to free, and would come back to ask for this.
+  next<free>("free");
+  auto *Real = next<malloc>("malloc");
+  return __asan_init ? Real(Size) : allocate(Size, Real, Size);
 }
 
 REPLACEMENT void *calloc(size_t Count, size_t Size) noexcept {
-  return remember(next<calloc>("calloc")(Count, Size), Count * Size);
+  auto *Real = next<calloc>("calloc");
+  return __asan_init ? Real(Count, Size) : allocate(Count * Size, Real, Count, Size);
 }
 
 REPLACEMENT void *realloc(void *Block, size_t Size) noexcept {
   forget(Block);
-  return remember(next<realloc>("realloc")(Block, Size), Size);
+  auto *Real = next<realloc>("realloc");
+  return __asan_init ? Real(Block, Size) : allocate(Size, Real, Block, Size);
 }
 
 REPLACEMENT void *aligned_alloc(size_t Alignment, size_t Size) noexcept {

@@ -28,6 +28,8 @@ uint64_t alignUp(uint64_t Size, uint64_t Alignment) {
 
 std::optional<abi::Event> eventOf(const Step &Each) {
   using enum abi::Event;
+  if (Each.What == Action::Jump && !Each.Arguments.empty() && runOptions().Profiles)
+    return Branch;
   if (Each.What >= Action::Load && Each.What <= Action::Fence)
     return static_cast<abi::Event>(static_cast<int>(Each.What) - static_cast<int>(Action::Load));
   constexpr std::pair<Service, abi::Event> Meetings[] = {{Service::Barrier, Barrier},
@@ -267,6 +269,7 @@ private:
     Arrival.Index = Shared.Result.AllSites.size() - 1;
     Arrival.Kind = *Raised;
     Arrival.Size = Place.Size;
+    Arrival.AlignLog2 = Place.AlignLog2;
     Arrival.Order = Ordering == Order::Weak       ? abi::Strength::Plain
                     : Ordering == Order::Volatile ? abi::Strength::Volatile
                     : Each.Mode.HasBlockScope     ? abi::Strength::BlockAtomic

@@ -151,6 +151,11 @@ bool WarpRunner::jump(Path &Running) {
   uint32_t Taken = Running.Lanes;
   if (!Jump.Arguments.empty())
     Taken &= lanesWhere(read(Running, Jump.Arguments[0]));
+  if (Jump.At) {
+    Words Ways{};
+    exec::forEachLane(Taken, [&](unsigned Lane) { Ways[Lane] = 1; });
+    raise(Jump.At->Arrival, Running.Lanes, Ways);
+  }
   if (!Taken) {
     Running.At += Paths.size() > 1;
     return Paths.size() == 1;

@@ -1,6 +1,6 @@
 #include "devrt/memory/AddressArena.h"
 
-#include "devrt/memory/Backing.h"
+#include "devrt/memory/DebugViews.h"
 
 #include <algorithm>
 #include <cstdlib>
@@ -40,16 +40,17 @@ std::optional<Allocation> AddressArena::findNearest(uint64_t Address) const {
 
 uint64_t AddressArena::add(Allocation New) {
   const uint64_t SlotSize = uint64_t{1} << SlotSizeLog2;
-  const uint64_t Gap = roundUp(New.Range.Size + 1, SlotSize / 4);
-  const size_t Length = roundUp(3 * Gap + Backing::Alignment, SlotSize) / SlotSize;
+  const uint64_t Alignment = addressAlignment();
+  const uint64_t Gap = roundUp(New.Range.Size + 1, std::max(SlotSize / 4, Alignment));
+  const size_t Length = roundUp(3 * Gap + Alignment, SlotSize) / SlotSize;
   std::optional<size_t> First = findRun(NextSlot, Length);
   if (!First)
     First = findRun(0, Length);
   if (!First)
     return 0;
 
-  New.Range.Begin =
-      Base + *First * SlotSize + Gap + addressOf(New.Range.Memory) % Backing::Alignment;
+  New.Range.Begin = Base + *First * SlotSize + Gap + addressOf(New.Range.Memory) % Alignment;
+  showToDebugger(New.Range);
   NextSlot = *First + Length;
   SlotsEverUsed = std::max(SlotsEverUsed, NextSlot);
   auto *Owner = new Entry{std::move(New), *First, NextSlot};
@@ -62,6 +63,7 @@ void AddressArena::markFreed(uint64_t Begin, report::CallSite Site) {
   Freed.push_back(ownerOf(Begin));
   Freed.back()->FreedAt = Site;
   Freed.back()->IsFreed = true;
+  hideFromDebugger(Freed.back()->Value.Range);
   if (Freed.size() > FreedToRemember) {
     forget(Freed.front());
     Freed.pop_front();

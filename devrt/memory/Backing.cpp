@@ -1,6 +1,7 @@
 #include "devrt/memory/Backing.h"
 
 #include "devrt/memory/Allocation.h"
+#include "devrt/memory/DebugViews.h"
 
 #include <algorithm>
 #include <atomic>
@@ -39,8 +40,7 @@ void explainRefusal(size_t Size) {
 }
 
 char *mapHugePages(size_t Size) {
-  void *Mapping = mmap(nullptr, Size + HugePage, PROT_READ | PROT_WRITE,
-                       MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
+  void *Mapping = mmap(nullptr, Size + HugePage, PROT_READ | PROT_WRITE, backingMapFlags(), -1, 0);
   if (Mapping == MAP_FAILED) {
     explainRefusal(Size);
     return nullptr;
@@ -52,8 +52,8 @@ char *mapHugePages(size_t Size) {
 
 /// MADV_DONTNEED would not clear pages that have been exported to other processes.
 void renew(char *Pages, size_t Size) {
-  const void *Fresh = mmap(Pages, Size, PROT_READ | PROT_WRITE,
-                           MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE | MAP_FIXED, -1, 0);
+  const void *Fresh =
+      mmap(Pages, Size, PROT_READ | PROT_WRITE, backingMapFlags() | MAP_FIXED, -1, 0);
   madvise(Pages, Size, Fresh == MAP_FAILED ? MADV_DONTNEED : MADV_HUGEPAGE);
 }
 

@@ -87,7 +87,8 @@ bool hasRoomFor(State &All, const Allocation &New) {
 /// Sets Range.Memory, and Range.Begin if the host can use the memory.
 bool obtainMemory(State &All, Allocation &New) {
   TwoViews Views{};
-  if (!New.isDeviceOnly() && (runOptions().Checks & CheckSync) != 0)
+  // A second view lets the host's be guarded, with faults at which a debugger would stop.
+  if (!New.isDeviceOnly() && (runOptions().Checks & CheckSync) != 0 && !runOptions().IsDebugged)
     Views = mapTwice(realSizeOf(New));
   if (!Views.ForDevice)
     Views.ForHost = Views.ForDevice = All.Real.obtain(realSizeOf(New));

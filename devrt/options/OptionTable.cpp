@@ -74,16 +74,35 @@ OptionError setChecks(std::string_view List, RunOptions &Options) {
   return std::nullopt;
 }
 
-OptionError setReport(std::string_view Value, RunOptions &Options) {
+OptionError checkWritable(std::string_view Value, const std::string &What) {
   namespace fs = std::filesystem;
   std::error_code Ignored;
   const fs::path File = fs::absolute(Value, Ignored);
   if (fs::is_directory(File, Ignored))
     return "takes a file, and no folder";
   if (access((fs::exists(File, Ignored) ? File : File.parent_path()).c_str(), W_OK) != 0)
-    return "cannot write the report " + quoted(Value) + ": " + std::strerror(errno);
-  Options.ReportFile = Value;
+    return "cannot write the " + What + " " + quoted(Value) + ": " + std::strerror(errno);
   return std::nullopt;
+}
+
+OptionError setReport(std::string_view Value, RunOptions &Options) {
+  Options.ReportFile = Value;
+  return checkWritable(Value, "report");
+}
+
+OptionError addProfile(std::string_view Value, RunOptions &Options) {
+  Options.Profiles = true;
+  if (Value.empty())
+    return std::nullopt;
+  if (!Value.ends_with(".html") && !Value.ends_with(".json"))
+    return "takes a file whose name ends in .html or .json";
+  Options.ProfileFiles.emplace_back(Value);
+  return checkWritable(Value, "profile");
+}
+
+OptionError setTimeline(std::string_view Value, RunOptions &Options) {
+  Options.TimelineFile = Value;
+  return checkWritable(Value, "timeline");
 }
 
 OptionError addSuppressions(std::string_view Value, RunOptions &Options) {
@@ -157,6 +176,14 @@ constexpr auto Table = std::to_array<OptionInfo>({
      setReport},
     {"--suppressions", "", "FILE", "Ignore the findings that FILE lists, as lines of KIND:PATTERN",
      addSuppressions},
+    {"--gdb", "", "", "Run the program in gdb, with CUDA's commands, and stop at each finding",
+     setFlag<&RunOptions::IsDebugged, true>},
+    {"--profile", "", "FILE",
+     "Count what a GPU would pay for at each line; also write a page (FILE.html) or the counts "
+     "(FILE.json)",
+     addProfile, /*IsValueOptional=*/true},
+    {"--timeline", "", "FILE", "Write the streams' work and NVTX ranges as a trace for Perfetto",
+     setTimeline},
     {"--error-exitcode", "", "N",
      "Exit with N in place of 0 after a fault that a GPU lets pass (default: 1)",
      setNumber<&RunOptions::ErrorExitCode, 0, 255>},
@@ -252,6 +279,11 @@ std::optional<std::vector<std::string>> splitArguments(std::string_view Text) {
 
 } // namespace
 
+std::string OptionInfo::valueUsage() const {
+  const std::string Value = ValueName.empty() ? "" : "=" + std::string(ValueName);
+  return IsValueOptional ? "[" + Value + "]" : Value;
+}
+
 std::span<const OptionInfo> optionTable() { return Table; }
 
 const OptionInfo *findOption(std::string_view Argument) {
@@ -270,7 +302,7 @@ OptionError applyOption(std::string_view Argument, RunOptions &Options) {
   if (!Option)
     return describeUnknown(Name);
   const std::string_view Value = Argument.substr(std::min(Name.size() + 1, Argument.size()));
-  if (Value.empty() && !Option->ValueName.empty())
+  if (Value.empty() && !Option->ValueName.empty() && !Option->IsValueOptional)
     return quoted(Name) + " needs a value; write it like " + std::string(Name) + "=" +
            std::string(Option->ValueName);
   OptionError Error = Option->Apply(Value, Options);
@@ -307,7 +339,7 @@ std::string quoteOption(std::string_view Argument) {
 std::string describeOptions() {
   std::string Text;
   for (const OptionInfo &Option : Table) {
-    const std::string Value = Option.ValueName.empty() ? "" : "=" + std::string(Option.ValueName);
+    const std::string Value = Option.valueUsage();
     Text += "  ";
     if (!Option.ShortName.empty())
       Text.append(Option.ShortName).append(Value).append(", ");

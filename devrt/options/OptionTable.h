@@ -23,8 +23,11 @@ struct OptionInfo {
   std::string_view Help;
   /// An error that begins with "takes" is completed with the option's name and its value.
   OptionError (*Apply)(std::string_view Value, RunOptions &Options);
+  bool IsValueOptional = false;
 
   bool takesPath() const { return ValueName == "FILE" || ValueName == "DIR"; }
+  /// What follows the name in the help, such as "=N" or "[=FILE]".
+  std::string valueUsage() const;
 };
 
 std::span<const OptionInfo> optionTable();

@@ -43,6 +43,10 @@ struct RunOptions {
   std::string Cpu;      ///< Run kernels as on this x86-64 level; empty for the real CPU.
   std::string CacheDir; ///< Empty for the user's cache folder.
   uint64_t CacheSize = uint64_t{256} << 20;
+  bool Profiles = false;
+  std::vector<std::string> ProfileFiles;
+  std::string TimelineFile;
+  bool IsDebugged = false;
 
   /// This slows malloc down, so the default checks leave it out.
   bool checksHostBuffers() const { return (Checks & CheckMemory) != 0 && Checks != CheckMemory; }

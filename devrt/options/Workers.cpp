@@ -64,6 +64,9 @@ unsigned cpuQuota(const std::string &MembershipFile, const std::string &CgroupRo
 }
 
 unsigned workerCount() {
+  // A debugger then meets the blocks in order, and no other interrupts a step.
+  if (runOptions().IsDebugged && runOptions().Workers == 0)
+    return 1;
   static const unsigned Count = runOptions().Workers != 0
                                     ? runOptions().Workers
                                     : std::clamp(shareAmongRanks(countAllowedCpus()), 1U,

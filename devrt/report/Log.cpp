@@ -1,6 +1,9 @@
 #include "devrt/report/Log.h"
 
+#include "devrt/debug/Debugger.h"
 #include "devrt/exec/Launch.h"
+#include "devrt/exec/Progress.h"
+#include "devrt/profile/Outputs.h"
 #include "devrt/report/ReportFile.h"
 #include "devrt/report/TextPrinter.h"
 
@@ -31,7 +34,10 @@ Log &theLog() {
   return TheLog;
 }
 
-void print(const std::string &Text) { std::fwrite(Text.data(), 1, Text.size(), stderr); }
+void print(const std::string &Text) {
+  exec::eraseProgress();
+  std::fwrite(Text.data(), 1, Text.size(), stderr);
+}
 
 Colors colorsOfStderr() {
   const char *Terminal = std::getenv("TERM");
@@ -59,7 +65,8 @@ bool failsTheRun(const Finding &Found) {
          (!Found.GpuReports || Options.Checks == CheckAll || Options.SkipOnError);
 }
 
-void record(Log &State, const Finding &Found) {
+/// Returns whether it was printed.
+bool record(Log &State, const Finding &Found) {
   // Without lines, a loop could give a new headline on every turn.
   constexpr size_t MostWithoutLines = 20;
   const std::lock_guard Guard(State.Lock);
@@ -71,16 +78,18 @@ void record(Log &State, const Finding &Found) {
       State.Entries.size());
   if (!IsNew) {
     ++State.Entries[Index->second].Count;
-    return;
+    return false;
   }
   State.Entries.push_back({Found});
   print(formatFinding(Found, colorsOfStderr()));
   State.File.update(State.Entries);
+  return true;
 }
 
 } // namespace
 
 void openLog() {
+  profile::nameOutputs();
   if (!theLog().File.update({}))
     std::_Exit(EXIT_FAILURE);
 }
@@ -90,10 +99,12 @@ int closeLog(int Status) {
   if (State.Process != getpid())
     return Status;
   const std::lock_guard Guard(State.Lock);
+  exec::eraseProgress();
   for (const auto &[First, Count] : State.Entries)
     if (Count > 1)
       print(formatRepeats(First.What, First.Place, Count - 1, colorsOfStderr()));
-  const bool IsSaved = State.File.finish(State.Entries);
+  bool IsSaved = State.File.finish(State.Entries);
+  IsSaved &= profile::writeOutputs(State.Entries);
   if (Status != 0)
     return Status;
   if (State.MustFail)
@@ -118,7 +129,8 @@ void abortRun(int Status) { std::_Exit(flushRun(Status)); }
 void submit(const Finding &Found) {
   if (!isWanted(Found.What) || isSuppressed(Found))
     return;
-  record(theLog(), Found);
+  if (record(theLog(), Found))
+    __wasteDebugFinding();
   if (runOptions().QuitOnError && !Found.IsWarning && Found.What != Kind::Timeout)
     abortRun(runOptions().ErrorExitCode);
 }

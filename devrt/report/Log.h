@@ -17,8 +17,8 @@ void printWarning(const std::string &Text);
 /// Ends the process if the report file cannot be written.
 void openLog();
 
-/// Prints the counts of repeats and completes the report file. Returns the status with which a
-/// program that means to exit with Status must exit.
+/// Prints the counts of repeats and completes the report and the profile. Returns the status with
+/// which a program that means to exit with Status must exit.
 int closeLog(int Status);
 
 /// Writes what the program has printed and closes the log, for a process that will not get to exit.

@@ -2,18 +2,12 @@
 
 #include <nlohmann/json.hpp>
 
-#include <cerrno>
-#include <cstring>
-#include <filesystem>
-#include <fstream>
 #include <set>
-#include <unistd.h>
 
 namespace waste::report {
 namespace {
 
 using Json = nlohmann::ordered_json;
-namespace fs = std::filesystem;
 
 constexpr int JsonVersion = 1;
 
@@ -114,20 +108,8 @@ std::string formatSarif(std::span<const LogEntry> Entries, bool IsComplete) {
   return toText({{"version", "2.1.0"}, {"runs", Json::array({Run})}});
 }
 
-ReportFile::ReportFile(const std::string &Name) : Path(Name) {
-  if (Path.empty())
-    return;
-  if (const size_t Mark = Path.rfind("%p"); Mark != std::string::npos)
-    Path.replace(Mark, 2, std::to_string(getpid()));
-  std::error_code Ignored;
-  // The program may change its folder.
-  Path = fs::absolute(Path, Ignored);
-  const fs::file_status Status = fs::symlink_status(Path, Ignored);
-  IsReplaceable = !fs::exists(Status) || fs::is_regular_file(Status);
-}
-
 bool ReportFile::update(std::span<const LogEntry> Entries) const {
-  return !IsReplaceable || write(Entries, /*IsComplete=*/false);
+  return !File.isReplaceable() || write(Entries, /*IsComplete=*/false);
 }
 
 bool ReportFile::finish(std::span<const LogEntry> Entries) const {
@@ -135,19 +117,9 @@ bool ReportFile::finish(std::span<const LogEntry> Entries) const {
 }
 
 bool ReportFile::write(std::span<const LogEntry> Entries, bool IsComplete) const {
-  if (Path.empty())
-    return true;
+  const std::string &Path = File.path();
   const bool IsSarif = Path.ends_with(".sarif") || Path.ends_with(".sarif.json");
-  const std::string Draft = IsReplaceable ? Path + "." + std::to_string(getpid()) : Path;
-  std::ofstream File(Draft);
-  File << (IsSarif ? formatSarif : formatJson)(Entries, IsComplete);
-  File.close();
-  if (File && (!IsReplaceable || std::rename(Draft.c_str(), Path.c_str()) == 0))
-    return true;
-  printError("cannot write the report '" + Path + "': " + std::strerror(errno));
-  if (IsReplaceable)
-    std::remove(Draft.c_str());
-  return false;
+  return Path.empty() || File.write((IsSarif ? formatSarif : formatJson)(Entries, IsComplete));
 }
 
 } // namespace waste::report

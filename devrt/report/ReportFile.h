@@ -2,6 +2,7 @@
 #pragma once
 
 #include "devrt/report/Log.h"
+#include "devrt/report/OutputFile.h"
 
 #include <span>
 #include <string>
@@ -15,8 +16,8 @@ std::string formatSarif(std::span<const LogEntry> Entries, bool IsComplete);
 /// The functions say why if they fail.
 class ReportFile {
 public:
-  /// "%p" in Name stands for the process's id. An empty one names no file.
-  explicit ReportFile(const std::string &Name);
+  /// An empty Name names no file.
+  explicit ReportFile(const std::string &Name) : File(Name, "report") {}
 
   bool update(std::span<const LogEntry> Entries) const;
   bool finish(std::span<const LogEntry> Entries) const;
@@ -24,8 +25,7 @@ public:
 private:
   bool write(std::span<const LogEntry> Entries, bool IsComplete) const;
 
-  std::string Path;
-  bool IsReplaceable = true; ///< A pipe or a device is written only once, at the end.
+  OutputFile File;
 };
 
 } // namespace waste::report

@@ -4,6 +4,7 @@
 #include "devrt/device/Properties.h"
 #include "devrt/exec/Launch.h"
 #include "devrt/memory/Memory.h"
+#include "devrt/profile/Timeline.h"
 #include "devrt/stream/Order.h"
 
 #include <algorithm>
@@ -14,6 +15,18 @@ namespace waste::stream {
 
 /// As on a GPU, a host that runs too far ahead is held up.
 constexpr size_t LongestQueue = size_t{1} << 14;
+
+static Operation::Result runAndRecord(Operation &Work, const StepRef &Step, const Stream &Source) {
+  if (!profile::keepsTimeline() || Work.Kind == Operation::Nature::Instant)
+    return OrderedStep::run(Work, Step);
+  std::string Track = Source.Name;
+  if (device::count() > 1)
+    Track += " of device " + std::to_string(Source.Device);
+  const profile::SpanId Span = profile::beginSpan(Track, Work.name(), profile::Category::Stream);
+  const Operation::Result Outcome = OrderedStep::run(Work, Step);
+  profile::endSpan(Span);
+  return Outcome;
+}
 
 Scheduler &Scheduler::get() {
   static Scheduler &TheScheduler = *new Scheduler;
@@ -81,7 +94,7 @@ void Scheduler::runFront(Guard &Held, Stream &Source) {
   if (!IsDiscarded) {
     Held.unlock();
     if (const cudaError_t Error = Device.Sticky; Error == cudaSuccess)
-      Outcome = OrderedStep::run(*Front.Work, Front.Step);
+      Outcome = runAndRecord(*Front.Work, Front.Step, Source);
     else
       Front.Work->skip(Error);
     Held.lock();

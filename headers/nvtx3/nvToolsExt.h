@@ -1,5 +1,5 @@
-/* NVTX, with which programs mark their phases for a profiler. As wherever no tool is attached, its
-   functions do nothing. */
+/* NVTX, with which programs mark their phases for a profiler. Ranges and marks go to the
+   timeline, if the run keeps one; names, colours and payloads are ignored. */
 #ifndef NVTX_VERSION
 #define NVTX_VERSION 3
 
@@ -83,43 +83,80 @@ typedef struct nvtxResourceAttributes_v0 {
 } nvtxResourceAttributes_t;
 #define NVTX_RESOURCE_ATTRIB_STRUCT_SIZE ((uint16_t)sizeof(nvtxResourceAttributes_t))
 
+enum {
+  WASTE_NVTX_MARK,
+  WASTE_NVTX_START,
+  WASTE_NVTX_END,
+  WASTE_NVTX_PUSH,
+  WASTE_NVTX_POP,
+  WASTE_NVTX_REGISTER
+};
+
+/* The runtime's, if the program has one. The subject is a message, or the range to end. */
+#ifdef __cplusplus
+extern "C"
+#endif
+    __attribute__((__weak__, __visibility__("default"))) int64_t
+    __wasteNvtx(int action, nvtxDomainHandle_t domain, int messageType, uintptr_t subject);
+
+static __inline__ int64_t __wasteNvtxSend(int action, nvtxDomainHandle_t domain, int messageType,
+                                          uintptr_t subject) {
+  if (__wasteNvtx)
+    return __wasteNvtx(action, domain, messageType, subject);
+  return action == WASTE_NVTX_PUSH || action == WASTE_NVTX_POP ? NVTX_NO_PUSH_POP_TRACKING : 0;
+}
+
 #define WASTE_UNUSED __attribute__((__unused__))
 #define WASTE_DOMAIN nvtxDomainHandle_t domain WASTE_UNUSED
-#define WASTE_EVENT const nvtxEventAttributes_t *event WASTE_UNUSED
-#define WASTE_IGNORED(type, name, result, ...)                                                     \
+#define WASTE_EVENT const nvtxEventAttributes_t *event
+#define WASTE_NVTX(type, name, result, ...)                                                        \
   static __inline__ type name(__VA_ARGS__) { return result; }
-/* A function whose last parameter is a narrow or a wide string. */
-#define WASTE_IGNORED_TEXT(type, name, result, ...)                                                \
-  WASTE_IGNORED(type, name##A, result, __VA_ARGS__ char *text WASTE_UNUSED)                        \
-  WASTE_IGNORED(type, name##W, result, __VA_ARGS__ wchar_t *text WASTE_UNUSED)
-#define WASTE_IGNORED_NAME(name, type)                                                             \
-  WASTE_IGNORED_TEXT(void, name, , type what WASTE_UNUSED, const)
+#define WASTE_NVTX_VOID(name, call, ...)                                                           \
+  static __inline__ void name(__VA_ARGS__) { (void)call; }
+#define WASTE_SEND(action, domain, type, subject)                                                  \
+  __wasteNvtxSend(WASTE_NVTX_##action, domain, NVTX_MESSAGE_##type, (uintptr_t)(subject))
+#define WASTE_SEND_EVENT(action, domain)                                                           \
+  __wasteNvtxSend(WASTE_NVTX_##action, domain, event ? event->messageType : 0,                     \
+                  event ? (uintptr_t)event->message.ascii : 0)
+/* Functions whose last parameter is a narrow or a wide string. */
+#define WASTE_NVTX_TEXT(type, name, action, ...)                                                   \
+  WASTE_NVTX(type, name##A, (type)WASTE_SEND(action, NULL, TYPE_ASCII, text),                      \
+             __VA_ARGS__ char *text)                                                               \
+  WASTE_NVTX(type, name##W, (type)WASTE_SEND(action, NULL, TYPE_UNICODE, text),                    \
+             __VA_ARGS__ wchar_t *text)
+#define WASTE_IGNORED_TEXT(name, ...)                                                              \
+  WASTE_NVTX_VOID(name##A, text, __VA_ARGS__, const char *text)                                    \
+  WASTE_NVTX_VOID(name##W, text, __VA_ARGS__, const wchar_t *text)
+#define WASTE_IGNORED_NAME(name, type) WASTE_IGNORED_TEXT(name, type what WASTE_UNUSED)
 
 /* clang-format off */
-WASTE_IGNORED(void, nvtxInitialize, , const void *reserved WASTE_UNUSED)
-WASTE_IGNORED_TEXT(void, nvtxMark, , const)
-WASTE_IGNORED(void, nvtxMarkEx, , WASTE_EVENT)
-WASTE_IGNORED_TEXT(nvtxRangeId_t, nvtxRangeStart, 0, const)
-WASTE_IGNORED(nvtxRangeId_t, nvtxRangeStartEx, 0, WASTE_EVENT)
-WASTE_IGNORED(void, nvtxRangeEnd, , nvtxRangeId_t range WASTE_UNUSED)
-WASTE_IGNORED_TEXT(int, nvtxRangePush, NVTX_NO_PUSH_POP_TRACKING, const)
-WASTE_IGNORED(int, nvtxRangePushEx, NVTX_NO_PUSH_POP_TRACKING, WASTE_EVENT)
-WASTE_IGNORED(int, nvtxRangePop, NVTX_NO_PUSH_POP_TRACKING, void)
+WASTE_NVTX_VOID(nvtxInitialize, reserved, const void *reserved)
+WASTE_NVTX_VOID(nvtxMarkA, WASTE_SEND(MARK, NULL, TYPE_ASCII, text), const char *text)
+WASTE_NVTX_VOID(nvtxMarkW, WASTE_SEND(MARK, NULL, TYPE_UNICODE, text), const wchar_t *text)
+WASTE_NVTX_VOID(nvtxMarkEx, WASTE_SEND_EVENT(MARK, NULL), WASTE_EVENT)
+WASTE_NVTX_TEXT(nvtxRangeId_t, nvtxRangeStart, START, const)
+WASTE_NVTX(nvtxRangeId_t, nvtxRangeStartEx, (nvtxRangeId_t)WASTE_SEND_EVENT(START, NULL), WASTE_EVENT)
+WASTE_NVTX_VOID(nvtxRangeEnd, WASTE_SEND(END, NULL, UNKNOWN, range), nvtxRangeId_t range)
+WASTE_NVTX_TEXT(int, nvtxRangePush, PUSH, const)
+WASTE_NVTX(int, nvtxRangePushEx, (int)WASTE_SEND_EVENT(PUSH, NULL), WASTE_EVENT)
+WASTE_NVTX(int, nvtxRangePop, (int)WASTE_SEND(POP, NULL, UNKNOWN, 0), void)
 WASTE_IGNORED_NAME(nvtxNameCategory, uint32_t)
 WASTE_IGNORED_NAME(nvtxNameOsThread, uint32_t)
 
-WASTE_IGNORED_TEXT(nvtxDomainHandle_t, nvtxDomainCreate, NULL, const)
-WASTE_IGNORED(void, nvtxDomainDestroy, , WASTE_DOMAIN)
-WASTE_IGNORED(void, nvtxDomainMarkEx, , WASTE_DOMAIN, WASTE_EVENT)
-WASTE_IGNORED(nvtxRangeId_t, nvtxDomainRangeStartEx, 0, WASTE_DOMAIN, WASTE_EVENT)
-WASTE_IGNORED(void, nvtxDomainRangeEnd, , WASTE_DOMAIN, nvtxRangeId_t range WASTE_UNUSED)
-WASTE_IGNORED(int, nvtxDomainRangePushEx, NVTX_NO_PUSH_POP_TRACKING, WASTE_DOMAIN, WASTE_EVENT)
-WASTE_IGNORED(int, nvtxDomainRangePop, NVTX_NO_PUSH_POP_TRACKING, WASTE_DOMAIN)
-WASTE_IGNORED_TEXT(void, nvtxDomainNameCategory, , WASTE_DOMAIN, uint32_t category WASTE_UNUSED, const)
-WASTE_IGNORED_TEXT(nvtxStringHandle_t, nvtxDomainRegisterString, NULL, WASTE_DOMAIN, const)
-WASTE_IGNORED(nvtxResourceHandle_t, nvtxDomainResourceCreate, NULL, WASTE_DOMAIN,
-              nvtxResourceAttributes_t *attributes WASTE_UNUSED)
-WASTE_IGNORED(void, nvtxDomainResourceDestroy, , nvtxResourceHandle_t resource WASTE_UNUSED)
+WASTE_NVTX_TEXT(nvtxDomainHandle_t, nvtxDomainCreate, REGISTER, const)
+WASTE_NVTX_VOID(nvtxDomainDestroy, domain, WASTE_DOMAIN)
+WASTE_NVTX_VOID(nvtxDomainMarkEx, WASTE_SEND_EVENT(MARK, domain), WASTE_DOMAIN, WASTE_EVENT)
+WASTE_NVTX(nvtxRangeId_t, nvtxDomainRangeStartEx, (nvtxRangeId_t)WASTE_SEND_EVENT(START, domain),
+           WASTE_DOMAIN, WASTE_EVENT)
+WASTE_NVTX_VOID(nvtxDomainRangeEnd, WASTE_SEND(END, domain, UNKNOWN, range), WASTE_DOMAIN,
+                nvtxRangeId_t range)
+WASTE_NVTX(int, nvtxDomainRangePushEx, (int)WASTE_SEND_EVENT(PUSH, domain), WASTE_DOMAIN, WASTE_EVENT)
+WASTE_NVTX(int, nvtxDomainRangePop, (int)WASTE_SEND(POP, domain, UNKNOWN, 0), WASTE_DOMAIN)
+WASTE_IGNORED_TEXT(nvtxDomainNameCategory, WASTE_DOMAIN, uint32_t category WASTE_UNUSED)
+WASTE_NVTX_TEXT(nvtxStringHandle_t, nvtxDomainRegisterString, REGISTER, WASTE_DOMAIN, const)
+WASTE_NVTX(nvtxResourceHandle_t, nvtxDomainResourceCreate, NULL, WASTE_DOMAIN,
+           nvtxResourceAttributes_t *attributes WASTE_UNUSED)
+WASTE_NVTX_VOID(nvtxDomainResourceDestroy, resource, nvtxResourceHandle_t resource)
 /* clang-format on */
 
 #define nvtxMark nvtxMarkA

@@ -1,5 +1,6 @@
 #include "rewriter/frontend/DeviceSide.h"
 
+#include "rewriter/frontend/Coverage.h"
 #include "rewriter/frontend/DemoteDoubles.h"
 #include "rewriter/frontend/DeviceReach.h"
 #include "rewriter/frontend/Editing.h"
@@ -135,6 +136,13 @@ void setLinkage(Module &Code, const SymbolSet &Reached) {
   Code.getComdatSymbolTable().clear();
 }
 
+void countArcs(Coverage &Covered, SymbolSet &Reached, const Declarations &Declared) {
+  for (GlobalObject *Symbol : to_vector(Reached))
+    if (auto *Subject = dyn_cast<Function>(Symbol))
+      if (Function *Count = Covered.instrument(*Subject, Declared); Count && Reached.insert(Count))
+        markSymbol(*Count, {SymbolSpace::HostFunction, ""});
+}
+
 std::string publicName(StringRef Name, bool IsFileLocal, StringRef FileId) {
   return IsFileLocal && !FileId.empty() ? (Name + "." + FileId).str() : Name.str();
 }
@@ -210,7 +218,8 @@ bool isBoundByHost(const GlobalObject &Symbol) {
 bool DeviceSide::hasCode() const { return !Code->empty() || !Code->global_empty(); }
 
 DeviceSide makeDeviceSide(std::unique_ptr<Module> Code, const Declarations &Declared,
-                          const CompileJob &Job, StringRef FileId, Diagnostics &Diags) {
+                          const CompileJob &Job, StringRef FileId, Diagnostics &Diags,
+                          Coverage *Covered) {
   removeHostScaffolding(*Code);
   if (!Job.Relocatable)
     defineExternVariables(*Code, Declared, Diags);
@@ -225,6 +234,8 @@ DeviceSide makeDeviceSide(std::unique_ptr<Module> Code, const Declarations &Decl
       markVariable(*cast<GlobalVariable>(Symbol), *Traits);
     }
   }
+  if (Covered)
+    countArcs(*Covered, Reached, Declared);
   setLinkage(*Code, Reached);
 
   DeviceSide Device{std::move(Code), {}, {}, {}};

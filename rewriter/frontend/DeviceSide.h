@@ -7,6 +7,8 @@
 
 namespace waste {
 
+class Coverage;
+
 /// A name in the device module, and the host symbol whose address is bound to it.
 struct Binding {
   std::string DeviceName, HostName;
@@ -22,7 +24,8 @@ struct DeviceSide {
 
 /// Under -rdc, FileId makes the file's local names differ from those of other files.
 DeviceSide makeDeviceSide(std::unique_ptr<llvm::Module> Code, const Declarations &Declared,
-                          const CompileJob &Job, llvm::StringRef FileId, Diagnostics &Diags);
+                          const CompileJob &Job, llvm::StringRef FileId, Diagnostics &Diags,
+                          Coverage *Covered = nullptr);
 
 /// Keeps only the kernels, the device variables and what they reach, once no more code will join
 /// the module. What is then undefined is an error, with the given advice.

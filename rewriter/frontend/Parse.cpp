@@ -218,6 +218,24 @@ private:
   std::vector<std::pair<StringRef, StringRef>> Forms;
 };
 
+/// Clang gives a variable debug information where it is defined, and a dynamic shared array never
+/// is.
+class DynamicSharedArrays : public ASTConsumer {
+public:
+  explicit DynamicSharedArrays(CodeGenerator &Generator) : Generator(Generator) {}
+
+  void HandleTranslationUnit(ASTContext &) override {
+    for (const GlobalVariable &Symbol : Generator.GetModule()->globals())
+      if (const auto *Variable =
+              dyn_cast_or_null<VarDecl>(Generator.GetDeclForMangledName(Symbol.getName()));
+          Variable && Symbol.isDeclaration() && memorySpace(*Variable) == SymbolSpace::Shared)
+        Generator.CompleteExternalDeclaration(const_cast<VarDecl *>(Variable));
+  }
+
+private:
+  CodeGenerator &Generator;
+};
+
 class ParseAction : public ASTFrontendAction {
 public:
   ParseAction(const CompileJob &Job, LLVMContext &Context, Diagnostics &Diags, Unit &Result)
@@ -233,6 +251,8 @@ public:
     Destructors = new AbstractDestructors(*Generator);
     Consumers.emplace_back(Destructors);
     Consumers.emplace_back(Generator);
+    if (Job.Device.Debug)
+      Consumers.push_back(std::make_unique<DynamicSharedArrays>(*Generator));
     return std::make_unique<MultiplexConsumer>(std::move(Consumers));
   }
 
@@ -307,8 +327,13 @@ Unit parse(StringRef Text, const Invocation &Settings, const CompileJob &Job, LL
   Macros.Macros.clear();
   Macros.Includes.clear();
   Macros.MacroIncludes.clear();
-  OnText->getFrontendOpts().Inputs = {FrontendInputFile(
-      MemoryBufferRef(Text, Job.Input), InputKind(Language::CXX).getPreprocessed())};
+  InputKind Kind = InputKind(Language::CXX).getPreprocessed();
+  OnText->getFrontendOpts().Inputs = {FrontendInputFile(MemoryBufferRef(Text, Job.Input), Kind)};
+  // Clang's sanitizers crash unless the text stands for a file.
+  if (!OnText->getLangOpts().Sanitize.empty()) {
+    Macros.addRemappedFile(Job.Input, MemoryBuffer::getMemBuffer(Text, Job.Input).release());
+    OnText->getFrontendOpts().Inputs = {FrontendInputFile(Job.Input, Kind)};
+  }
 
   Unit Result;
   MissingKeywords Missing(Text);

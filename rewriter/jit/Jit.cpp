@@ -12,7 +12,9 @@
 
 #include "llvm/Bitcode/BitcodeReader.h"
 #include "llvm/ExecutionEngine/Orc/CompileUtils.h"
+#include "llvm/ExecutionEngine/Orc/DebugObjectManagerPlugin.h"
 #include "llvm/ExecutionEngine/Orc/LLJIT.h"
+#include "llvm/ExecutionEngine/Orc/TargetProcess/JITLoaderGDB.h"
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/TargetSelect.h"
 
@@ -57,7 +59,16 @@ Expected<std::unique_ptr<MemoryBuffer>> compile(Lowering Lower, const abi::JitSe
   return orc::SimpleCompiler(Cpu->machine())(**Lowered);
 }
 
-Expected<orc::ExecutorAddr> link(std::unique_ptr<MemoryBuffer> Object, const char *RuntimePath) {
+void announceCodeToDebugger(orc::LLJIT &Jit) {
+  orc::ExecutionSession &Session = Jit.getExecutionSession();
+  if (auto *Linker = dyn_cast<orc::ObjectLinkingLayer>(&Jit.getObjLinkingLayer()))
+    Linker->addPlugin(std::make_unique<orc::DebugObjectManagerPlugin>(
+        Session, std::make_unique<orc::EPCDebugObjectRegistrar>(
+                     Session, orc::ExecutorAddr::fromPtr(&llvm_orc_registerJITLoaderGDBWrapper))));
+}
+
+Expected<orc::ExecutorAddr> link(std::unique_ptr<MemoryBuffer> Object,
+                                 const abi::JitSettings &Settings) {
   // Never destroyed, since kernels can run during exit.
   static orc::LLJIT *Jit = nullptr;
   static unsigned LibraryCount = 0;
@@ -67,13 +78,15 @@ Expected<orc::ExecutorAddr> link(std::unique_ptr<MemoryBuffer> Object, const cha
     if (!Made)
       return Made.takeError();
     Jit = Made->release();
+    if (Settings.IsDebugged)
+      announceCodeToDebugger(*Jit);
   }
 
   Expected<orc::JITDylib &> Library = Jit->createJITDylib(std::to_string(LibraryCount++));
   if (!Library)
     return Library.takeError();
   // By path, because a program that opened them privately hides their symbols.
-  for (const char *Path : {RuntimePath, ownPath()}) {
+  for (const char *Path : {Settings.RuntimePath, ownPath()}) {
     auto Symbols = orc::DynamicLibrarySearchGenerator::Load(Path, '\0');
     if (!Symbols)
       return Symbols.takeError();
@@ -93,12 +106,12 @@ Expected<orc::ExecutorAddr> compileAndLink(ArrayRef<StringRef> Ingredients, Lowe
   std::string Key =
       DiskCache::keyOf({ownIdentity(), cpuName(Settings), DiskCache::keyOf(Ingredients)});
   if (std::unique_ptr<MemoryBuffer> Object = Cache.load(Key))
-    return link(std::move(Object), Settings.RuntimePath);
+    return link(std::move(Object), Settings);
   Expected<std::unique_ptr<MemoryBuffer>> Object = compile(Lower, Settings);
   if (!Object)
     return Object.takeError();
   Cache.store(Key, (*Object)->getBuffer());
-  return link(std::move(*Object), Settings.RuntimePath);
+  return link(std::move(*Object), Settings);
 }
 
 template <class Root>

@@ -6,6 +6,7 @@ add_library(wasteLower STATIC
   BuiltinVariables.cpp
   CheckSupported.cpp
   Contention.cpp
+  DebuggerVariables.cpp
   Events.cpp
   FunctionPointers.cpp
   Inline.cpp

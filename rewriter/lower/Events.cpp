@@ -163,6 +163,7 @@ private:
     unsigned Traits = 0;
     uint32_t Size = 0;
     abi::Strength Order = abi::Strength::Plain;
+    Align Alignment{};
   };
 
   enum class When : uint8_t { Before, After };
@@ -177,7 +178,8 @@ private:
     uint32_t Index = countOf(Whole.EventSites);
     Whole.EventSites.push_back(Records.data(Records.record<abi::EventSite>(
         Records.string(At.File), At.Line, At.Column, Index, What.Size, followedBarriers(),
-        Rivals.writtenArguments(), What.Kind, What.Order, static_cast<uint8_t>(What.Traits))));
+        Rivals.writtenArguments(), What.Kind, What.Order, static_cast<uint8_t>(What.Traits),
+        static_cast<uint8_t>(Log2(What.Alignment)))));
     createPrimitive(B, Primitive::Event,
                     {B.getInt32(Index), asWord(First), asWord(Second), baseOf(First)});
   }
@@ -222,7 +224,24 @@ private:
                .Order = IsNarrow ? abi::Strength::BlockAtomic : abi::Strength::Atomic});
     } else if (std::optional<Primitive> Kind = primitiveCalledBy(I)) {
       visitPrimitive(cast<CallInst>(I), *Kind);
+    } else if (Whole.Way.RaisesBranches && I.isTerminator() && I.getNumSuccessors() > 1) {
+      raise(When::Before, {abi::Event::Branch}, wayTakenAt(I));
     }
+  }
+
+  /// Cases that share their code are one way.
+  Value *wayTakenAt(Instruction &Branch) {
+    auto *Switch = dyn_cast<SwitchInst>(&Branch);
+    if (!Switch)
+      return Branch.getOperand(0);
+    B.SetInsertPoint(Switch);
+    Value *Way = B.getInt32(0);
+    for (auto Case : Switch->cases()) {
+      auto First = find(successors(Switch), Case.getCaseSuccessor());
+      Way = B.CreateSelect(B.CreateICmpEQ(Switch->getCondition(), Case.getCaseValue()),
+                           B.getInt32(First.getSuccessorIndex()), Way);
+    }
+    return Way;
   }
 
   static AtomicOrdering orderingOf(const Instruction &I) {
@@ -241,6 +260,7 @@ private:
     Type *Data = isa<LoadInst>(I) ? I.getType() : I.getOperand(Store ? 0 : 1)->getType();
     Description What{abi::Event::Update};
     What.Size = F.getDataLayout().getTypeStoreSize(Data);
+    What.Alignment = isa<LoadInst, StoreInst>(I) ? getLoadStoreAlignment(&I) : Align(What.Size);
     if (I.isVolatile() || I.isAtomic())
       What.Order = I.isAtomic() ? abi::Strength::Atomic : abi::Strength::Volatile;
     if (isReleaseOrStronger(orderingOf(I)))
@@ -277,10 +297,15 @@ private:
     Value *Length = Fixed ? nullptr : Move.getLength();
     if (auto *Transfer = dyn_cast<MemTransferInst>(&Move);
         Transfer && !isReadOnlyOrPrivate(Transfer->getRawSource()))
-      raise(When::Before, {abi::Event::Read, Size <= MostPadding ? abi::MayDiscard : 0U, Size},
+      raise(When::Before,
+            {abi::Event::Read, Size <= MostPadding ? abi::MayDiscard : 0U, Size,
+             abi::Strength::Plain, Transfer->getSourceAlign().valueOrOne()},
             Transfer->getRawSource(), Length);
     if (!isReadOnlyOrPrivate(Move.getRawDest()))
-      raise(When::Before, {abi::Event::Write, abi::LacksValue, Size}, Move.getRawDest(), Length);
+      raise(When::Before,
+            {abi::Event::Write, abi::LacksValue, Size, abi::Strength::Plain,
+             Move.getDestAlign().valueOrOne()},
+            Move.getRawDest(), Length);
   }
 
   void raiseAround(Description What, Value *First = nullptr, Value *Second = nullptr) {

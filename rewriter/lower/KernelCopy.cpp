@@ -129,6 +129,11 @@ const SharedSlot &KernelCopy::sharedSlot(const Value &SharedCall) const {
   return SharedSlots[primitiveIndex(SharedCall)];
 }
 
+const SharedSlot *KernelCopy::findSharedSlot(const GlobalVariable &Variable) const {
+  size_t Index = find(SharedVariables, &Variable) - SharedVariables.begin();
+  return Index < SharedSlots.size() ? &SharedSlots[Index] : nullptr;
+}
+
 Function *KernelCopy::declareEntry(const Function &Source, const Twine &Suffix) const {
   LLVMContext &Context = Source.getContext();
   Type *Pointer = PointerType::getUnqual(Context);

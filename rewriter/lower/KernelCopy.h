@@ -40,6 +40,8 @@ public:
   uint32_t staticSharedSize() const;
   uint32_t localSize() const { return LocalSize; }
   const SharedSlot &sharedSlot(const llvm::Value &SharedCall) const;
+  /// Null unless it is a shared variable that the kernel uses.
+  const SharedSlot *findSharedSlot(const llvm::GlobalVariable &Variable) const;
 
   /// An empty function of type abi::Entry, with Source's attributes.
   llvm::Function *declareEntry(const llvm::Function &Source, const llvm::Twine &Suffix) const;

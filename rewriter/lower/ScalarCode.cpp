@@ -1,10 +1,13 @@
 #include "rewriter/lower/ScalarCode.h"
 
 #include "rewriter/lower/Access.h"
+#include "rewriter/lower/DebuggerVariables.h"
 #include "rewriter/lower/MathCalls.h"
 #include "rewriter/lower/Primitives.h"
 #include "rewriter/lower/RuntimeCalls.h"
 
+#include "llvm/IR/DebugInfo.h"
+#include "llvm/IR/InlineAsm.h"
 #include "llvm/IR/InstIterator.h"
 #include "llvm/Transforms/Utils/BasicBlockUtils.h"
 
@@ -42,6 +45,9 @@ public:
     for (CallInst *Call : Calls) {
       B.SetInsertPoint(Call);
       if (Value *Result = lowerCall(*Call)) {
+        // A waiting thread must go on in the line that a debugger showed it at.
+        if (Kernel.program().Options.Debug && isa<CallInst>(Result))
+          B.CreateCall(InlineAsm::get(FunctionType::get(B.getVoidTy(), false), "nop", "", true));
         if (!Call->use_empty())
           Call->replaceAllUsesWith(Result);
         Call->eraseFromParent();
@@ -159,6 +165,12 @@ void tidy(KernelCopy &Kernel, Function &F) {
     F.addFnAttr(Attribute::OptimizeNone);
   else
     Whole.Cpu.runPasses(F, "early-cse<memssa>,instcombine<no-verify-fixpoint>,simplifycfg");
+  describeForDebugger(Kernel, F);
+}
+
+bool hasInlinedCode(Function &F) {
+  return any_of(instructions(F),
+                [](Instruction &I) { return I.getDebugLoc() && I.getDebugLoc().getInlinedAt(); });
 }
 
 uint32_t lowerCallees(KernelCopy &Kernel, bool MayYield) {
@@ -185,6 +197,9 @@ EngineCode makeScalarCode(KernelCopy &Kernel) {
       loadFixedField(B, B.getPtrTy(), Block, offsetof(abi::Block, Params)));
   Lowering.Block->replaceAllUsesWith(Block);
   Lowering.Block->eraseFromParent();
+  // All it does then is call the user's function, which alone should answer to the kernel's name.
+  if (Kernel.program().Options.Debug && !hasInlinedCode(*Entry))
+    stripDebugInfo(*Entry);
   tidy(Kernel, *Entry);
   return {Entry, 0, Flags};
 }

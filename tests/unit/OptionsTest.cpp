@@ -46,7 +46,8 @@ TEST(Options, EachRowIsFoundByItsNamesAndRefusesAMissingOrStrayValue) {
     const std::string Name(Option.Name);
     EXPECT_EQ(findOption(Name), &Option);
     EXPECT_EQ(findOption(Option.ShortName), Option.ShortName.empty() ? nullptr : &Option);
-    EXPECT_THAT(errorOf(Option.ValueName.empty() ? Name + "=x" : Name), HasSubstr(Name));
+    const bool NeedsValue = !Option.ValueName.empty() && !Option.IsValueOptional;
+    EXPECT_THAT(errorOf(!NeedsValue ? Name + "=x" : Name), HasSubstr(Name));
   }
 }
 

@@ -1,0 +1,1 @@
+target_sources(wasteRuntime PRIVATE CoverageFile.cpp Debugger.cpp)

@@ -1,0 +1,21 @@
+// Lets a debugger read device memory at its device address.
+//
+// Under --gdb, real memory is mapped a second time at that address, with no access allowed. Host
+// code still faults there, but Linux lets a debugger read any page.
+#pragma once
+
+#include "devrt/memory/DeviceView.h"
+
+namespace waste::memory {
+
+/// The flags with which to map anonymous memory, so that it can have such a view.
+int backingMapFlags();
+
+/// A device address must equal its real one modulo this.
+uint64_t addressAlignment();
+
+/// The range's pages of addresses must be its alone. Calls must not overlap.
+void showToDebugger(const Region &Range);
+void hideFromDebugger(const Region &Range);
+
+} // namespace waste::memory
