@@ -51,6 +51,11 @@ waste_toolkit_link(targets/x86_64-linux/lib ../../lib64)
 file(CONFIGURE OUTPUT lib64/libcudadevrt.a CONTENT "!<arch>\n")
 waste_install_in_place(lib64/libcudadevrt.a)
 
+# Every toolkit has libNVVM, so projects use what find_library gives without testing it, and then fail
+# to generate as a whole. With this, only the targets that link it fail.
+file(CONFIGURE OUTPUT nvvm/lib64/libnvvm.so CONTENT "INPUT(-lwastecc-does-not-provide-nvvm)\n")
+waste_install_in_place(nvvm/lib64/libnvvm.so)
+
 configure_file(cmake/toolkit/toolchain.cmake share/wastecc/toolchain.cmake COPYONLY)
 waste_install_in_place(share/wastecc/toolchain.cmake)
 

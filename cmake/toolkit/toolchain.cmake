@@ -40,3 +40,22 @@ endfunction()
 
 variable_watch(CUDA_VERSION_STRING wastecc_hide_emulation)
 variable_watch(CUDA_CUBLAS_LIBRARIES wastecc_restore_emulation)
+
+# One CUDA:: target that does not exist would keep a whole project from generating. Those that we lack
+# are defined after the project's last line, so that if(TARGET) has told it the truth, and only what
+# links one of them fails, with its name.
+function(wastecc_define_missing_libraries)
+  foreach(library cuFile cufftw cupti nvfatbin nvgraph nvjpeg nvptxcompiler nppc nppial nppicc nppicom
+                  nppidei nppif nppig nppim npps nppist nppisu nppitc)
+    foreach(target CUDA::${library} CUDA::${library}_static)
+      if(NOT TARGET ${target})
+        add_library(${target} INTERFACE IMPORTED GLOBAL)
+        set_property(TARGET ${target} PROPERTY INTERFACE_LINK_LIBRARIES wastecc-does-not-provide-${library})
+      endif()
+    endforeach()
+  endforeach()
+endfunction()
+
+if(CMAKE_VERSION VERSION_GREATER_EQUAL 3.19)
+  cmake_language(DEFER DIRECTORY "${CMAKE_SOURCE_DIR}" CALL wastecc_define_missing_libraries)
+endif()
