@@ -94,8 +94,11 @@ void rewriteInlinePtx(TokenizedSource &Source) {
       continue;
     for (Token *Piece : Statement.Template)
       Piece->Text = Saver.save(escapeTemplate(Piece->Text));
-    for (Token *Constraint : Statement.Constraints)
-      Constraint->Text = Saver.save(toGeneralRegister(Constraint->Text));
+    for (Token *Constraint : Statement.Constraints) {
+      // nvcc needs no comma between operands.
+      StringRef Comma = std::prev(Constraint)->is(")") ? "," : "";
+      Constraint->Text = Saver.save(Comma + toGeneralRegister(Constraint->Text));
+    }
   }
 }
 

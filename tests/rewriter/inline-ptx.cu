@@ -8,6 +8,8 @@ __device__ float ptx(float x, long long *address, unsigned short half) {
   asm("mov.u32 %0, %laneid;" : "=r"(lane));
   // CHECK: "%{ .reg .pred p; ld.f32 %0|p, [%1]; %}" : "+r"(x) : "r"(address), "r"(half) : "memory"
   asm volatile("{ .reg .pred p; ld.f32 %0|p, [%1]; }" : "+f"(x) : "l"(address), "h"(half) : "memory");
+  // CHECK: :: "r"(lane) ,"r"(address)
+  asm volatile("st.u32 [%1], %0;" :: "r"(lane) "l"(address));
   return x;
 }
 
