@@ -1,8 +1,10 @@
 // The headers are C too, and a plain C compiler can link the libraries.
 // RUN: gcc -std=c99 -Wall -Werror -I%toolkit/include %s -L%toolkit/lib64 -lcublas -lcudart -o %t && %t
 #include <cublasLt.h>
+#include <cublasXt.h>
 #include <cublas_v2.h>
 #include <cusolverDn.h>
+#include <cusolverSp.h>
 #include <cusparse.h>
 
 int main(void) {

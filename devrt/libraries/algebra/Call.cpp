@@ -57,19 +57,26 @@ int Call::step(int Increment) {
   return Increment;
 }
 
+void *Call::reach(const char *Operand, const void *Address, libraries::Rows Shape, Use How) {
+  if (!isLive())
+    return nullptr;
+  return AcceptsHostMemory && libraries::isOnHost(Address)
+             ? const_cast<void *>(Address)
+             : Base.operandRows(Operand, Address, Shape, How);
+}
+
 void *Call::array(const char *Operand, const void *Address, int64_t Count, Use How,
                   std::optional<Type> Of) {
   require(Count >= 0, "a negative size");
   const size_t Size = sizeOf(Of.value_or(Element));
-  return isLive() ? Base.operandRows(Operand, Address, {Size, uint64_t(Count), Size}, How)
-                  : nullptr;
+  return reach(Operand, Address, {Size, uint64_t(Count), Size}, How);
 }
 
 void *Call::vector(const char *Operand, const void *Address, int Count, int Increment, Use How) {
   require(Count >= 0, "a negative size");
   const size_t Size = sizeOf(Element);
   const libraries::Rows Elements{Size, uint64_t(Count), Size * std::abs(int64_t{Increment})};
-  return isLive() ? Base.operandRows(Operand, Address, Elements, How) : nullptr;
+  return reach(Operand, Address, Elements, How);
 }
 
 Matrix Call::matrix(const char *Operand, const void *Address, int Rows, int Columns, int Ld,
@@ -80,8 +87,7 @@ Matrix Call::matrix(const char *Operand, const void *Address, int Rows, int Colu
            std::to_string(std::max(Rows, 1)) + " or more");
   const size_t Size = sizeOf(Of.value_or(Element));
   const libraries::Rows Lines{Size * Rows, uint64_t(Columns), Size * Ld};
-  return {isLive() ? Base.operandRows(Operand, Address, Lines, How) : nullptr, Of.value_or(Element),
-          Rows, Columns, Ld};
+  return {reach(Operand, Address, Lines, How), Of.value_or(Element), Rows, Columns, Ld};
 }
 
 void *Call::packed(const char *Operand, const void *Address, int Order, Use How) {

@@ -64,6 +64,8 @@ public:
   int step(int Increment);
 
   // Operands. Each gives real memory, which the work may use.
+  /// The operands may also be in the host's own memory, so the call waits for the work.
+  void acceptHostMemory() { AcceptsHostMemory = HostWaits = true; }
   void *array(const char *Operand, const void *Address, int64_t Count, Use How,
               std::optional<Type> Of = {});
   void *vector(const char *Operand, const void *Address, int Count, int Increment, Use How);
@@ -98,11 +100,12 @@ public:
 
 private:
   bool isLive() const { return State == Outcome::Done && !IsSkipped; }
+  void *reach(const char *Operand, const void *Address, libraries::Rows Shape, Use How);
   char pick(unsigned Value, std::string_view Letters, const char *Otherwise);
 
   libraries::LibraryCall Base;
   Outcome State = Outcome::Done;
-  bool IsSkipped = false, HostWaits = false;
+  bool IsSkipped = false, HostWaits = false, AcceptsHostMemory = false;
 };
 
 /// Implements every function that says how large a buffer must be. We use none, but ask for a

@@ -21,22 +21,6 @@ struct Context {
 
 using Contexts = libraries::Handles<cublasHandle_t, Context>;
 
-template <class Value>
-cublasStatus_t set(cublasHandle_t Handle, Value Context::*Setting, Value New, bool IsValid) {
-  const auto Known = Contexts::find(Handle);
-  if (Known && IsValid)
-    *Known.*Setting = New;
-  return Known ? require(IsValid) : CUBLAS_STATUS_NOT_INITIALIZED;
-}
-
-template <class Value>
-cublasStatus_t get(cublasHandle_t Handle, Value Context::*Setting, Value *Result) {
-  const auto Known = Contexts::find(Handle);
-  if (Known && Result)
-    *Result = *Known.*Setting;
-  return Known ? require(Result) : CUBLAS_STATUS_NOT_INITIALIZED;
-}
-
 template <Name Routine, auto Implementation, class Element, class... Parameters>
 cublasStatus_t enter(cublasHandle_t Handle, Parameters... Given) {
   const auto Known = Contexts::find(Handle);
@@ -78,10 +62,10 @@ cublasStatus_t cublasDestroy_v2(cublasHandle_t Handle) {
 
 #define WASTE_SETTING(Name, Value, Member, ...)                                                    \
   cublasStatus_t cublasSet##Name(cublasHandle_t Handle, Value New) {                               \
-    return set(Handle, &Context::Member, New, __VA_ARGS__);                                        \
+    return set(Contexts::find(Handle), &Context::Member, New, __VA_ARGS__);                        \
   }                                                                                                \
   cublasStatus_t cublasGet##Name(cublasHandle_t Handle, Value *Result) {                           \
-    return get(Handle, &Context::Member, Result);                                                  \
+    return get(Contexts::find(Handle), &Context::Member, Result);                                  \
   }
 
 WASTE_SETTING(Stream_v2, cudaStream_t, Stream, true)

@@ -40,4 +40,21 @@ inline StatusWords wordsFor(cublasStatus_t Status) {
                                 : StatusWords{Status, "unrecognized status", "unrecognized status"};
 }
 
+// A setting of the context behind a handle, which is null if the handle is bad.
+
+template <class Context, class Value>
+cublasStatus_t set(const std::shared_ptr<Context> &Known, Value Context::*Setting, Value New,
+                   bool IsValid) {
+  if (Known && IsValid)
+    *Known.*Setting = New;
+  return Known ? require(IsValid) : CUBLAS_STATUS_NOT_INITIALIZED;
+}
+
+template <class Context, class Value>
+cublasStatus_t get(const std::shared_ptr<Context> &Known, Value Context::*Setting, Value *Result) {
+  if (Known && Result)
+    *Result = *Known.*Setting;
+  return Known ? require(Result) : CUBLAS_STATUS_NOT_INITIALIZED;
+}
+
 } // namespace waste::blas

@@ -2,6 +2,7 @@
 #include "devrt/libraries/Handles.h"
 #include "devrt/libraries/algebra/Export.h"
 #include "devrt/libraries/solver/Routines.h"
+#include "devrt/libraries/solver/Status.h"
 
 using namespace waste;
 using namespace waste::solver;
@@ -17,29 +18,17 @@ using Contexts = libraries::Handles<cusolverDnHandle_t, Context>;
 struct Settings {};
 using AllSettings = libraries::Handles<void *, Settings>;
 
-cusolverStatus_t require(bool IsValid) {
-  return IsValid ? CUSOLVER_STATUS_SUCCESS : CUSOLVER_STATUS_INVALID_VALUE;
-}
-
-template <class Value> cusolverStatus_t give(Value *Result, std::type_identity_t<Value> Given) {
-  if (Result)
-    *Result = Given;
-  return require(Result);
-}
-
 template <class Handle> cusolverStatus_t createSettings(Handle *Result) {
   return give(Result, static_cast<Handle>(AllSettings::add(std::make_shared<Settings>())));
 }
 
 template <Name Routine, auto Implementation, class Element, class... Parameters>
 cusolverStatus_t enter(cusolverDnHandle_t Handle, Parameters... Given) {
-  constexpr std::array Statuses = {CUSOLVER_STATUS_SUCCESS, CUSOLVER_STATUS_INVALID_VALUE,
-                                   CUSOLVER_STATUS_NOT_SUPPORTED, CUSOLVER_STATUS_EXECUTION_FAILED};
   const auto Known = Contexts::find(Handle);
   if (!Known)
     return CUSOLVER_STATUS_NOT_INITIALIZED;
   Call C(Routine.Text, Known->Stream, TypeOf<Element>);
-  return Statuses[static_cast<size_t>(Implementation(C, narrowed(C, Given)...))];
+  return statusOf(Implementation(C, narrowed(C, Given)...));
 }
 
 // The untyped routines are the typed ones, for the type that they are given.

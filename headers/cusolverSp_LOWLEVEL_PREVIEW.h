@@ -1,0 +1,2 @@
+/* The steps of the sparse factorizations are declared with the solvers. */
+#include "cusolverSp.h"
