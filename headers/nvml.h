@@ -14,11 +14,15 @@
 
 #define nvmlClocksThrottleReasonNone 0x00ULL
 #define nvmlClocksThrottleReasonGpuIdle 0x01ULL
+#define nvmlClocksThrottleReasonApplicationsClocksSetting 0x02ULL
 #define nvmlClocksThrottleReasonSwPowerCap 0x04ULL
 #define nvmlClocksThrottleReasonHwSlowdown 0x08ULL
+#define nvmlClocksThrottleReasonSyncBoost 0x10ULL
 #define nvmlClocksThrottleReasonSwThermalSlowdown 0x20ULL
 #define nvmlClocksThrottleReasonHwThermalSlowdown 0x40ULL
 #define nvmlClocksThrottleReasonHwPowerBrakeSlowdown 0x80ULL
+#define nvmlClocksThrottleReasonDisplayClockSetting 0x100ULL
+#define nvmlClocksThrottleReasonAll 0x1ffULL
 
 #define nvmlInit nvmlInit_v2
 #define nvmlDeviceGetCount nvmlDeviceGetCount_v2
