@@ -21,8 +21,8 @@ typedef struct csrcholInfoHost *csrcholInfoHost_t;
   int *singularity
 
 #define WASTE_SP_TYPED(X, P, T, Host) \
-  X(P##csrlsvchol##Host, solveDefinite, T, WASTE_SP_SYSTEM(T)) \
-  X(P##csrlsvqr##Host, solveGeneral, T, WASTE_SP_SYSTEM(T)) \
+  X(P##csrlsvchol##Host, SolveDefinite, T, WASTE_SP_SYSTEM(T)) \
+  X(P##csrlsvqr##Host, SolveGeneral, T, WASTE_SP_SYSTEM(T)) \
   X(P##csrcholBufferInfo##Host, workspace, T, int n, WASTE_SP_MATRIX(T), \
     csrcholInfo##Host##_t info, size_t *internalSize, size_t *workSize) \
   X(P##csrcholFactor##Host, factorCholesky, T, int n, WASTE_SP_MATRIX(T), \
@@ -51,13 +51,13 @@ typedef struct csrcholInfoHost *csrcholInfoHost_t;
 #define WASTE_SP_ROUTINES(X) \
   WASTE_SP_ON_EITHER_SIDE(X, ) \
   WASTE_SP_ON_EITHER_SIDE(X, Host) \
-  X(cusolverSpScsrlsvluHost, solveGeneral, float, WASTE_SP_SYSTEM(float)) \
-  X(cusolverSpDcsrlsvluHost, solveGeneral, double, WASTE_SP_SYSTEM(double)) \
+  X(cusolverSpScsrlsvluHost, SolveGeneral, float, WASTE_SP_SYSTEM(float)) \
+  X(cusolverSpDcsrlsvluHost, SolveGeneral, double, WASTE_SP_SYSTEM(double)) \
   X(cusolverSpXcsrissymHost, isSymmetric, float, int n, int count, cusparseMatDescr_t traits, \
     const int *offsets, const int *ends, const int *columns, int *result) \
-  X(cusolverSpXcsrsymrcmHost, orderForBandwidth, float, int n, WASTE_SP_PATTERN, int *order) \
-  X(cusolverSpXcsrsymamdHost, orderForFill, float, int n, WASTE_SP_PATTERN, int *order) \
-  X(cusolverSpXcsrsymmdqHost, orderForFill, float, int n, WASTE_SP_PATTERN, int *order) \
+  X(cusolverSpXcsrsymrcmHost, OrderForBandwidth, float, int n, WASTE_SP_PATTERN, int *order) \
+  X(cusolverSpXcsrsymamdHost, OrderForFill, float, int n, WASTE_SP_PATTERN, int *order) \
+  X(cusolverSpXcsrsymmdqHost, OrderForFill, float, int n, WASTE_SP_PATTERN, int *order) \
   X(cusolverSpXcsrmetisndHost, orderWithOptions, float, int n, WASTE_SP_PATTERN, \
     const int64_t *options, int *order) \
   X(cusolverSpXcsrperm_bufferSizeHost, workspace, float, int m, int n, WASTE_SP_PATTERN, \

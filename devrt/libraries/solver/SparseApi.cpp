@@ -110,8 +110,8 @@ Outcome solveAtOnce(Call &C, int N, int Count, Traits Of, In Values, const int *
   giveToHost(C, Singularity, firstSmallPivot(Factored, Tolerance));
   return solve(C, Factored, N, N, B, X);
 }
-constexpr auto solveDefinite = solveAtOnce<factorDefinite>;
-constexpr auto solveGeneral = solveAtOnce<factorGeneral>;
+constexpr auto SolveDefinite = solveAtOnce<factorDefinite>;
+constexpr auto SolveGeneral = solveAtOnce<factorGeneral>;
 
 /// Starts the info anew.
 Outcome keep(Call &C, void *Info, std::optional<SparseSystem> A) {
@@ -212,12 +212,12 @@ Outcome order(Call &C, int N, int Count, Traits Of, const int *Offsets, const in
   std::ranges::copy(Method(*A), Order);
   return Outcome::Done;
 }
-constexpr auto orderForBandwidth = order<reverseCuthillMcKeeOrder>;
-constexpr auto orderForFill = order<minimumDegreeOrder>;
+constexpr auto OrderForBandwidth = order<reverseCuthillMcKeeOrder>;
+constexpr auto OrderForFill = order<minimumDegreeOrder>;
 
 Outcome orderWithOptions(Call &C, int N, int Count, Traits Of, const int *Offsets,
                          const int *Columns, const int64_t * /*Options*/, int *Order) {
-  return orderForFill(C, N, Count, Of, Offsets, Columns, Order);
+  return OrderForFill(C, N, Count, Of, Offsets, Columns, Order);
 }
 
 /// Where each index stands in Order.

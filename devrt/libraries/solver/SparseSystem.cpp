@@ -21,7 +21,7 @@ Sparse assemble(const SparseSystem &A) {
   return Result;
 }
 
-template <class Method> auto solverOf(std::shared_ptr<Method> Factored) {
+template <class Method> auto solverOf(const std::shared_ptr<Method> &Factored) {
   return [Factored](const std::vector<double> &B) {
     const Eigen::VectorXd X = Factored->solve(
         Eigen::VectorXd(Eigen::VectorXd::Map(B.data(), static_cast<Eigen::Index>(B.size()))));
