@@ -501,12 +501,25 @@ private:
     });
   }
 
+  /// A scatter costs as much for one lane as for all, and often only a warp's leader stores.
+  Value *scatter(Value *Pointers) {
+    auto StoreOne = [&]() -> Value * {
+      Value *Lane = B.firstLane(B.Mask), *Element = B.CreateExtractElement(Data, Lane);
+      B.cloneWith(I, {Element, B.CreateExtractElement(Pointers, Lane)});
+      return nullptr;
+    };
+    return emitIfElse(
+        B, B.CreateICmpEQ(B.CreateUnaryIntrinsic(Intrinsic::ctpop, B.Mask), B.getInt32(1)),
+        StoreOne, [&]() -> Value * {
+          B.CreateMaskedScatter(Data, Pointers, A.Alignment, B.lanesOf(B.Mask));
+          return nullptr;
+        });
+  }
+
   Value *moveScattered(Value *Memory, Value *Offsets) {
     Value *Pointers = B.CreateGEP(B.getInt8Ty(), Memory, Offsets);
-    if (!IsLoad) {
-      B.CreateMaskedScatter(Data, Pointers, A.Alignment, B.lanesOf(B.Mask));
-      return nullptr;
-    }
+    if (!IsLoad)
+      return scatter(Pointers);
     constexpr Align Word = Align::Constant<sizeof(uint32_t)>();
     if (A.Size >= Word.value() || A.Alignment < A.Size)
       return B.CreateMaskedGather(wideTypeOf(A.Data), Pointers, A.Alignment, B.lanesOf(B.Mask));
