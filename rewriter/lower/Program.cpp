@@ -142,6 +142,8 @@ void Program::finish(GlobalVariable &Root) {
     Symbol->removeDeadConstantUsers();
     Symbol->eraseFromParent();
   }
+  for (Function &F : M)
+    Cpu.finish(F);
 }
 
 } // namespace waste

@@ -3,6 +3,9 @@
 #include "devrt/abi/CpuLevel.h"
 
 #include "llvm/ADT/StringMap.h"
+#include "llvm/IR/IRBuilder.h"
+#include "llvm/IR/InlineAsm.h"
+#include "llvm/IR/InstIterator.h"
 #include "llvm/MC/TargetRegistry.h"
 #include "llvm/Passes/PassBuilder.h"
 #include "llvm/Support/TargetSelect.h"
@@ -12,6 +15,17 @@
 using namespace llvm;
 
 namespace waste {
+namespace {
+
+bool isMaskOfComputedBits(const Instruction &I) {
+  const auto *Lanes = dyn_cast<FixedVectorType>(I.getType());
+  return isa<BitCastInst>(I) && Lanes && Lanes->getElementType()->isIntegerTy(1) &&
+         is_contained({8U, 16U, 32U, 64U}, Lanes->getNumElements()) &&
+         I.getOperand(0)->getType()->isIntegerTy() &&
+         isa<BinaryOperator, CastInst, FreezeInst>(I.getOperand(0));
+}
+
+} // namespace
 
 struct Target::PassState {
   explicit PassState(TargetMachine *Machine) : Builder(Machine) {
@@ -61,6 +75,22 @@ void Target::claim(Function &F) const {
   F.addFnAttr("min-legal-vector-width", "512");
   // A large frame must not step over its fiber's guard page.
   F.addFnAttr("probe-stack", "inline-asm");
+}
+
+void Target::finish(Function &F) const {
+  if (Level < abi::Avx512Level)
+    return;
+  // Where two integers and their `or` or `xor` all become masks, LLVM 19 moves the operation
+  // between general and mask registers for ever. So it is not shown how a mask's integer was
+  // computed.
+  for (Instruction &Mask : instructions(F)) {
+    if (!isMaskOfComputedBits(Mask))
+      continue;
+    Value *Bits = Mask.getOperand(0);
+    auto *Unchanged = InlineAsm::get(FunctionType::get(Bits->getType(), Bits->getType(), false), "",
+                                     "=r,0", false);
+    Mask.setOperand(0, IRBuilder<>(&Mask).CreateCall(Unchanged, Bits));
+  }
 }
 
 void Target::runPasses(Function &F, StringRef Pipeline) {

@@ -25,6 +25,9 @@ public:
   /// Lets F use this CPU's instructions, whatever module it ends up in.
   void claim(llvm::Function &F) const;
 
+  /// The last step before code generation, which works around its faults.
+  void finish(llvm::Function &F) const;
+
   /// Pipeline is in the syntax of `opt -passes`.
   void runPasses(llvm::Function &F, llvm::StringRef Pipeline);
 

@@ -94,6 +94,8 @@ constexpr std::pair<StringLiteral, void (*)(Program &)> Steps[] = {
     {"prepare", [](Program &Whole) { Check(Whole.prepare()); }},
     {"shapes", printShapes},
     {"code", makeCode},
+    {"finish",
+     [](Program &Whole) { forEachFunction(Whole, [&](Function &F) { Whole.Cpu.finish(F); }); }},
 };
 
 /// Of PTX, takes the first kernel.
