@@ -1,4 +1,5 @@
-// cuSOLVER's sparse solvers and permutations, and cuBLASXt on host and device memory.
+// cuSOLVER's sparse solvers and permutations, and cuBLASXt on host and device memory. An H100
+// prints the same lines.
 // RUN: %wastecc -w -I%S/../conformance/libraries/parts %s -lcusolver -lcusparse -lcublas -o %t
 // RUN: %t | FileCheck %s --match-full-lines
 #include "operands.h"
