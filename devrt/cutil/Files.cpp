@@ -40,7 +40,9 @@ bool writeNumbers(const char *Path, const Element *Data, unsigned Count, double 
   File.precision(std::numeric_limits<Element>::max_digits10);
   for (const Element Value : std::span(Data, Count))
     File << +Value << ' ';
-  return File << std::endl || complain("cannot write '" + std::string(Path ? Path : "") + "'");
+  return File << '\n'
+              << std::flush ||
+         complain("cannot write '" + std::string(Path ? Path : "") + "'");
 }
 
 } // namespace

@@ -72,7 +72,8 @@ bool save(const char *Path, const Element *Pixels, unsigned Width, unsigned Heig
   std::ofstream File(Path ? Path : "", std::ios::binary);
   File << (Channels == 1 ? "P5\n" : "P6\n") << Width << '\n' << Height << "\n255\n";
   for (size_t I = 0; I < size_t{Width} * Height * Channels; ++I) {
-    const double Value = Pixels[I / Channels * Stride + I % Channels] * Scale<Element>;
+    const Element Pixel = Pixels[I / Channels * Stride + I % Channels];
+    const double Value = Pixel * Scale<Element>;
     File.put(static_cast<char>(static_cast<int>(Value > 0 ? std::min(Value, 255.0) : 0)));
   }
   return File.flush() || complain("cannot write '" + std::string(Path ? Path : "") + "'");

@@ -4,6 +4,7 @@
 #include "headers/nvtx3/nvToolsExt.h"
 
 #include <algorithm>
+#include <boost/locale/encoding_utf.hpp>
 #include <map>
 #include <mutex>
 #include <set>
@@ -13,17 +14,7 @@
 namespace waste::profile {
 namespace {
 
-std::string toUtf8(std::wstring_view Text) {
-  constexpr unsigned char Leads[] = {0, 0xc0, 0xe0, 0xf0};
-  std::string Bytes;
-  for (const uint32_t Letter : Text) {
-    int More = (Letter >= 0x80) + (Letter >= 0x800) + (Letter >= 0x10000);
-    Bytes += static_cast<char>(Leads[More] | Letter >> 6 * More);
-    while (More-- > 0)
-      Bytes += static_cast<char>(0x80 | (Letter >> 6 * More & 0x3f));
-  }
-  return Bytes;
-}
+std::string toUtf8(const wchar_t *Text) { return boost::locale::conv::utf_to_utf<char>(Text); }
 
 /// The handle of a domain or of a registered string points to its text.
 std::string textOf(int Type, uintptr_t Message) {
@@ -139,8 +130,8 @@ extern "C" int64_t __wasteNvtx(int Action, nvtxDomainHandle_t Domain, int Type, 
   }
 }
 
-// NOLINTNEXTLINE(readability-identifier-naming): NVTX looks it up by this name.
 extern "C" [[gnu::visibility("default")]] int
+// NOLINTNEXTLINE(readability-identifier-naming): NVTX looks it up by this name.
 InitializeInjectionNvtx2(const CallbackExports *(*FindExports)(uint32_t Id)) {
   constexpr int CallbacksId = 1, Core = 1, Domains = 5;
   constexpr int Narrow = NVTX_MESSAGE_TYPE_ASCII, Wide = NVTX_MESSAGE_TYPE_UNICODE;

@@ -85,7 +85,8 @@ std::string absolutePath(const Twine &Path, const Twine &Folder = "") {
   SmallString<128> Result;
   Path.toVector(Result);
   sys::fs::make_absolute(Folder, Result);
-  (void)sys::fs::make_absolute(Result);
+  // Without a current folder, the path stays relative.
+  std::ignore = sys::fs::make_absolute(Result);
   sys::path::remove_dots(Result);
   return Result.str().str();
 }

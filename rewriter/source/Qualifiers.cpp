@@ -116,8 +116,8 @@ private:
       Found.IsStatic |= Next.is("static");
       Found.IsExtern |= Next.is("extern");
     };
-    for (size_t Before = Index; Before-- > 0 && !IsBoundary(Tokens[Before]);) {
-      Notice(Tokens[Before]);
+    for (size_t Before = Index; Before > 0 && !IsBoundary(Tokens[Before - 1]);) {
+      Notice(Tokens[--Before]);
       Found.IsParameter |= Tokens[Before].is("(");
       if (Tokens[Before].is(")"))
         Before = matchingBracket(Tokens, Before).value_or(0);

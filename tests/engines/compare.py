@@ -18,7 +18,7 @@ KERNELS_IN_A_PROGRAM = 12
 SECONDS_FOR_A_STEP = 600
 
 # Each way's compiler, and its options for `waste`.
-WAYS = {
+WAYS: dict[str, tuple[str, list[str]]] = {
     "scalar": ("wastecc", ["--engine=scalar"]),
     "default": ("wastecc", []),
     "fibers": ("wastecc", ["--engine=fibers", "--seed=7"]),

@@ -110,6 +110,7 @@ private:
 
 /// Implements every function that says how large a buffer must be. We use none, but ask for a
 /// little so that the program's allocation is like the one it makes for a GPU.
+// NOLINTNEXTLINE(readability-identifier-naming): it stands where functions do.
 constexpr auto workspace = [](Call &C, auto... Given) {
   // The size goes to the pointers to size_t, or if there are none, to the pointer to int.
   constexpr bool InBytes = (std::is_same_v<decltype(Given), size_t *> || ...);

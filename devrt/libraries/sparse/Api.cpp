@@ -33,6 +33,7 @@ cusparseStatus_t enter(cusparseHandle_t Handle, Parameters... Given) {
 }
 
 /// The routines read a matrix afresh at each call, so there is nothing to work out beforehand.
+// NOLINTNEXTLINE(readability-identifier-naming): it stands where functions do.
 constexpr auto prepare = [](Call &C, auto...) { return C.outcome(); };
 
 cusparseStatus_t zeroPivot(Call &C, Handle State, int *Position) {

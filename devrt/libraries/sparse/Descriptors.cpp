@@ -14,8 +14,8 @@ using Width = cusparseIndexType_t;
 using Base = cusparseIndexBase_t;
 
 template <class Handle, class Object> cusparseStatus_t create(Handle *Result, Object New) {
-  return give(Result, static_cast<Handle>(const_cast<void *>(
-                          Descriptors<Object>::add(std::make_shared<Object>(std::move(New))))));
+  const void *Key = Descriptors<Object>::add(std::make_shared<Object>(std::move(New)));
+  return give(Result, static_cast<Handle>(const_cast<void *>(Key)));
 }
 
 /// Sizes are ints from here on.

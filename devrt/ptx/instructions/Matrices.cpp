@@ -90,6 +90,7 @@ public:
     std::optional<size_t> Counts = E.take("popc") ? E.takeOneOf({"and", "xor"}) : std::nullopt;
 
     std::vector<Values> Rows;
+    Rows.reserve(A.Lines / TileLines);
     for (unsigned Down = 0; Down < A.Lines / TileLines; ++Down)
       Rows.push_back(gatherLine(InA, A, Down, Quad));
     for (unsigned Along = 0; Along < B.Lines / TileLines; ++Along)
