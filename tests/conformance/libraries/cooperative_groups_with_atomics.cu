@@ -1,5 +1,5 @@
 // The collectives of cooperative groups that update a cuda::atomic, and copies of an aligned size.
-// needs: cuda/pipeline
+// needs: cuda/__cccl_config
 #include <cooperative_groups.h>
 #include <cooperative_groups/memcpy_async.h>
 #include <cooperative_groups/reduce.h>
