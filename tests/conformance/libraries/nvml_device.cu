@@ -1,5 +1,6 @@
 // NVML names the same device as the runtime API, and refuses misuse.
 // flags: -lnvidia-ml
+// needs: nvml.h
 #include <cstdio>
 #include <cstring>
 #include <nvml.h>
