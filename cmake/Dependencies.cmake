@@ -10,7 +10,13 @@ find_library(WASTE_CLANG_CPP clang-cpp HINTS ${LLVM_LIBRARY_DIR} NO_DEFAULT_PATH
 
 add_library(waste::llvm INTERFACE IMPORTED)
 target_include_directories(waste::llvm SYSTEM INTERFACE ${LLVM_INCLUDE_DIRS})
-target_link_libraries(waste::llvm INTERFACE LLVM)
+if(CMAKE_CROSSCOMPILING)
+  # LLVM's headers are the same for every processor.
+  find_library(WASTE_LLVM libLLVM.so.19.1 REQUIRED)
+  target_link_libraries(waste::llvm INTERFACE ${WASTE_LLVM})
+else()
+  target_link_libraries(waste::llvm INTERFACE LLVM)
+endif()
 
 add_library(waste::clang INTERFACE IMPORTED)
 target_link_libraries(waste::clang INTERFACE ${WASTE_CLANG_CPP} waste::llvm)

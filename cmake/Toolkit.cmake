@@ -45,8 +45,8 @@ foreach(name cutil cutilD cutil_x86_64 cutil_x86_64D shrutil shrutilD shrutil_x8
 endforeach()
 # g++ -fopenmp asks for libgomp, and a process must have one OpenMP runtime.
 waste_toolkit_link(lib64/libgomp.so ${WASTE_OPENMP})
-waste_toolkit_link(targets/x86_64-linux/include ../../include)
-waste_toolkit_link(targets/x86_64-linux/lib ../../lib64)
+waste_toolkit_link(targets/${WASTE_TARGET_FOLDER}/include ../../include)
+waste_toolkit_link(targets/${WASTE_TARGET_FOLDER}/lib ../../lib64)
 
 file(CONFIGURE OUTPUT lib64/libcudadevrt.a CONTENT "!<arch>\n")
 waste_install_in_place(lib64/libcudadevrt.a)
@@ -93,9 +93,13 @@ waste_toolkit_link(lib64/libcublasemu.so libcublas.so)
 waste_toolkit_link(lib64/libcufftemu.so libcufft.so)
 waste_toolkit_link(lib64/libculibos.a libcudadevrt.a)
 
-set(binaries ${libraries} wastecc waste wasteRuntime wasteDriverName wasteJit wasteHostHeap)
+set(binaries ${libraries} wasteRuntime wasteDriverName wasteJit wasteHostHeap)
+add_custom_target(toolkit ALL)
+if(NOT CMAKE_CROSSCOMPILING)
+  list(APPEND binaries wastecc waste)
+  add_dependencies(toolkit man-pages)
+endif()
 # Otherwise CMake pads the search path with empty entries, which mean the working directory.
 set_target_properties(${binaries} PROPERTIES BUILD_WITH_INSTALL_RPATH ON)
 install(TARGETS ${binaries} RUNTIME DESTINATION bin LIBRARY DESTINATION lib64)
-add_custom_target(toolkit ALL)
-add_dependencies(toolkit ${binaries} man-pages)
+add_dependencies(toolkit ${binaries})

@@ -1,4 +1,6 @@
+add_subdirectory(cpu)
 add_subdirectory(options)
+add_subdirectory(ptx)
 
 # libbacktrace comes with GCC, in a folder whose other headers Clang must not prefer to its own.
 find_library(WASTE_BACKTRACE backtrace HINTS ${CMAKE_CXX_IMPLICIT_LINK_DIRECTORIES} REQUIRED)
@@ -7,6 +9,8 @@ cmake_path(GET WASTE_BACKTRACE PARENT_PATH gcc_folder)
 # The API, and all that it needs but the execution of kernels.
 add_library(wasteRuntimeCore OBJECT
   api/Allocation.cpp
+  api/ArrayCopies.cpp
+  api/Arrays.cpp
   api/BatchedCopies.cpp
   api/Captures.cpp
   api/DeviceControl.cpp
@@ -24,13 +28,17 @@ add_library(wasteRuntimeCore OBJECT
   api/ManagedMemory.cpp
   api/Management.cpp
   api/MemoryQueries.cpp
-  api/Peers.cpp
   api/NodeContents.cpp
+  api/NvccRegistration.cpp
   api/OtherRuntime.cpp
+  api/Peers.cpp
   api/Pools.cpp
   api/Process.cpp
+  api/SegfaultHandler.cpp
   api/Streams.cpp
   api/Symbols.cpp
+  api/TextureObjects.cpp
+  api/TextureReferences.cpp
   api/Transfers.cpp
   device/Occupancy.cpp
   device/Properties.cpp
@@ -49,6 +57,7 @@ add_library(wasteRuntimeCore OBJECT
   memory/Memory.cpp
   memory/Padding.cpp
   memory/SharedPages.cpp
+  module/Family.cpp
   module/Function.cpp
   module/KernelLaunch.cpp
   module/LaunchRules.cpp
@@ -61,11 +70,11 @@ add_library(wasteRuntimeCore OBJECT
   report/Log.cpp
   report/OutputFile.cpp
   report/ReportFile.cpp
-  report/SegfaultHandler.cpp
+  report/StatusLine.cpp
   report/TextPrinter.cpp
   report/Timeout.cpp)
 target_compile_options(wasteRuntimeCore PRIVATE -idirafter${gcc_folder}/include)
-target_link_libraries(wasteRuntimeCore PUBLIC wasteOptions waste::openmp ${WASTE_BACKTRACE})
+target_link_libraries(wasteRuntimeCore PUBLIC wasteCpu wasteOptions waste::openmp ${WASTE_BACKTRACE})
 target_link_libraries(wasteRuntimeCore PRIVATE nlohmann_json::nlohmann_json)
 set_property(SOURCE report/ReportFile.cpp PROPERTY COMPILE_DEFINITIONS WASTE_VERSION="${PROJECT_VERSION}")
 
@@ -94,15 +103,20 @@ target_link_libraries(wasteRuntime PRIVATE wasteRuntimeCore)
 target_link_options(wasteRuntime PRIVATE LINKER:-z,nodelete LINKER:--exclude-libs,ALL LINKER:-Bsymbolic-functions)
 
 add_subdirectory(check)
+add_subdirectory(cutil)
 add_subdirectory(debug)
-add_subdirectory(drivername)
 add_subdirectory(driver)
+add_subdirectory(drivername)
 add_subdirectory(exec)
 add_subdirectory(graph)
-add_subdirectory(stream)
+add_subdirectory(hostheap)
+add_subdirectory(interpreter)
+add_subdirectory(launch)
+add_subdirectory(libraries)
 add_subdirectory(modulefile)
 add_subdirectory(nested)
 add_subdirectory(nvrtc)
+add_subdirectory(precompiled)
 add_subdirectory(profile)
-add_subdirectory(hostheap)
-add_subdirectory(libraries)
+add_subdirectory(stream)
+add_subdirectory(texture)

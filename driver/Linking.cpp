@@ -100,6 +100,9 @@ Words deviceLinkInputs(const Request &Asked, const Words &Objects) {
 Expected<Words> linkCommand(const Request &Asked, const Words &Objects, const std::string &Output) {
   // Our folder is searched first, so that -L/usr/local/cuda/lib64 -lcudart still means our runtime.
   Words Command = {Asked.HostCompiler, Asked.Kit.libraryFlag()};
+  // The libraries that the runtime needs are on the other machine.
+  if (Asked.Kit.IsForeign)
+    Command.emplace_back("-Wl,--allow-shlib-undefined");
   addCompilerFlags(Asked.Args, Command);
   // As with nvcc, the order of libraries does not matter.
   Command.emplace_back("-Wl,--start-group");

@@ -247,7 +247,7 @@ defm open64 : Switch<"open64", "open64", GpuTool>;
 defm libdevice : Valued<"libdevice-directory", "ldir", "DIR", GpuTool>;
 defm jobserver : Switch<"jobserver", "jobserver", GpuTool>;
 defm cudadevrt : Choice<"cudadevrt", "cudadevrt", "none,static", "That library is empty">;
-defm target_directory : Valued<"target-directory", "target-dir", "NAME", "There is one target">;
+defm target_directory : Valued<"target-directory", "target-dir", "NAME", "The host compiler chooses the target">;
 defm no_profile : Switch<"dont-use-profile", "noprof", "No nvcc.profile is read">;
 defm any_compiler : Switch<"allow-unsupported-compiler", "allow-unsupported-compiler",
                            "The host compiler's version is never checked">;

@@ -179,7 +179,8 @@ private:
 
   std::string addDeviceLink(const Words &Objects, std::string Output) {
     Result.Finishes.emplace_back(DeviceLinkJob{deviceLinkInputs(Asked, Objects), Output,
-                                               Asked.CudaJob.DeviceCpu, Asked.CudaJob.Remarks});
+                                               Asked.CudaJob.Triple, Asked.CudaJob.DeviceCpu,
+                                               Asked.CudaJob.Remarks});
     return Output;
   }
 

@@ -10,6 +10,7 @@
 #include "llvm/Support/Program.h"
 #include "llvm/Support/Regex.h"
 #include "llvm/Support/VersionTuple.h"
+#include "llvm/TargetParser/Host.h"
 
 #include <boost/filesystem/operations.hpp>
 
@@ -38,8 +39,12 @@ Goal findGoal(const ArgList &Args) {
   return Args.hasArg(OPT_device_link) ? Goal::DeviceLink : Goal::Program;
 }
 
+std::string namedHostCompiler(const ArgList &Args) {
+  return Args.getLastArgValue(OPT_host_compiler, std::getenv("NVCC_CCBIN")).str();
+}
+
 Expected<std::string> findHostCompiler(const ArgList &Args) {
-  std::string Name = Args.getLastArgValue(OPT_host_compiler, std::getenv("NVCC_CCBIN")).str();
+  std::string Name = namedHostCompiler(Args);
   if (Name.empty())
     return "g++";
   if (boost::system::error_code Ignored; fs::is_directory(Name, Ignored))
@@ -48,6 +53,13 @@ Expected<std::string> findHostCompiler(const ArgList &Args) {
   if (!Path || !sys::fs::can_execute(*Path))
     return createStringError("cannot find the host compiler '" + Name + "'");
   return Name;
+}
+
+/// A cross compiler's name begins with its triple, as aarch64-linux-gnu-g++ does.
+Triple tripleOf(const std::string &HostCompiler) {
+  const Triple Own(sys::getProcessTriple()), Named(fs::path(HostCompiler).filename().string());
+  const bool IsForeign = Named.getArch() != Triple::UnknownArch && Named.getArch() != Own.getArch();
+  return IsForeign ? Triple(Named.getArchName() + "-unknown-linux-gnu") : Own;
 }
 
 bool isForLinkerOnly(StringRef Flag) {
@@ -171,6 +183,7 @@ CompileJob cudaJob(const ArgList &Args, const Toolkit &Kit, const Words &Common,
                    const std::set<Architecture> &Requested) {
   CompileJob Job;
   Job.ToolkitInclude = Kit.Include;
+  Job.Triple = Kit.Triple;
   Job.CompilerArguments = cudaFlags(Args, Common);
   Job.Device = deviceOptionsFor(Args, Requested);
   Job.ArchitectureVariant = chooseArchitecture(Requested).Variant;
@@ -198,6 +211,16 @@ Words cppFlags(const ArgList &Args) {
     if (Args.hasArg(Id))
       Flags.push_back(Flag + Args.getLastArgValue(Id).str());
   return Flags;
+}
+
+Expected<Toolkit> toolkitFor(const ArgList &Args) {
+  Expected<Toolkit> Kit = Toolkit::locate();
+  if (!Kit)
+    return Kit;
+  if (Error Failure =
+          Kit->aimAt(tripleOf(namedHostCompiler(Args)), findGoal(Args) == Goal::Program))
+    return Failure;
+  return Kit;
 }
 
 Expected<Request> understand(const ArgList &Args, const Toolkit &Kit) {

@@ -30,6 +30,9 @@ struct Request {
   CompileJob CudaJob; ///< All that CUDA sources have in common.
 };
 
+/// For the processor that the host compiler makes code for.
+llvm::Expected<Toolkit> toolkitFor(const llvm::opt::ArgList &Args);
+
 llvm::Expected<Request> understand(const llvm::opt::ArgList &Args, const Toolkit &Kit);
 
 /// The flags that C++ and CUDA sources get, and C sources do not.

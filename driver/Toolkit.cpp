@@ -4,6 +4,7 @@
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/FormatVariadic.h"
 #include "llvm/Support/Regex.h"
+#include "llvm/TargetParser/Host.h"
 
 #include <boost/filesystem/operations.hpp>
 
@@ -39,6 +40,22 @@ Expected<Toolkit> Toolkit::locate() {
     return createStringError("'" + Found.Include +
                              "' lacks cuda_runtime.h; link to wastecc instead of copying it");
   return Found;
+}
+
+Error Toolkit::aimAt(const llvm::Triple &Machine, bool Links) {
+  Triple = Machine.str();
+  IsForeign = Machine.getArch() != llvm::Triple(sys::getProcessTriple()).getArch();
+  if (!IsForeign)
+    return Error::success();
+  if (Machine.getArch() != llvm::Triple::aarch64 && Machine.getArch() != llvm::Triple::x86_64)
+    return createStringError("the host compiler is for " + Machine.getArchName() +
+                             ", and wastecc makes code for x86_64 and aarch64 only");
+  const char *Folder = Machine.isAArch64() ? "sbsa-linux" : "x86_64-linux";
+  Libraries = (fs::path(Root) / "targets" / Folder / "lib").string();
+  if (Links && !waste::exists(fs::path(Libraries) / "libcudart.so"))
+    return createStringError("'" + Libraries + "' lacks the runtime for " + Machine.getArchName() +
+                             "; see docs/aarch64.md");
+  return Error::success();
 }
 
 std::string Toolkit::settings() const {

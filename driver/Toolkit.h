@@ -4,6 +4,7 @@
 #include "driver/Words.h"
 
 #include "llvm/Support/Error.h"
+#include "llvm/TargetParser/Triple.h"
 
 #include <string>
 
@@ -11,9 +12,14 @@ namespace waste {
 
 struct Toolkit {
   std::string Root, Include, Libraries;
+  std::string Triple{};
+  bool IsForeign = false; ///< Whether programs are for another kind of processor than this one.
 
   /// From the path of the running program.
   static llvm::Expected<Toolkit> locate();
+
+  /// Another kind of processor has its libraries under `targets`, which only a link needs.
+  llvm::Error aimAt(const llvm::Triple &Machine, bool Links);
 
   /// Such as -LROOT/lib64.
   std::string libraryFlag() const { return "-L" + Libraries; }

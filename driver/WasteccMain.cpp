@@ -44,7 +44,7 @@ fs::path temporaryRoot(const opt::ArgList &Args) {
 }
 
 Error build(const opt::ArgList &Args) {
-  Expected<Toolkit> Kit = Toolkit::locate();
+  Expected<Toolkit> Kit = toolkitFor(Args);
   if (!Kit)
     return Kit.takeError();
   // CMake asks for the settings with an input that does not exist, so they come first.

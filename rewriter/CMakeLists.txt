@@ -1,14 +1,18 @@
 add_subdirectory(ir)
 add_subdirectory(lower)
+add_subdirectory(pipeline)
+add_subdirectory(ptx)
+add_subdirectory(target)
 add_subdirectory(vectorize)
 add_subdirectory(jit)
+if(CMAKE_CROSSCOMPILING)
+  return()
+endif()
 
 add_library(wasteRewriter STATIC
+  Backend.cpp
   Compile.cpp
-  Diagnostics.cpp
-  Invocation.cpp
   LinkDevice.cpp
-  frontend/Backend.cpp
   frontend/Coverage.cpp
   frontend/CudaRules.cpp
   frontend/DemoteDoubles.cpp
@@ -23,6 +27,8 @@ add_library(wasteRewriter STATIC
   frontend/Relocatable.cpp
   frontend/Spaces.cpp
   frontend/Unit.cpp
+  job/Diagnostics.cpp
+  job/Invocation.cpp
   source/InlinePtx.cpp
   source/Launches.cpp
   source/Leniency.cpp
@@ -32,5 +38,5 @@ add_library(wasteRewriter STATIC
   source/Token.cpp)
 target_link_libraries(wasteRewriter PUBLIC wasteIR PRIVATE wasteLower waste::clang)
 # Clang finds its own headers from where its program would be.
-set_source_files_properties(Invocation.cpp PROPERTIES
+set_source_files_properties(job/Invocation.cpp PROPERTIES
   COMPILE_DEFINITIONS WASTE_CLANG_PROGRAM="${LLVM_TOOLS_BINARY_DIR}/clang++")

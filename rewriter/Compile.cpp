@@ -1,6 +1,6 @@
 #include "rewriter/Compile.h"
 
-#include "rewriter/frontend/Backend.h"
+#include "rewriter/Backend.h"
 #include "rewriter/frontend/Coverage.h"
 #include "rewriter/frontend/Editing.h"
 #include "rewriter/frontend/HostSide.h"

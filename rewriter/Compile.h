@@ -2,67 +2,15 @@
 // rewriter.
 #pragma once
 
-#include "rewriter/ir/DeviceModule.h"
+#include "rewriter/job/Job.h"
 
 #include "llvm/Support/Error.h"
 
-#include <string>
-#include <vector>
-
 namespace waste {
-
-struct CoverageJob {
-  std::string Stem; ///< The path of the .gcno and .gcda files, less that suffix.
-  unsigned GccMajor = 11, GccMinor = 1; ///< Whose gcov will read them.
-};
-
-struct CompileJob {
-  enum class Product : uint8_t {
-    Preprocessed, ///< -E: the device side's view, launches still in chevrons.
-    Dependencies, ///< The rule that -M or -MM, which must be among the arguments, asks for.
-    PlainCpp,     ///< -cuda.
-    ModuleFile,   ///< -ptx, -cubin and -fatbin: the device side alone, for the driver API to load.
-    Object,
-  };
-
-  std::string Input;
-  std::string Output; ///< "-" for stdout. The driver removes it if the job fails.
-  Product Wanted = Product::Object;
-  std::string KeepPrefix; ///< If not empty, intermediate files are written as PREFIX.SUFFIX.
-  std::string ToolkitInclude;
-
-  /// In GCC's spelling: -I, -D, -U, -isystem, -include, -std=, -O, -g, -w, the -M family, and
-  /// whatever came through -Xcompiler. Those that Clang does not know are dropped with a warning.
-  /// -w, -Werror and -Werror=cross-execution-space-call also apply to the warnings about CUDA.
-  std::vector<std::string> CompilerArguments;
-
-  DeviceOptions Device;
-  char ArchitectureVariant = 0; ///< The 'a' of sm_90a, or the 'f' of sm_100f.
-  std::string DeviceCpu = "native";
-  bool ContractMultiplyAdd = true;
-  bool DeviceEmulation = false;
-  bool ExtendedLambda = false;
-  bool RelaxedConstexpr = false;
-  bool Relocatable = false; ///< -rdc: the object needs a device link.
-  bool PerThreadStream = false;
-  bool Remarks = false;
-  std::optional<CoverageJob> Coverage;
-  bool DeviceByDefault = false; ///< What has no qualifier is for the device, as NVRTC offers.
-
-  bool isForDeviceOnly() const { return Wanted == Product::ModuleFile; }
-};
 
 /// Prints diagnostics about the user's code to stderr, and returns false if any was an error.
 /// Other failures, such as an unwritable output, come back as errors for the driver to print.
 llvm::Expected<bool> compileCuda(const CompileJob &Job);
-
-struct DeviceLinkJob {
-  /// Objects and archives. Files and members without relocatable device code are passed over.
-  std::vector<std::string> Inputs;
-  std::string Output;
-  std::string DeviceCpu = "native";
-  bool Remarks = false;
-};
 
 /// Writes the object that relocatable objects need beside them in their program or shared library.
 /// It is written even if no input has device code. Results are as for compileCuda.

@@ -5,7 +5,7 @@
 // symbols that the output defines are weak, because one object may be in several device links.
 #include "rewriter/Compile.h"
 
-#include "rewriter/frontend/Backend.h"
+#include "rewriter/Backend.h"
 #include "rewriter/frontend/DeviceSide.h"
 #include "rewriter/frontend/Editing.h"
 #include "rewriter/frontend/Relocatable.h"
@@ -188,7 +188,7 @@ Expected<bool> linkDevice(const DeviceLinkJob &Job) {
       return Failure;
 
   Diagnostics Diags;
-  Invocation Settings = makePlainInvocation(Diags);
+  Invocation Settings = makePlainInvocation(Job.Triple, Diags);
   if (!Settings)
     return false;
   LLVMContext Context;

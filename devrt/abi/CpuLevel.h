@@ -1,34 +1,40 @@
-// The x86-64 levels. Kernels are compiled for a level, so one number says where they can run.
+// The kinds of CPU that kernels are compiled for. An image stores its level, which counts rows from
+// 1. Within an architecture, a level runs the code of those before it.
 #pragma once
 
-#include <array>
+#include <cstdint>
+#include <string>
 #include <string_view>
 
 namespace waste::abi {
 
-constexpr unsigned Avx2Level = 3, Avx512Level = 4;
-constexpr std::array<std::string_view, 4> CpuLevelNames = {"x86-64", "x86-64-v2", "x86-64-v3",
-                                                           "x86-64-v4"};
+enum CpuLevel : uint8_t { NoLevel, Sse2Level, Sse4Level, Avx2Level, Avx512Level, NeonLevel };
 
-/// 0 if Name is not a level.
-inline unsigned parseCpuLevel(std::string_view Name) {
-  for (unsigned I = 0; I < CpuLevelNames.size(); ++I)
-    if (CpuLevelNames[I] == Name)
-      return I + 1;
-  return 0;
+constexpr std::string_view CpuLevelNames[] = {"x86-64", "x86-64-v2", "x86-64-v3", "x86-64-v4",
+                                              "armv8-a"};
+
+constexpr std::string_view nameOfCpuLevel(unsigned Level) { return CpuLevelNames[Level - 1]; }
+
+constexpr bool runsCodeOf(unsigned Cpu, unsigned Code) {
+  return Code != NoLevel && Code <= Cpu && (Code >= NeonLevel) == (Cpu >= NeonLevel);
 }
 
-inline unsigned hostCpuLevel() {
-  __builtin_cpu_init();
-  if (!__builtin_cpu_supports("sse4.2") || !__builtin_cpu_supports("popcnt"))
-    return 1;
-  if (!__builtin_cpu_supports("avx2") || !__builtin_cpu_supports("fma") ||
-      !__builtin_cpu_supports("bmi2"))
-    return 2;
-  if (!__builtin_cpu_supports("avx512vl") || !__builtin_cpu_supports("avx512bw") ||
-      !__builtin_cpu_supports("avx512dq"))
-    return Avx2Level;
-  return Avx512Level;
+constexpr CpuLevel parseCpuLevel(std::string_view Name) {
+  for (unsigned Level = 1; Level <= std::size(CpuLevelNames); ++Level)
+    if (nameOfCpuLevel(Level) == Name)
+      return static_cast<CpuLevel>(Level);
+  return NoLevel;
+}
+
+/// For a message.
+inline std::string listCpuLevels() {
+  std::string List;
+  for (std::string_view Name : CpuLevelNames)
+    List.append(List.empty()                          ? ""
+                : Name == std::end(CpuLevelNames)[-1] ? " or "
+                                                      : ", ")
+        .append(Name);
+  return List;
 }
 
 } // namespace waste::abi

@@ -213,7 +213,7 @@ struct Image {
   const char *Architectures; ///< All that were asked for, such as "75,90".
   const char *Bitcode;       ///< Unoptimized, for the JIT plug-in.
   uint64_t BitcodeSize;
-  uint32_t CpuLevel; ///< The x86-64 level, 1 to 4, that Kernel::Codes need.
+  uint32_t CpuLevel; ///< The abi::CpuLevel that Kernel::Codes need.
 };
 
 } // namespace waste::abi

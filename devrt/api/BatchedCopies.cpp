@@ -2,8 +2,8 @@
 #include "devrt/api/Transfers.h"
 
 #include "devrt/api/Handles.h"
-#include "devrt/device/Devices.h"
 #include "devrt/memory/Memory.h"
+#include "devrt/options/Devices.h"
 #include "devrt/texture/Array.h"
 
 #include <algorithm>

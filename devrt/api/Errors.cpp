@@ -2,7 +2,7 @@
 #include "devrt/api/Call.h"
 
 #include "devrt/api/RuntimeUse.h"
-#include "devrt/report/SegfaultHandler.h"
+#include "devrt/api/SegfaultHandler.h"
 #include "devrt/stream/HostFunction.h"
 #include "devrt/stream/Scheduler.h"
 
@@ -43,7 +43,7 @@ cudaError_t api::remember(cudaError_t Error) {
 }
 
 cudaError_t api::checkDevice() {
-  report::installSegfaultHandler();
+  installSegfaultHandler();
   noteRuntimeUse();
   return stream::isInHostFunction() ? cudaErrorNotPermitted : stream::Scheduler::get().fault();
 }

@@ -1,7 +1,7 @@
 // Entry points for whole graphs: their shape, their executable form, their memory and user objects.
 #include "devrt/api/GraphArguments.h"
 
-#include "devrt/device/Devices.h"
+#include "devrt/options/Devices.h"
 
 #include <algorithm>
 #include <climits>

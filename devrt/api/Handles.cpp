@@ -1,6 +1,6 @@
 #include "devrt/api/Handles.h"
 
-#include "devrt/device/Devices.h"
+#include "devrt/options/Devices.h"
 
 #include <array>
 

@@ -2,9 +2,9 @@
 #include "devrt/api/Handles.h"
 
 #include "devrt/check/Contents.h"
-#include "devrt/device/Devices.h"
 #include "devrt/memory/Interprocess.h"
 #include "devrt/memory/Memory.h"
+#include "devrt/options/Devices.h"
 #include "devrt/stream/Submit.h"
 
 #include <bit>

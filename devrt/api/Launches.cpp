@@ -76,7 +76,7 @@ bool applyAttribute(const cudaLaunchAttribute &Attribute, LaunchRequest &Request
   }
 }
 
-cudaError_t launch(const void *HostStub, const LaunchRequest &Request, void **Arguments) {
+cudaError_t launchByStub(const void *HostStub, const LaunchRequest &Request, void **Arguments) {
   module::Function *Kernel = nullptr;
   if (const cudaError_t Error = module::findFunction(HostStub, Kernel))
     return refuseLaunch(Error, Error == cudaErrorMemoryAllocation
@@ -136,21 +136,21 @@ cudaError_t cudaLaunchKernel(const void *HostStub, dim3 Grid, dim3 Block, void *
                              size_t SharedSize, cudaStream_t Stream) {
   LaunchRequest Request{{fromApi(Grid), fromApi(Block), SharedSize}, Stream};
   Request.Shape.Caller = std::exchange(Pushed.PoppedCaller, {});
-  return callOnDevice([&] { return launch(HostStub, Request, Arguments); });
+  return callOnDevice([&] { return launchByStub(HostStub, Request, Arguments); });
 }
 
 cudaError_t cudaLaunchCooperativeKernel(const void *HostStub, dim3 Grid, dim3 Block,
                                         void **Arguments, size_t SharedSize, cudaStream_t Stream) {
   LaunchRequest Request{{fromApi(Grid), fromApi(Block), SharedSize}, Stream};
   Request.Shape.IsCooperative = true;
-  return callOnDevice([&] { return launch(HostStub, Request, Arguments); });
+  return callOnDevice([&] { return launchByStub(HostStub, Request, Arguments); });
 }
 
 cudaError_t cudaLaunchKernelExC(const cudaLaunchConfig_t *Config, const void *HostStub,
                                 void **Arguments) {
   return callOnDevice([&] {
     const std::optional<LaunchRequest> Request = readLaunchConfig(Config);
-    return Request ? launch(HostStub, *Request, Arguments)
+    return Request ? launchByStub(HostStub, *Request, Arguments)
                    : refuseLaunch(cudaErrorInvalidValue, "its configuration is not valid");
   });
 }

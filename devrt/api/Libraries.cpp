@@ -1,10 +1,9 @@
-// Entry points that load code as the program runs, and that lead to the driver API.
+// Entry points that load code as the program runs.
 #include "devrt/api/Libraries.h"
 
 #include "devrt/api/Kernels.h"
-#include "devrt/device/Devices.h"
-#include "devrt/driver/Exports.h"
 #include "devrt/memory/Allocation.h"
+#include "devrt/options/Devices.h"
 #include "devrt/report/Finding.h"
 
 #include <algorithm>
@@ -179,17 +178,4 @@ cudaError_t cudaKernelSetAttributeForDevice(cudaKernel_t Kernel, cudaFuncAttribu
     return remember(cudaErrorInvalidDevice);
   const device::Scope There(Device);
   return cudaFuncSetAttribute(Kernel, Attribute, Value);
-}
-
-cudaError_t cudaGetDriverEntryPoint(const char *Name, void **Function, unsigned long long Flags,
-                                    cudaDriverEntryPointQueryResult *Status) {
-  return cudaGetDriverEntryPointByVersion(Name, Function, CUDART_VERSION, Flags, Status);
-}
-
-cudaError_t cudaGetDriverEntryPointByVersion(const char *Name, void **Function, unsigned Version,
-                                             unsigned long long Flags,
-                                             cudaDriverEntryPointQueryResult *Status) {
-  return callOnDevice([&] {
-    return driver::getProcAddress(Name, Function, static_cast<int>(Version), Flags, Status);
-  });
 }

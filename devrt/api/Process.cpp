@@ -1,8 +1,11 @@
 // What the runtime does before a program starts, and after it ends.
 #include "devrt/api/EntryPoint.h"
+#include "devrt/cpu/Cpu.h"
+#include "devrt/exec/Launch.h"
 #include "devrt/memory/Leaks.h"
 #include "devrt/memory/Memory.h"
 #include "devrt/options/Options.h"
+#include "devrt/profile/Outputs.h"
 #include "devrt/report/Log.h"
 #include "devrt/report/Timeout.h"
 
@@ -33,7 +36,13 @@ void finishRun(int Status, void * /*Unused*/) {
   const RunOptions &Options = runOptions();
   StartedProcess = getpid();
   IsWatchingCalls = Options.Trace || Options.SkipOnError;
-  report::openLog();
+  profile::nameOutputs();
+  report::openLog({exec::flushPrintf, profile::writeOutputs});
+  if (getpagesize() != cpu::PageSize) {
+    report::printError("this system's pages are " + std::to_string(getpagesize()) +
+                       " bytes, and only " + std::to_string(cpu::PageSize) + " is supported");
+    std::_Exit(EXIT_FAILURE);
+  }
   if (Options.TimeoutSeconds != 0)
     report::startTimeout(Options.TimeoutSeconds);
   on_exit(finishRun, nullptr);

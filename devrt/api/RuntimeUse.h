@@ -1,7 +1,7 @@
 // Where the program has used the runtime API, which to the driver API means a primary context.
 #pragma once
 
-#include "devrt/device/Devices.h"
+#include "devrt/options/Devices.h"
 
 #include <array>
 #include <atomic>

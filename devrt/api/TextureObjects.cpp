@@ -1,7 +1,7 @@
 // Entry points for texture and surface objects.
 #include "devrt/api/Call.h"
 
-#include "devrt/device/Devices.h"
+#include "devrt/options/Devices.h"
 #include "devrt/texture/Array.h"
 #include "devrt/texture/Objects.h"
 

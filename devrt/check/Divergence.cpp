@@ -5,6 +5,7 @@
 // branch after the other. So the absence is remembered, and judged by what the thread does next.
 #include "devrt/check/Checks.h"
 #include "devrt/check/Meetings.h"
+#include "devrt/cpu/Cpu.h"
 #include "devrt/exec/KernelReports.h"
 #include "devrt/exec/Lanes.h"
 #include "devrt/report/Wording.h"

@@ -1,5 +1,6 @@
 #include "devrt/check/Meetings.h"
 
+#include "devrt/cpu/Cpu.h"
 #include "devrt/exec/Lanes.h"
 #include "devrt/exec/WarpLayout.h"
 

@@ -1,5 +1,6 @@
 #include "devrt/check/Ordering.h"
 
+#include "devrt/cpu/Cpu.h"
 #include "devrt/exec/Lanes.h"
 #include "devrt/exec/NamedBarriers.h"
 #include "devrt/exec/Team.h"

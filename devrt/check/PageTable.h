@@ -1,6 +1,8 @@
 // Something for each page of the addresses that a check has seen.
 #pragma once
 
+#include "devrt/cpu/Cpu.h"
+
 #include <algorithm>
 #include <array>
 #include <cstdint>
@@ -9,7 +11,7 @@
 
 namespace waste::check {
 
-constexpr uint64_t PageSize = 4096;
+using cpu::PageSize;
 
 /// Calls Visit with the address and size of each piece of a range that lies within one page.
 template <class Visitor> void forEachPage(uint64_t Address, uint64_t Size, Visitor Visit) {

@@ -6,6 +6,7 @@
 #include "devrt/check/Checks.h"
 #include "devrt/check/Ordering.h"
 #include "devrt/check/RaceShadow.h"
+#include "devrt/cpu/Cpu.h"
 #include "devrt/exec/KernelReports.h"
 #include "devrt/exec/Lanes.h"
 #include "devrt/exec/Team.h"

@@ -18,8 +18,7 @@ extern "C" {
 // NOLINTNEXTLINE(readability-identifier-naming): it is named like the other exports.
 [[gnu::visibility("default")]] DebugState __wasteDebugState{1, nullptr};
 
-// Their texts differ, so that no tool folds them into one.
-[[gnu::noinline]] void __wasteDebugFinding() { asm volatile("nop" ::: "memory"); }
+// Its text differs from that of __wasteDebugFinding, so that no tool folds them into one.
 [[gnu::noinline, gnu::visibility("default")]] void __wasteDebugBlock() {
   asm volatile("nop; nop" ::: "memory");
 }

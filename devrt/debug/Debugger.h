@@ -67,6 +67,3 @@ private:
 };
 
 } // namespace waste::debug
-
-/// The script has a breakpoint here, which is called once a finding is printed.
-extern "C" [[gnu::visibility("default")]] void __wasteDebugFinding();

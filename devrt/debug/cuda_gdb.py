@@ -158,12 +158,14 @@ class Focus(gdb.unwinder.Unwinder):  # type: ignore[misc]
     def __call__(self, frame: Any) -> Any:
         if not self.waiting:
             return None
-        pc, sp = frame.read_register("rip"), frame.read_register("rsp")
+        pc, sp = frame.read_register("pc"), frame.read_register("sp")
         if (int(pc), int(sp)) != self.real:
             return None
         # gdb stops unwinding at a caller whose stack lies below that of its callee.
         info = frame.create_unwind_info(FrameId(gdb.Value(self.place.sp).cast(sp.type), pc))
-        for name, value in zip(["rip", "rsp", "rbp"], self.place):
+        is_arm = frame.architecture().name() == "aarch64"
+        names = ["pc", "sp", "x29"] if is_arm else ["rip", "rsp", "rbp"]
+        for name, value in zip(names, self.place):
             info.add_saved_register(name, gdb.Value(value).cast(frame.read_register(name).type))
         return info
 
@@ -172,7 +174,7 @@ class Focus(gdb.unwinder.Unwinder):  # type: ignore[misc]
             return
         if thread and not self.waiting:
             newest = gdb.newest_frame()
-            self.real = (int(newest.read_register("rip")), int(newest.read_register("rsp")))
+            self.real = (int(newest.read_register("pc")), int(newest.read_register("sp")))
         self.waiting, self.place = thread, place
         gdb.invalidate_cached_frames()
 
@@ -276,9 +278,9 @@ def before_step() -> None:
         return
     thread = focus.thread()
     if focus.waiting or is_in_runtime(gdb.newest_frame()):
-        stack = frame.read_register("rsp")
+        stack = frame.read_register("sp")
         stepper.run_until(f"*{frame.pc()}", lambda: bool(
-            gdb.newest_frame().read_register("rsp") == stack and running_thread() == thread))
+            gdb.newest_frame().read_register("sp") == stack and running_thread() == thread))
     if thread:
         stepper.keep_to(thread)
 

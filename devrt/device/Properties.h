@@ -1,8 +1,8 @@
 // What the emulated devices say about themselves.
 #pragma once
 
-#include "devrt/device/Devices.h"
 #include "devrt/options/Cards.h"
+#include "devrt/options/Devices.h"
 #include "headers/driver_types.h"
 
 #include <optional>

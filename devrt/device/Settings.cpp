@@ -1,7 +1,7 @@
 #include "devrt/device/Settings.h"
 
-#include "devrt/device/Devices.h"
 #include "devrt/memory/Memory.h"
+#include "devrt/options/Devices.h"
 
 #include <memory>
 #include <optional>

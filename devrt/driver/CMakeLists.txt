@@ -8,6 +8,7 @@ target_sources(wasteRuntimeCore PRIVATE
   Memory.cpp
   Modules.cpp
   Results.cpp
+  RuntimeEntries.cpp
   StreamValues.cpp
   Textures.cpp
   VirtualMemory.cpp)

@@ -3,8 +3,8 @@
 
 #include "devrt/api/Kernels.h"
 #include "devrt/api/Libraries.h"
-#include "devrt/device/Devices.h"
 #include "devrt/memory/Allocation.h"
+#include "devrt/options/Devices.h"
 #include "devrt/precompiled/Objects.h"
 
 #include <algorithm>

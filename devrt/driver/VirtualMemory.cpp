@@ -7,8 +7,8 @@
 #include "devrt/driver/Implementations.h"
 
 #include "devrt/api/Handles.h"
-#include "devrt/device/Devices.h"
 #include "devrt/memory/Memory.h"
+#include "devrt/options/Devices.h"
 #include "devrt/stream/Scheduler.h"
 
 #include <algorithm>

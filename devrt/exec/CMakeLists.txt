@@ -2,14 +2,11 @@ target_sources(wasteRuntime PRIVATE
   AccessServices.cpp
   Crew.cpp
   Events.cpp
-  KernelCode.cpp
   KernelMemory.cpp
   KernelReports.cpp
-  Launch.cpp
   PlugIn.cpp
   NamedBarriers.cpp
   Printf.cpp
-  Progress.cpp
   Stacks.cpp
   Team.cpp
   ThreadFibers.cpp

@@ -2,6 +2,7 @@
 
 #include "devrt/exec/Events.h"
 
+#include <chrono>
 #include <csignal>
 #include <pthread.h>
 #include <thread>
@@ -64,7 +65,7 @@ bool Crew::shouldGrow(const Grid &Whole, uint64_t IdleRounds) const {
 void Crew::run(Grid &Whole) {
   TeamsUsed = 0;
   addTeam(Whole);
-  uint64_t Start = __builtin_ia32_rdtsc();
+  const auto Start = std::chrono::steady_clock::now();
   for (uint64_t IdleRounds = 0;;) {
     uint64_t Taken = Whole.NextCluster.load(std::memory_order_relaxed);
     std::erase_if(Busy, [](Team *Each) { return !Each->resume(); });
@@ -80,7 +81,8 @@ void Crew::run(Grid &Whole) {
         std::this_thread::yield();
     }
   }
-  Whole.Ticks.fetch_add(__builtin_ia32_rdtsc() - Start, std::memory_order_relaxed);
+  const std::chrono::nanoseconds Spent = std::chrono::steady_clock::now() - Start;
+  Whole.Nanoseconds.fetch_add(Spent.count(), std::memory_order_relaxed);
 }
 
 } // namespace waste::exec

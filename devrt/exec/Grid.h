@@ -29,7 +29,7 @@ struct Grid {
   /// Clusters are taken in increasing order, so a block may wait for an earlier one.
   alignas(64) std::atomic<uint64_t> NextCluster = 0;
   std::atomic<uint64_t> ClustersDone = 0;
-  std::atomic<uint64_t> Ticks = 0; ///< That all crews spent in blocks.
+  std::atomic<uint64_t> Nanoseconds = 0; ///< That all crews spent in blocks.
   std::atomic<uint64_t> TeamCount = 0;
   Gate Barrier{}; ///< Of a cooperative launch.
   /// Once this is a failure, no more blocks start, and those that wait give up.

@@ -1,6 +1,5 @@
 #include "devrt/exec/KernelMemory.h"
 
-#include "devrt/exec/KernelCode.h"
 #include "devrt/exec/Team.h"
 
 namespace waste::exec {
@@ -51,8 +50,7 @@ std::optional<KernelRegion> findKernelRegion(const Worker &Self, uint64_t Addres
   std::span<char> Stacks = Self.stacks().mapping();
   for (const KernelRegion &Region :
        {ownRegion(Stacks.data(), Stacks.size(), AddressSpace::Local),
-        ownRegion(Self.block().Params, Self.grid().Work.Kernel->Kernel.ParamsSize,
-                  AddressSpace::Params)})
+        ownRegion(Self.block().Params, Self.grid().Work.Kernel->ParamsSize, AddressSpace::Params)})
     if (Region.holds(Address, 1))
       return Region;
   if (std::optional<memory::Region> Region = memory::findRegion(Address))

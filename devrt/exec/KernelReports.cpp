@@ -1,6 +1,5 @@
 #include "devrt/exec/KernelReports.h"
 
-#include "devrt/exec/KernelCode.h"
 #include "devrt/exec/WarpLayout.h"
 #include "devrt/memory/Describe.h"
 #include "devrt/report/Wording.h"
@@ -18,7 +17,7 @@ void submit(const Worker &Self, report::Location Place, abi::Dim3 Thread, Kernel
           report::noteAt(Work.Caller, "the kernel is launched here"))
     Found.Notes.push_back(*Launched);
   report::submit({Found.What, std::move(Place),
-                  Found.Subject + " in kernel '" + Work.Kernel->Kernel.DisplayName + "'",
+                  Found.Subject + " in kernel '" + Work.Kernel->DisplayName + "'",
                   Found.Action + " by " + describeThread(Self.block().BlockIdx, Thread),
                   std::move(Found.Notes), Found.GpuReports, Found.IsWarning});
 }

@@ -4,9 +4,6 @@
 #include <bit>
 #include <cstdint>
 
-/// Goes before a function that loops over lanes, to compile it for each kind of vector unit.
-#define WASTE_VECTORIZED [[gnu::target_clones("arch=x86-64-v4", "avx2", "default")]]
-
 namespace waste::exec {
 
 template <class Visitor> void forEachLane(uint32_t Lanes, Visitor Visit) {

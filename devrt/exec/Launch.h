@@ -1,26 +1,20 @@
-// Runs one kernel launch to its end, on the calling thread and the OpenMP workers.
+// One launch of a kernel, and how it ends.
 #pragma once
 
 #include "devrt/abi/KernelABI.h"
 #include "devrt/report/CallSite.h"
 
 #include <cstddef>
-#include <cstdio>
-#include <memory>
 
-namespace waste::nested {
+namespace waste::module {
 class Family;
-} // namespace waste::nested
+} // namespace waste::module
 
 namespace waste::exec {
 
-/// The compiled forms of one kernel, and what its earlier launches cost. Safe from many threads.
-class KernelCode;
-std::shared_ptr<KernelCode> loadKernel(const abi::Image &Image, const abi::Kernel &Kernel);
-
 /// The shape must already have been checked against the device's limits.
 struct Launch {
-  KernelCode *Kernel;
+  const abi::Kernel *Kernel;
   abi::Dim3 Grid, Block;
   uint32_t DynamicSharedSize;
   const char *Params;        ///< Laid out by abi::Kernel::Parameters; aligned to 64 bytes.
@@ -30,7 +24,7 @@ struct Launch {
   bool IsCooperative = false;
   uint32_t Multiprocessors = 1;
   report::CallSite Caller{};
-  nested::Family *Children = nullptr; ///< Takes what the kernel's threads launch.
+  module::Family *Children = nullptr; ///< Takes what the kernel's threads launch.
 };
 
 /// What a GPU would say of the launch. Findings have been reported already.
@@ -44,9 +38,6 @@ enum class Outcome : uint8_t {
   OutOfResources, ///< Not sticky.
   NoCode,         ///< Not sticky.
 };
-
-/// May be called from several threads at once.
-Outcome run(const Launch &Work);
 
 /// Writes what kernels have printed to stdout. A GPU does so when the host synchronizes.
 void flushPrintf();

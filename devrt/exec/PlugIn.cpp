@@ -1,9 +1,8 @@
 #include "devrt/exec/PlugIn.h"
 
-#include "devrt/abi/CpuLevel.h"
+#include "devrt/cpu/Cpu.h"
 #include "devrt/options/Options.h"
 
-#include <algorithm>
 #include <dlfcn.h>
 #include <filesystem>
 
@@ -17,8 +16,8 @@ const char *runtimePath() {
 
 unsigned usableCpuLevel() {
   static const unsigned Level = [] {
-    unsigned Asked = abi::parseCpuLevel(runOptions().Cpu);
-    return Asked ? std::min(Asked, abi::hostCpuLevel()) : abi::hostCpuLevel();
+    const abi::CpuLevel Asked = abi::parseCpuLevel(runOptions().Cpu);
+    return abi::runsCodeOf(cpu::hostLevel(), Asked) ? Asked : cpu::hostLevel();
   }();
   return Level;
 }

@@ -8,7 +8,7 @@ namespace waste::exec {
 /// The runtime library's own file.
 const char *runtimePath();
 
-/// The x86-64 level of the CPU, or the lower one that the options ask for.
+/// The level of the CPU, or the lower one that the options ask for.
 unsigned usableCpuLevel();
 
 abi::JitSettings jitSettings();

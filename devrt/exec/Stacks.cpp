@@ -1,5 +1,7 @@
 #include "devrt/exec/Stacks.h"
 
+#include "devrt/cpu/Cpu.h"
+
 #include <algorithm>
 #include <atomic>
 #include <cstdint>
@@ -17,7 +19,8 @@ __sanitizer_finish_switch_fiber(void *FakeStack, const void **OldBottom, size_t 
 namespace waste::exec {
 namespace {
 
-constexpr size_t PageSize = 4096, GuardSize = 4 * PageSize;
+using cpu::PageSize;
+constexpr size_t GuardSize = 4 * PageSize;
 
 /// Stacks that all began at a page boundary would fight over the same cache sets.
 constexpr size_t Stagger = size_t{9} * 64;

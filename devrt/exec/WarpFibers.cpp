@@ -1,37 +1,16 @@
 #include "devrt/exec/WarpFibers.h"
 
+#include "devrt/cpu/Cpu.h"
 #include "devrt/exec/Shuffled.h"
 #include "devrt/exec/WarpLayout.h"
 #include "devrt/exec/Worker.h"
 
 #include <bit>
-#include <cstddef>
 #include <utility>
 
 namespace waste::exec {
-namespace {
 
-/// Saves no registers: the compiler keeps what it needs on the stack. Compiled kernels hold the
-/// same sequence. The fiber that resumes finds its own warp in rdi.
-[[gnu::always_inline]] inline void switchWarps(abi::Warp *From, abi::Warp *To) {
-  asm volatile(
-      "leaq 1f(%%rip), %%rax\n"
-      "movq %%rsp, %c[Stack](%%rsi)\n"
-      "movq %%rbp, %c[Frame](%%rsi)\n"
-      "movq %%rax, %c[Resume](%%rsi)\n"
-      "movq %c[Stack](%%rdi), %%rsp\n"
-      "movq %c[Frame](%%rdi), %%rbp\n"
-      "jmpq *%c[Resume](%%rdi)\n"
-      "1:"
-      : "+S"(From), "+D"(To)
-      : [Stack] "i"(offsetof(abi::Warp, StackPointer)),
-        [Frame] "i"(offsetof(abi::Warp, FramePointer)), [Resume] "i"(offsetof(abi::Warp, ResumeAt))
-      : "rax", "rbx", "rcx", "rdx", "r8", "r9", "r10", "r11", "r12", "r13", "r14", "r15", "xmm0",
-        "xmm1", "xmm2", "xmm3", "xmm4", "xmm5", "xmm6", "xmm7", "xmm8", "xmm9", "xmm10", "xmm11",
-        "xmm12", "xmm13", "xmm14", "xmm15", "cc", "memory");
-}
-
-} // namespace
+using cpu::switchWarps;
 
 void WarpFibers::prepare() {
   const Grid &Shared = Owner.grid();
@@ -45,13 +24,8 @@ void WarpFibers::prepare() {
   }
   if (!needsFibers(Shared.Code))
     return;
-  for (size_t I = 0; I < Warps.size(); ++I) {
-    // As if runWarp had been called, from nowhere.
-    auto *ReturnAddress = reinterpret_cast<void **>(Owner.stacks().top(I + 1)) - 1;
-    *ReturnAddress = nullptr;
-    Warps[I].StackPointer = static_cast<void *>(ReturnAddress);
-    Warps[I].ResumeAt = reinterpret_cast<void *>(&runWarp);
-  }
+  for (size_t I = 0; I < Warps.size(); ++I)
+    cpu::prepareWarp(Warps[I], Owner.stacks().top(I + 1), runWarp);
 }
 
 void WarpFibers::runBlock() {

@@ -1,7 +1,6 @@
 #include "devrt/exec/Worker.h"
 
 #include "devrt/exec/Events.h"
-#include "devrt/exec/KernelCode.h"
 #include "devrt/exec/Team.h"
 #include "devrt/exec/WarpLayout.h"
 
@@ -75,7 +74,7 @@ bool Worker::prepare(Team &Members, unsigned Rank) {
 }
 
 void Worker::showToDebugger() {
-  Shown.show(Current->Work.Kernel->Kernel.DisplayName, *Block,
+  Shown.show(Current->Work.Kernel->DisplayName, *Block,
              runsScalarCode() ? volumeOf(Block->BlockDim) : 0);
   Shown.setRunning(true);
 }

@@ -1,6 +1,7 @@
 // Loads, stores and atomics, through the same windows and the same checks as in compiled code.
 #include "devrt/interpreter/WarpRunner.h"
 
+#include "devrt/cpu/Cpu.h"
 #include "devrt/exec/Lanes.h"
 #include "devrt/exec/Worker.h"
 #include "devrt/ptx/TextureMeanings.h"

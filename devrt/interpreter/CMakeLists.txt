@@ -7,4 +7,4 @@ target_sources(wasteRuntime PRIVATE
   WarpRunner.cpp)
 # A register is written as one type and read as another.
 set_property(SOURCE Accesses.cpp LaneFunctions.cpp Services.cpp WarpRunner.cpp TARGET_DIRECTORY wasteRuntime
-  PROPERTY COMPILE_OPTIONS -fno-strict-aliasing -ffp-contract=off -fno-math-errno -mcx16)
+  PROPERTY COMPILE_OPTIONS -fno-strict-aliasing -ffp-contract=off -fno-math-errno ${WASTE_WIDE_ATOMICS})

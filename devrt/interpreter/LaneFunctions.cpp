@@ -1,13 +1,12 @@
 #include "devrt/interpreter/LaneFunctions.h"
 
-#include "devrt/abi/CpuLevel.h"
 #include "devrt/abi/KernelABI.h"
+#include "devrt/cpu/Cpu.h"
 #include "devrt/exec/Lanes.h"
 #include "devrt/exec/PlugIn.h"
 #include "devrt/ptx/Meanings.h"
 
 #include <cstring>
-#include <emmintrin.h>
 #include <utility>
 
 namespace waste::interpreter {
@@ -44,13 +43,12 @@ template <auto Function> void onAnyCpu(char *Out, const char *const *Arguments) 
 }
 
 template <auto Function>
-[[gnu::target("arch=x86-64-v3"), gnu::flatten]] void withAvx2(char *Out,
-                                                              const char *const *Arguments) {
+WASTE_FOR_LANE_LEVEL [[gnu::flatten]] void withVectors(char *Out, const char *const *Arguments) {
   mapLanes<Function>(Out, Arguments, Function, indicesOf(Function));
 }
 
 template <auto Function> LaneFunction forThisCpu() {
-  return exec::usableCpuLevel() >= abi::Avx2Level ? withAvx2<Function> : onAnyCpu<Function>;
+  return exec::usableCpuLevel() >= cpu::LaneLevel ? withVectors<Function> : onAnyCpu<Function>;
 }
 
 template <class From, class To> To convert(From X) { return static_cast<To>(X); }
@@ -99,11 +97,15 @@ void blend(char *To, const char *From, unsigned Bytes, uint32_t Lanes) {
 }
 
 uint32_t lanesWhere(const char *Predicate) {
-  auto Half = [&](unsigned First) {
-    __m128i Bytes = _mm_loadu_si128(reinterpret_cast<const __m128i *>(Predicate + First));
-    return static_cast<uint32_t>(_mm_movemask_epi8(_mm_slli_epi16(Bytes, 7))) << First;
-  };
-  return Half(0) | Half(WarpSize / 2);
+  // The product has the lowest bit of each of eight bytes in its top byte.
+  constexpr uint64_t LowestBits = 0x0101010101010101, Gather = 0x0102040810204080;
+  uint32_t Lanes = 0;
+  for (unsigned First = 0; First < WarpSize; First += sizeof(uint64_t)) {
+    uint64_t Bytes = 0;
+    std::memcpy(&Bytes, Predicate + First, sizeof Bytes);
+    Lanes |= ((Bytes & LowestBits) * Gather >> 56) << First;
+  }
+  return Lanes;
 }
 
 } // namespace waste::interpreter

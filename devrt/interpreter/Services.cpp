@@ -1,6 +1,7 @@
 // The services of Services.def: facts, the runtime's functions, and the places where lanes meet.
 #include "devrt/interpreter/WarpRunner.h"
 
+#include "devrt/cpu/Cpu.h"
 #include "devrt/exec/Lanes.h"
 #include "devrt/exec/Printf.h"
 #include "devrt/exec/Worker.h"

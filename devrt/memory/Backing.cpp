@@ -1,5 +1,6 @@
 #include "devrt/memory/Backing.h"
 
+#include "devrt/cpu/Cpu.h"
 #include "devrt/memory/Allocation.h"
 #include "devrt/memory/DebugViews.h"
 
@@ -13,14 +14,14 @@
 namespace waste::memory {
 namespace {
 
-constexpr size_t Page = 4096;
+using cpu::PageSize;
 constexpr size_t HugePage = size_t{2} << 20;
 constexpr size_t LargestSmall = HugePage / 2;
 constexpr size_t ChunkSize = 4 * HugePage;
 
 /// Arrays that a kernel walks in step would fight over cache sets, and their loads would wait for
 /// unrelated stores, if all began at one offset in a page. So each starts this much further on.
-constexpr size_t Skew = Page + 5 * Backing::Alignment;
+constexpr size_t Skew = PageSize + 5 * Backing::Alignment;
 constexpr size_t SkewCount = 16;
 
 size_t classSizeFor(size_t Size) {
@@ -80,8 +81,8 @@ void Backing::giveBack(char *Block, size_t Size) {
 
 char *Backing::cutSmall(size_t ClassSize) {
   size_t Offset = ClassSize % Alignment == 0 ? roundUp(ChunkUsed, Alignment) : ChunkUsed;
-  if (ClassSize >= Page)
-    Offset += Skew % Page;
+  if (ClassSize >= PageSize)
+    Offset += Skew % PageSize;
   if (!Chunk || Offset + ClassSize > ChunkSize) {
     Chunk = mapHugePages(ChunkSize);
     Offset = 0;

@@ -1,5 +1,6 @@
 #include "devrt/memory/DebugViews.h"
 
+#include "devrt/cpu/Cpu.h"
 #include "devrt/memory/Allocation.h"
 #include "devrt/memory/Backing.h"
 #include "devrt/options/Options.h"
@@ -10,7 +11,7 @@
 namespace waste::memory {
 namespace {
 
-constexpr uint64_t Page = 4096;
+using cpu::PageSize;
 /// Linux allows a process 65,530 mappings, and fibers' stacks need many of them.
 constexpr size_t MostViews = 8192;
 
@@ -19,8 +20,10 @@ std::set<uint64_t> &views() {
   return Begins;
 }
 
-void *viewOf(const Region &Range) { return pointerTo(Range.Begin - Range.Begin % Page); }
-size_t lengthOf(const Region &Range) { return roundUp(Range.Begin % Page + Range.Size, Page); }
+void *viewOf(const Region &Range) { return pointerTo(Range.Begin - Range.Begin % PageSize); }
+size_t lengthOf(const Region &Range) {
+  return roundUp(Range.Begin % PageSize + Range.Size, PageSize);
+}
 
 } // namespace
 
@@ -28,14 +31,14 @@ int backingMapFlags() {
   return MAP_ANONYMOUS | MAP_NORESERVE | (runOptions().IsDebugged ? MAP_SHARED : MAP_PRIVATE);
 }
 
-uint64_t addressAlignment() { return runOptions().IsDebugged ? Page : Backing::Alignment; }
+uint64_t addressAlignment() { return runOptions().IsDebugged ? PageSize : Backing::Alignment; }
 
 void showToDebugger(const Region &Range) {
   if (!runOptions().IsDebugged || views().size() == MostViews)
     return;
   // An old size of 0 asks for a second mapping of the same pages.
-  if (mremap(Range.Memory - Range.Begin % Page, 0, lengthOf(Range), MREMAP_MAYMOVE | MREMAP_FIXED,
-             viewOf(Range)) == MAP_FAILED)
+  if (mremap(Range.Memory - Range.Begin % PageSize, 0, lengthOf(Range),
+             MREMAP_MAYMOVE | MREMAP_FIXED, viewOf(Range)) == MAP_FAILED)
     return;
   mprotect(viewOf(Range), lengthOf(Range), PROT_NONE);
   views().insert(Range.Begin);

@@ -1,12 +1,14 @@
 #include "devrt/memory/Hints.h"
 
+#include "devrt/cpu/Cpu.h"
+
 #include <algorithm>
 #include <optional>
 
 namespace waste::memory {
 
 void PageHints::change(uint64_t Offset, uint64_t Size, const std::function<void(Hints &)> &Edit) {
-  constexpr uint64_t PageSize = 4096;
+  using cpu::PageSize;
   const uint64_t End = (Offset + Size - 1) / PageSize + 1;
   const std::lock_guard Guard(Lock);
   Pages.resize(std::max<size_t>(Pages.size(), End));

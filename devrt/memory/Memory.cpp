@@ -1,6 +1,5 @@
 #include "devrt/memory/Memory.h"
 
-#include "devrt/device/Devices.h"
 #include "devrt/memory/AddressArena.h"
 #include "devrt/memory/Backing.h"
 #include "devrt/memory/Capacity.h"
@@ -9,6 +8,7 @@
 #include "devrt/memory/Interprocess.h"
 #include "devrt/memory/Padding.h"
 #include "devrt/memory/SharedPages.h"
+#include "devrt/options/Devices.h"
 
 #include <algorithm>
 #include <array>

@@ -39,8 +39,8 @@ cudaError_t refuse(report::Kind What, const abi::Kernel &Kernel, const LaunchSha
 
 Function::Function(Module &Owner, const abi::Image &Image, const abi::Kernel &Kernel,
                    const uint64_t *Variables)
-    : Owner(Owner), Image(Image), Kernel(Kernel), Variables(Variables),
-      Code(exec::loadKernel(Image, Kernel)), ConstantSize(constantSizeOf(Image)) {
+    : Owner(Owner), Image(Image), Kernel(Kernel), Variables(Variables), Code(Image, Kernel),
+      ConstantSize(constantSizeOf(Image)) {
   report::flushOnInterrupt();
   Settings[cudaFuncAttributeMaxDynamicSharedMemorySize] =
       static_cast<int>(device::properties().sharedMemPerBlock - Kernel.StaticSharedSize);

@@ -1,7 +1,7 @@
 // A kernel that is ready to launch on one device.
 #pragma once
 
-#include "devrt/exec/Launch.h"
+#include "devrt/launch/KernelCode.h"
 #include "devrt/report/CallSite.h"
 #include "devrt/stream/Stream.h"
 
@@ -52,7 +52,7 @@ private:
   const abi::Image &Image;
   const abi::Kernel &Kernel;
   const uint64_t *const Variables;
-  const std::shared_ptr<exec::KernelCode> Code;
+  mutable launch::KernelCode Code;
   const size_t ConstantSize;
   std::atomic<const void *> HostStub = nullptr;
   std::array<std::atomic<int>, cudaFuncAttributeMax> Settings{};

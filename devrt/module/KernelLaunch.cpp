@@ -2,7 +2,8 @@
 
 #include "devrt/device/Properties.h"
 #include "devrt/device/Settings.h"
-#include "devrt/nested/Family.h"
+#include "devrt/launch/Run.h"
+#include "devrt/module/Family.h"
 #include "devrt/report/Timeout.h"
 
 #include <algorithm>
@@ -63,23 +64,24 @@ KernelLaunch::KernelLaunch(const Function &Kernel, const LaunchShape &Shape, voi
     std::memcpy(Params.data() + Parameter.Offset, *Arguments++, Parameter.Size);
 }
 
-Operation::Result KernelLaunch::run() { return nested::Family::run(*this); }
+Operation::Result KernelLaunch::run() { return Family::run(*this); }
 
-Operation::Result KernelLaunch::runBlocks(nested::Family &Children) {
+Operation::Result KernelLaunch::runBlocks(Family &Children) {
   const report::RunningKernel Running(Kernel.kernel().DisplayName, Shape.Caller);
-  return resultOf(
-      exec::run({.Kernel = Kernel.Code.get(),
-                 .Grid = Shape.Grid,
-                 .Block = Shape.Block,
-                 .DynamicSharedSize = static_cast<uint32_t>(Shape.DynamicSharedSize),
-                 .Params = Params.data(),
-                 .Variables = Kernel.Variables,
-                 .StackLimit = StackLimit,
-                 .Cluster = Shape.Cluster,
-                 .IsCooperative = Shape.IsCooperative,
-                 .Multiprocessors = static_cast<uint32_t>(device::properties().multiProcessorCount),
-                 .Caller = Shape.Caller,
-                 .Children = &Children}));
+  return resultOf(launch::run(
+      Kernel.Code,
+      {.Kernel = &Kernel.kernel(),
+       .Grid = Shape.Grid,
+       .Block = Shape.Block,
+       .DynamicSharedSize = static_cast<uint32_t>(Shape.DynamicSharedSize),
+       .Params = Params.data(),
+       .Variables = Kernel.Variables,
+       .StackLimit = StackLimit,
+       .Cluster = Shape.Cluster,
+       .IsCooperative = Shape.IsCooperative,
+       .Multiprocessors = static_cast<uint32_t>(device::properties().multiProcessorCount),
+       .Caller = Shape.Caller,
+       .Children = &Children}));
 }
 
 } // namespace waste::module

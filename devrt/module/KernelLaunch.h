@@ -8,6 +8,8 @@
 
 namespace waste::module {
 
+class Family;
+
 class KernelLaunch final : public stream::Operation {
 public:
   /// Function::prepare checks the shape, and then makes one.
@@ -20,7 +22,7 @@ public:
     return "kernel '" + std::string(Kernel.kernel().DisplayName) + "'";
   }
   /// The kernel's own part of run, without the kernels that it launches.
-  Result runBlocks(nested::Family &Children);
+  Result runBlocks(Family &Children);
   /// Laid out by abi::Kernel::Parameters.
   std::span<const char> arguments() const override { return Params; }
 

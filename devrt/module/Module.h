@@ -2,9 +2,9 @@
 #pragma once
 
 #include "devrt/abi/KernelABI.h"
-#include "devrt/device/Devices.h"
 #include "devrt/memory/Allocation.h"
 #include "devrt/module/Function.h"
+#include "devrt/options/Devices.h"
 
 #include <memory>
 #include <mutex>

@@ -1,2 +1,1 @@
-target_sources(wasteRuntimeCore PRIVATE Family.cpp)
 target_sources(wasteRuntime PRIVATE Services.cpp)

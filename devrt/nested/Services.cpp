@@ -9,12 +9,12 @@
 #include "devrt/exec/KernelReports.h"
 #include "devrt/memory/Copy.h"
 #include "devrt/memory/DeviceView.h"
+#include "devrt/module/Family.h"
 #include "devrt/module/LaunchRules.h"
-#include "devrt/nested/Family.h"
 #include "headers/cuda_device_runtime_api.h"
 
 using namespace waste;
-using namespace waste::nested;
+using namespace waste::module;
 using __waste::DeviceQuery;
 
 namespace {

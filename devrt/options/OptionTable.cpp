@@ -141,7 +141,7 @@ OptionError setCard(std::string_view Value, RunOptions &Options) {
 
 OptionError setCpu(std::string_view Value, RunOptions &Options) {
   if (abi::parseCpuLevel(Value) == 0)
-    return "takes x86-64, x86-64-v2, x86-64-v3 or x86-64-v4";
+    return "takes " + abi::listCpuLevels();
   Options.Cpu = Value;
   return std::nullopt;
 }
@@ -219,7 +219,7 @@ constexpr auto Table = std::to_array<OptionInfo>({
      "Run blocks on N threads (default: one for each CPU that the process may use)",
      setNumber<&RunOptions::Workers, 1, 1024>},
     {"--cpu", "", "LEVEL",
-     "Run kernels with only the instructions of an x86-64 level, such as x86-64-v3", setCpu},
+     "Run kernels with only the instructions of an older CPU, such as x86-64-v3", setCpu},
     {"--cache-dir", "", "DIR",
      "Keep kernels compiled at run time in DIR (default: the user's cache folder)", setCacheDir},
     {"--cache-size", "", "BYTES",

@@ -40,7 +40,7 @@ struct RunOptions {
   int ErrorExitCode = 1;
   uint32_t PaddingSize = 32;
   uint8_t PaddingByte = 0xde;
-  std::string Cpu;      ///< Run kernels as on this x86-64 level; empty for the real CPU.
+  std::string Cpu;      ///< Run kernels as on this level; empty for the real CPU.
   std::string CacheDir; ///< Empty for the user's cache folder.
   uint64_t CacheSize = uint64_t{256} << 20;
   bool Profiles = false;

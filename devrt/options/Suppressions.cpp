@@ -1,6 +1,6 @@
 #include "devrt/options/Suppressions.h"
 
-#include "devrt/report/Kinds.h"
+#include "devrt/options/Kinds.h"
 
 #include <algorithm>
 #include <cerrno>

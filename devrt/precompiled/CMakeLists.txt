@@ -1,10 +1,11 @@
-target_sources(wasteRuntime PRIVATE ElfFile.cpp FatBinary.cpp Load.cpp Objects.cpp Registration.cpp)
+target_sources(wasteRuntime PRIVATE ElfFile.cpp FatBinary.cpp Load.cpp Objects.cpp)
 target_link_libraries(wasteRuntime PRIVATE wastePtx ${WASTE_LZ4} ${WASTE_ZSTD})
 
 # The dynamic loader gives this a C library of its own, and would load a C++ library as well.
 add_library(wasteHook MODULE ElfFile.cpp hook/Hook.cpp hook/Redirect.cpp)
 set_target_properties(wasteHook PROPERTIES OUTPUT_NAME wastecc_hook)
 target_compile_options(wasteHook PRIVATE -fno-exceptions)
+target_link_libraries(wasteHook PRIVATE wasteCpu)
 target_link_options(wasteHook PRIVATE LINKER:--as-needed)
 set(libraries wasteHook)
 

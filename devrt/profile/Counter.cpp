@@ -1,6 +1,5 @@
 #include "devrt/profile/Counter.h"
 
-#include "devrt/exec/KernelCode.h"
 #include "devrt/exec/Lanes.h"
 #include "devrt/exec/WarpLayout.h"
 #include "devrt/profile/Counts.h"
@@ -15,7 +14,7 @@ namespace {
 class Counter final : public exec::Observer {
 public:
   explicit Counter(const exec::Grid &Launch)
-      : Counted{Launch.Work.Kernel->Kernel.Name, Launch.Work.Kernel->Kernel.DisplayName, 1} {}
+      : Counted{Launch.Work.Kernel->Name, Launch.Work.Kernel->DisplayName, 1} {}
 
   ~Counter() override {
     for (auto &[Warp, Gatherer] : Gatherers)

@@ -9,8 +9,12 @@ namespace waste::ptx {
 namespace {
 
 bool isSystemHeader(std::string_view Path) {
-  constexpr std::string_view Folders[] = {"/usr/include/", "/usr/lib/", "/bin/../include/",
-                                          "/bin/..//include/", "/targets/x86_64-linux/include/"};
+  constexpr std::string_view Folders[] = {"/usr/include/",
+                                          "/usr/lib/",
+                                          "/bin/../include/",
+                                          "/bin/..//include/",
+                                          "/targets/x86_64-linux/include/",
+                                          "/targets/sbsa-linux/include/"};
   return std::ranges::any_of(Folders, [&](auto Folder) { return Path.find(Folder) != Path.npos; });
 }
 

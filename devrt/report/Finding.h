@@ -1,7 +1,7 @@
 // A fault in the user's program, as data.
 #pragma once
 
-#include "devrt/report/Kinds.h"
+#include "devrt/options/Kinds.h"
 
 #include <cstdint>
 #include <string>

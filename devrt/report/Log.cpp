@@ -1,10 +1,7 @@
 #include "devrt/report/Log.h"
 
-#include "devrt/debug/Debugger.h"
-#include "devrt/exec/Launch.h"
-#include "devrt/exec/Progress.h"
-#include "devrt/profile/Outputs.h"
 #include "devrt/report/ReportFile.h"
+#include "devrt/report/StatusLine.h"
 #include "devrt/report/TextPrinter.h"
 
 #include <algorithm>
@@ -15,6 +12,11 @@
 #include <string_view>
 #include <tuple>
 #include <unistd.h>
+
+/// cuda_gdb.py has a breakpoint here, which is called once a finding is printed.
+extern "C" [[gnu::noinline, gnu::visibility("default")]] void __wasteDebugFinding() {
+  asm volatile("nop" ::: "memory");
+}
 
 namespace waste::report {
 namespace {
@@ -27,6 +29,7 @@ struct Log {
   bool MustFail = false;
   pid_t Process = getpid(); ///< A forked child does not answer for its parent's faults.
   ReportFile File{runOptions().ReportFile};
+  OtherOutputs Others{};
 };
 
 Log &theLog() {
@@ -35,7 +38,7 @@ Log &theLog() {
 }
 
 void print(const std::string &Text) {
-  exec::eraseProgress();
+  eraseStatus();
   std::fwrite(Text.data(), 1, Text.size(), stderr);
 }
 
@@ -88,8 +91,8 @@ bool record(Log &State, const Finding &Found) {
 
 } // namespace
 
-void openLog() {
-  profile::nameOutputs();
+void openLog(const OtherOutputs &Others) {
+  theLog().Others = Others;
   if (!theLog().File.update({}))
     std::_Exit(EXIT_FAILURE);
 }
@@ -99,12 +102,12 @@ int closeLog(int Status) {
   if (State.Process != getpid())
     return Status;
   const std::lock_guard Guard(State.Lock);
-  exec::eraseProgress();
+  eraseStatus();
   for (const auto &[First, Count] : State.Entries)
     if (Count > 1)
       print(formatRepeats(First.What, First.Place, Count - 1, colorsOfStderr()));
   bool IsSaved = State.File.finish(State.Entries);
-  IsSaved &= profile::writeOutputs(State.Entries);
+  IsSaved &= State.Others.Write(State.Entries);
   if (Status != 0)
     return Status;
   if (State.MustFail)
@@ -118,7 +121,7 @@ int flushRun(int Status) {
   OnlyOne.lock();
   // Another thread may be blocked while it holds the stream.
   if (ftrylockfile(stdout) == 0) {
-    exec::flushPrintf();
+    theLog().Others.FlushPrintf();
     std::fflush(stdout);
   }
   return closeLog(Status);

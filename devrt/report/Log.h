@@ -3,6 +3,8 @@
 
 #include "devrt/report/Finding.h"
 
+#include <span>
+
 namespace waste::report {
 
 /// The first finding of a kind at a line.
@@ -14,11 +16,18 @@ struct LogEntry {
 /// Prints a shortcoming of wastecc's own that does not stop the program.
 void printWarning(const std::string &Text);
 
-/// Ends the process if the report file cannot be written.
-void openLog();
+/// What else a run must not lose, however it ends.
+struct OtherOutputs {
+  void (*FlushPrintf)();
+  /// Returns false if a file cannot be written.
+  bool (*Write)(std::span<const LogEntry> Findings);
+};
 
-/// Prints the counts of repeats and completes the report and the profile. Returns the status with
-/// which a program that means to exit with Status must exit.
+/// Ends the process if the report file cannot be written.
+void openLog(const OtherOutputs &Others);
+
+/// Prints the counts of repeats and completes the report and the other outputs. Returns the status
+/// with which a program that means to exit with Status must exit.
 int closeLog(int Status);
 
 /// Writes what the program has printed and closes the log, for a process that will not get to exit.

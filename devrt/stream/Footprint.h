@@ -2,6 +2,7 @@
 #pragma once
 
 #include "devrt/abi/KernelABI.h"
+#include "devrt/cpu/Cpu.h"
 #include "devrt/memory/Copy.h"
 #include "devrt/report/Finding.h"
 
@@ -13,7 +14,7 @@
 
 namespace waste::stream {
 
-constexpr uint64_t PageSize = 4096;
+using cpu::PageSize;
 
 /// Safe from many threads, once its boxes have been added.
 class Footprint {

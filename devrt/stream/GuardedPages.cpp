@@ -20,7 +20,6 @@ constexpr unsigned MostStepsPerPage = 48;
 /// Each claim allows this many more single steps, over all pages, up to the most.
 constexpr unsigned StepsPerClaim = 64, MostSteps = 1024;
 constexpr size_t LongestLog = size_t{1} << 16;
-constexpr greg_t TrapFlag = 0x100;
 constexpr int Open = PROT_READ | PROT_WRITE;
 
 uint64_t pageOf(uint64_t Address) { return Address - Address % PageSize; }
@@ -101,7 +100,7 @@ void onTrap(int Signal, siginfo_t *Info, void *Context) {
     }
     return;
   }
-  static_cast<ucontext_t *>(Context)->uc_mcontext.gregs[REG_EFL] &= ~TrapFlag;
+  cpu::stopStepping(*static_cast<ucontext_t *>(Context));
   const std::lock_guard Guard(All.Lock);
   for (; Stepped.Count != 0; --Stepped.Count)
     if (const uint64_t Page = Stepped.Pages[Stepped.Count - 1];
@@ -134,14 +133,6 @@ bool repeatsEarlierRead(const std::deque<HostAccess> &Log, const HostAccess &New
       return true;
   }
   return false;
-}
-
-/// Whether an x86 instruction has a lock prefix, or is an exchange, which needs none.
-bool isAtomicUpdate(const uint8_t *Code) {
-  constexpr uint8_t Lock = 0xf0, OperandSize = 0x66, Rex = 0x40, Exchange = 0x86;
-  while (*Code == OperandSize || (*Code & 0xf0) == Rex)
-    ++Code;
-  return *Code == Lock || (*Code & 0xfe) == Exchange;
 }
 
 void logAccess(State &All, const memory::Region &Range, HostAccess New) {
@@ -229,7 +220,7 @@ void forgetHostAccessesBefore(uint64_t When) {
 
 // This is not async-signal-safe, and need not be: neither the allocator nor the runtime touches a
 // guarded page while it holds a lock.
-bool admitHostAccess(uint64_t Address, bool IsWrite, ucontext_t &Context) {
+bool admitHostAccess(uint64_t Address, ucontext_t &Context) {
   if ((runOptions().Checks & CheckSync) == 0 || !memory::findNearest(Address))
     return false;
   const report::CallSite Place = report::CallSite::here();
@@ -243,22 +234,20 @@ bool admitHostAccess(uint64_t Address, bool IsWrite, ucontext_t &Context) {
     return Range && canBeGuarded(*Range) && protect(Page, Page + PageSize, Open);
   }
 
-  greg_t *Registers = Context.uc_mcontext.gregs;
+  const cpu::FaultingAccess Access = cpu::faultingAccess(Context);
   // A host that updates memory atomically means to share it.
-  if (memory::contains(Home->Range, Address) &&
-      !isAtomicUpdate(reinterpret_cast<const uint8_t *>(Registers[REG_RIP])))
+  if (memory::contains(Home->Range, Address) && !Access.IsAtomicUpdate)
     logAccess(All, Home->Range,
-              {Address, tick(), IsWrite, false, static_cast<uint64_t>(Registers[REG_RIP]), 0, Place,
+              {Address, tick(), Access.IsWrite, false, Access.Instruction, 0, Place,
                check::Step::running()});
   // Linux limits how many pieces a process's mappings may be split into.
   if (!protect(Page, Page + PageSize, Open))
     Home->open();
   const bool CanStep = All.StepsLeft != 0 && Stepped.Count < Stepped.Pages.size() &&
                        sigismember(&Context.uc_sigmask, SIGTRAP) == 0;
-  if (++Home->StepsOnPage[Page] < MostStepsPerPage && CanStep) {
+  if (++Home->StepsOnPage[Page] < MostStepsPerPage && CanStep && cpu::startStepping(Context)) {
     --All.StepsLeft;
     Stepped.Pages[Stepped.Count++] = Page;
-    Registers[REG_EFL] |= TrapFlag;
   }
   return true;
 }

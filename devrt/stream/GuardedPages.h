@@ -51,6 +51,6 @@ std::vector<HostAccess> polledAccesses();
 void forgetHostAccessesBefore(uint64_t When);
 
 /// For the SIGSEGV handler. True if the fault was on a guarded page, and the access may go on.
-bool admitHostAccess(uint64_t Address, bool IsWrite, ucontext_t &Context);
+bool admitHostAccess(uint64_t Address, ucontext_t &Context);
 
 } // namespace waste::stream

@@ -1,10 +1,10 @@
 #include "devrt/stream/Transfer.h"
 
 #include "devrt/check/Contents.h"
-#include "devrt/device/Devices.h"
 #include "devrt/memory/Describe.h"
 #include "devrt/memory/HostBuffers.h"
 #include "devrt/memory/Memory.h"
+#include "devrt/options/Devices.h"
 #include "devrt/report/HostFinding.h"
 #include "devrt/report/Wording.h"
 #include "devrt/stream/Footprint.h"

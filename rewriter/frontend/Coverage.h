@@ -1,8 +1,8 @@
 // --coverage: counts the arcs of host and device functions, for gcov.
 #pragma once
 
-#include "rewriter/Compile.h"
 #include "rewriter/frontend/Unit.h"
+#include "rewriter/job/Job.h"
 
 #include <map>
 

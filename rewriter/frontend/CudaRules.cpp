@@ -1,7 +1,7 @@
 #include "rewriter/frontend/CudaRules.h"
 
-#include "rewriter/Invocation.h"
 #include "rewriter/frontend/Spaces.h"
+#include "rewriter/job/Invocation.h"
 #include "rewriter/source/Annotations.h"
 #include "rewriter/source/Rewrite.h"
 

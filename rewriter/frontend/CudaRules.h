@@ -2,8 +2,8 @@
 // the IR, where the calls that C++ makes unasked are visible too.
 #pragma once
 
-#include "rewriter/Compile.h"
-#include "rewriter/Diagnostics.h"
+#include "rewriter/job/Diagnostics.h"
+#include "rewriter/job/Job.h"
 
 namespace clang {
 class ASTConsumer;

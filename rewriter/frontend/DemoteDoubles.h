@@ -1,8 +1,8 @@
 // GPUs before sm_13 have no double precision, and their compiler computed such values as floats.
 #pragma once
 
-#include "rewriter/Diagnostics.h"
 #include "rewriter/frontend/Unit.h"
+#include "rewriter/job/Diagnostics.h"
 
 namespace waste {
 

@@ -1,9 +1,9 @@
 // Follows device code to all that it uses, and deals with each use of something of the host's.
 #pragma once
 
-#include "rewriter/Compile.h"
-#include "rewriter/Diagnostics.h"
 #include "rewriter/frontend/Unit.h"
+#include "rewriter/job/Diagnostics.h"
+#include "rewriter/job/Job.h"
 
 #include "llvm/ADT/SetVector.h"
 

@@ -1,9 +1,9 @@
 // Makes the device module that rewriter/ir/DeviceModule.h describes out of a whole file's IR.
 #pragma once
 
-#include "rewriter/Compile.h"
-#include "rewriter/Diagnostics.h"
 #include "rewriter/frontend/Unit.h"
+#include "rewriter/job/Diagnostics.h"
+#include "rewriter/job/Job.h"
 
 namespace waste {
 

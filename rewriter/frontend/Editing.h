@@ -1,8 +1,8 @@
 // Looking at and editing IR in ways that both sides need.
 #pragma once
 
-#include "rewriter/Diagnostics.h"
-#include "rewriter/lower/SourcePlace.h"
+#include "rewriter/ir/SourcePlace.h"
+#include "rewriter/job/Diagnostics.h"
 
 namespace llvm {
 class Function;

@@ -11,9 +11,11 @@ using namespace llvm;
 namespace waste {
 namespace {
 
+/// AArch64 passes a small struct in whole registers, which may reach past its end.
 Value *addSlot(IRBuilderBase &Builder, const ParameterPassing &Parameter, const Twine &Name = "") {
-  AllocaInst *Slot =
-      Builder.CreateAlloca(ArrayType::get(Builder.getInt8Ty(), Parameter.Size), nullptr, Name);
+  constexpr unsigned RegisterSize = 8;
+  uint64_t Size = Parameter.InMemory ? Parameter.Size : alignTo(Parameter.Size, RegisterSize);
+  AllocaInst *Slot = Builder.CreateAlloca(ArrayType::get(Builder.getInt8Ty(), Size), nullptr, Name);
   Slot->setAlignment(Align(Parameter.Alignment));
   return Slot;
 }
@@ -93,9 +95,17 @@ Function &addKernelEntry(Function &Body, const KernelTraits &Kernel) {
     }
     for (unsigned Piece : Parameter.Pieces) {
       Type *Wanted = Body.getArg(Arguments.size())->getType();
-      Value *Stored = Builder.CreateAlignedLoad(
-          storedType(Wanted), byteOffset(Builder, Entry.getArg(0), Offset + Piece),
-          commonAlignment(Alignment, Piece));
+      Value *Source = byteOffset(Builder, Entry.getArg(0), Offset + Piece);
+      if (Piece + Body.getDataLayout().getTypeStoreSize(Wanted) > Parameter.Size) {
+        Value *Padded = addSlot(Builder, Parameter);
+        Builder.CreateMemSet(Padded, Builder.getInt8(0),
+                             Body.getDataLayout().getTypeStoreSize(Wanted), Alignment);
+        Builder.CreateMemCpy(Padded, Alignment, Source, commonAlignment(Alignment, Piece),
+                             Parameter.Size - Piece);
+        Source = Padded;
+      }
+      Value *Stored =
+          Builder.CreateAlignedLoad(storedType(Wanted), Source, commonAlignment(Alignment, Piece));
       Arguments.push_back(Builder.CreateTrunc(Stored, Wanted));
     }
     Offset += Parameter.Size;

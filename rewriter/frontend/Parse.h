@@ -1,8 +1,8 @@
 // Parses rewritten text as plain C++ and generates unoptimized IR for all of it.
 #pragma once
 
-#include "rewriter/Invocation.h"
 #include "rewriter/frontend/Unit.h"
+#include "rewriter/job/Invocation.h"
 
 namespace llvm {
 class LLVMContext;

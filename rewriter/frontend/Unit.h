@@ -44,7 +44,7 @@ struct VariableTraits {
   bool hasShadow() const { return Kind == Role::Device && Symbol.Space != SymbolSpace::Shared; }
 };
 
-/// How the x86-64 calling convention passes one of a kernel's parameters.
+/// How the calling convention passes one of a kernel's parameters.
 struct ParameterPassing {
   unsigned Size, Alignment;
   bool IsConst;

@@ -1,6 +1,6 @@
 // The form of device IR: what the front end makes, objects carry as bitcode, and lowering reads.
 //
-// A device module is unoptimized x86-64 IR with line tables, in which a kernel is a function of one
+// A device module is unoptimized CPU IR with line tables, in which a kernel is a function of one
 // thread. It holds kernels, device variables, and what those reach. It leaves undefined only:
 //   - the globals threadIdx, blockIdx, blockDim, gridDim and warpSize;
 //   - `extern __shared__` arrays;

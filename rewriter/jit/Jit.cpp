@@ -6,9 +6,9 @@
 #include "devrt/ptx/Image.h"
 #include "rewriter/ir/ModuleFile.h"
 #include "rewriter/jit/DiskCache.h"
-#include "rewriter/lower/Lower.h"
-#include "rewriter/lower/Target.h"
+#include "rewriter/pipeline/Lower.h"
 #include "rewriter/ptx/ModuleTranslator.h"
+#include "rewriter/target/Target.h"
 
 #include "llvm/Bitcode/BitcodeReader.h"
 #include "llvm/ExecutionEngine/Orc/CompileUtils.h"
@@ -16,7 +16,6 @@
 #include "llvm/ExecutionEngine/Orc/LLJIT.h"
 #include "llvm/ExecutionEngine/Orc/TargetProcess/JITLoaderGDB.h"
 #include "llvm/Support/FileSystem.h"
-#include "llvm/Support/TargetSelect.h"
 
 #include <dlfcn.h>
 #include <mutex>
@@ -47,7 +46,7 @@ std::string ownIdentity() {
 using Lowering = function_ref<Expected<std::unique_ptr<Module>>(LLVMContext &, Target &)>;
 
 StringRef cpuName(const abi::JitSettings &Settings) {
-  return abi::CpuLevelNames[Settings.CpuLevel - 1];
+  return abi::nameOfCpuLevel(Settings.CpuLevel);
 }
 
 Expected<std::unique_ptr<MemoryBuffer>> compile(Lowering Lower, const abi::JitSettings &Settings) {
@@ -73,7 +72,7 @@ Expected<orc::ExecutorAddr> link(std::unique_ptr<MemoryBuffer> Object,
   static orc::LLJIT *Jit = nullptr;
   static unsigned LibraryCount = 0;
   if (!Jit) {
-    InitializeNativeTarget();
+    initializeCodeGenerators();
     Expected<std::unique_ptr<orc::LLJIT>> Made = orc::LLJITBuilder().create();
     if (!Made)
       return Made.takeError();

@@ -1,9 +1,10 @@
 #include "rewriter/lower/Access.h"
 
 #include "rewriter/ir/DeviceModule.h"
+#include "rewriter/ir/Primitives.h"
+#include "rewriter/ir/RuntimeCalls.h"
+#include "rewriter/ir/StructCopies.h"
 #include "rewriter/lower/KernelCopy.h"
-#include "rewriter/lower/Primitives.h"
-#include "rewriter/lower/RuntimeCalls.h"
 #include "rewriter/lower/Steps.h"
 
 #include "llvm/Analysis/ValueTracking.h"
@@ -36,13 +37,6 @@ const Value *originOf(const Value *Pointer) {
   return Origins.size() == 1 ? Origins[0] : getUnderlyingObject(Pointer, 0);
 }
 
-/// A type-based alias tag is the one mark that SROA hands down to the pieces.
-MDNode *structCopyTag(LLVMContext &Context) {
-  MDBuilder Builder(Context);
-  MDNode *Type = Builder.createTBAAScalarTypeNode("struct copy", Builder.createTBAARoot("waste"));
-  return Builder.createTBAAStructTagNode(Type, Type, 0);
-}
-
 constexpr StringLiteral InBoundsMark = "waste.inbounds";
 
 } // namespace
@@ -58,21 +52,6 @@ bool isInBounds(const Instruction &I) { return I.getMetadata(InBoundsMark); }
 
 Value *windowAddress(IRBuilderBase &B, Value *Block, uint32_t Index) {
   return fieldAddress(B, Block, sizeof(abi::Block) + Index * sizeof(abi::Window));
-}
-
-void markStructCopies(Module &M) {
-  for (Function &F : M)
-    for (Instruction &I : instructions(F))
-      if (isa<MemTransferInst>(I))
-        markAsStructCopy(I);
-}
-
-void markAsStructCopy(Instruction &I) {
-  I.setMetadata(LLVMContext::MD_tbaa, structCopyTag(I.getContext()));
-}
-
-bool isStructCopy(const Instruction &I) {
-  return I.getMetadata(LLVMContext::MD_tbaa) == structCopyTag(I.getContext());
 }
 
 Use *accessedPointer(Instruction &I) {

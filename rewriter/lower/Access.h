@@ -22,10 +22,6 @@ llvm::Use *accessedPointer(llvm::Instruction &I);
 /// A local variable, a shared variable, or a kernel's parameters.
 bool isKnownObject(const llvm::Value &V);
 
-/// Whether I is, or is a piece of, the copy of a struct. markStructCopies must have run.
-bool isStructCopy(const llvm::Instruction &I);
-void markAsStructCopy(llvm::Instruction &I);
-
 /// Says that every thread's access is valid. Unless its object is known, Window holds it.
 void markInBounds(llvm::Instruction &I, uint32_t Window);
 void unmarkInBounds(llvm::Instruction &I);

@@ -1,7 +1,7 @@
 // The GPU's arithmetic, where it differs from what C++ on a CPU gives.
-#include "devrt/abi/CpuLevel.h"
 #include "rewriter/lower/MathCalls.h"
 #include "rewriter/lower/Steps.h"
+#include "rewriter/target/Target.h"
 
 #include "llvm/IR/IRBuilder.h"
 #include "llvm/IR/InstIterator.h"
@@ -83,11 +83,8 @@ Value *orderZeros(IRBuilderBase &B, IntrinsicInst &Extreme) {
                         B.Insert(Extreme.clone()));
 }
 
-/// The device library converts halves bit by bit, which a CPU with F16C does in one instruction.
+/// The device library converts halves bit by bit, which most CPUs do in one instruction.
 Value *convertHalf(IRBuilderBase &B, CallInst &Call) {
-  StringRef Cpu = Call.getFunction()->getFnAttribute("target-cpu").getValueAsString();
-  if (abi::parseCpuLevel(Cpu) < abi::Avx2Level)
-    return nullptr;
   StringRef Callee = Call.getCalledOperand()->getName();
   if (Callee == "__waste_from_half") {
     Value *Bits = B.CreateTrunc(Call.getOperand(0), B.getInt16Ty());
@@ -160,7 +157,7 @@ bool isSingle(const Value &V) { return V.getType()->getScalarType()->isFloatTy()
 
 } // namespace
 
-void defineArithmetic(Function &F) {
+void defineArithmetic(Function &F, const Target &Cpu) {
   for (Instruction &I : make_early_inc_range(instructions(F))) {
     IRBuilder<> B(&I);
     Value *Defined = nullptr;
@@ -173,7 +170,7 @@ void defineArithmetic(Function &F) {
     else if (match(&I,
                    m_CombineOr(m_Intrinsic<Intrinsic::minnum>(), m_Intrinsic<Intrinsic::maxnum>())))
       Defined = orderZeros(B, cast<IntrinsicInst>(I));
-    else if (auto *Call = dyn_cast<CallInst>(&I))
+    else if (auto *Call = dyn_cast<CallInst>(&I); Call && Cpu.Has.ConvertsHalves)
       Defined = convertHalf(B, *Call);
     if (Defined) {
       I.replaceAllUsesWith(Defined);

@@ -124,7 +124,7 @@ void storeInPieces(IRBuilderBase &B, const StoreInst &Store, Value *Data, uint64
   });
 }
 
-/// The x86-64 calling convention leaves casts such as i64 to <2 x float> behind.
+/// Calling conventions leave casts such as i64 to <2 x float> behind.
 Value *castInPieces(IRBuilderBase &B, BitCastInst &Cast) {
   IntegerType *Bits = B.getIntNTy(Cast.getType()->getPrimitiveSizeInBits());
   Value *Source = Cast.getOperand(0), *Packed = ConstantInt::get(Bits, 0);

@@ -1,6 +1,6 @@
 // To C++, threadIdx is an object that can be copied or bound to a reference. Each function gets a
 // local one, filled from the special registers, which the optimizer then takes apart.
-#include "rewriter/lower/Primitives.h"
+#include "rewriter/ir/Primitives.h"
 #include "rewriter/lower/Steps.h"
 
 #include "devrt/abi/KernelABI.h"

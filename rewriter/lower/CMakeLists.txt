@@ -13,16 +13,12 @@ add_library(wasteLower STATIC
   InlineMath.cpp
   KernelCopy.cpp
   LibraryCalls.cpp
-  Lower.cpp
   MathCalls.cpp
   Normalize.cpp
   Offsets.cpp
-  Primitives.cpp
   Program.cpp
   Records.cpp
   ScalarCode.cpp
-  SourcePlace.cpp
-  Target.cpp
   Variables.cpp)
 target_link_libraries(wasteLower PUBLIC wasteIR)
 target_precompile_headers(wasteLower PRIVATE

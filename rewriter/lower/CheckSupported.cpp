@@ -1,5 +1,5 @@
 #include "rewriter/ir/DeviceModule.h"
-#include "rewriter/lower/SourcePlace.h"
+#include "rewriter/ir/SourcePlace.h"
 #include "rewriter/lower/Steps.h"
 #include "rewriter/ptx/Steps.h"
 

@@ -1,7 +1,7 @@
 #include "rewriter/lower/Contention.h"
 
+#include "rewriter/ir/Primitives.h"
 #include "rewriter/lower/Access.h"
-#include "rewriter/lower/Primitives.h"
 
 #include "llvm/ADT/SetVector.h"
 #include "llvm/Analysis/ValueTracking.h"

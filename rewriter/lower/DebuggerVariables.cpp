@@ -4,7 +4,7 @@
 // others run.
 #include "rewriter/lower/DebuggerVariables.h"
 
-#include "rewriter/lower/RuntimeCalls.h"
+#include "rewriter/ir/RuntimeCalls.h"
 
 #include "llvm/ADT/SetVector.h"
 #include "llvm/ADT/StringSet.h"

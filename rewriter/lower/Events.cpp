@@ -3,11 +3,12 @@
 // This comes before any pass that moves or merges memory accesses, and an event is a call that may
 // touch all memory. So the checks see each access where it was written. What the checks need to
 // know of the program's text is worked out here, and goes in the event's site.
+#include "rewriter/ir/Primitives.h"
+#include "rewriter/ir/SourcePlace.h"
+#include "rewriter/ir/StructCopies.h"
 #include "rewriter/lower/Access.h"
 #include "rewriter/lower/Contention.h"
-#include "rewriter/lower/Primitives.h"
 #include "rewriter/lower/Program.h"
-#include "rewriter/lower/SourcePlace.h"
 #include "rewriter/lower/Steps.h"
 
 #include "llvm/ADT/PostOrderIterator.h"

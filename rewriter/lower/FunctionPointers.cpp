@@ -2,8 +2,8 @@
 // another engine, from the JIT, with its own copy of every function. So a pointer is a number that
 // depends only on the module, and an indirect call is a switch over the functions of its type.
 // That also completes the call graph, lets virtual calls inline, and makes a bad pointer a report.
-#include "rewriter/lower/Primitives.h"
-#include "rewriter/lower/RuntimeCalls.h"
+#include "rewriter/ir/Primitives.h"
+#include "rewriter/ir/RuntimeCalls.h"
 #include "rewriter/lower/Steps.h"
 
 #include "llvm/IR/InstIterator.h"

@@ -1,7 +1,7 @@
 // The vectorizer sees one function, and what stays a call runs a lane at a time. So we inline far
 // more than a CPU compiler would: callees first, each tidied before it is copied.
 #include "rewriter/lower/Steps.h"
-#include "rewriter/lower/Target.h"
+#include "rewriter/target/Target.h"
 
 #include "llvm/ADT/SCCIterator.h"
 #include "llvm/Analysis/CallGraph.h"

@@ -1,8 +1,8 @@
 #include "rewriter/lower/KernelCopy.h"
 
-#include "rewriter/lower/Primitives.h"
-#include "rewriter/lower/RuntimeCalls.h"
-#include "rewriter/lower/SourcePlace.h"
+#include "rewriter/ir/Primitives.h"
+#include "rewriter/ir/RuntimeCalls.h"
+#include "rewriter/ir/SourcePlace.h"
 #include "rewriter/lower/Steps.h"
 
 #include "llvm/ADT/SetVector.h"

@@ -1,6 +1,6 @@
 #include "rewriter/ir/DeviceModule.h"
-#include "rewriter/lower/Primitives.h"
-#include "rewriter/lower/RuntimeCalls.h"
+#include "rewriter/ir/Primitives.h"
+#include "rewriter/ir/RuntimeCalls.h"
 #include "rewriter/lower/Steps.h"
 
 #include "llvm/ADT/StringSwitch.h"

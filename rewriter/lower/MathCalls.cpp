@@ -1,6 +1,5 @@
 #include "rewriter/lower/MathCalls.h"
 
-#include "devrt/abi/CpuLevel.h"
 #include "devrt/abi/KernelABI.h"
 #include "rewriter/lower/InlineMath.h"
 
@@ -43,28 +42,15 @@ const SleefFunction *sleefFunctionOf(const Instruction &I) {
   return Found == std::end(SleefFunctions) ? nullptr : Found;
 }
 
-struct InstructionSet {
-  unsigned VectorBits;
-  StringLiteral VectorSuffix, ScalarSuffix;
-};
-
-InstructionSet instructionSetOf(unsigned CpuLevel) {
-  if (CpuLevel == abi::Avx512Level)
-    return {512, "avx512f", "purecfma"};
-  if (CpuLevel == abi::Avx2Level)
-    return {256, "avx2", "purecfma"};
-  return {128, "sse2", "purec"};
-}
-
 Value *emitCall(IRBuilderBase &B, const SleefFunction &Row, ArrayRef<Value *> Arguments,
-                unsigned CpuLevel, bool Coarse) {
-  InstructionSet Set = instructionSetOf(CpuLevel);
+                const Target &Cpu, bool Coarse) {
+  StringRef ScalarSuffix = Cpu.Has.FusesMultiplyAdds ? "purecfma" : "purec";
   Type *Real = Arguments[0]->getType()->getScalarType();
   bool IsVector = Arguments[0]->getType()->isVectorTy();
-  unsigned Width = IsVector ? Set.VectorBits / Real->getScalarSizeInBits() : 1;
+  unsigned Width = IsVector ? Cpu.Has.VectorBits / Real->getScalarSizeInBits() : 1;
   std::string Name = formatv("Sleef_{0}{1}{2}_{3}{4}", Row.Name, Real->isFloatTy() ? 'f' : 'd',
                              Width, Coarse && Real->isFloatTy() ? Row.Coarse : Row.Precise,
-                             IsVector ? Set.VectorSuffix : Set.ScalarSuffix);
+                             IsVector ? Cpu.Has.SleefSuffix : ScalarSuffix);
 
   Type *Piece = IsVector ? FixedVectorType::get(Real, Width) : Real;
   FunctionCallee Callee = B.GetInsertBlock()->getModule()->getOrInsertFunction(
@@ -126,15 +112,15 @@ Value *overWholeRange(IRBuilderBase &B, StringRef Name, Value *X,
 bool isSleefCall(const Instruction &I) { return sleefFunctionOf(I) != nullptr; }
 
 Value *callSleef(IRBuilderBase &B, const CallInst &Original, ArrayRef<Value *> Arguments,
-                 unsigned CpuLevel, bool Coarse) {
+                 const Target &Cpu, bool Coarse) {
   const SleefFunction &Row = *sleefFunctionOf(Original);
   for (auto [Name, Emit] : InlineFunctions)
-    if (Row.Name == Name && Original.getType()->isFloatTy() && CpuLevel >= abi::Avx2Level)
+    if (Row.Name == Name && Original.getType()->isFloatTy() && Cpu.Has.FusesMultiplyAdds)
       return Emit(B, Arguments[0]);
   if (Arguments.size() > 1)
-    return emitCall(B, Row, Arguments, CpuLevel, Coarse);
+    return emitCall(B, Row, Arguments, Cpu, Coarse);
   return overWholeRange(B, Row.Name, Arguments[0],
-                        [&](Value *X) { return emitCall(B, Row, X, CpuLevel, Coarse); });
+                        [&](Value *X) { return emitCall(B, Row, X, Cpu, Coarse); });
 }
 
 } // namespace waste

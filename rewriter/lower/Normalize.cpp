@@ -1,5 +1,5 @@
 #include "rewriter/ir/DeviceModule.h"
-#include "rewriter/lower/Primitives.h"
+#include "rewriter/ir/Primitives.h"
 #include "rewriter/lower/Steps.h"
 
 #include "llvm/IR/AttributeMask.h"

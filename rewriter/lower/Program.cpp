@@ -1,5 +1,6 @@
 #include "rewriter/lower/Program.h"
 
+#include "rewriter/ir/StructCopies.h"
 #include "rewriter/lower/Steps.h"
 #include "rewriter/ptx/Steps.h"
 
@@ -79,7 +80,7 @@ Error Program::prepare(StringRef OnlyKernel) {
 
   for (Function *F : reachableFunctions(Kernels)) {
     Cpu.claim(*F);
-    defineArithmetic(*F);
+    defineArithmetic(*F, Cpu);
   }
   markStructCopies(M);
   inlineCalls(M, Cpu, Options.Debug ? "" : Way.RaisesEvents ? TidyLocals : Tidy);

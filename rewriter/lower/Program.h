@@ -5,8 +5,8 @@
 #include "devrt/abi/JitABI.h"
 #include "rewriter/ir/DeviceModule.h"
 #include "rewriter/lower/Records.h"
-#include "rewriter/lower/Target.h"
 #include "rewriter/lower/Variables.h"
+#include "rewriter/target/Target.h"
 
 namespace waste {
 

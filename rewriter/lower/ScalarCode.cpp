@@ -1,10 +1,10 @@
 #include "rewriter/lower/ScalarCode.h"
 
+#include "rewriter/ir/Primitives.h"
+#include "rewriter/ir/RuntimeCalls.h"
 #include "rewriter/lower/Access.h"
 #include "rewriter/lower/DebuggerVariables.h"
 #include "rewriter/lower/MathCalls.h"
-#include "rewriter/lower/Primitives.h"
-#include "rewriter/lower/RuntimeCalls.h"
 
 #include "llvm/IR/DebugInfo.h"
 #include "llvm/IR/InlineAsm.h"
@@ -96,7 +96,7 @@ private:
   Value *lowerCall(CallInst &Call) {
     const Program &Whole = Kernel.program();
     if (isSleefCall(Call))
-      return callSleef(B, Call, SmallVector<Value *>(Call.args()), Whole.Cpu.level(),
+      return callSleef(B, Call, SmallVector<Value *>(Call.args()), Whole.Cpu,
                        Whole.Options.FastMath);
     if (Function *Callee = Call.getCalledFunction(); Callee && !Callee->isDeclaration())
       WASTE_CALL(B, __wasteCheckStack, Kernel.site(Call));

@@ -24,10 +24,7 @@ void lowerLibraryCalls(llvm::Module &M);
 void lowerFunctionPointers(llvm::Module &M);
 
 /// Defines shifts, divisions and float-to-integer conversions for all inputs, as the GPU does.
-void defineArithmetic(llvm::Function &F);
-
-/// Lets later steps know the pieces of a struct's copy when the optimizer has taken it apart.
-void markStructCopies(llvm::Module &M);
+void defineArithmetic(llvm::Function &F, const Target &Cpu);
 
 /// Inlines all that is not recursive or huge, and runs the passes Tidy on each function. With no
 /// passes, it inlines only `always_inline` functions.

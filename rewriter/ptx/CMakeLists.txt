@@ -1,7 +1,7 @@
 set(bitcode ${CMAKE_CURRENT_BINARY_DIR}/Operations.bc)
 add_custom_command(
   OUTPUT ${bitcode}
-  COMMAND ${LLVM_TOOLS_BINARY_DIR}/clang++ -std=c++20 -O2 -fPIC -fno-exceptions -fno-math-errno
+  COMMAND ${LLVM_TOOLS_BINARY_DIR}/clang++ ${WASTE_CLANG_TARGET} -std=c++20 -O2 -fPIC -fno-exceptions -fno-math-errno
           -ffp-contract=off -fno-jump-tables -fno-slp-vectorize -fno-vectorize -fno-strict-aliasing
           -I${PROJECT_SOURCE_DIR} -MD -MF ${bitcode}.d -emit-llvm -c -o ${bitcode}
           ${CMAKE_CURRENT_SOURCE_DIR}/OperationBitcode.cpp

@@ -27,7 +27,9 @@ void OperationLibrary::link() {
   cantFail(Library->materializeMetadata());
   if (NamedMDNode *Flags = Library->getModuleFlagsMetadata())
     Flags->eraseFromParent();
+  // Its functions take and give only numbers, so they suit any processor.
   Library->setTargetTriple(User.getTargetTriple());
+  Library->setDataLayout(User.getDataLayout());
   if (Linker::linkModules(User, std::move(Library), Linker::LinkOnlyNeeded))
     report_fatal_error("cannot link the operations of PTX");
 }

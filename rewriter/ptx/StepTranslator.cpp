@@ -1,8 +1,8 @@
 #include "rewriter/ptx/StepTranslator.h"
 
 #include "rewriter/ir/DeviceModule.h"
-#include "rewriter/lower/Access.h"
-#include "rewriter/lower/Primitives.h"
+#include "rewriter/ir/Primitives.h"
+#include "rewriter/ir/StructCopies.h"
 
 using namespace llvm;
 

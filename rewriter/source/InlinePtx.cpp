@@ -1,8 +1,8 @@
-// Clang checks an `asm` statement against the target, which here is x86-64:
+// Clang checks an `asm` statement against the target, which here is the CPU:
 //
 //   asm("mov.u64 %0, %clock64;" : "=l"(t))    =>    asm("mov.u64 %0, %%clock64;" : "=r"(t))
 //
-// The types of the operands still tell the registers' widths. Real x86 assembly is left alone.
+// The types of the operands still tell the registers' widths. The CPU's own assembly is left alone.
 #include "rewriter/source/Rewrite.h"
 
 #include "llvm/ADT/StringExtras.h"

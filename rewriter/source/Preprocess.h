@@ -1,7 +1,7 @@
 // Preprocesses a CUDA file, once for each side if the sides differ.
 #pragma once
 
-#include "rewriter/Invocation.h"
+#include "rewriter/job/Invocation.h"
 #include "rewriter/source/Token.h"
 
 namespace waste {

@@ -1,7 +1,7 @@
 // Turns preprocessed CUDA into plain C++.
 #pragma once
 
-#include "rewriter/Diagnostics.h"
+#include "rewriter/job/Diagnostics.h"
 #include "rewriter/source/Token.h"
 
 namespace waste {
@@ -15,7 +15,7 @@ void rewriteLaunches(TokenizedSource &Source, Diagnostics &Diags);
 /// Execution and memory spaces become attributes.
 void rewriteQualifiers(TokenizedSource &Source);
 
-/// Inline PTX becomes an `asm` statement that Clang accepts for x86-64.
+/// Inline PTX becomes an `asm` statement that Clang accepts for the CPU.
 void rewriteInlinePtx(TokenizedSource &Source);
 
 /// `texture<` and `surface<` name our templates, if the file declares old CUDA's references.

@@ -14,9 +14,9 @@
 // its frame, and the earliest turn of a loop that any warp waits for goes before the next barrier.
 #include "rewriter/vectorize/BarrierLoops.h"
 
+#include "rewriter/ir/Primitives.h"
+#include "rewriter/ir/RuntimeCalls.h"
 #include "rewriter/lower/Access.h"
-#include "rewriter/lower/Primitives.h"
-#include "rewriter/lower/RuntimeCalls.h"
 #include "rewriter/vectorize/Vectorize.h"
 #include "rewriter/vectorize/WarpBuilder.h"
 

@@ -1,7 +1,7 @@
 // Turns the barriers of a warp's code into loops over the block's warps.
 #pragma once
 
-#include "rewriter/lower/Target.h"
+#include "rewriter/target/Target.h"
 
 #include <optional>
 

@@ -12,7 +12,7 @@ namespace waste {
 namespace {
 
 Value *callMath(WarpBuilder &B, CallInst &Call, ArrayRef<Value *> Arguments) {
-  return callSleef(B, Call, Arguments, B.cpuLevel(), B.Kernel.program().Options.FastMath);
+  return callSleef(B, Call, Arguments, B.cpu(), B.Kernel.program().Options.FastMath);
 }
 
 Value *emitRow(WarpBuilder &B, Instruction &I, unsigned Row) {

@@ -4,7 +4,7 @@
 // they brought for its phis. An edge adds to the inbox of its target, and a block begins by taking
 // what is in its own. Promoting the inboxes to registers afterwards yields the phis of the new
 // control flow, which would be hard to place directly.
-#include "rewriter/lower/RuntimeCalls.h"
+#include "rewriter/ir/RuntimeCalls.h"
 #include "rewriter/vectorize/Parts.h"
 #include "rewriter/vectorize/WarpBuilder.h"
 

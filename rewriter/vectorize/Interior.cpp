@@ -10,9 +10,9 @@
 // and reports any fault, so a wrong guess costs only time.
 #include "rewriter/vectorize/Interior.h"
 
+#include "rewriter/ir/Primitives.h"
+#include "rewriter/ir/RuntimeCalls.h"
 #include "rewriter/lower/Access.h"
-#include "rewriter/lower/Primitives.h"
-#include "rewriter/lower/RuntimeCalls.h"
 #include "rewriter/vectorize/Intervals.h"
 
 #include "llvm/ADT/DepthFirstIterator.h"

@@ -1,6 +1,6 @@
 #include "rewriter/vectorize/Interleaving.h"
 
-#include "rewriter/lower/Primitives.h"
+#include "rewriter/ir/Primitives.h"
 
 #include "llvm/Transforms/Utils/BasicBlockUtils.h"
 

@@ -1,8 +1,8 @@
 #include "rewriter/vectorize/Intervals.h"
 
+#include "rewriter/ir/Primitives.h"
+#include "rewriter/ir/RuntimeCalls.h"
 #include "rewriter/lower/Access.h"
-#include "rewriter/lower/Primitives.h"
-#include "rewriter/lower/RuntimeCalls.h"
 #include "rewriter/vectorize/Shapes.h"
 
 #include "llvm/Analysis/ValueTracking.h"

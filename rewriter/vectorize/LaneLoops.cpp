@@ -1,5 +1,5 @@
 // What has no vector form runs in a loop over the active lanes. Vectors pass through the stack.
-#include "rewriter/lower/RuntimeCalls.h"
+#include "rewriter/ir/RuntimeCalls.h"
 #include "rewriter/vectorize/Parts.h"
 #include "rewriter/vectorize/WarpBuilder.h"
 

@@ -1,8 +1,8 @@
 #include "rewriter/vectorize/Legality.h"
 
+#include "rewriter/ir/Primitives.h"
+#include "rewriter/ir/SourcePlace.h"
 #include "rewriter/lower/Access.h"
-#include "rewriter/lower/Primitives.h"
-#include "rewriter/lower/SourcePlace.h"
 
 #include "llvm/ADT/SetVector.h"
 #include "llvm/IR/Dominators.h"

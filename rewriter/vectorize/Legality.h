@@ -1,8 +1,8 @@
 // What a warp that runs as one cannot do, and what it needs from the scheduler.
 #pragma once
 
+#include "rewriter/ir/SourceMessage.h"
 #include "rewriter/lower/KernelCopy.h"
-#include "rewriter/lower/Lower.h"
 #include "rewriter/vectorize/Shapes.h"
 
 namespace waste {

@@ -1,7 +1,7 @@
 #include "rewriter/vectorize/Prefetches.h"
 
+#include "rewriter/ir/Primitives.h"
 #include "rewriter/lower/Access.h"
-#include "rewriter/lower/Primitives.h"
 
 #include "llvm/Analysis/ValueTracking.h"
 #include "llvm/IR/GetElementPtrTypeIterator.h"

@@ -1,9 +1,9 @@
 #include "rewriter/vectorize/Shapes.h"
 
+#include "rewriter/ir/Primitives.h"
 #include "rewriter/lower/Access.h"
 #include "rewriter/lower/KernelCopy.h"
 #include "rewriter/lower/MathCalls.h"
-#include "rewriter/lower/Primitives.h"
 
 #include "llvm/Analysis/ValueTracking.h"
 #include "llvm/IR/GetElementPtrTypeIterator.h"

@@ -4,7 +4,7 @@
 // the fields of a struct, the turns of an unrolled loop, the points of a stencil. All groups are
 // checked first, each as one range. If they pass, the stretch runs with no further check; if not, a
 // second copy of it runs, in which the runtime does each of those accesses.
-#include "rewriter/lower/Primitives.h"
+#include "rewriter/ir/Primitives.h"
 #include "rewriter/vectorize/WarpAccesses.h"
 
 #include "llvm/IR/IntrinsicInst.h"

@@ -1,6 +1,6 @@
 #include "rewriter/vectorize/Vectorize.h"
 
-#include "rewriter/lower/Primitives.h"
+#include "rewriter/ir/Primitives.h"
 #include "rewriter/vectorize/BarrierLoops.h"
 #include "rewriter/vectorize/Interior.h"
 #include "rewriter/vectorize/Interleaving.h"
@@ -103,7 +103,7 @@ Vectorized vectorizeBody(KernelCopy &Kernel, Function &Body, unsigned RowWidth, 
       return EngineCode{Entry, RowWidth, Flags ^ (abi::HasBarriers | abi::LoopsOverWarps),
                         *FrameSize};
     }
-  switchFibersAtBarriers(*Entry, Flags, Whole.Cpu.level());
+  switchFibersAtBarriers(*Entry, Flags, Whole.Cpu);
   return EngineCode{Entry, RowWidth, Flags};
 }
 

@@ -1,8 +1,8 @@
 // Turns a function of one thread into a function of a warp, with a vector lane for each thread.
 #pragma once
 
+#include "rewriter/ir/SourceMessage.h"
 #include "rewriter/lower/KernelCopy.h"
-#include "rewriter/lower/Lower.h"
 
 #include <variant>
 

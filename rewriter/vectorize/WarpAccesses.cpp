@@ -9,8 +9,7 @@
 // have one size is interleaved by lane, so that `a[i]` with a uniform i is one vector too.
 #include "rewriter/vectorize/WarpAccesses.h"
 
-#include "devrt/abi/CpuLevel.h"
-#include "rewriter/lower/RuntimeCalls.h"
+#include "rewriter/ir/RuntimeCalls.h"
 #include "rewriter/vectorize/Parts.h"
 
 #include "llvm/Analysis/VectorUtils.h"
@@ -416,8 +415,8 @@ private:
       B.CreateAlignedStore(Elements, To, A.Alignment);
       return nullptr;
     };
-    // Before AVX-512, masked stores are slow or missing. No other worker writes a known object.
-    if (B.cpuLevel() == abi::Avx512Level || (!A.Object && !IsDense)) {
+    // Where masked stores are slow or missing, blend. No other worker writes a known object.
+    if (B.cpu().Has.HasFastMaskedStores || (!A.Object && !IsDense)) {
       StoreMasked();
     } else if (A.Object) {
       Elements = B.CreateSelect(Wanted, Elements,

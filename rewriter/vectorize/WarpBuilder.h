@@ -31,7 +31,7 @@ public:
   Prefetches Ahead;
   bool HasFullWarps = false;
 
-  unsigned cpuLevel() const { return Kernel.program().Cpu.level(); }
+  const Target &cpu() const { return Kernel.program().Cpu; }
   unsigned rowsOf(const llvm::Value *V) const {
     return Values.of(V).RowsDiffer ? Values.rowCount() : 1;
   }
@@ -97,7 +97,7 @@ void emitInstructions(WarpBuilder &B, llvm::BasicBlock &Block);
 
 /// Leaves the block's barriers as calls of the primitive, to become loops or switches.
 void emitPrimitive(WarpBuilder &B, llvm::CallInst &Call);
-void switchFibersAtBarriers(llvm::Function &Entry, uint32_t Flags, unsigned CpuLevel);
+void switchFibersAtBarriers(llvm::Function &Entry, uint32_t Flags, const Target &Cpu);
 
 /// Runs Body for each active lane in turn, with that lane's values of Operands. Defines I as what
 /// Body returns.

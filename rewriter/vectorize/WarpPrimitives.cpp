@@ -1,15 +1,11 @@
 // Special registers, barriers and warp functions, for a warp that runs as one.
-#include "devrt/abi/CpuLevel.h"
-#include "rewriter/lower/Primitives.h"
-#include "rewriter/lower/RuntimeCalls.h"
+#include "rewriter/ir/Primitives.h"
+#include "rewriter/ir/RuntimeCalls.h"
 #include "rewriter/vectorize/Parts.h"
 #include "rewriter/vectorize/WarpBuilder.h"
 
 #include "llvm/Analysis/VectorUtils.h"
-#include "llvm/IR/InlineAsm.h"
 #include "llvm/IR/InstIterator.h"
-#include "llvm/IR/IntrinsicsX86.h"
-#include "llvm/Support/FormatVariadic.h"
 
 using namespace llvm;
 
@@ -40,33 +36,6 @@ void emitThreadRegister(WarpBuilder &B, CallInst &Call) {
     Result.Rows.push_back(Base);
   }
   B.define(&Call, std::move(Result));
-}
-
-/// Hands the CPU to the next warp of the ring, as devrt/exec/WarpFibers.cpp does. It claims to
-/// destroy every register, so the compiler saves just the live ones.
-void emitSwitchToNextWarp(IRBuilderBase &B, Value *Warp, unsigned CpuLevel) {
-  std::string Text = formatv("leaq 1f(%rip), %rax\n"
-                             "movq %rsp, {0}(%rdi)\n"
-                             "movq %rbp, {1}(%rdi)\n"
-                             "movq %rax, {2}(%rdi)\n"
-                             "movq {3}(%rdi), %rdi\n"
-                             "movq {0}(%rdi), %rsp\n"
-                             "movq {1}(%rdi), %rbp\n"
-                             "jmpq *{2}(%rdi)\n"
-                             "1:",
-                             offsetof(abi::Warp, StackPointer), offsetof(abi::Warp, FramePointer),
-                             offsetof(abi::Warp, ResumeAt), offsetof(abi::Warp, Next));
-  std::string Constraints = "={di},0,~{ax},~{bx},~{cx},~{dx},~{si},~{flags},~{memory}";
-  auto Destroy = [&](StringRef Family, unsigned First, unsigned End) {
-    for (unsigned Number = First; Number < End; ++Number)
-      Constraints += (",~{" + Family + Twine(Number) + "}").str();
-  };
-  bool HasAvx512 = CpuLevel == abi::Avx512Level;
-  Destroy("r", 8, 16);
-  Destroy("xmm", 0, HasAvx512 ? 32 : 16);
-  Destroy("k", 0, HasAvx512 ? 8 : 0);
-  auto *Signature = FunctionType::get(B.getPtrTy(), B.getPtrTy(), false);
-  B.CreateCall(InlineAsm::get(Signature, Text, Constraints, true), Warp);
 }
 
 void emitBarrier(WarpBuilder &B) { createPrimitive(B, Primitive::Barrier); }
@@ -116,19 +85,8 @@ Value *permute(WarpBuilder &B, Value *Data, Value *Sources) {
       Fixed && ShuffleVectorInst::isValidOperands(Data, Data, Fixed))
     return B.CreateShuffleVector(Data, Data, Fixed);
 
-  // LLVM has no portable permutation by a variable.
-  if (B.cpuLevel() == abi::Avx512Level) {
-    constexpr unsigned Half = abi::WarpSize / 2;
-    auto HalfOf = [&](Value *Vector, unsigned First) {
-      return B.CreateShuffleVector(Vector, createSequentialMask(First, Half, 0));
-    };
-    Value *Low = HalfOf(Data, 0), *High = HalfOf(Data, Half);
-    SmallVector<Value *> Halves;
-    for (unsigned First : {0U, Half})
-      Halves.push_back(B.CreateIntrinsic(Intrinsic::x86_avx512_vpermi2var_d_512, {},
-                                         {Low, HalfOf(Sources, First), High}));
-    return concatenateVectors(B, Halves);
-  }
+  if (Value *Permuted = B.cpu().emitPermutation(B, Data, Sources))
+    return Permuted;
   Value *Array = B.scratch(0, Data->getType());
   B.CreateAlignedStore(Data, Array, Align(64));
   return B.CreateMaskedGather(Data->getType(), B.CreateGEP(B.getInt32Ty(), Array, Sources),
@@ -160,7 +118,7 @@ void emitBallot(WarpBuilder &B, CallInst &Call) {
 
 } // namespace
 
-void switchFibersAtBarriers(Function &Entry, uint32_t Flags, unsigned CpuLevel) {
+void switchFibersAtBarriers(Function &Entry, uint32_t Flags, const Target &Cpu) {
   for (Instruction &I : make_early_inc_range(instructions(Entry))) {
     std::optional<Primitive> Kind = primitiveCalledBy(I);
     if (Kind == Primitive::Interleave)
@@ -171,7 +129,7 @@ void switchFibersAtBarriers(Function &Entry, uint32_t Flags, unsigned CpuLevel) 
     if (Flags & abi::HasWaits)
       WASTE_CALL(B, __wasteWarpBarrier, Entry.getArg(1));
     else
-      emitSwitchToNextWarp(B, Entry.getArg(1), CpuLevel);
+      Cpu.emitSwitchToNextWarp(B, Entry.getArg(1));
     I.eraseFromParent();
   }
 }

@@ -41,6 +41,9 @@ void run(const char *name, Kernel *kernel, dim3 grid, dim3 block, int n) {
 BLOCKS = [(32, 1, 1), (64, 1, 1), (128, 1, 1), (100, 1, 1), (7, 1, 1), (16, 4, 1), (16, 3, 1),
           (8, 8, 2), (32, 3, 1), (64, 2, 1), (5, 3, 3), (20, 5, 1), (4, 9, 1), (1, 40, 1)]
 VARIABLES = ["a", "b", "c", "d"]
+# Long kernels take most of the time to compile, so the seeds from here on make short ones.
+FIRST_SHORT_SEED = 10001
+SHORT_LENGTH = 1500
 
 
 class KernelWriter:
@@ -211,8 +214,12 @@ def main() -> None:
     launches = []
     for seed in range(options.seed, options.seed + options.count):
         chance = random.Random(seed)
-        writer = KernelWriter(chance)
-        print(writer.kernel(f"k{seed}"))
+        while True:
+            writer = KernelWriter(chance)
+            text = writer.kernel(f"k{seed}")
+            if seed < FIRST_SHORT_SEED or len(text) <= SHORT_LENGTH:
+                break
+        print(text)
         launches.append(f'run("k{seed}", k{seed}, {chance.randint(1, 4)}, dim3{writer.block}, '
                         f"{chance.randrange(600)});")
     print("int main() {", *launches, "}", sep="\n")

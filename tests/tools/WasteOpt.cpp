@@ -23,7 +23,8 @@ namespace {
 cl::opt<std::string> Input(cl::Positional, cl::Required, cl::desc("FILE.ll or FILE.ptx"));
 cl::list<std::string> StepNames("steps", cl::CommaSeparated, cl::desc("The steps to run"));
 cl::opt<unsigned> Rows("rows", cl::init(abi::WarpSize), cl::desc("The width of a row"));
-cl::opt<std::string> Cpu("cpu", cl::init("x86-64-v4"), cl::desc("An x86-64 level"));
+cl::opt<std::string> Cpu("cpu", cl::init("x86-64-v4"), cl::desc("A CPU level"));
+cl::opt<std::string> For("triple", cl::init("x86_64-pc-linux-gnu"), cl::desc("Of that CPU"));
 cl::opt<bool> RaisesEvents("events", cl::desc("Make code for the checks"));
 cl::opt<bool> KeepsFibers("fibers", cl::desc("Do not turn barriers into loops"));
 ExitOnError Check("waste-opt: error: ");
@@ -81,7 +82,10 @@ constexpr std::pair<StringLiteral, void (*)(Program &)> Steps[] = {
     {"normalize", onModule<normalize>},
     {"library-calls", onModule<lowerLibraryCalls>},
     {"function-pointers", onModule<lowerFunctionPointers>},
-    {"arithmetic", onFunctions<defineArithmetic>},
+    {"arithmetic",
+     [](Program &Whole) {
+       forEachFunction(Whole, [&](Function &F) { defineArithmetic(F, Whole.Cpu); });
+     }},
     {"inline", [](Program &Whole) { inlineCalls(Whole.M, Whole.Cpu, "simplifycfg"); }},
     {"builtin-variables", onFunctions<lowerBuiltinVariables>},
     {"block-moves", onFunctions<expandBlockMoves>},
@@ -122,7 +126,7 @@ std::unique_ptr<Module> readInput(Target &For, LLVMContext &Context) {
 int main(int Argc, char **Argv) {
   cl::ParseCommandLineOptions(Argc, Argv);
   LLVMContext Context;
-  std::unique_ptr<Target> Chosen = Check(Target::create(Cpu));
+  std::unique_ptr<Target> Chosen = Check(Target::create(Cpu, For));
   std::unique_ptr<Module> M = readInput(*Chosen, Context);
   Program Whole(*M, *Chosen, {.RaisesEvents = RaisesEvents, .KeepsFibers = KeepsFibers});
   for (const std::string &Name : StepNames) {

@@ -4,6 +4,7 @@
 // An object that asks for one of NVIDIA's shared libraries gets ours. One that has NVIDIA's static
 // runtime in it has the start of each of those functions overwritten with a jump to ours; the
 // functions are not exported, but the full symbol table has them.
+#include "devrt/cpu/Cpu.h"
 #include "devrt/precompiled/ElfFile.h"
 #include "devrt/precompiled/hook/Redirect.h"
 
@@ -21,7 +22,7 @@
 namespace waste::hook {
 namespace {
 
-using precompiled::ElfFile, precompiled::SymbolTable;
+using cpu::JumpSize, precompiled::ElfFile, precompiled::SymbolTable;
 
 constexpr std::string_view Landmark = "__cudaRegisterFatBinary";
 constexpr int CannotRun = 126;

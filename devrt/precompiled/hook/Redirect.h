@@ -5,9 +5,6 @@
 
 namespace waste::hook {
 
-/// How much of the function is overwritten.
-constexpr size_t JumpSize = 13;
-
 /// The code must be writable. The library, whose path must last, is opened at the first call: not
 /// here, where the loader is busy, and not at all if the program makes no use of CUDA.
 void redirect(char *Function, std::string_view Name, const char *Library);

@@ -1,0 +1,2 @@
+add_library(wasteCpu STATIC ${WASTE_PROCESSOR}.cpp)
+target_compile_options(wasteCpu PRIVATE -fno-exceptions)

@@ -1,0 +1,1 @@
+target_sources(wasteRuntime PRIVATE KernelCode.cpp Progress.cpp Run.cpp)

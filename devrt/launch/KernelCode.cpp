@@ -1,0 +1,90 @@
+#include "devrt/launch/KernelCode.h"
+
+#include "devrt/abi/CpuLevel.h"
+#include "devrt/exec/Events.h"
+#include "devrt/exec/PlugIn.h"
+#include "devrt/exec/WarpLayout.h"
+#include "devrt/interpreter/Decoded.h"
+#include "devrt/options/Options.h"
+#include "devrt/report/Log.h"
+
+#include <span>
+
+using namespace waste::exec;
+
+namespace waste::launch {
+namespace {
+
+bool wantsFibers() { return runOptions().WantedEngine == Engine::Fibers; }
+
+} // namespace
+
+const abi::Code *KernelCode::codeFor(abi::Dim3 BlockDim) {
+  if (const ptx::Image *Source = ptx::Image::of(Image))
+    return fromPtx(*Source, BlockDim);
+  const abi::Code &Default = Kernel.Codes[0];
+  uint32_t RowWidth = 0;
+  // The profile counts by warps, also where -G has made scalar code.
+  if ((Default.RowWidth || runOptions().Profiles) && runOptions().WantedEngine != Engine::Scalar)
+    RowWidth = bestRowWidth(BlockDim, raisesEvents() || (Default.Flags & abi::ObservesWarps));
+  if (raisesEvents())
+    return fromJit(RowWidth);
+  if (const abi::Code *Code = fromObject(RowWidth))
+    return Code;
+  // Part-filled rows of a wider code beat a stop to compile.
+  if (RowWidth > 1 && !(Default.Flags & abi::ObservesWarps))
+    if (const abi::Code *Code = fromObject(abi::WarpSize))
+      return Code;
+  return fromJit(RowWidth);
+}
+
+const abi::Code *KernelCode::fromObject(uint32_t RowWidth) const {
+  if (!abi::runsCodeOf(usableCpuLevel(), Image.CpuLevel))
+    return nullptr;
+  for (const abi::Code &Code : std::span(Kernel.Codes, Kernel.CodeCount))
+    if (Code.RowWidth == RowWidth && !(wantsFibers() && (Code.Flags & abi::LoopsOverWarps)))
+      return &Code;
+  return nullptr;
+}
+
+const abi::Code *KernelCode::fromPtx(const ptx::Image &Source, abi::Dim3 BlockDim) {
+  std::call_once(Decoding, [&] {
+    std::string Problem;
+    if (!(Interpreted = interpreter::decode(Source, Kernel, Problem)))
+      report::printError(std::string("kernel '") + Kernel.DisplayName + "' cannot run: " + Problem);
+  });
+  const RunOptions &Options = runOptions();
+  if (!Interpreted || Options.WantedEngine == Engine::Interpreter || Options.TracesInstructions)
+    return Interpreted.get();
+  bool ObservesWarps = raisesEvents() || (Interpreted->Flags & abi::ObservesWarps);
+  const abi::Code *Compiled =
+      fromJit(Options.WantedEngine == Engine::Scalar ? 0 : bestRowWidth(BlockDim, ObservesWarps));
+  return Compiled ? Compiled : Interpreted.get();
+}
+
+const abi::Code *KernelCode::fromJit(uint32_t RowWidth) {
+  if (const abi::Code *Code = JitCodes[RowWidth])
+    return Code;
+  std::scoped_lock Guard(JitLock);
+  if (JitCodes[RowWidth] || JitFailed)
+    return JitCodes[RowWidth];
+
+  abi::Variant Way{static_cast<uint8_t>(RowWidth), raisesEvents(), wantsFibers(),
+                   runOptions().Profiles};
+  std::string Problem;
+  auto *Compile =
+      reinterpret_cast<decltype(&__wasteJitCompile)>(findInPlugIn("__wasteJitCompile", Problem));
+  if (Compile)
+    JitCodes[RowWidth] = Compile({&Image, &Kernel, Way, jitSettings()}, Problem);
+  JitFailed = !JitCodes[RowWidth];
+  if (JitFailed && !Interpreted)
+    report::printError(
+        std::string("kernel '") + Kernel.DisplayName +
+        "' needs the JIT plug-in for these checks, this engine, CPU or block shape: " + Problem);
+  else if (JitFailed && Compile)
+    report::printWarning(std::string("kernel '") + Kernel.DisplayName +
+                         "' is interpreted, which is slower: " + Problem);
+  return JitCodes[RowWidth];
+}
+
+} // namespace waste::launch

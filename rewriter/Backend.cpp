@@ -1,0 +1,124 @@
+#include "rewriter/Backend.h"
+
+#include "rewriter/pipeline/Lower.h"
+#include "rewriter/target/Target.h"
+
+#include "clang/Basic/TargetOptions.h"
+#include "clang/CodeGen/BackendUtil.h"
+#include "clang/Frontend/CompilerInvocation.h"
+#include "llvm/IR/DiagnosticInfo.h"
+#include "llvm/IR/DiagnosticPrinter.h"
+#include "llvm/IR/Module.h"
+#include "llvm/MC/TargetRegistry.h"
+#include "llvm/Support/VirtualFileSystem.h"
+#include "llvm/Target/TargetMachine.h"
+
+using namespace llvm;
+
+namespace waste {
+namespace {
+
+/// Remarks and warnings, such as that a loop was not unrolled, would only puzzle a CUDA user.
+class ErrorReporter : public DiagnosticHandler {
+public:
+  explicit ErrorReporter(Diagnostics &Diags) : Diags(Diags) {}
+
+  bool handleDiagnostics(const DiagnosticInfo &Info) override {
+    if (Info.getSeverity() != DS_Error)
+      return true;
+    std::string Text;
+    raw_string_ostream Out(Text);
+    DiagnosticPrinterRawOStream Printer(Out);
+    Info.print(Printer);
+    Diags.error(unplaced(StringRef(Text).rtrim()));
+    return true;
+  }
+
+private:
+  Diagnostics &Diags;
+};
+
+void runBackend(Module &Code, const clang::CompilerInvocation &Settings,
+                clang::BackendAction Action, std::unique_ptr<raw_pwrite_stream> Out,
+                Diagnostics &Diags) {
+  initializeCodeGenerators();
+  clang::DiagnosticsEngine Engine(new clang::DiagnosticIDs, new clang::DiagnosticOptions,
+                                  forwardTo(Diags).release());
+  clang::EmitBackendOutput(Engine, Settings.getHeaderSearchOpts(), Settings.getCodeGenOpts(),
+                           Settings.getTargetOpts(), Settings.getLangOpts(),
+                           Code.getDataLayoutStr(), &Code, Action, vfs::getRealFileSystem(),
+                           std::move(Out));
+}
+
+/// Gives functions the attributes that a parse at -O0 would have given them.
+void markUnoptimized(Module &Host) {
+  for (Function &Subject : Host) {
+    if (Subject.isDeclaration() || Subject.hasFnAttribute(Attribute::AlwaysInline))
+      continue;
+    Subject.removeFnAttr(Attribute::OptimizeForSize);
+    Subject.removeFnAttr(Attribute::MinSize);
+    Subject.addFnAttr(Attribute::OptimizeNone);
+    Subject.addFnAttr(Attribute::NoInline);
+    Subject.addFnAttr("frame-pointer", "all");
+  }
+}
+
+} // namespace
+
+void reportThrough(LLVMContext &Context, Diagnostics &Diags) {
+  Context.setDiagnosticHandler(std::make_unique<ErrorReporter>(Diags));
+}
+
+std::unique_ptr<Module> makeEmptyModule(const Invocation &Settings, LLVMContext &Context) {
+  initializeCodeGenerators();
+  const std::string &Triple = Settings->getTargetOpts().Triple;
+  std::string Unused;
+  std::unique_ptr<TargetMachine> Machine(
+      TargetRegistry::lookupTarget(Triple, Unused)->createTargetMachine(Triple, "", "", {}, {}));
+  auto Code = std::make_unique<Module>("device link", Context);
+  Code->setTargetTriple(Triple);
+  Code->setDataLayout(Machine->createDataLayout());
+  return Code;
+}
+
+void optimizeHost(Module &Host, const Invocation &Settings, Diagnostics &Diags) {
+  if (Settings->getCodeGenOpts().OptimizationLevel == 0)
+    markUnoptimized(Host);
+  runBackend(Host, *Settings, clang::Backend_EmitNothing, nullptr, Diags);
+}
+
+Expected<std::unique_ptr<Module>> lowerDevice(std::unique_ptr<Module> Device, StringRef ImageSymbol,
+                                              StringRef Cpu, bool Remarks, Diagnostics &Diags) {
+  Expected<LoweredImage> Image = lowerImage(std::move(Device), ImageSymbol, Cpu);
+  if (!Image) {
+    if (Error Other = handleErrors(Image.takeError(),
+                                   [&](const LoweringError &Fault) { Diags.error(Fault.Message); }))
+      return Other;
+    return nullptr;
+  }
+  if (Remarks)
+    for (const SourceMessage &Remark : Image->Remarks)
+      Diags.report(Severity::Remark, Remark);
+  return std::move(Image->Code);
+}
+
+std::string generateObject(Module &Code, const Invocation &Settings, Diagnostics &Diags) {
+  clang::CompilerInvocation CodeOnly(*Settings);
+  CodeOnly.getCodeGenOpts().DisableLLVMPasses = true;
+  CodeOnly.getCodeGenOpts().OptimizationLevel = 3;
+  // Kernels fuse exactly what the lowering chose, whatever the host's options allow.
+  CodeOnly.getLangOpts().setDefaultFPContractMode(clang::LangOptions::FPM_Off);
+  SmallString<0> Object;
+  runBackend(Code, CodeOnly, clang::Backend_EmitObj, std::make_unique<raw_svector_ostream>(Object),
+             Diags);
+  return Object.str().str();
+}
+
+Error writeFile(StringRef Path, StringRef Contents) {
+  return writeToOutput(Path, [&](raw_ostream &Out) {
+    Out << Contents;
+    return Error::success();
+  });
+}
+
+} // namespace waste

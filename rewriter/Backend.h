@@ -1,0 +1,35 @@
+// Turns modules into an object file, with Clang's own pipelines.
+#pragma once
+
+#include "rewriter/job/Invocation.h"
+
+namespace llvm {
+class LLVMContext;
+class Module;
+} // namespace llvm
+
+namespace waste {
+
+/// Sends the messages of LLVM's linker and code generator to Diags.
+void reportThrough(llvm::LLVMContext &Context, Diagnostics &Diags);
+
+/// A module for the target of Settings that has nothing in it.
+std::unique_ptr<llvm::Module> makeEmptyModule(const Invocation &Settings,
+                                              llvm::LLVMContext &Context);
+
+/// Optimizes and instruments host code as the user's options ask.
+void optimizeHost(llvm::Module &Host, const Invocation &Settings, Diagnostics &Diags);
+
+/// Lowers a device module, and prints what the lowering says. Returns null after an error.
+llvm::Expected<std::unique_ptr<llvm::Module>> lowerDevice(std::unique_ptr<llvm::Module> Device,
+                                                          llvm::StringRef ImageSymbol,
+                                                          llvm::StringRef Cpu, bool Remarks,
+                                                          Diagnostics &Diags);
+
+/// Runs no IR pass, and generates optimized machine code for all that is not marked `optnone`.
+std::string generateObject(llvm::Module &Code, const Invocation &Settings, Diagnostics &Diags);
+
+/// The file appears whole or not at all. A path of "-" means stdout.
+llvm::Error writeFile(llvm::StringRef Path, llvm::StringRef Contents);
+
+} // namespace waste

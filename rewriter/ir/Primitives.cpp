@@ -1,0 +1,114 @@
+#include "rewriter/ir/Primitives.h"
+
+#include "rewriter/ir/RuntimeCalls.h"
+
+#include "llvm/IR/MDBuilder.h"
+#include "llvm/IR/Module.h"
+
+using namespace llvm;
+
+namespace waste {
+namespace {
+
+constexpr StringLiteral Prefix = "__waste_";
+
+enum class Nature : uint8_t { Fixed, Barrier, WarpFunction, Other };
+
+struct PrimitiveRow {
+  StringLiteral Name;
+  Type *(*Result)(IRBuilderBase &);
+  Nature Kind;
+};
+
+constexpr PrimitiveRow Rows[] = {
+#define PRIMITIVE(Id, Name, Result, Kind) {#Name, irTypeOf<Result>, Nature::Kind},
+#include "rewriter/ir/Primitives.def"
+};
+
+const PrimitiveRow &rowOf(Primitive P) { return Rows[static_cast<unsigned>(P)]; }
+
+} // namespace
+
+std::optional<Primitive> primitiveOf(const Function &F) {
+  StringRef Name = F.getName();
+  if (!Name.consume_front(Prefix))
+    return std::nullopt;
+  const auto *Found = find_if(Rows, [&](const PrimitiveRow &Row) { return Row.Name == Name; });
+  if (Found == std::end(Rows))
+    return std::nullopt;
+  return static_cast<Primitive>(Found - Rows);
+}
+
+std::optional<Primitive> primitiveCalledBy(const Value &V) {
+  const auto *Call = dyn_cast<CallInst>(&V);
+  if (!Call || !Call->getCalledFunction())
+    return std::nullopt;
+  return primitiveOf(*Call->getCalledFunction());
+}
+
+unsigned primitiveIndex(const Value &Call) {
+  return cast<ConstantInt>(cast<CallInst>(Call).getArgOperand(0))->getZExtValue();
+}
+
+bool isBarrier(Primitive P) { return rowOf(P).Kind == Nature::Barrier; }
+
+bool isWarpFunction(Primitive P) { return rowOf(P).Kind == Nature::WarpFunction; }
+
+void describePrimitive(Function &F) {
+  F.setDoesNotThrow();
+  // Merging two calls would turn a constant index into a phi, or two barriers into one.
+  F.addFnAttr(Attribute::NoMerge);
+  Nature Kind = rowOf(*primitiveOf(F)).Kind;
+  if (Kind == Nature::Barrier || Kind == Nature::WarpFunction)
+    F.setConvergent();
+  if (Kind == Nature::Fixed) {
+    F.setDoesNotAccessMemory();
+    F.setWillReturn();
+    F.setSpeculatable();
+  }
+}
+
+size_t offsetOfRegister(unsigned Register) {
+  constexpr size_t Word = sizeof(uint32_t);
+  if (Register < BlockIdx)
+    return offsetof(abi::Block, ThreadIdx) + Register * Word;
+  if (Register < LaneId)
+    return offsetof(abi::Block, BlockIdx) + (Register - BlockIdx) * Word;
+  return offsetof(abi::Block, Lane) + (Register - LaneId) * Word;
+}
+
+CallInst *createPrimitive(IRBuilderBase &B, Primitive P, ArrayRef<Value *> Arguments) {
+  SmallVector<Type *> Types;
+  for (Value *Argument : Arguments)
+    Types.push_back(Argument->getType());
+  FunctionCallee Callee = B.GetInsertBlock()->getModule()->getOrInsertFunction(
+      (Prefix + rowOf(P).Name).str(), FunctionType::get(rowOf(P).Result(B), Types, false));
+  describePrimitive(*cast<Function>(Callee.getCallee()));
+  return B.CreateCall(Callee, Arguments);
+}
+
+Value *createRegisterRead(IRBuilderBase &B, unsigned Register) {
+  CallInst *Read = createPrimitive(B, Primitive::Register, B.getInt32(Register));
+  setRegisterRange(*Read, Register);
+  return Read;
+}
+
+void setRegisterRange(Instruction &Read, unsigned Register) {
+  constexpr uint32_t MaxThreads = 1024, MaxBlocks = INT32_MAX;
+  auto [Lowest, Highest] = [&]() -> std::pair<uint32_t, uint32_t> {
+    if (Register < BlockIdx)
+      return {0, MaxThreads - 1};
+    if (Register < BlockDim)
+      return {0, MaxBlocks - 1};
+    if (Register < GridDim)
+      return {1, MaxThreads};
+    if (Register < LaneId)
+      return {1, MaxBlocks};
+    return {0, Register == LaneId ? abi::WarpSize - 1 : INT32_MAX};
+  }();
+  Read.setMetadata(
+      LLVMContext::MD_range,
+      MDBuilder(Read.getContext()).createRange(APInt(32, Lowest), APInt(32, Highest + 1)));
+}
+
+} // namespace waste

@@ -1,0 +1,48 @@
+// The calls that stand for device operations between the front end and an engine's code.
+#pragma once
+
+#include "llvm/IR/IRBuilder.h"
+
+#include <optional>
+
+namespace waste {
+
+enum class Primitive : uint8_t {
+#define PRIMITIVE(Id, ...) Id,
+#include "rewriter/ir/Primitives.def"
+};
+
+/// The first four have three components each.
+enum SpecialRegister : uint8_t {
+  ThreadIdx = 0,
+  BlockIdx = 3,
+  BlockDim = 6,
+  GridDim = 9,
+  LaneId = 12,
+  Facts = 13, ///< And on, by abi::LaunchFact.
+};
+
+/// Where abi::Block holds a special register.
+size_t offsetOfRegister(unsigned Register);
+
+std::optional<Primitive> primitiveOf(const llvm::Function &F);
+/// Nothing unless V is a call of a primitive.
+std::optional<Primitive> primitiveCalledBy(const llvm::Value &V);
+
+/// The constant argument of a Register, Variable, Shared or Event call.
+unsigned primitiveIndex(const llvm::Value &Call);
+
+bool isBarrier(Primitive P);
+bool isWarpFunction(Primitive P);
+
+/// Gives the declaration of a primitive its attributes.
+void describePrimitive(llvm::Function &F);
+
+llvm::CallInst *createPrimitive(llvm::IRBuilderBase &B, Primitive P,
+                                llvm::ArrayRef<llvm::Value *> Arguments = {});
+llvm::Value *createRegisterRead(llvm::IRBuilderBase &B, unsigned Register);
+
+/// Tells the optimizer what a special register can hold.
+void setRegisterRange(llvm::Instruction &Read, unsigned Register);
+
+} // namespace waste

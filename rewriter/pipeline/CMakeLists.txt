@@ -1,0 +1,1 @@
+target_sources(wasteLower PRIVATE Lower.cpp)

@@ -1,0 +1,37 @@
+// Turns a device module into optimized code for a CPU.
+#pragma once
+
+#include "devrt/abi/JitABI.h"
+#include "rewriter/ir/SourceMessage.h"
+
+#include "llvm/ADT/StringRef.h"
+#include "llvm/Support/Error.h"
+
+#include <string>
+#include <vector>
+
+namespace llvm {
+class Module;
+} // namespace llvm
+
+namespace waste {
+
+class Target;
+
+struct LoweredImage {
+  /// Ready for code generation, and to be linked into any module for that processor. Its only
+  /// external definition is the abi::Image, which is hidden.
+  std::unique_ptr<llvm::Module> Code;
+  std::vector<SourceMessage> Remarks; ///< Which way each kernel runs, and why.
+};
+
+/// Makes the default code of every kernel. Cpu is as for Target::create.
+llvm::Expected<LoweredImage> lowerImage(std::unique_ptr<llvm::Module> Device,
+                                        llvm::StringRef ImageSymbol, llvm::StringRef Cpu);
+
+/// Leaves in Device only an abi::Code for one kernel. It works on the variables of the default
+/// code.
+llvm::Error lowerKernel(llvm::Module &Device, llvm::StringRef KernelName, abi::Variant Way,
+                        llvm::StringRef CodeSymbol, Target &Cpu);
+
+} // namespace waste
