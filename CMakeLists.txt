@@ -5,6 +5,7 @@ project(wastecc VERSION 0.1.0 LANGUAGES C CXX)
 include(cmake/Processor.cmake)
 include(cmake/Dependencies.cmake)
 include(cmake/BuildSettings.cmake)
+include(cmake/Sanitizers.cmake)
 
 add_subdirectory(devrt)
 add_subdirectory(rewriter)

@@ -34,3 +34,13 @@ add_test(NAME bugs
           --launcher "'${bin}/waste' --check=all -d h100"
   WORKING_DIRECTORY ${CMAKE_CURRENT_SOURCE_DIR}/bugs)
 set_tests_properties(bugs PROPERTIES ENVIRONMENT XDG_CACHE_HOME=${CMAKE_CURRENT_BINARY_DIR}/cache)
+
+if(WASTE_SANITIZE)
+  add_test(NAME runtime-lit COMMAND Python3::Interpreter ${WASTE_LIT} -sv checks nested runtime streams textures)
+  add_test(NAME runtime-conformance
+    COMMAND Python3::Interpreter run.py --compiler "'${bin}/wastecc'" --timeout 300
+            --only runtime/* --only execution/*
+    WORKING_DIRECTORY ${CMAKE_CURRENT_SOURCE_DIR}/conformance)
+  set_tests_properties(runtime-lit runtime-conformance PROPERTIES LABELS runtime
+    ENVIRONMENT "${WASTE_TEST_ENVIRONMENT};XDG_CACHE_HOME=${CMAKE_CURRENT_BINARY_DIR}/cache")
+endif()

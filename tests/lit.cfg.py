@@ -3,6 +3,7 @@
 import os
 import shlex
 import shutil
+import subprocess
 from pathlib import Path
 from typing import Any
 
@@ -22,8 +23,17 @@ config.test_exec_root = str(toolkit / "tests")
 config.environment["PATH"] = os.pathsep.join([config.llvm_tools, config.environment["PATH"]])
 config.environment["XDG_CACHE_HOME"] = str(toolkit / "tests" / "cache")
 
+if config.sanitizers:
+    config.available_features.update(["sanitized", *config.sanitizers.split(",")])
+    for name, value in os.environ.items():
+        if name.endswith("SAN_OPTIONS") or name in ["NVCC_CCBIN", "OMP_TOOL_LIBRARIES"]:
+            config.environment[name] = value
+
 if shutil.which("mpirun") and shutil.which("ompi_info"):
     config.available_features.add("mpi")
+
+if subprocess.run(["unshare", "-rm", "true"], capture_output=True).returncode == 0:
+    config.available_features.add("own-mounts")
 
 for tool in ["chromium", "gcovr", "gdb", "valgrind"]:
     if shutil.which(tool):

@@ -19,6 +19,8 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+extern "C" [[gnu::weak, gnu::visibility("default")]] void __tsan_init();
+
 namespace waste::driver {
 namespace {
 
@@ -28,7 +30,10 @@ using memory::MappedAddresses;
 constexpr uint64_t Granularity = uint64_t{2} << 20;
 
 char *realMemoryOf(uint64_t Address) {
-  return static_cast<char *>(memory::pointerTo(Address + MappedAddressCount));
+  // ThreadSanitizer leaves a program little but the lowest 2 TiB.
+  constexpr uint64_t OneTebibyte = uint64_t{1} << 40;
+  const uint64_t Base = __tsan_init ? OneTebibyte : MappedAddresses + MappedAddressCount;
+  return static_cast<char *>(memory::pointerTo(Base + Address - MappedAddresses));
 }
 
 struct Physical {

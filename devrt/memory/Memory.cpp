@@ -21,7 +21,8 @@ namespace waste::memory {
 namespace {
 
 // Linux places programs, libraries, heaps and stacks far above or below these addresses, and so
-// does AddressSanitizer. They stay unmapped without being reserved.
+// does AddressSanitizer. They stay unmapped without being reserved, except that ThreadSanitizer
+// keeps its own tables there.
 constexpr uint64_t GlobalBase = 0x3000'0000'0000;
 constexpr uint64_t HeapBase = 0x4000'0000'0000;
 
@@ -257,7 +258,7 @@ bool isDeviceAddress(uint64_t Address) {
 bool isHostMemory(uint64_t Address, uint64_t Size) {
   // With MS_ASYNC, msync does nothing but check the range.
   const uint64_t InPage = Address % getpagesize();
-  return Size != 0 && Size <= PTRDIFF_MAX &&
+  return Size != 0 && Size <= PTRDIFF_MAX && !isDeviceAddress(Address) &&
          msync(pointerTo(Address - InPage), InPage + Size, MS_ASYNC) == 0;
 }
 

@@ -108,6 +108,13 @@ Value *lowerSincos(IRBuilderBase &B, CallInst &Call) {
   return B.CreateStore(B.CreateUnaryIntrinsic(Intrinsic::cos, Angle), Call.getArgOperand(2));
 }
 
+/// C libraries disagree on the result for 0 and NaN.
+Value *lowerIlogb(IRBuilderBase &B, CallInst &Call) {
+  Value *X = Call.getArgOperand(0);
+  Value *HasNone = B.CreateFCmpUEQ(X, Constant::getNullValue(X->getType()));
+  return B.CreateSelect(HasNone, B.getInt32(INT32_MIN), B.Insert(Call.clone()));
+}
+
 template <Intrinsic::ID Id> Value *lowerToIntrinsic(IRBuilderBase &B, CallInst &Call) {
   return B.CreateIntrinsic(Id, Call.getType(), SmallVector<Value *>(Call.args()));
 }
@@ -123,6 +130,7 @@ Meaning meaningOf(StringRef Name) {
       .Case("__waste_launch_fact", lowerLaunchFact)
       .Case("__waste_cluster_arrive", lowerClusterArrive)
       .Case("__waste_address_space", lowerAddressSpace)
+      .Cases("ilogb", "ilogbf", lowerIlogb)
       .Cases("sincos", "sincosf", lowerSincos)
 #define LIBRARY_FUNCTION(Symbol, Kind) .Case(#Symbol, lower##Kind)
 #define EXACT_MATH(Name, Id) .Cases(#Name, #Name "f", lowerToIntrinsic<Intrinsic::Id>)

@@ -5,9 +5,11 @@
 #include "llvm/IR/IRBuilder.h"
 #include "llvm/IR/InlineAsm.h"
 #include "llvm/IR/InstIterator.h"
+#include "llvm/IR/PatternMatch.h"
 #include "llvm/Support/FormatVariadic.h"
 
 using namespace llvm;
+using namespace llvm::PatternMatch;
 
 namespace waste {
 namespace {
@@ -19,6 +21,29 @@ constexpr Target::Traits Neon{.LlvmName = "generic",
                               .FusesMultiplyAdds = true,
                               .ConvertsHalves = true,
                               .HasFastMaskedStores = false};
+
+/// LLVM 19 cannot select some shuffles of masks, and does well with the same on bytes.
+Value *shuffleAsBytes(IRBuilderBase &B, ShuffleVectorInst &Shuffle) {
+  Type *Bytes = Shuffle.getOperand(0)->getType()->getWithNewBitWidth(8);
+  Value *First = B.CreateSExt(Shuffle.getOperand(0), Bytes);
+  Value *Second = B.CreateSExt(Shuffle.getOperand(1), Bytes);
+  return B.CreateIsNeg(B.CreateShuffleVector(First, Second, Shuffle.getShuffleMask()));
+}
+
+/// `fminnm` and `fmaxnm` pass over only a quiet NaN, and a GPU over any.
+Value *ignoreSignallingNans(IRBuilderBase &B, Instruction &Extreme) {
+  Value *X = Extreme.getOperand(0), *Y = Extreme.getOperand(1);
+  Instruction *Result = Extreme.clone();
+  Result->setOperand(0, B.CreateSelect(B.CreateFCmpUNO(X, X), Y, X));
+  Result->setOperand(1, B.CreateSelect(B.CreateFCmpUNO(Y, Y), X, Y));
+  return B.Insert(Result);
+}
+
+/// LLVM would choose `fnmadd`, which negates the terms, and so gives a zero the wrong sign.
+Value *negateAfterRounding(IRBuilderBase &B, Instruction &Negation) {
+  Value *Sum = Negation.getOperand(Negation.getNumOperands() - 1);
+  return B.CreateFNeg(B.CreateArithmeticFence(Sum, Sum->getType()));
+}
 
 class AArch64 final : public Target {
 public:
@@ -50,19 +75,21 @@ public:
     B.CreateCall(InlineAsm::get(Signature, Text, Constraints, true), Warp);
   }
 
-  /// LLVM 19 cannot select some shuffles of masks, and does well with the same on bytes.
   void finish(Function &F) const override {
     for (Instruction &I : make_early_inc_range(instructions(F))) {
-      auto *Shuffle = dyn_cast<ShuffleVectorInst>(&I);
-      if (!Shuffle || !I.getType()->isIntOrIntVectorTy(1))
-        continue;
       IRBuilder<> B(&I);
-      Type *Bytes = I.getOperand(0)->getType()->getWithNewBitWidth(8);
-      Value *First = B.CreateSExt(I.getOperand(0), Bytes);
-      Value *Second = B.CreateSExt(I.getOperand(1), Bytes);
-      I.replaceAllUsesWith(
-          B.CreateIsNeg(B.CreateShuffleVector(First, Second, Shuffle->getShuffleMask())));
-      I.eraseFromParent();
+      Value *Better = nullptr;
+      if (isa<ShuffleVectorInst>(I) && I.getType()->isIntOrIntVectorTy(1))
+        Better = shuffleAsBytes(B, cast<ShuffleVectorInst>(I));
+      else if (match(&I, m_CombineOr(m_Intrinsic<Intrinsic::minnum>(),
+                                     m_Intrinsic<Intrinsic::maxnum>())))
+        Better = ignoreSignallingNans(B, I);
+      else if (match(&I, m_FNeg(m_Intrinsic<Intrinsic::fma>())))
+        Better = negateAfterRounding(B, I);
+      if (Better) {
+        I.replaceAllUsesWith(Better);
+        I.eraseFromParent();
+      }
     }
   }
 };

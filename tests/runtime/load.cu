@@ -2,13 +2,15 @@
 
 // RUN: %wastecc %s -o %t
 // RUN: %t threads && %t allocations && %t fork
-// RUN: %t launches && %t wide
+// RUN: %t huge %if !thread %{ && %t wide %}
 // RUN: %t exit | FileCheck %s
 // CHECK: in flight
 // CHECK: in a destructor: 3
+// RUN: not --crash %t terminate | FileCheck %s --check-prefix=INTERRUPT
 // RUN: not --crash %t interrupt | FileCheck %s --check-prefix=INTERRUPT
 // INTERRUPT: in flight
-// RUN: %t huge && (ulimit -v 2000000 && %t threads)
+// A sanitizer keeps freed memory for a while, and needs far more address space.
+// RUN: %if !sanitized %{ %t launches && (ulimit -v 2000000 && %t threads) %}
 
 #include <cassert>
 #include <csignal>
@@ -113,14 +115,15 @@ int main(int, char **argv) {
       assert(status == 0);
     }
   }
-  if (what == "interrupt") {
+  if (what == "interrupt" || what == "terminate") {
+    signal(SIGINT, SIG_DFL); // A shell starts a background job with it ignored.
     int *flag;
     cudaMallocHost(&flag, sizeof(int));
     *flag = 0;
     sayAndSpin<<<1, 1>>>(flag);
     while (*(volatile int *)flag == 0)
       std::this_thread::yield();
-    raise(SIGTERM);
+    raise(what == "interrupt" ? SIGINT : SIGTERM);
   }
   if (what == "exit") {
     late.isWanted = true;

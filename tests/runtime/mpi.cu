@@ -1,6 +1,8 @@
 // Each rank of an MPI program has a runtime of its own.
 
 // REQUIRES: mpi
+// Open MPI leaks and races by itself.
+// UNSUPPORTED: sanitized
 // RUN: %wastecc $(mpicxx --showme:compile) %s $(mpicxx --showme:link) -o %t
 // RUN: mpirun --allow-run-as-root --oversubscribe --bind-to none --mca btl self,vader -np 2 %t | FileCheck %s
 // CHECK: total 3072

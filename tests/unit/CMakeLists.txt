@@ -11,4 +11,6 @@ waste_add_unit_tests(runtime-unit-tests
     $<TARGET_OBJECTS:wasteRuntime>
   LIBRARIES wasteRuntimeCore $<TARGET_PROPERTY:wasteRuntime,LINK_LIBRARIES>)
 
+set_tests_properties(runtime-unit-tests PROPERTIES LABELS runtime ENVIRONMENT "${WASTE_TEST_ENVIRONMENT}")
+
 add_subdirectory(fuzz)
