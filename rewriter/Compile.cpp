@@ -35,7 +35,7 @@ public:
                   const Diagnostics &Diags)
       : Said(Diags.deferred()), Parser(std::optional<unsigned>(clang::DesiredStackSize), [&, Text] {
           LLVMContext OwnContext;
-          Unit Parsed = parse(Text, Settings, Job, OwnContext, Said);
+          Unit Parsed = parseDeviceSide(Text, Settings, Job, OwnContext, Said);
           Declared = std::move(Parsed.Declared);
           if (raw_string_ostream Out(Bitcode); Parsed.Code)
             WriteBitcodeToFile(*Parsed.Code, Out);
@@ -137,7 +137,7 @@ private:
     std::string Text = printTokens(Sides.Device->Tokens, Job.Input, Layout::Exact);
     if (Job.Relocatable)
       FileId = makeFileId(Job.Input, Text);
-    Unit Parsed = parse(Text, Settings.ParseDevice, Job, Context, Diags);
+    Unit Parsed = parseDeviceSide(Text, Settings.ParseDevice, Job, Context, Diags);
     if (Diags.hasErrors())
       return "";
     std::vector<std::string> Requests = takeNameRequests(*Parsed.Code);

@@ -344,4 +344,18 @@ Unit parse(StringRef Text, const Invocation &Settings, const CompileJob &Job, LL
   return parse(Missing.completedText(), Settings, Job, Context, Diags);
 }
 
+// Putting templates off can change what a name means, so it is only the second choice.
+Unit parseDeviceSide(StringRef Text, const Invocation &Settings, const CompileJob &Job,
+                     LLVMContext &Context, Diagnostics &Diags) {
+  Diagnostics Said = Diags.deferred();
+  Unit Result = parse(Text, Settings, Job, Context, Said);
+  if (!Said.hasErrors()) {
+    Diags.takeOver(Said);
+    return Result;
+  }
+  auto Lenient = std::make_shared<CompilerInvocation>(*Settings);
+  Lenient->getLangOpts().DelayedTemplateParsing = true;
+  return parse(Text, Lenient, Job, Context, Diags);
+}
+
 } // namespace waste

@@ -14,4 +14,9 @@ namespace waste {
 Unit parse(llvm::StringRef Text, const Invocation &Settings, const CompileJob &Job,
            llvm::LLVMContext &Context, Diagnostics &Diags);
 
+/// For a text that is not also the host's. As in nvcc, a template that is never instantiated may
+/// then have errors in its body.
+Unit parseDeviceSide(llvm::StringRef Text, const Invocation &Settings, const CompileJob &Job,
+                     llvm::LLVMContext &Context, Diagnostics &Diags);
+
 } // namespace waste

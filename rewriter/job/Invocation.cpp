@@ -62,6 +62,7 @@ const ArgumentList Leniencies = {
     "-Wno-mismatched-tags",
     "-Wno-missing-braces",
     "-Wno-missing-template-arg-list-after-template-kw",
+    "-Wno-nan-infinity-disabled",
     "-Wno-non-pod-varargs",
     "-Wno-parentheses-equality",
     "-Wno-register",

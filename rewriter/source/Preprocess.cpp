@@ -107,6 +107,25 @@ private:
   StringRef Namespace;
 };
 
+/// nvcc reads its preprocessor's output as source, so a macro can expand to a `#pragma` line.
+bool takeExpandedPragma(Preprocessor &PP, const clang::Token &Hash, Recorder &Output) {
+  if (Hash.isNot(tok::hash) || PP.LookAhead(0).isNot(tok::identifier) ||
+      PP.LookAhead(0).getIdentifierInfo()->getName() != "pragma")
+    return false;
+  clang::Token Next;
+  PP.Lex(Next);
+  std::string Text;
+  auto IsOnLine = [&](const clang::Token &Later) {
+    return !Later.isAtStartOfLine() && !Later.isAnnotation() && Later.isNot(tok::eof);
+  };
+  while (IsOnLine(PP.LookAhead(0))) {
+    PP.Lex(Next);
+    Text += (Text.empty() ? "" : " ") + PP.getSpelling(Next);
+  }
+  Output.addPragma(Hash.getLocation(), Text);
+  return true;
+}
+
 /// The preprocessor consumes `#pragma GCC diagnostic`, but the parser needs it as well.
 class DiagnosticPragmaRecorder : public PPCallbacks {
 public:
@@ -165,7 +184,7 @@ public:
     PP.EnterMainSourceFile();
     clang::Token Next;
     for (PP.Lex(Next); Next.isNot(tok::eof); PP.Lex(Next))
-      if (!Next.isAnnotation())
+      if (!Next.isAnnotation() && !takeExpandedPragma(PP, Next, *Output))
         Output->addToken(Next);
 
     Result.UsesDeviceMacros = any_of(deviceMacros(Job), [&](StringRef Definition) {

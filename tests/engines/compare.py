@@ -2,7 +2,7 @@
 """Runs random kernels in every engine, and names those whose results differ.
 
 The reference is what an H100 printed (Inputs/h100.txt, built by nvcc 13.0 with -arch=sm_90), and
-for the seeds beyond those, the first way that is run.
+for other seeds, the first way that is run.
 """
 
 import argparse

@@ -2,6 +2,7 @@
 
 // RUN: %wastecc %s -o %t
 // RUN: %t threads && %t allocations && %t fork
+// The largest grid takes minutes under ThreadSanitizer.
 // RUN: %t huge %if !thread %{ && %t wide %}
 // RUN: %t exit | FileCheck %s
 // CHECK: in flight
