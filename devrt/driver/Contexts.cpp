@@ -4,6 +4,7 @@
 
 #include "devrt/api/Handles.h"
 #include "devrt/api/RuntimeUse.h"
+#include "devrt/exec/PerThread.h"
 #include "devrt/memory/Memory.h"
 #include "devrt/stream/Scheduler.h"
 
@@ -38,11 +39,8 @@ State &state() {
 
 std::atomic<bool> IsInitialized = false;
 
-/// The calling thread's. It is never destroyed, since the destructors of static objects may use it.
-std::vector<CUcontext> &stack() {
-  thread_local auto *Own = new std::vector<CUcontext>;
-  return *Own;
-}
+/// The calling thread's.
+std::vector<CUcontext> &stack() { return exec::perThread<std::vector<CUcontext>>(); }
 
 template <class Function> cudaError_t withContext(CUcontext Handle, Function Body) {
   const std::shared_ptr<Context> Found = state().Contexts.find(Handle);

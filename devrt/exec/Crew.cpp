@@ -1,10 +1,10 @@
 #include "devrt/exec/Crew.h"
 
 #include "devrt/exec/Events.h"
+#include "devrt/exec/PerThread.h"
 
 #include <chrono>
 #include <csignal>
-#include <pthread.h>
 #include <thread>
 
 namespace waste::exec {
@@ -12,18 +12,7 @@ namespace waste::exec {
 /// Rounds of waiting before another team starts, and before other host threads get the CPU.
 constexpr uint64_t Patience = 16;
 
-// Not a thread_local object: the main thread's would be gone before static destructors launch.
-Crew &Crew::ofThisThread() {
-  static const pthread_key_t Key = [] {
-    pthread_key_t Made = 0;
-    pthread_key_create(&Made, [](void *Self) { delete static_cast<Crew *>(Self); });
-    return Made;
-  }();
-  auto *Self = static_cast<Crew *>(pthread_getspecific(Key));
-  if (!Self)
-    pthread_setspecific(Key, Self = new Crew);
-  return *Self;
-}
+Crew &Crew::ofThisThread() { return perThread<Crew>(); }
 
 // A stack overflow can only be explained from another stack.
 Crew::Crew() {

@@ -11,6 +11,9 @@ namespace waste::exec {
 
 class Crew {
 public:
+  Crew();
+  ~Crew();
+
   /// The calling thread's, made on first use.
   static Crew &ofThisThread();
 
@@ -18,8 +21,6 @@ public:
   void run(Grid &Whole);
 
 private:
-  Crew();
-  ~Crew();
   bool shouldGrow(const Grid &Whole, uint64_t IdleRounds) const;
   void addTeam(Grid &Whole);
 
