@@ -1,4 +1,5 @@
 #include "devrt/cpu/Cpu.h"
+#include "devrt/cpu/GpuFloatState.h"
 
 #include <cstring>
 
@@ -39,7 +40,22 @@ bool isWrite(uint32_t Code) {
       "br x16");
 }
 
+void setFloatControls(uint64_t Controls) { asm volatile("msr fpcr, %0" : : "r"(Controls)); }
+
 } // namespace
+
+// Writing the controls stalls the pipeline, and they are nearly always the default, which is 0.
+GpuFloatState::GpuFloatState() : Controls(0), Flags(0) {
+  asm volatile("mrs %0, fpcr; mrs %1, fpsr" : "=r"(Controls), "=r"(Flags));
+  if (Controls != 0)
+    setFloatControls(0);
+}
+
+GpuFloatState::~GpuFloatState() {
+  if (Controls != 0)
+    setFloatControls(Controls);
+  asm volatile("msr fpsr, %0" : : "r"(Flags));
+}
 
 abi::CpuLevel hostLevel() { return abi::NeonLevel; }
 

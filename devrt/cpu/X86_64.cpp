@@ -1,6 +1,9 @@
 #include "devrt/cpu/Cpu.h"
+#include "devrt/cpu/GpuFloatState.h"
 
+#include <cfenv>
 #include <cstring>
+#include <xmmintrin.h>
 
 namespace waste::cpu {
 namespace {
@@ -25,7 +28,48 @@ bool isAtomicUpdate(const uint8_t *Code) {
       "jmp *%rax");
 }
 
+// Kernels use only SSE, but the C library reads the rounding mode from the x87 unit, and raises
+// some exceptions there. Reading either unit's state is quick, and writing it is not.
+constexpr uint32_t DefaultSseControls = 0x1f80, SseFlags = 0x3f;
+constexpr uint16_t DefaultX87Controls = 0x37f, X87Flags = 0xff;
+
+uint16_t x87Controls() {
+  uint16_t Word = 0;
+  asm volatile("fnstcw %0" : "=m"(Word));
+  return Word;
+}
+
+uint16_t x87Flags() {
+  uint16_t Word = 0;
+  asm volatile("fnstsw %0" : "=m"(Word));
+  return Word & X87Flags;
+}
+
+void setX87State(uint16_t Controls, uint16_t Flags) {
+  if (x87Controls() == Controls && x87Flags() == Flags)
+    return;
+  std::fenv_t State;
+  asm volatile("fnstenv %0" : "=m"(State));
+  State.__control_word = Controls;
+  State.__status_word = (State.__status_word & ~X87Flags) | Flags;
+  asm volatile("fldenv %0" : : "m"(State));
+}
+
 } // namespace
+
+// Flags holds the whole of SSE's one register, above the x87 unit's flags.
+GpuFloatState::GpuFloatState()
+    : Controls(x87Controls()), Flags(uint64_t{_mm_getcsr()} << 16 | x87Flags()) {
+  if ((Flags >> 16 & ~SseFlags) != DefaultSseControls)
+    _mm_setcsr(DefaultSseControls);
+  setX87State(DefaultX87Controls, Flags & X87Flags);
+}
+
+GpuFloatState::~GpuFloatState() {
+  setX87State(Controls, Flags & X87Flags);
+  if (_mm_getcsr() != Flags >> 16)
+    _mm_setcsr(Flags >> 16);
+}
 
 abi::CpuLevel hostLevel() {
   __builtin_cpu_init();
