@@ -16,16 +16,20 @@ namespace waste::launch {
 namespace {
 
 bool wantsFibers() { return runOptions().WantedEngine == Engine::Fibers; }
+bool wantsScalarCode() { return runOptions().WantedEngine == Engine::Scalar; }
 
 } // namespace
 
 const abi::Code *KernelCode::codeFor(abi::Dim3 BlockDim) {
   if (const ptx::Image *Source = ptx::Image::of(Image))
     return fromPtx(*Source, BlockDim);
+  // An image of an older version has only its bitcode to give.
+  if (Kernel.CodeCount == 0)
+    return fromJit(wantsScalarCode() ? 0 : bestRowWidth(BlockDim, /*ObservesWarps=*/true));
   const abi::Code &Default = Kernel.Codes[0];
   uint32_t RowWidth = 0;
   // The profile counts by warps, also where -G has made scalar code.
-  if ((Default.RowWidth || runOptions().Profiles) && runOptions().WantedEngine != Engine::Scalar)
+  if ((Default.RowWidth || runOptions().Profiles) && !wantsScalarCode())
     RowWidth = bestRowWidth(BlockDim, raisesEvents() || (Default.Flags & abi::ObservesWarps));
   if (raisesEvents())
     return fromJit(RowWidth);
@@ -58,7 +62,7 @@ const abi::Code *KernelCode::fromPtx(const ptx::Image &Source, abi::Dim3 BlockDi
     return Interpreted.get();
   bool ObservesWarps = raisesEvents() || (Interpreted->Flags & abi::ObservesWarps);
   const abi::Code *Compiled =
-      fromJit(Options.WantedEngine == Engine::Scalar ? 0 : bestRowWidth(BlockDim, ObservesWarps));
+      fromJit(wantsScalarCode() ? 0 : bestRowWidth(BlockDim, ObservesWarps));
   return Compiled ? Compiled : Interpreted.get();
 }
 

@@ -27,7 +27,19 @@ char *realMemoryAt(uint64_t Address) { return memory::findNearest(Address)->Rang
 
 } // namespace
 
-Module::Module(const abi::Image &Image) : Image(Image), Instances(device::count()) {
+ImageWithoutCode::ImageWithoutCode(const abi::Image &Older)
+    : abi::Image(Older), OwnKernels(Kernels, Kernels + KernelCount) {
+  for (abi::Kernel &Each : OwnKernels) {
+    Each.Codes = nullptr;
+    Each.CodeCount = 0;
+  }
+  Kernels = OwnKernels.data();
+}
+
+Module::Module(const abi::Image &Registered)
+    : Older(Registered.Version < abi::Version ? std::make_unique<ImageWithoutCode>(Registered)
+                                              : nullptr),
+      Image(Older ? *Older : Registered), Instances(device::count()) {
   for (Instance &Each : Instances)
     Each.Addresses.resize(Image.VariableCount);
   for (size_t I = 0; I < Image.VariableCount; ++I)

@@ -16,10 +16,21 @@
 
 namespace waste::module {
 
+/// Stands for an image of an older abi::Version, whose descriptions are still good but whose machine
+/// code is not. Its kernels have no codes, so the JIT makes them from the bitcode.
+class ImageWithoutCode : public abi::Image {
+public:
+  explicit ImageWithoutCode(const abi::Image &Older);
+
+private:
+  std::vector<abi::Kernel> OwnKernels;
+};
+
 /// Functions concern the current device. Not thread-safe; the registry locks it.
 class Module {
 public:
-  explicit Module(const abi::Image &Image);
+  /// Registered may be of an older abi::Version.
+  explicit Module(const abi::Image &Registered);
   Module(const Module &) = delete;
   Module &operator=(const Module &) = delete;
   ~Module();
@@ -54,6 +65,7 @@ private:
   void relocateManagedTo(size_t Target);
   void releasePlaced(Instance &Loaded);
 
+  const std::unique_ptr<const ImageWithoutCode> Older;
   const abi::Image &Image;
   std::unordered_map<std::string_view, size_t> VariableIndices;
   std::vector<Instance> Instances;

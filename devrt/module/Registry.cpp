@@ -14,7 +14,7 @@ namespace waste::module {
 namespace {
 
 struct Registration {
-  std::unique_ptr<Module> Contents; ///< Null for an image of another version.
+  std::unique_ptr<Module> Contents; ///< Null for an image of a newer version.
   unsigned Count = 0;
 };
 
@@ -170,7 +170,7 @@ void __wasteRegisterImage(const waste::abi::Image *Image) {
   Registration &Entry = registry().Images[Image];
   if (Entry.Count++ != 0)
     return;
-  if (Image->Version == waste::abi::Version)
+  if (Image->Version <= waste::abi::Version)
     Entry.Contents = std::make_unique<Module>(*Image);
   else
     waste::report::printError("this program has device code of format " +

@@ -20,6 +20,14 @@ namespace waste {
 namespace {
 
 std::string formatVersion() { return utostr(Revision) + "." + utostr(abi::Version); }
+
+/// Only bitcode is stored, so no change to the running state makes a module out of date.
+bool isReadable(StringRef Format) {
+  unsigned Abi = 0;
+  return Format.consume_front(utostr(Revision) + ".") && !Format.getAsInteger(10, Abi) &&
+         Abi <= abi::Version;
+}
+
 std::string hashOf(StringRef Bitcode) { return utohexstr(xxh3_64bits(Bitcode)); }
 
 /// The hash keeps damaged bitcode from LLVM's reader, which does not survive all damage.
@@ -28,7 +36,7 @@ Expected<std::unique_ptr<Module>> parseOne(StringRef Text, LLVMContext &Context)
   for (StringRef Line : split(Text, '\n')) {
     Line = Line.trim();
     if (Line.consume_front(StartMark)) {
-      if (StringRef Found = Line.split(' ').first; Found != formatVersion())
+      if (StringRef Found = Line.split(' ').first; !isReadable(Found))
         return createStringError("the module has format " + Found + ", and this wastecc reads " +
                                  formatVersion() + "; compile it again");
     } else if (Line.consume_front(HashMark)) {
