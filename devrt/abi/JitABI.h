@@ -3,6 +3,7 @@
 
 #include "devrt/abi/KernelABI.h"
 
+#include <memory>
 #include <string>
 
 namespace waste::abi {
@@ -30,13 +31,19 @@ struct JitRequest {
   JitSettings Settings;
 };
 
+/// The code lives as long as Root, which is null if there is a Problem.
+template <class Description> struct JitResult {
+  std::shared_ptr<const Description> Root;
+  std::string Problem;
+};
+
 } // namespace waste::abi
 
-/// Returns code that lives as long as the process, or null with the reason in Problem.
-extern "C" [[gnu::visibility("default")]] const waste::abi::Code *
-__wasteJitCompile(const waste::abi::JitRequest &Request, std::string &Problem);
+extern "C" [[gnu::visibility("default")]] void
+__wasteJitCompile(const waste::abi::JitRequest &Request,
+                  waste::abi::JitResult<waste::abi::Code> &Result);
 
-/// Likewise, the default code of all kernels in a module file.
-extern "C" [[gnu::visibility("default")]] const waste::abi::Image *
+/// Makes the default code of all kernels in a module file.
+extern "C" [[gnu::visibility("default")]] void
 __wasteJitLoadModule(std::string_view Text, const waste::abi::JitSettings &Settings,
-                     std::string &Problem);
+                     waste::abi::JitResult<waste::abi::Image> &Result);

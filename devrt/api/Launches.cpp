@@ -76,12 +76,23 @@ bool applyAttribute(const cudaLaunchAttribute &Attribute, LaunchRequest &Request
   }
 }
 
+cudaError_t findKernelToLaunch(const void *HostStub, module::Function *&Result) {
+  const cudaError_t Error = module::findFunction(HostStub, Result);
+  if (Error == cudaSuccess)
+    return Error;
+  if (!HostStub || Error == cudaErrorInvalidResourceHandle)
+    return refuseLaunch(Error, "the pointer or handle is not that of a loaded kernel");
+  report::submitFromHost(report::Kind::CannotRun,
+                         Error == cudaErrorMemoryAllocation
+                             ? "a kernel cannot run: its variables do not fit in device memory"
+                             : "a kernel cannot run: the program has no device code for it");
+  return Error;
+}
+
 cudaError_t launchByStub(const void *HostStub, const LaunchRequest &Request, void **Arguments) {
   module::Function *Kernel = nullptr;
-  if (const cudaError_t Error = module::findFunction(HostStub, Kernel))
-    return refuseLaunch(Error, Error == cudaErrorMemoryAllocation
-                                   ? "its variables do not fit in device memory"
-                                   : "the program has no device code for it");
+  if (const cudaError_t Error = findKernelToLaunch(HostStub, Kernel))
+    return Error;
   const stream::StreamRef Target = findStream(Request.Stream);
   if (!Target)
     return refuseLaunch(cudaErrorInvalidResourceHandle,

@@ -1,13 +1,13 @@
 // The functions that the host code which nvcc generates calls to register its kernels and
 // variables, and to launch them.
 #include "devrt/api/Call.h"
+#include "devrt/module/Registry.h"
 #include "devrt/precompiled/Load.h"
 #include "devrt/ptx/Image.h"
 #include "devrt/ptx/SourceMap.h"
 
 #include <algorithm>
 #include <cstdlib>
-#include <mutex>
 
 using namespace waste;
 
@@ -93,14 +93,13 @@ WASTE_EXPORT void __cudaRegisterFatBinaryEnd(Registration *Module) {
     __wasteBindVariable(Module->Image.get(), Each.Name, Each.HostAddress);
 }
 
-/// The image stays, since a kernel that was abandoned at exit may still be running.
 WASTE_EXPORT void __cudaUnregisterFatBinary(Registration *Module) {
-  static auto &Retired = *new std::vector<Registration *>;
-  if (Module->Image)
-    __wasteUnregisterImage(Module->Image.get());
-  static std::mutex Lock;
-  std::scoped_lock Guard(Lock);
-  Retired.push_back(Module);
+  // At exit, the program's own destructors may come later and use its managed variables.
+  if (!Module->ManagedMemory.empty())
+    module::keepForEver(std::move(Module->ManagedMemory));
+  std::unique_ptr<Registration> Owned(Module);
+  if (Owned->Image && !module::unregister(Owned->Image.get()))
+    module::keepForEver(std::move(Owned));
 }
 
 /// Managed variables are ready as soon as they are registered.
@@ -113,13 +112,13 @@ WASTE_EXPORT cudaError_t __cudaGetKernel(const void **Handle, const void *HostSt
 }
 
 // The public names, so that these are traced.
-extern "C" decltype(cudaLaunchKernel) launch asm("cudaLaunchKernel"), launchOnThreadsStream
-    asm("cudaLaunchKernel_ptsz");
+extern "C" decltype(cudaLaunchKernel) launchOnAnyStream asm("cudaLaunchKernel"),
+    launchOnThreadsStream asm("cudaLaunchKernel_ptsz");
 
 WASTE_EXPORT cudaError_t __cudaLaunchKernel(const void *Handle, dim3 Grid, dim3 Block,
                                             void **Arguments, size_t SharedSize,
                                             cudaStream_t Stream) {
-  return launch(Handle, Grid, Block, Arguments, SharedSize, Stream);
+  return launchOnAnyStream(Handle, Grid, Block, Arguments, SharedSize, Stream);
 }
 
 WASTE_EXPORT cudaError_t __cudaLaunchKernel_ptsz(const void *Handle, dim3 Grid, dim3 Block,

@@ -96,7 +96,7 @@ public:
     Landmarks Times = enter(Raised);
     if (now() > TimeField::Most) [[unlikely]] {
       if (!std::exchange(HasGivenUp, true))
-        report::printError("a launch is too long for --check=race, which skips the rest of it");
+        report::failRun("a launch is too long for --check=race, which skips the rest of it");
       return;
     }
     Access = &Raised;

@@ -1,12 +1,42 @@
 #include "devrt/exec/PlugIn.h"
 
 #include "devrt/cpu/Cpu.h"
+#include "devrt/cpu/GpuFloatState.h"
+#include "devrt/exec/Stacks.h"
 #include "devrt/options/Options.h"
 
 #include <dlfcn.h>
 #include <filesystem>
+#include <unistd.h>
 
 namespace waste::exec {
+namespace {
+
+std::filesystem::path plugInPath() {
+  return std::filesystem::path(runtimePath()).replace_filename("libwastecc_jit.so");
+}
+
+abi::JitSettings jitSettings() {
+  return {usableCpuLevel(), runtimePath(), runOptions().CacheDir, runOptions().CacheSize,
+          runOptions().IsDebugged};
+}
+
+template <class Function, class Description, class... Arguments>
+abi::JitResult<Description> callPlugIn(const char *Name, const Arguments &...Given) {
+  abi::JitResult<Description> Result;
+  runOnLargeStack([&] {
+    // LLVM folds some constants with the processor's own arithmetic.
+    const cpu::GpuFloatState AsOnGpu;
+    void *PlugIn = dlopen(plugInPath().c_str(), RTLD_NOW | RTLD_LOCAL);
+    if (void *Entry = PlugIn ? dlsym(PlugIn, Name) : nullptr)
+      reinterpret_cast<Function *>(Entry)(Given..., Result);
+    else
+      Result.Problem = dlerror();
+  });
+  return Result;
+}
+
+} // namespace
 
 const char *runtimePath() {
   Dl_info Info{};
@@ -22,18 +52,17 @@ unsigned usableCpuLevel() {
   return Level;
 }
 
-abi::JitSettings jitSettings() {
-  return {usableCpuLevel(), runtimePath(), runOptions().CacheDir, runOptions().CacheSize,
-          runOptions().IsDebugged};
+abi::JitResult<abi::Code> compileKernel(const abi::Image &Source, const abi::Kernel &Wanted,
+                                        abi::Variant Way) {
+  return callPlugIn<decltype(__wasteJitCompile), abi::Code>(
+      "__wasteJitCompile", abi::JitRequest{&Source, &Wanted, Way, jitSettings()});
 }
 
-void *findInPlugIn(const char *Name, std::string &Problem) {
-  auto Path = std::filesystem::path(runtimePath()).replace_filename("libwastecc_jit.so");
-  void *PlugIn = dlopen(Path.c_str(), RTLD_NOW | RTLD_LOCAL);
-  void *Entry = PlugIn ? dlsym(PlugIn, Name) : nullptr;
-  if (!Entry)
-    Problem = dlerror();
-  return Entry;
+abi::JitResult<abi::Image> compileModule(std::string_view Text) {
+  return callPlugIn<decltype(__wasteJitLoadModule), abi::Image>("__wasteJitLoadModule", Text,
+                                                                jitSettings());
 }
+
+bool hasPlugIn() { return access(plugInPath().c_str(), F_OK) == 0; }
 
 } // namespace waste::exec

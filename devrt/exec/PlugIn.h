@@ -11,9 +11,11 @@ const char *runtimePath();
 /// The level of the CPU, or the lower one that the options ask for.
 unsigned usableCpuLevel();
 
-abi::JitSettings jitSettings();
+// The plug-in's two functions. They need little of the caller's stack.
+abi::JitResult<abi::Code> compileKernel(const abi::Image &Source, const abi::Kernel &Wanted,
+                                        abi::Variant Way);
+abi::JitResult<abi::Image> compileModule(std::string_view Text);
 
-/// Returns null, with the reason in Problem, if the plug-in is missing.
-void *findInPlugIn(const char *Name, std::string &Problem);
+bool hasPlugIn();
 
 } // namespace waste::exec

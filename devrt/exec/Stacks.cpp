@@ -4,7 +4,10 @@
 
 #include <algorithm>
 #include <atomic>
+#include <boost/context/detail/fcontext.hpp>
 #include <cstdint>
+#include <exception>
+#include <new>
 #include <sys/mman.h>
 #include <valgrind/valgrind.h>
 
@@ -90,6 +93,33 @@ std::span<const char> announceStack(std::span<const char> Next) {
   __sanitizer_start_switch_fiber(&FakeStack, Next.data(), Next.size());
   __sanitizer_finish_switch_fiber(FakeStack, &OldBottom, &OldSize);
   return {static_cast<const char *>(OldBottom), OldSize};
+}
+
+void runOnLargeStack(const std::function<void()> &Body) {
+  using namespace boost::context::detail;
+  constexpr size_t AsForMainThread = size_t{8} << 20;
+  Stacks Large;
+  if (!Large.reserve(1, AsForMainThread))
+    throw std::bad_alloc();
+  struct Call {
+    const std::function<void()> &Body;
+    std::exception_ptr Thrown;
+  } Pending{Body, nullptr};
+
+  fcontext_t Inside = make_fcontext(Large.top(0), Large.size(), [](transfer_t From) {
+    Call &Own = *static_cast<Call *>(From.data);
+    try {
+      Own.Body();
+    } catch (...) {
+      Own.Thrown = std::current_exception();
+    }
+    jump_fcontext(From.fctx, nullptr);
+  });
+  std::span<const char> Outer = announceStack(Large.mapping());
+  jump_fcontext(Inside, &Pending);
+  announceStack(Outer);
+  if (Pending.Thrown)
+    std::rethrow_exception(Pending.Thrown);
 }
 
 } // namespace waste::exec

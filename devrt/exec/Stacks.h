@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstddef>
+#include <functional>
 #include <span>
 #include <vector>
 
@@ -37,5 +38,9 @@ private:
 /// Tells AddressSanitizer, if the program has it, which stack the thread is about to use. Returns
 /// the one that it knew before.
 std::span<const char> announceStack(std::span<const char> Next);
+
+/// For compiling, which a thread of the program's may have too little stack for. Body runs on the
+/// calling thread, which may hold the dynamic loader's lock. What it throws is passed on.
+void runOnLargeStack(const std::function<void()> &Body);
 
 } // namespace waste::exec

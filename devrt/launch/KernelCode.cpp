@@ -3,6 +3,7 @@
 #include "devrt/abi/CpuLevel.h"
 #include "devrt/exec/Events.h"
 #include "devrt/exec/PlugIn.h"
+#include "devrt/exec/Stacks.h"
 #include "devrt/exec/WarpLayout.h"
 #include "devrt/interpreter/Decoded.h"
 #include "devrt/options/Options.h"
@@ -53,9 +54,7 @@ const abi::Code *KernelCode::fromObject(uint32_t RowWidth) const {
 
 const abi::Code *KernelCode::fromPtx(const ptx::Image &Source, abi::Dim3 BlockDim) {
   std::call_once(Decoding, [&] {
-    std::string Problem;
-    if (!(Interpreted = interpreter::decode(Source, Kernel, Problem)))
-      report::printError(std::string("kernel '") + Kernel.DisplayName + "' cannot run: " + Problem);
+    runOnLargeStack([&] { Interpreted = interpreter::decode(Source, Kernel, Problem); });
   });
   const RunOptions &Options = runOptions();
   if (!Interpreted || Options.WantedEngine == Engine::Interpreter || Options.TracesInstructions)
@@ -75,19 +74,17 @@ const abi::Code *KernelCode::fromJit(uint32_t RowWidth) {
 
   abi::Variant Way{static_cast<uint8_t>(RowWidth), raisesEvents(), wantsFibers(),
                    runOptions().Profiles};
-  std::string Problem;
-  auto *Compile =
-      reinterpret_cast<decltype(&__wasteJitCompile)>(findInPlugIn("__wasteJitCompile", Problem));
-  if (Compile)
-    JitCodes[RowWidth] = Compile({&Image, &Kernel, Way, jitSettings()}, Problem);
-  JitFailed = !JitCodes[RowWidth];
-  if (JitFailed && !Interpreted)
-    report::printError(
-        std::string("kernel '") + Kernel.DisplayName +
-        "' needs the JIT plug-in for these checks, this engine, CPU or block shape: " + Problem);
-  else if (JitFailed && Compile)
+  auto [Code, Why] = compileKernel(Image, Kernel, Way);
+  JitFailed = !Code;
+  if (Code)
+    JitCodes[RowWidth] = JitCodeOwners.emplace_back(std::move(Code)).get();
+  else if (!Interpreted)
+    Problem = "it needs the JIT plug-in for these checks, this engine, CPU or block shape, or "
+              "because an older wastecc built it: " +
+              Why;
+  else if (hasPlugIn())
     report::printWarning(std::string("kernel '") + Kernel.DisplayName +
-                         "' is interpreted, which is slower: " + Problem);
+                         "' is interpreted, which is slower: " + Why);
   return JitCodes[RowWidth];
 }
 

@@ -7,6 +7,8 @@
 #include <atomic>
 #include <memory>
 #include <mutex>
+#include <string>
+#include <vector>
 
 namespace waste::ptx {
 class Image;
@@ -19,9 +21,11 @@ class KernelCode {
 public:
   KernelCode(const abi::Image &Image, const abi::Kernel &Kernel) : Image(Image), Kernel(Kernel) {}
 
-  /// From the object file if that has suitable code, else from the JIT plug-in. Null, after an
-  /// error message, if neither has. For PTX, from the plug-in, else the interpreter.
+  /// From the object file if that has suitable code, else from the JIT plug-in. For PTX, from the
+  /// plug-in, else the interpreter. Null if none has any. It lives as long as this object.
   const abi::Code *codeFor(abi::Dim3 BlockDim);
+  /// Why codeFor has given null.
+  const std::string &problem() const { return Problem; }
 
   const abi::Image &Image;
   const abi::Kernel &Kernel;
@@ -36,10 +40,13 @@ private:
 
   std::mutex JitLock;
   std::array<std::atomic<const abi::Code *>, abi::WarpSize + 1> JitCodes{};
+  std::vector<std::shared_ptr<const abi::Code>> JitCodeOwners;
   bool JitFailed = false;
 
   std::once_flag Decoding;
   std::shared_ptr<const abi::Code> Interpreted; ///< Null if the PTX cannot run.
+
+  std::string Problem; ///< Set at most once.
 };
 
 } // namespace waste::launch

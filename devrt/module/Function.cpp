@@ -30,8 +30,10 @@ cudaError_t refuse(report::Kind What, const abi::Kernel &Kernel, const LaunchSha
   if (!Flaw.Advice.empty())
     Notes.push_back({{}, Flaw.Advice});
   report::submitFromHost(
-      What, "kernel '" + std::string(Kernel.DisplayName) + "' is not launched: " + Flaw.Why, Notes,
-      Shape.Caller);
+      What,
+      "kernel '" + std::string(Kernel.DisplayName) +
+          (What == report::Kind::CannotRun ? "' cannot run: " : "' is not launched: ") + Flaw.Why,
+      Notes, Shape.Caller);
   return Flaw.Error;
 }
 
@@ -60,6 +62,8 @@ cudaError_t Function::prepare(LaunchShape Shape, void *const *Arguments,
                   {cudaErrorInvalidValue, "its array of arguments is null"});
   if (const auto Flaw = completeShape(attributes(), Shape))
     return refuse(report::Kind::BadLaunch, Kernel, Shape, *Flaw);
+  if (const auto Flaw = checkCode(Shape.Block))
+    return refuse(report::Kind::CannotRun, Kernel, Shape, *Flaw);
 
   if (!Shape.Caller)
     Shape.Caller = report::CallSite::here();
@@ -67,6 +71,12 @@ cudaError_t Function::prepare(LaunchShape Shape, void *const *Arguments,
   if (device::count() > 1)
     checkPeerAccess(*Result);
   return cudaSuccess;
+}
+
+std::optional<Refusal> Function::checkCode(abi::Dim3 BlockDim) const {
+  if (Code.codeFor(BlockDim))
+    return std::nullopt;
+  return Refusal{cudaErrorNoKernelImageForDevice, Code.problem()};
 }
 
 cudaError_t Function::launch(const LaunchShape &Shape, void *const *Arguments,

@@ -7,11 +7,13 @@
 
 #include <array>
 #include <atomic>
+#include <optional>
 
 namespace waste::module {
 
 class KernelLaunch;
 class Module;
+struct Refusal;
 
 struct LaunchShape {
   abi::Dim3 Grid, Block;
@@ -33,6 +35,9 @@ public:
                       std::unique_ptr<KernelLaunch> &Result) const;
   cudaError_t launch(const LaunchShape &Shape, void *const *Arguments,
                      const stream::StreamRef &Target) const;
+  /// Makes the code for blocks of this shape, unless it is there already, or says why there is
+  /// none.
+  std::optional<Refusal> checkCode(abi::Dim3 BlockDim) const;
 
   cudaFuncAttributes attributes() const;
   cudaError_t setAttribute(cudaFuncAttribute Attribute, int Value);

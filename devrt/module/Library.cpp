@@ -103,7 +103,10 @@ Library::Library(std::shared_ptr<const abi::Image> Loaded)
   }
 }
 
-Library::~Library() { __wasteUnregisterImage(Image.get()); }
+Library::~Library() {
+  if (!unregister(Image.get()))
+    keepForEver(std::pair(Image, std::move(Shadows)));
+}
 
 const void *Library::findKernel(std::string_view Name) const {
   for (size_t I = 0; I < Image->KernelCount; ++I)

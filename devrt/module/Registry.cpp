@@ -8,7 +8,6 @@
 #include <algorithm>
 #include <cstring>
 #include <mutex>
-#include <tuple>
 
 namespace waste::module {
 namespace {
@@ -16,6 +15,7 @@ namespace {
 struct Registration {
   std::unique_ptr<Module> Contents; ///< Null for an image of a newer version.
   unsigned Count = 0;
+  std::vector<const void *> HostAddresses; ///< Of all that it has bound.
 };
 
 struct Binding {
@@ -55,15 +55,20 @@ cudaError_t resolve(std::vector<Binding> &Candidates, cudaError_t IfMissing, Act
 
 Module *addBinding(Bindings &Table, const void *HostAddress, const abi::Image *Image,
                    const char *Name) {
-  Module *Owner = registry().Images.at(Image).Contents.get();
+  Registration &Entry = registry().Images.at(Image);
+  Entry.HostAddresses.push_back(HostAddress);
+  Module *Owner = Entry.Contents.get();
   Table[HostAddress].push_back({Image, Owner, Name});
   return Owner;
 }
 
-void dropBindings(Bindings &Table, const abi::Image *Image) {
-  for (auto &[HostAddress, Candidates] : Table)
-    std::erase_if(Candidates, [&](const Binding &Candidate) { return Candidate.Image == Image; });
-  std::erase_if(Table, [](const auto &Entry) { return Entry.second.empty(); });
+void dropBindings(Bindings &Table, const void *HostAddress, const abi::Image *Image) {
+  const auto Entry = Table.find(HostAddress);
+  if (Entry == Table.end())
+    return;
+  std::erase_if(Entry->second, [&](const Binding &Candidate) { return Candidate.Image == Image; });
+  if (Entry->second.empty())
+    Table.erase(Entry);
 }
 
 template <class Entity>
@@ -107,8 +112,10 @@ std::unique_ptr<Module> withdraw(const abi::Image *Image) {
   const std::lock_guard Guard(All.Lock);
   if (--All.Images.at(Image).Count != 0)
     return nullptr;
-  dropBindings(All.Kernels, Image);
-  dropBindings(All.Variables, Image);
+  for (const void *HostAddress : All.Images.at(Image).HostAddresses) {
+    dropBindings(All.Kernels, HostAddress, Image);
+    dropBindings(All.Variables, HostAddress, Image);
+  }
   return std::move(All.Images.extract(Image).mapped().Contents);
 }
 
@@ -154,6 +161,14 @@ std::string nameOf(const void *HostAddress) {
   return Entry == All.Variables.end() ? "" : variableNameOf(Entry->second.front());
 }
 
+bool unregister(const abi::Image *Image) {
+  std::unique_ptr<Module> Last = withdraw(Image);
+  if (!Last || !Last->isLoaded() || stream::Scheduler::get().settle())
+    return true;
+  keepForEver(std::move(Last));
+  return false;
+}
+
 void resetAll() {
   Registry &All = registry();
   const std::lock_guard Guard(All.Lock);
@@ -173,9 +188,9 @@ void __wasteRegisterImage(const waste::abi::Image *Image) {
   if (Image->Version <= waste::abi::Version)
     Entry.Contents = std::make_unique<Module>(*Image);
   else
-    waste::report::printError("this program has device code of format " +
-                              std::to_string(Image->Version) + ", and this runtime runs format " +
-                              std::to_string(waste::abi::Version) + "; rebuild the program");
+    waste::report::failRun("this program has device code of format " +
+                           std::to_string(Image->Version) + ", and this runtime runs format " +
+                           std::to_string(waste::abi::Version) + "; rebuild the program");
 }
 
 void __wasteBindKernel(const waste::abi::Image *Image, const char *Name, const void *HostStub) {
@@ -191,9 +206,4 @@ void __wasteBindVariable(const waste::abi::Image *Image, const char *Name, void 
     Owner->bindVariable(Name, HostShadow);
 }
 
-void __wasteUnregisterImage(const waste::abi::Image *Image) {
-  std::unique_ptr<waste::module::Module> Last = waste::module::withdraw(Image);
-  // A kernel that was abandoned at exit is still running, and needs its module.
-  if (Last && Last->isLoaded() && !waste::stream::Scheduler::get().settle())
-    std::ignore = Last.release();
-}
+void __wasteUnregisterImage(const waste::abi::Image *Image) { waste::module::unregister(Image); }

@@ -7,6 +7,9 @@
 #include "devrt/memory/DeviceView.h"
 #include "devrt/module/Function.h"
 
+#include <mutex>
+#include <vector>
+
 namespace waste::module {
 
 /// The function lives until its image is unregistered.
@@ -16,6 +19,18 @@ cudaError_t findVariable(const void *HostShadow, memory::Region &Result);
 
 /// The name of the kernel or the variable that the host knows by this address, or an empty one.
 std::string nameOf(const void *HostAddress);
+
+/// Undoes __wasteRegisterImage, once the work in flight has ended. False if a kernel that was
+/// abandoned at exit is still running, so that the image and its host shadows must stay.
+bool unregister(const abi::Image *Image);
+
+/// For what such a kernel needs. A leak checker still finds it in use.
+template <class Owner> void keepForEver(Owner Needed) {
+  static std::mutex Lock;
+  static auto &Kept = *new std::vector<Owner>;
+  const std::lock_guard Guard(Lock);
+  Kept.push_back(std::move(Needed));
+}
 
 /// Resets the modules of the current device, on which no work may be in flight.
 void resetAll();

@@ -37,10 +37,8 @@ std::string join(std::span<const char *const> Files) {
   return Joined;
 }
 
-const abi::Image *load(std::span<const char *const> Files, std::string &Problem) {
-  auto *Load = reinterpret_cast<decltype(&__wasteJitLoadModule)>(
-      exec::findInPlugIn("__wasteJitLoadModule", Problem));
-  return Load ? Load(join(Files), exec::jitSettings(), Problem) : nullptr;
+abi::JitResult<abi::Image> load(std::span<const char *const> Files) {
+  return exec::compileModule(join(Files));
 }
 
 } // namespace waste::modulefile

@@ -1,7 +1,7 @@
 // Loads the files that devrt/abi/ModuleFileFormat.h describes.
 #pragma once
 
-#include "devrt/abi/KernelABI.h"
+#include "devrt/abi/JitABI.h"
 
 #include <span>
 #include <string>
@@ -17,8 +17,7 @@ std::string_view extent(const char *Data);
 /// One file that stands for all of Files, linked. What is wrong with them shows when it is loaded.
 std::string join(std::span<const char *const> Files);
 
-/// Links and lowers the files. The image lives as long as the process, and has no host shadows.
-/// Null, with the reason in Problem, on failure.
-const abi::Image *load(std::span<const char *const> Files, std::string &Problem);
+/// Links and lowers the files. The image has no host shadows.
+abi::JitResult<abi::Image> load(std::span<const char *const> Files);
 
 } // namespace waste::modulefile

@@ -106,6 +106,10 @@ cudaError_t __waste_nested_launch(const void *Site, size_t Name, size_t Paramete
     return From.refuse(Site, report::Kind::BadLaunch,
                        "refused launch of '" + std::string(Layout.DisplayName) + "'",
                        {cudaErrorInvalidConfiguration, Flaw->Why});
+  if (std::optional<module::Refusal> Flaw = Kernel->checkCode(Shape.Block))
+    return From.refuse(Site, report::Kind::CannotRun,
+                       "launch of '" + std::string(Layout.DisplayName) + "', which cannot run,",
+                       *Flaw);
 
   std::vector<void *> Arguments;
   for (const waste::abi::Parameter &Parameter : std::span(Layout.Parameters, Layout.ParameterCount))

@@ -102,7 +102,7 @@ nvJitLinkResult nvJitLinkComplete(nvJitLinkHandle Link) {
   std::vector<const char *> Files(Link->Inputs.size());
   std::ranges::transform(Link->Inputs, Files.begin(), &std::string::c_str);
   // Loading finds the errors now, and leaves the code in the JIT's cache.
-  if (std::string Problem; !modulefile::load(Files, Problem))
+  if (const auto [Image, Problem] = modulefile::load(Files); !Image)
     return fail(*Link, NVJITLINK_ERROR_INTERNAL, Problem);
   Link->Linked = modulefile::join(Files);
   return NVJITLINK_SUCCESS;

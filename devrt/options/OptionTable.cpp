@@ -185,7 +185,7 @@ constexpr auto Table = std::to_array<OptionInfo>({
     {"--timeline", "", "FILE", "Write the streams' work and NVTX ranges as a trace for Perfetto",
      setTimeline},
     {"--error-exitcode", "", "N",
-     "Exit with N in place of 0 after a fault that a GPU lets pass (default: 1)",
+     "Exit with N in place of 0 after a fault that fails the run (default: 1)",
      setNumber<&RunOptions::ErrorExitCode, 0, 255>},
     {"--timeout", "", "SECONDS", "End the program after this long, and say which kernel is running",
      setTimeout},

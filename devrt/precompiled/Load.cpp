@@ -1,5 +1,6 @@
 #include "devrt/precompiled/Load.h"
 
+#include "devrt/exec/Stacks.h"
 #include "devrt/modulefile/ModuleFile.h"
 #include "devrt/precompiled/FatBinary.h"
 #include "devrt/ptx/Image.h"
@@ -27,16 +28,13 @@ Loaded loadModuleFiles(const std::vector<std::string> &Texts) {
               "PTX cannot be linked with a module that wastecc compiled"};
     Files.push_back(Text.c_str());
   }
-  Loaded Result;
-  if (const abi::Image *Image = modulefile::load(Files, Result.Log))
-    Result.Image = {Image, [](const abi::Image *) {}};
-  else
-    Result.Error = cudaErrorInvalidKernelImage;
-  return Result;
+  auto [Image, Problem] = modulefile::load(Files);
+  return {Image, Image ? cudaSuccess : cudaErrorInvalidKernelImage, Problem};
 }
 
 Loaded loadPtx(std::vector<std::string> Texts, std::string Targets, Strictness When) {
-  auto Linked = ptx::Image::link(std::move(Texts), std::move(Targets));
+  std::variant<std::unique_ptr<ptx::Image>, ptx::Problem> Linked;
+  exec::runOnLargeStack([&] { Linked = ptx::Image::link(std::move(Texts), std::move(Targets)); });
   if (const auto *Failure = std::get_if<ptx::Problem>(&Linked))
     return {nullptr, cudaErrorInvalidPtx, Failure->withLine()};
   std::shared_ptr<const ptx::Image> Image = std::move(std::get<0>(Linked));

@@ -26,8 +26,9 @@ struct Finding {
   std::string Text;  ///< The headline.
   std::string Label; ///< Stands beside the caret.
   std::vector<Note> Notes;
-  bool GpuReports;        ///< If not, it turns an exit status of 0 into a failure.
-  bool IsWarning = false; ///< Never changes the exit status.
+  bool GpuReports;
+  bool IsWarning = false;     ///< Never changes the exit status.
+  bool IsRefusedCall = false; ///< The call at fault does nothing, and returns an error.
 };
 
 /// Prints the first finding of each kind at each source line, and counts the rest. Drops it if its
@@ -40,5 +41,7 @@ bool countIfRepeat(Kind What, const char *File, uint32_t Line, bool IsWarning = 
 
 /// Prints a problem of wastecc's own, such as a missing plug-in, as "wastecc: error: TEXT".
 void printError(const std::string &Text);
+/// Likewise, for one that loses work which the program was told is under way, so the run fails.
+void failRun(const std::string &Text);
 
 } // namespace waste::report

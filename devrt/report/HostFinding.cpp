@@ -6,8 +6,14 @@ static thread_local uint64_t Count = 0;
 
 void submitFromHost(Kind What, std::string Text, std::vector<Note> Notes, const CallSite &Known) {
   ++Count;
-  submitAt(Known.locate().File.empty() ? CallSite::here() : Known,
-           {What, {}, std::move(Text), "", std::move(Notes), true});
+  submitAt(Known.locate().File.empty() ? CallSite::here() : Known, {What,
+                                                                    {},
+                                                                    std::move(Text),
+                                                                    "",
+                                                                    std::move(Notes),
+                                                                    /*GpuReports=*/true,
+                                                                    /*IsWarning=*/false,
+                                                                    /*IsRefusedCall=*/true});
 }
 
 uint64_t hostFindingCount() { return Count; }

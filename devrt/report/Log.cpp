@@ -61,11 +61,27 @@ bool isSuppressed(const Finding &Found) {
   });
 }
 
-/// Otherwise the program is told, and its own exit status stands.
+/// A correct program may provoke these, to see that it copes with the error.
+bool isProgramsOwnAffair(const Finding &Found) {
+  switch (Found.What) {
+  case Kind::Assert:
+  case Kind::Trap:
+  case Kind::BadLaunch:
+  case Kind::BadArgument:
+  case Kind::BadCopy:
+    return Found.GpuReports;
+  case Kind::InvalidFree:
+  case Kind::UseAfterFree:
+    return Found.IsRefusedCall;
+  default:
+    return false;
+  }
+}
+
 bool failsTheRun(const Finding &Found) {
   const RunOptions &Options = runOptions();
   return !Found.IsWarning &&
-         (!Found.GpuReports || Options.Checks == CheckAll || Options.SkipOnError);
+         (!isProgramsOwnAffair(Found) || Options.Checks == CheckAll || Options.SkipOnError);
 }
 
 /// Returns whether it was printed.
@@ -154,5 +170,13 @@ bool countIfRepeat(Kind What, const char *File, uint32_t Line, bool IsWarning) {
 void printWarning(const std::string &Text) { print("wastecc: warning: " + Text + "\n"); }
 
 void printError(const std::string &Text) { print("wastecc: error: " + Text + "\n"); }
+
+void failRun(const std::string &Text) {
+  printError(Text);
+  Log &State = theLog();
+  const std::lock_guard Guard(State.Lock);
+  State.Process = getpid();
+  State.MustFail = true;
+}
 
 } // namespace waste::report

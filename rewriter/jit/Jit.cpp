@@ -6,18 +6,15 @@
 #include "devrt/ptx/Image.h"
 #include "rewriter/ir/ModuleFile.h"
 #include "rewriter/jit/DiskCache.h"
+#include "rewriter/jit/Loader.h"
 #include "rewriter/pipeline/Lower.h"
 #include "rewriter/ptx/ModuleTranslator.h"
 #include "rewriter/target/Target.h"
 
 #include "llvm/Bitcode/BitcodeReader.h"
 #include "llvm/ExecutionEngine/Orc/CompileUtils.h"
-#include "llvm/ExecutionEngine/Orc/DebugObjectManagerPlugin.h"
-#include "llvm/ExecutionEngine/Orc/LLJIT.h"
-#include "llvm/ExecutionEngine/Orc/TargetProcess/JITLoaderGDB.h"
 #include "llvm/Support/FileSystem.h"
 
-#include <dlfcn.h>
 #include <mutex>
 
 using namespace llvm;
@@ -27,16 +24,10 @@ namespace {
 
 constexpr StringLiteral RootSymbol = "waste_root";
 
-const char *ownPath() {
-  Dl_info Info{};
-  dladdr(reinterpret_cast<void *>(&ownPath), &Info);
-  return Info.dli_fname;
-}
-
 /// Differs between builds of the plug-in, whose code for one kernel may differ too.
 std::string ownIdentity() {
   sys::fs::file_status Status;
-  if (sys::fs::status(ownPath(), Status))
+  if (sys::fs::status(plugInPath(), Status))
     return "";
   return std::to_string(Status.getSize()) + " " +
          std::to_string(Status.getLastModificationTime().time_since_epoch().count());
@@ -58,73 +49,35 @@ Expected<std::unique_ptr<MemoryBuffer>> compile(Lowering Lower, const abi::JitSe
   return orc::SimpleCompiler(Cpu->machine())(**Lowered);
 }
 
-void announceCodeToDebugger(orc::LLJIT &Jit) {
-  orc::ExecutionSession &Session = Jit.getExecutionSession();
-  if (auto *Linker = dyn_cast<orc::ObjectLinkingLayer>(&Jit.getObjLinkingLayer()))
-    Linker->addPlugin(std::make_unique<orc::DebugObjectManagerPlugin>(
-        Session, std::make_unique<orc::EPCDebugObjectRegistrar>(
-                     Session, orc::ExecutorAddr::fromPtr(&llvm_orc_registerJITLoaderGDBWrapper))));
-}
-
-Expected<orc::ExecutorAddr> link(std::unique_ptr<MemoryBuffer> Object,
-                                 const abi::JitSettings &Settings) {
-  // Never destroyed, since kernels can run during exit.
-  static orc::LLJIT *Jit = nullptr;
-  static unsigned LibraryCount = 0;
-  if (!Jit) {
-    initializeCodeGenerators();
-    Expected<std::unique_ptr<orc::LLJIT>> Made = orc::LLJITBuilder().create();
-    if (!Made)
-      return Made.takeError();
-    Jit = Made->release();
-    if (Settings.IsDebugged)
-      announceCodeToDebugger(*Jit);
-  }
-
-  Expected<orc::JITDylib &> Library = Jit->createJITDylib(std::to_string(LibraryCount++));
-  if (!Library)
-    return Library.takeError();
-  // By path, because a program that opened them privately hides their symbols.
-  for (const char *Path : {Settings.RuntimePath, ownPath()}) {
-    auto Symbols = orc::DynamicLibrarySearchGenerator::Load(Path, '\0');
-    if (!Symbols)
-      return Symbols.takeError();
-    Library->addGenerator(std::move(*Symbols));
-  }
-  if (Error Problem = Jit->addObjectFile(*Library, std::move(Object)))
-    return Problem;
-  return Jit->lookup(*Library, RootSymbol);
-}
-
 /// Ingredients is all that decides what Lower makes.
-Expected<orc::ExecutorAddr> compileAndLink(ArrayRef<StringRef> Ingredients, Lowering Lower,
-                                           const abi::JitSettings &Settings) {
+Expected<std::shared_ptr<const void>>
+compileAndLoad(ArrayRef<StringRef> Ingredients, Lowering Lower, const abi::JitSettings &Settings) {
   static std::mutex Lock;
   std::scoped_lock Guard(Lock);
   DiskCache Cache(Settings.CacheDir, Settings.CacheSize);
   std::string Key =
       DiskCache::keyOf({ownIdentity(), cpuName(Settings), DiskCache::keyOf(Ingredients)});
   if (std::unique_ptr<MemoryBuffer> Object = Cache.load(Key))
-    return link(std::move(Object), Settings);
+    return loadObject(std::move(Object), RootSymbol, Settings);
   Expected<std::unique_ptr<MemoryBuffer>> Object = compile(Lower, Settings);
   if (!Object)
     return Object.takeError();
   Cache.store(Key, (*Object)->getBuffer());
-  return link(std::move(*Object), Settings);
+  return loadObject(std::move(*Object), RootSymbol, Settings);
 }
 
-template <class Root>
-const Root *rootOrProblem(Expected<orc::ExecutorAddr> Made, std::string &Problem) {
+template <class Description>
+void deliver(Expected<std::shared_ptr<const void>> Made, abi::JitResult<Description> &Result) {
   if (Made)
-    return Made->toPtr<const Root *>();
-  Problem = toString(Made.takeError());
-  return nullptr;
+    Result.Root = std::static_pointer_cast<const Description>(*Made);
+  else
+    Result.Problem = toString(Made.takeError());
 }
 
 } // namespace
 
-extern "C" const abi::Code *__wasteJitCompile(const abi::JitRequest &Request,
-                                              std::string &Problem) {
+extern "C" void __wasteJitCompile(const abi::JitRequest &Request,
+                                  abi::JitResult<abi::Code> &Result) {
   StringRef Bitcode(Request.Source->Bitcode, Request.Source->BitcodeSize);
   StringRef Name = Request.Wanted->Name;
   const ptx::Image *Ptx = ptx::Image::of(*Request.Source);
@@ -143,12 +96,11 @@ extern "C" const abi::Code *__wasteJitCompile(const abi::JitRequest &Request,
       Bitcode, Name, StringRef(reinterpret_cast<const char *>(&Request.Way), sizeof Request.Way)};
   if (Ptx)
     append_range(Ingredients, Ptx->texts());
-  return rootOrProblem<abi::Code>(compileAndLink(Ingredients, Lower, Request.Settings), Problem);
+  deliver(compileAndLoad(Ingredients, Lower, Request.Settings), Result);
 }
 
-extern "C" const abi::Image *__wasteJitLoadModule(std::string_view Text,
-                                                  const abi::JitSettings &Settings,
-                                                  std::string &Problem) {
+extern "C" void __wasteJitLoadModule(std::string_view Text, const abi::JitSettings &Settings,
+                                     abi::JitResult<abi::Image> &Result) {
   auto Lower = [&](LLVMContext &Context, Target &) -> Expected<std::unique_ptr<Module>> {
     Expected<std::unique_ptr<Module>> Device = parseModuleFile(Text, Context);
     if (!Device)
@@ -158,7 +110,7 @@ extern "C" const abi::Image *__wasteJitLoadModule(std::string_view Text,
       return Image.takeError();
     return std::move(Image->Code);
   };
-  return rootOrProblem<abi::Image>(compileAndLink({Text}, Lower, Settings), Problem);
+  deliver(compileAndLoad({Text}, Lower, Settings), Result);
 }
 
 } // namespace waste

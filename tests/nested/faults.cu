@@ -1,6 +1,6 @@
 // What goes wrong in a launch from a kernel is reported at its line, and reaches the host.
 
-// RUN: %wastecc -rdc=true %s -o %t && %t 2>%t.log | FileCheck %s --check-prefix=OUT && FileCheck %s < %t.log
+// RUN: %wastecc -rdc=true %s -o %t && not %t 2>%t.log | FileCheck %s --check-prefix=OUT && FileCheck %s < %t.log
 
 #include <cstdio>
 

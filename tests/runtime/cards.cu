@@ -5,7 +5,7 @@
 // LIST: b200 NVIDIA B200 10.0
 
 // RUN: %wastecc -g -arch=sm_13 %s -o %t
-// RUN: %waste -d g210 %t 2>&1 | FileCheck %s --check-prefix=G210
+// RUN: not %waste -d g210 %t 2>&1 | FileCheck %s --check-prefix=G210
 // G210: cards.cu:[[#]]:3: error: kernel 'third' is not launched: it was built for sm_13, and the GeForce 210 has compute capability 1.2 [wrong-arch]
 // G210: note: build it with -arch=sm_12; this card has no double precision
 // G210: GeForce 210 (1.2), 512 threads: 0.000
@@ -17,7 +17,7 @@
 // Machine code without PTX suits only its own generation, and the default device runs anything.
 // RUN: %wastecc -gencode arch=compute_80,code=sm_80 %s -o %t
 // RUN: %waste -d rtx4090 %t | grep 0.333
-// RUN: %waste -d h100 %t 2>&1 | grep wrong-arch
+// RUN: not %waste -d h100 %t 2>&1 | grep wrong-arch
 // RUN: %t | grep 'wastecc CPU device (9.0), 1024 threads: 0.333'
 
 #include <cstdio>

@@ -1,6 +1,6 @@
 // RUN: %wastecc -g %s -o %t
-// RUN: %t unbound 2>&1 | FileCheck %s --check-prefix=UNBOUND
-// RUN: %t trap 2>&1 | FileCheck %s --check-prefix=TRAP
+// RUN: not %t unbound 2>&1 | FileCheck %s --check-prefix=UNBOUND
+// RUN: not %t trap 2>&1 | FileCheck %s --check-prefix=TRAP
 // RUN: not %t freed 2>&1 | FileCheck %s --check-prefix=FREED
 texture<float> line;
 surface<void, 1> strip;

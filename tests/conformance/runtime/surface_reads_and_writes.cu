@@ -1,4 +1,5 @@
 // Surfaces of every geometry, in each boundary mode.
+// options: --error-exitcode=0
 #include <cstdio>
 
 #define SHOW(call) (printf("%s: ", #call), puts(cudaGetErrorName(call)), (void)cudaGetLastError())
