@@ -49,6 +49,7 @@ add_library(wasteRuntimeCore OBJECT
   memory/Copy.cpp
   memory/DebugViews.cpp
   memory/Describe.cpp
+  memory/Extents.cpp
   memory/HostRanges.cpp
   memory/Hints.cpp
   memory/HostBuffers.cpp
@@ -68,6 +69,7 @@ add_library(wasteRuntimeCore OBJECT
   report/HostFinding.cpp
   report/Interrupt.cpp
   report/Log.cpp
+  report/MemoryLimit.cpp
   report/OutputFile.cpp
   report/ReportFile.cpp
   report/StatusLine.cpp

@@ -12,6 +12,8 @@ from pathlib import Path
 
 DEFINITION_PREFIX = "__wasteDefinitionOf_"
 NOTICE = "// Made by tools/entry_points.py."
+# Every program calls cudaPeekAtLastError as it starts, before it can set CUDA_VISIBLE_DEVICES.
+NEED_NO_DEVICE = {"cudaPeekAtLastError", "cudaDriverGetVersion", "cudaRuntimeGetVersion"}
 
 DECLARATION = re.compile(
     r"\bcudaError_t\s+((?:cuda|__waste)\w+)\s*\(([^;{}]*?)\)\s*(?:__asm__\s*\(([^;]*)\)\s*)?;"
@@ -61,13 +63,16 @@ def wrapper(function: Function) -> str:
     parameters = ", ".join(function.parameters)
     arguments = ", ".join(function.arguments)
     shown = ", ".join(f'{{"{name}", {name}}}' for name in function.arguments)
+    can_run = definition
+    if function.name not in NEED_NO_DEVICE:
+        can_run += " && checkVisibleDevices() == cudaSuccess"
     code = f"""
 extern "C" [[gnu::weak, gnu::visibility("hidden")]] cudaError_t {definition}({parameters});
 WASTE_EXPORT cudaError_t {function.name}({parameters}) {{
-  if (!IsWatchingCalls && {definition})
+  if (!IsWatchingCalls && {can_run})
     return {definition}({arguments});
   WatchedCall Watched("{function.public_name}");
-  return Watched.finish({definition} ? {definition}({arguments}) : Watched.refuse(), {{{shown}}});
+  return Watched.finish({can_run} ? {definition}({arguments}) : Watched.refuse(), {{{shown}}});
 }}
 """
     if function.per_thread_name:

@@ -19,7 +19,7 @@ template <class Function> static cudaError_t callAbout(int Device, Function Body
 
 cudaError_t cudaDriverGetVersion(int *Version) { return remember(give(Version, CUDART_VERSION)); }
 cudaError_t cudaRuntimeGetVersion(int *Version) { return remember(give(Version, CUDART_VERSION)); }
-cudaError_t cudaGetDeviceCount(int *Count) { return remember(give(Count, device::count())); }
+cudaError_t cudaGetDeviceCount(int *Count) { return remember(give(Count, device::visibleCount())); }
 cudaError_t cudaGetDevice(int *Device) { return remember(give(Device, device::current())); }
 
 cudaError_t cudaSetDevice(int Device) {
@@ -76,15 +76,17 @@ cudaError_t cudaDeviceGetPCIBusId(char *Text, int Size, int Device) {
   return callAbout(Device, [&] {
     if (!Text || Size <= 0)
       return cudaErrorInvalidValue;
-    std::snprintf(Text, Size, "%s", device::busIdOf(Device).c_str());
+    std::snprintf(Text, Size, "%s", device::busIdAt(device::placeOf(Device)).c_str());
     return cudaSuccess;
   });
 }
 
 cudaError_t cudaDeviceGetByPCIBusId(int *Device, const char *Id) {
   const std::optional<int> Found = Id ? device::findByBusId(Id) : std::nullopt;
-  return Found ? callAbout(*Found, [&] { return give(Device, *Found); })
-               : remember(cudaErrorInvalidValue);
+  if (!Found)
+    return remember(cudaErrorInvalidValue);
+  const int Ordinal = device::ordinalAt(*Found);
+  return callAbout(Ordinal, [&] { return give(Device, Ordinal); });
 }
 
 cudaError_t cudaDeviceGetStreamPriorityRange(int *Least, int *Greatest) {

@@ -2,10 +2,11 @@
 
 #include "devrt/memory/Memory.h"
 #include "devrt/module/Registry.h"
-#include "devrt/options/Options.h"
+#include "devrt/options/Devices.h"
 #include "devrt/report/HostFinding.h"
 #include "devrt/report/Wording.h"
 
+#include <atomic>
 #include <cstdio>
 #include <mutex>
 #include <set>
@@ -41,6 +42,12 @@ cudaError_t unsupported(const std::string &What) {
   if (Said.insert(What).second)
     report::printError(What + " is not supported");
   return cudaErrorNotSupported;
+}
+
+cudaError_t checkVisibleDevices() {
+  if (device::visibleCount() != 0)
+    return cudaSuccess;
+  return device::isNamedTwice() ? cudaErrorInvalidDevice : cudaErrorNoDevice;
 }
 
 bool usesThreadsStream() { return IsPerThread; }
@@ -81,7 +88,17 @@ WatchedCall::WatchedCall(const char *Name)
     : Name(Name), EarlierError(cudaPeekAtLastError()), EarlierFindings(report::hostFindingCount()) {
 }
 
-cudaError_t WatchedCall::refuse() const { return remember(unsupported(Name)); }
+cudaError_t WatchedCall::refuse() const {
+  const cudaError_t Error = checkVisibleDevices();
+  if (Error == cudaSuccess)
+    return remember(unsupported(Name));
+  // A program may well look for a device, and do without.
+  static std::atomic<bool> HasSaid = false;
+  if (!std::string_view(Name).starts_with("cudaGet") && !HasSaid.exchange(true))
+    report::printError(std::string(Name) + " fails, since CUDA_VISIBLE_DEVICES " +
+                       (device::isNamedTwice() ? "names a device twice" : "shows no device"));
+  return remember(Error);
+}
 
 cudaError_t WatchedCall::finish(cudaError_t Result,
                                 std::initializer_list<Argument> Arguments) const {

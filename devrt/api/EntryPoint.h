@@ -20,6 +20,9 @@ namespace waste::api {
 /// Says once that What is not supported, and returns cudaErrorNotSupported.
 cudaError_t unsupported(const std::string &What);
 
+/// The error that every call gives if CUDA_VISIBLE_DEVICES leaves no device.
+cudaError_t checkVisibleDevices();
+
 /// Whether stream 0 means the calling thread's own stream, in the call that it is making.
 bool usesThreadsStream();
 
@@ -86,6 +89,7 @@ class WatchedCall {
 public:
   explicit WatchedCall(const char *Name);
 
+  /// For a call that has no definition, or no device.
   cudaError_t refuse() const;
   /// Returns what the program is to see.
   cudaError_t finish(cudaError_t Result, std::initializer_list<Argument> Arguments) const;

@@ -66,7 +66,6 @@ void destroyStreamsOfDevice() {
     return Each.Device == Device;
   });
   events().removeIf([&](const stream::Event &Each) { return Each.Device == Device; });
-  stream::forgetPoolAllocations(Device);
 }
 
 } // namespace waste::api

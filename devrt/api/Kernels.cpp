@@ -35,14 +35,16 @@ cudaError_t cudaFuncSetAttribute(const void *HostStub, cudaFuncAttribute Attribu
       HostStub, [&](module::Function &Kernel) { return Kernel.setAttribute(Attribute, Value); });
 }
 
-// These two are preferences, which a device is free to ignore.
-
 cudaError_t cudaFuncSetCacheConfig(const void *HostStub, cudaFuncCache Config) {
-  return callOnKernel(HostStub, [&](const module::Function &) {
-    return require(isAtMost(Config, cudaFuncCachePreferEqual));
+  return callOnKernel(HostStub, [&](module::Function &Kernel) {
+    if (!isAtMost(Config, cudaFuncCachePreferEqual))
+      return cudaErrorInvalidValue;
+    Kernel.setCacheConfig(Config);
+    return cudaSuccess;
   });
 }
 
+// This is a preference, which a device is free to ignore.
 cudaError_t cudaFuncSetSharedMemConfig(const void *HostStub, cudaSharedMemConfig Config) {
   return callOnKernel(HostStub, [&](const module::Function &) {
     return require(isAtMost(Config, cudaSharedMemBankSizeEightByte));
@@ -62,14 +64,15 @@ cudaError_t cudaOccupancyMaxActiveBlocksPerMultiprocessorWithFlags(int *Blocks,
   return callOnKernel(HostStub, [&](const module::Function &Kernel) {
     if (BlockSize <= 0 || !hasOnly(Flags, cudaOccupancyDisableCachingOverride))
       return cudaErrorInvalidValue;
-    return give(Blocks, device::activeBlocks(Kernel.attributes(), BlockSize, SharedSize));
+    return give(Blocks,
+                device::activeBlocks(Kernel.attributesForOccupancy(), BlockSize, SharedSize));
   });
 }
 
 cudaError_t cudaOccupancyAvailableDynamicSMemPerBlock(size_t *SharedSize, const void *HostStub,
                                                       int Blocks, int BlockSize) {
   return callOnKernel(HostStub, [&](const module::Function &Kernel) {
-    const cudaFuncAttributes Attributes = Kernel.attributes();
+    const cudaFuncAttributes Attributes = Kernel.attributesForOccupancy();
     if (Blocks <= 0 || BlockSize <= 0 || Blocks > device::activeBlocks(Attributes, BlockSize, 0))
       return cudaErrorInvalidValue;
     return give(SharedSize, device::availableDynamicShared(Attributes, Blocks));
@@ -82,8 +85,9 @@ cudaError_t __wasteSuggestBlockSize(int *MinGridSize, int *BlockSize, const void
   return callOnKernel(HostStub, [&](const module::Function &Kernel) {
     if (!MinGridSize || !BlockSize || !hasOnly(Flags, cudaOccupancyDisableCachingOverride))
       return cudaErrorInvalidValue;
-    const device::Suggestion Best = device::suggestBlockSize(
-        Kernel.attributes(), SizeLimit, [&](int Size) { return SharedSizeFor(Context, Size); });
+    const device::Suggestion Best =
+        device::suggestBlockSize(Kernel.attributesForOccupancy(), SizeLimit,
+                                 [&](int Size) { return SharedSizeFor(Context, Size); });
     *MinGridSize = Best.GridSize;
     *BlockSize = Best.BlockSize;
     return cudaSuccess;
@@ -105,7 +109,7 @@ cudaError_t cudaOccupancyMaxActiveClusters(int *Clusters, const void *HostStub,
     if (!Request)
       return cudaErrorInvalidValue;
     module::LaunchShape &Shape = Request->Shape;
-    const cudaFuncAttributes Attributes = Kernel.attributes();
+    const cudaFuncAttributes Attributes = Kernel.attributesForOccupancy();
     if (const auto Flaw = module::completeShape(Attributes, Shape))
       return Flaw->Error;
     const auto Threads = static_cast<int>(Shape.Block.X * Shape.Block.Y * Shape.Block.Z);

@@ -36,13 +36,15 @@ nvmlReturn_t giveText(char *Result, unsigned Size, const std::string &Text) {
   return NVML_SUCCESS;
 }
 
-/// A handle is the device's number plus one. Body(const cudaDeviceProp &) runs with it current.
+/// A handle is the device's place plus one. CUDA_VISIBLE_DEVICES means nothing to NVML.
+int placeOf(nvmlDevice_t Handle) { return static_cast<int>(memory::addressOf(Handle) - 1); }
+
+/// Body takes a const cudaDeviceProp &.
 template <class Function> nvmlReturn_t callAbout(nvmlDevice_t Handle, Function Body) {
-  const uint64_t Ordinal = memory::addressOf(Handle) - 1;
-  if (const nvmlReturn_t Error = require(Ordinal < static_cast<uint64_t>(device::count())))
+  if (const nvmlReturn_t Error =
+          require(memory::addressOf(Handle) - 1 < static_cast<uint64_t>(device::count())))
     return Error;
-  const device::Scope OnDevice(static_cast<int>(Ordinal));
-  return Body(device::properties());
+  return Body(device::propertiesAt(placeOf(Handle)));
 }
 
 nvmlReturn_t lackSensor(nvmlDevice_t Device, const char *Function) {
@@ -101,15 +103,15 @@ nvmlReturn_t nvmlDeviceGetHandleByIndex(unsigned Index, nvmlDevice_t *Device) {
 }
 
 nvmlReturn_t nvmlDeviceGetHandleByPciBusId(const char *Id, nvmlDevice_t *Device) {
-  const std::optional<int> Ordinal = Id ? device::findByBusId(Id) : std::nullopt;
-  if (const nvmlReturn_t Error = require(Ordinal.has_value()))
+  const std::optional<int> Place = Id ? device::findByBusId(Id) : std::nullopt;
+  if (const nvmlReturn_t Error = require(Place.has_value()))
     return Error;
-  return device::exists(*Ordinal) ? nvmlDeviceGetHandleByIndex(*Ordinal, Device)
-                                  : NVML_ERROR_NOT_FOUND;
+  return *Place >= 0 && *Place < device::count() ? nvmlDeviceGetHandleByIndex(*Place, Device)
+                                                 : NVML_ERROR_NOT_FOUND;
 }
 
 nvmlReturn_t nvmlDeviceGetIndex(nvmlDevice_t Device, unsigned *Index) {
-  return callAbout(Device, [&](const cudaDeviceProp &) { return give(Index, device::current()); });
+  return callAbout(Device, [&](const cudaDeviceProp &) { return give(Index, placeOf(Device)); });
 }
 
 nvmlReturn_t nvmlDeviceGetName(nvmlDevice_t Device, char *Text, unsigned Size) {
@@ -118,15 +120,8 @@ nvmlReturn_t nvmlDeviceGetName(nvmlDevice_t Device, char *Text, unsigned Size) {
 }
 
 nvmlReturn_t nvmlDeviceGetUUID(nvmlDevice_t Device, char *Text, unsigned Size) {
-  return callAbout(Device, [&](const cudaDeviceProp &Own) {
-    constexpr std::string_view Digits = "0123456789abcdef";
-    std::string Id = "GPU";
-    for (size_t I = 0; I < sizeof Own.uuid.bytes; ++I) {
-      if (I % 2 == 0 && I != 2 && I <= 10)
-        Id += '-';
-      Id += {Digits[Own.uuid.bytes[I] >> 4 & 15], Digits[Own.uuid.bytes[I] & 15]};
-    }
-    return giveText(Text, Size, Id);
+  return callAbout(Device, [&](const cudaDeviceProp &) {
+    return giveText(Text, Size, device::uuidTextAt(placeOf(Device)));
   });
 }
 
@@ -134,8 +129,8 @@ nvmlReturn_t nvmlDeviceGetPciInfo(nvmlDevice_t Device, nvmlPciInfo_t *Info) {
   return callAbout(Device, [&](const cudaDeviceProp &Own) {
     nvmlPciInfo_t Made{};
     Made.bus = Own.pciBusID;
-    giveText(Made.busIdLegacy, sizeof Made.busIdLegacy, device::busIdOf(device::current()));
-    giveText(Made.busId, sizeof Made.busId, "0000" + device::busIdOf(device::current()));
+    giveText(Made.busIdLegacy, sizeof Made.busIdLegacy, device::busIdAt(placeOf(Device)));
+    giveText(Made.busId, sizeof Made.busId, "0000" + device::busIdAt(placeOf(Device)));
     return give(Info, Made);
   });
 }
@@ -148,7 +143,11 @@ nvmlReturn_t nvmlDeviceGetCudaComputeCapability(nvmlDevice_t Device, int *Major,
 
 nvmlReturn_t nvmlDeviceGetMemoryInfo(nvmlDevice_t Device, nvmlMemory_t *Memory) {
   return callAbout(Device, [&](const cudaDeviceProp &Own) {
-    const uint64_t Free = memory::freeDeviceMemory();
+    uint64_t Free = Own.totalGlobalMem;
+    if (const int Ordinal = device::ordinalAt(placeOf(Device)); Ordinal >= 0) {
+      const device::Scope OnDevice(Ordinal);
+      Free = memory::freeDeviceMemory();
+    }
     return give(Memory, nvmlMemory_t{Own.totalGlobalMem, Free, Own.totalGlobalMem - Free});
   });
 }

@@ -1,6 +1,7 @@
 #include "devrt/check/Checks.h"
 
 #include "devrt/check/Ledger.h"
+#include "devrt/check/RaceShadow.h"
 #include "devrt/options/Options.h"
 
 #include <thread>
@@ -24,11 +25,20 @@ private:
   std::unique_lock<std::mutex> Held{ledger().Lock};
 };
 
+/// The launch that frees the block has the lock.
+void forgetHeapBlock(const memory::Region &Block) {
+  forEachPage(Block.Begin, Block.Size, [](uint64_t Address, uint32_t) {
+    ledger().forgetPage(Address);
+    RaceShadow::forgetPageInAll(Address);
+  });
+}
+
 } // namespace
 
 std::vector<std::unique_ptr<exec::Observer>> observersOf(exec::Grid &Launch) {
   auto Held = std::make_unique<Turn>();
   ledger().forgetFreedMemory();
+  memory::watchHeap(forgetHeapBlock);
   std::vector<std::unique_ptr<exec::Observer>> Observers;
   uint8_t Wanted = runOptions().Checks;
   if (Wanted & CheckRace)

@@ -69,6 +69,7 @@ public:
 
   /// Does the work only when the ledger has doubled.
   void forgetFreedMemory();
+  void forgetPage(uint64_t Address) { PageCount -= Pages.take(Address) != nullptr; }
 
 private:
   PageTable<std::unique_ptr<LedgerPage>> Pages;

@@ -8,6 +8,7 @@
 #include <cstdint>
 #include <memory>
 #include <unordered_map>
+#include <utility>
 
 namespace waste::check {
 
@@ -26,10 +27,24 @@ public:
   /// Value-initialized at first, and never moved.
   Entry &operator[](uint64_t Address) {
     uint64_t Page = Address / PageSize, Key = Page / ChunkPages;
-    Recent &Slot = Cache[(Key ^ Key / Cache.size()) % Cache.size()];
+    Recent &Slot = recentFor(Key);
     if (Slot.Key != Key) [[unlikely]]
       Slot = {Key, &Chunks[Key]};
     return (*Slot.Pages)[Page % ChunkPages];
+  }
+
+  /// Returns the entry, and leaves a value-initialized one or none in its place.
+  Entry take(uint64_t Address) {
+    uint64_t Page = Address / PageSize, Key = Page / ChunkPages;
+    auto Found = Chunks.find(Key);
+    if (Found == Chunks.end())
+      return {};
+    Entry Taken = std::exchange(Found->second[Page % ChunkPages], {});
+    if (std::ranges::all_of(Found->second, [](const Entry &Each) { return Each == Entry{}; })) {
+      recentFor(Key) = {};
+      Chunks.erase(Found);
+    }
+    return Taken;
   }
 
   /// Drops the entries for which Keep returns false, or at least resets them.
@@ -54,6 +69,8 @@ private:
     uint64_t Key = UINT64_MAX;
     Chunk *Pages = nullptr;
   };
+
+  Recent &recentFor(uint64_t Key) { return Cache[(Key ^ Key / Cache.size()) % Cache.size()]; }
 
   std::unordered_map<uint64_t, Chunk> Chunks;
   std::array<Recent, 256> Cache;

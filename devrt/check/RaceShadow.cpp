@@ -14,6 +14,12 @@ std::vector<Record *> &pool() {
   return Arrays;
 }
 
+/// Those of the running launch, and of others that are waiting.
+std::vector<RaceShadow *> &shadows() {
+  static auto &All = *new std::vector<RaceShadow *>;
+  return All;
+}
+
 void refillPool() {
   constexpr size_t HugePage = size_t{2} << 20;
   auto *Slab = static_cast<Record *>(std::aligned_alloc(HugePage, HugePage));
@@ -28,9 +34,28 @@ void refillPool() {
 
 } // namespace
 
-RaceShadow::~RaceShadow() { pool().insert(pool().end(), Borrowed.rbegin(), Borrowed.rend()); }
+RaceShadow::RaceShadow() { shadows().push_back(this); }
 
-Record *RaceShadow::newArray() {
+RaceShadow::~RaceShadow() {
+  std::erase(shadows(), this);
+  pool().insert(pool().end(), Borrowed.rbegin(), Borrowed.rend());
+}
+
+void RaceShadow::forgetPageInAll(uint64_t Address) {
+  for (RaceShadow *Each : shadows()) {
+    Each->Pages.take(Address);
+    Each->HeapArrays.erase(Address / PageSize);
+  }
+}
+
+Record *RaceShadow::newArray(const memory::Region &Owner, uint64_t Address) {
+  if (memory::isHeapAddress(Address)) {
+    const uint64_t Page = Address / PageSize * PageSize;
+    const uint64_t First = (std::max(Owner.Begin, Page) - Page) / WordSize;
+    const uint64_t Last =
+        std::min<uint64_t>(Owner.Begin + Owner.Size - 1 - Page, PageSize - 1) / WordSize;
+    return HeapArrays.emplace(Address / PageSize, Last + 1 - First)->second.data() - First;
+  }
   if (pool().empty())
     refillPool();
   Borrowed.push_back(pool().back());

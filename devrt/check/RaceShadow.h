@@ -7,6 +7,7 @@
 #include "devrt/abi/KernelABI.h"
 #include "devrt/check/Knowledge.h"
 #include "devrt/check/PageTable.h"
+#include "devrt/memory/DeviceView.h"
 
 namespace waste::check {
 
@@ -32,27 +33,37 @@ constexpr uint32_t WordSize = 4, WordsPerPage = PageSize / WordSize;
 /// Each array has a record for each word of a page, and is null until it is needed.
 struct History {
   Record *Latest, *Oldest;
+
+  bool operator==(const History &) const = default;
 };
 
 struct ShadowPage {
   History Reads, Writes;
   Time Since; ///< When the shared memory here passed to its present block.
+
+  bool operator==(const ShadowPage &) const = default;
 };
 
 /// The checks' lock must be held, since launches take their arrays from one pool.
 class RaceShadow {
 public:
-  RaceShadow() = default;
+  RaceShadow();
   RaceShadow(const RaceShadow &) = delete;
   RaceShadow &operator=(const RaceShadow &) = delete;
   ~RaceShadow();
 
   ShadowPage &operator[](uint64_t Address) { return Pages[Address]; }
-  Record *newArray();
+  /// For the page of Address, which is in Owner. Only the records of Owner's words need exist.
+  Record *newArray(const memory::Region &Owner, uint64_t Address);
+
+  /// For a page of a heap block that has been freed.
+  static void forgetPageInAll(uint64_t Address);
 
 private:
   PageTable<ShadowPage> Pages;
   std::vector<Record *> Borrowed;
+  /// A kernel may have a million small blocks of the heap, each in a page of its own. By page.
+  std::unordered_multimap<uint64_t, std::vector<Record>> HeapArrays;
 };
 
 } // namespace waste::check

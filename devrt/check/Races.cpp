@@ -212,12 +212,12 @@ private:
 
     History &Own = Writes ? Page.Writes : Page.Reads;
     if (!Own.Latest) [[unlikely]]
-      Own.Latest = Shadow.newArray();
+      Own.Latest = Shadow.newArray(*Current->Region, Address);
     Record Displaced = std::exchange(Own.Latest[Index], New);
     if (surelyPrecedes(Displaced, New, Bounds))
       return;
     if (!Own.Oldest) [[unlikely]]
-      Own.Oldest = Shadow.newArray();
+      Own.Oldest = Shadow.newArray(*Current->Region, Address);
     if (surelyPrecedes(Own.Oldest[Index], New, Bounds))
       Own.Oldest[Index] = Displaced | (New & RedundantField::Mask);
   }

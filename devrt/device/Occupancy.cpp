@@ -9,14 +9,34 @@ namespace waste::device {
 
 constexpr size_t SharedAllocationUnit = 128;
 
+static size_t sharedOfBlock(const cudaFuncAttributes &Kernel, size_t DynamicShared) {
+  const size_t Bytes =
+      Kernel.sharedSizeBytes + DynamicShared + properties().reservedSharedMemPerBlock;
+  return memory::roundUp(std::max<size_t>(Bytes, 1), SharedAllocationUnit);
+}
+
+/// From capability 7.0, shared memory is carved out of the L1 cache in one of a few sizes: the
+/// least that holds both the preferred share and one block.
+static size_t carveoutFor(const cudaFuncAttributes &Kernel, size_t OneBlock) {
+  const size_t Most = properties().sharedMemPerMultiprocessor;
+  const int Capability = card().Capability;
+  if (Kernel.preferredShmemCarveout == cudaSharedmemCarveoutDefault || Capability < 70)
+    return Most;
+  const size_t Wanted = std::max(Most * Kernel.preferredShmemCarveout / 100, OneBlock);
+  const size_t LeastKiB = Capability == 75 ? 32 : 0;
+  for (const size_t KiB : {8, 16, 32, 64, 100, 132, 164, 196})
+    if (KiB >= LeastKiB && KiB << 10 >= Wanted)
+      return std::min(KiB << 10, Most);
+  return Most;
+}
+
 int activeBlocks(const cudaFuncAttributes &Kernel, int BlockSize, size_t DynamicShared) {
   const cudaDeviceProp &Device = properties();
   if (BlockSize > Device.maxThreadsPerBlock ||
       DynamicShared > static_cast<size_t>(Kernel.maxDynamicSharedSizeBytes))
     return 0;
-  const size_t Shared = Kernel.sharedSizeBytes + DynamicShared + Device.reservedSharedMemPerBlock;
-  const size_t ByShared = Device.sharedMemPerMultiprocessor /
-                          memory::roundUp(std::max<size_t>(Shared, 1), SharedAllocationUnit);
+  const size_t Shared = sharedOfBlock(Kernel, DynamicShared);
+  const size_t ByShared = carveoutFor(Kernel, Shared) / Shared;
   const size_t ByThreads =
       Device.maxThreadsPerMultiProcessor / memory::roundUp(BlockSize, Device.warpSize);
   return std::min(static_cast<int>(std::min(ByShared, ByThreads)),
@@ -24,8 +44,10 @@ int activeBlocks(const cudaFuncAttributes &Kernel, int BlockSize, size_t Dynamic
 }
 
 size_t availableDynamicShared(const cudaFuncAttributes &Kernel, int Blocks) {
-  const size_t Share = properties().sharedMemPerMultiprocessor / Blocks / SharedAllocationUnit *
-                       SharedAllocationUnit;
+  // A single block gets a larger carveout if it needs one.
+  const size_t OneBlock = sharedOfBlock(Kernel, Blocks == 1 ? Kernel.maxDynamicSharedSizeBytes : 0);
+  const size_t Share =
+      carveoutFor(Kernel, OneBlock) / Blocks / SharedAllocationUnit * SharedAllocationUnit;
   return std::min<size_t>(Share - std::min(Share, Kernel.sharedSizeBytes),
                           Kernel.maxDynamicSharedSizeBytes);
 }

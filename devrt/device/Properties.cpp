@@ -22,7 +22,7 @@ Card defaultCard() {
   return Model;
 }
 
-cudaDeviceProp gatherProperties(int Ordinal) {
+cudaDeviceProp gatherProperties(int Place) {
   const Card &Model = card();
   const int Capability = Model.Capability;
   cudaDeviceProp Result{};
@@ -32,16 +32,15 @@ cudaDeviceProp gatherProperties(int Ordinal) {
 #undef PROPERTY
 #undef ATTRIBUTE
   std::ranges::copy(Model.Product, Result.name);
-  std::ranges::copy(std::string_view("wastecc-device-"), Result.uuid.bytes);
-  Result.uuid.bytes[sizeof Result.uuid.bytes - 1] = static_cast<char>('0' + Ordinal);
+  std::ranges::copy(uuidAt(Place), Result.uuid.bytes);
   Result.totalGlobalMem = memory::deviceMemory();
   return Result;
 }
 
 std::vector<cudaDeviceProp> gatherAll() {
   std::vector<cudaDeviceProp> All(count());
-  for (int Ordinal = 0; Ordinal < count(); ++Ordinal)
-    All[Ordinal] = gatherProperties(Ordinal);
+  for (int Place = 0; Place < count(); ++Place)
+    All[Place] = gatherProperties(Place);
   return All;
 }
 
@@ -52,10 +51,12 @@ const Card &card() {
   return Model;
 }
 
-const cudaDeviceProp &properties(int Ordinal) {
+const cudaDeviceProp &propertiesAt(int Place) {
   static const auto &All = *new std::vector(gatherAll());
-  return All[Ordinal];
+  return All[Place];
 }
+
+const cudaDeviceProp &properties(int Ordinal) { return propertiesAt(placeOf(Ordinal)); }
 
 std::optional<int> attribute(cudaDeviceAttr Which, int Ordinal) {
   switch (Which) {
@@ -71,9 +72,9 @@ std::optional<int> attribute(cudaDeviceAttr Which, int Ordinal) {
   }
 }
 
-std::string busIdOf(int Ordinal) {
+std::string busIdAt(int Place) {
   char Text[sizeof "0000:00:00.0"];
-  std::snprintf(Text, sizeof Text, "0000:%02hhX:00.0", static_cast<unsigned char>(Ordinal));
+  std::snprintf(Text, sizeof Text, "0000:%02hhX:00.0", static_cast<unsigned char>(Place));
   return Text;
 }
 

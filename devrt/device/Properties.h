@@ -13,11 +13,12 @@ namespace waste::device {
 const Card &card();
 
 const cudaDeviceProp &properties(int Ordinal = current());
+const cudaDeviceProp &propertiesAt(int Place);
 std::optional<int> attribute(cudaDeviceAttr Which, int Ordinal = current());
 
 /// Such as "0000:01:00.0".
-std::string busIdOf(int Ordinal);
-/// The ordinal that a device at this place would have, or -1. Nothing if Id is malformed.
+std::string busIdAt(int Place);
+/// The place that a device with this Id would have, or -1. Nothing if Id is malformed.
 std::optional<int> findByBusId(const char *Id);
 
 } // namespace waste::device

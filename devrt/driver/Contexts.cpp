@@ -89,6 +89,8 @@ bool IsForkOfUser = false;
 cudaError_t initialize(unsigned Flags) {
   if (IsForkOfUser)
     return cudaErrorInitializationError;
+  if (const cudaError_t Error = api::checkVisibleDevices())
+    return Error;
   IsInitialized = IsInitialized || Flags == 0;
   return api::require(Flags == 0);
 }

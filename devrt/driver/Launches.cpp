@@ -86,7 +86,7 @@ cudaError_t suggestBlockSizeWithFlags(int *GridSize, int *BlockSize, const void 
         !api::hasOnly(Flags, CU_OCCUPANCY_DISABLE_CACHING_OVERRIDE))
       return cudaErrorInvalidValue;
     const device::Suggestion Best =
-        device::suggestBlockSize(Found.attributes(), Limit, [&](int Size) {
+        device::suggestBlockSize(Found.attributesForOccupancy(), Limit, [&](int Size) {
           return SharedSizeFor ? SharedSizeFor(Size) : SharedSize;
         });
     *GridSize = Best.GridSize;

@@ -1,22 +1,28 @@
 #include "devrt/memory/AddressArena.h"
 
+#include "devrt/cpu/Cpu.h"
 #include "devrt/memory/DebugViews.h"
 
 #include <algorithm>
-#include <cstdlib>
 #include <new>
+#include <sys/mman.h>
 
 namespace waste::memory {
 
 /// A look-up takes no lock, so an entry must also outlive any look-up that overlaps its free.
 constexpr size_t FreedToRemember = size_t{1} << 16;
 
-// calloc leaves the pages of so large a table untouched until they are used.
+constexpr size_t SlotsPerPage = cpu::PageSize / sizeof(void *);
+
+// Of so large a table, only the pages that are in use take memory.
 AddressArena::AddressArena(uint64_t Base, unsigned SlotSizeLog2, size_t SlotCount)
     : Base(Base), SlotSizeLog2(SlotSizeLog2), SlotCount(SlotCount),
-      Slots(static_cast<Entry **>(std::calloc(SlotCount, sizeof(void *)))) {
-  if (!Slots)
+      Slots(static_cast<Entry **>(mmap(nullptr, SlotCount * sizeof(void *), PROT_READ | PROT_WRITE,
+                                       MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0))),
+      OwnedInPage(SlotCount / SlotsPerPage + 1) {
+  if (Slots == MAP_FAILED)
     throw std::bad_alloc();
+  madvise(static_cast<void *>(Slots), SlotCount * sizeof(void *), MADV_NOHUGEPAGE);
 }
 
 AddressArena::~AddressArena() {
@@ -24,7 +30,7 @@ AddressArena::~AddressArena() {
     forget(ownerOf(Begin));
   for (Entry *Old : Freed)
     forget(Old);
-  std::free(Slots);
+  munmap(static_cast<void *>(Slots), SlotCount * sizeof(void *));
 }
 
 std::optional<Allocation> AddressArena::findNearest(uint64_t Address) const {
@@ -54,8 +60,11 @@ uint64_t AddressArena::add(Allocation New) {
   NextSlot = *First + Length;
   SlotsEverUsed = std::max(SlotsEverUsed, NextSlot);
   auto *Owner = new Entry{std::move(New), *First, NextSlot};
-  for (size_t I = Owner->FirstSlot; I < Owner->EndSlot; ++I)
+  for (size_t I = Owner->FirstSlot; I < Owner->EndSlot; ++I) {
+    if (!slot(I).load())
+      ++OwnedInPage[I / SlotsPerPage];
     slot(I).store(Owner, std::memory_order_release);
+  }
   return Owner->Value.Range.Begin;
 }
 
@@ -94,9 +103,13 @@ std::optional<size_t> AddressArena::findRun(size_t From, size_t Length) const {
 }
 
 void AddressArena::forget(Entry *Old) {
-  for (size_t I = Old->FirstSlot; I < Old->EndSlot; ++I)
-    if (slot(I).load() == Old)
-      slot(I).store(nullptr, std::memory_order_release);
+  for (size_t I = Old->FirstSlot; I < Old->EndSlot; ++I) {
+    if (slot(I).load() != Old)
+      continue;
+    slot(I).store(nullptr, std::memory_order_release);
+    if (--OwnedInPage[I / SlotsPerPage] == 0)
+      madvise(static_cast<void *>(Slots + I - I % SlotsPerPage), cpu::PageSize, MADV_DONTNEED);
+  }
   delete Old;
 }
 

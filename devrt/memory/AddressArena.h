@@ -68,6 +68,7 @@ private:
   const unsigned SlotSizeLog2;
   const size_t SlotCount;
   Entry **const Slots;
+  std::vector<uint16_t> OwnedInPage; ///< For each page of Slots.
   size_t NextSlot = 0;
   size_t SlotsEverUsed = 0;
   std::deque<Entry *> Freed;

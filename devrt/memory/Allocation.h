@@ -36,6 +36,7 @@ struct Allocation {
   int Device = 0;
   report::CallSite AllocatedAt{}, FreedAt{};
   std::shared_ptr<PageHints> Advice{}; ///< Of managed memory.
+  bool IsView = false;                 ///< Of part of another allocation's real memory.
 
   bool isDeviceOnly() const {
     return From == Origin::Device || From == Origin::Pool || From == Origin::Array ||
@@ -49,8 +50,8 @@ struct Allocation {
   }
   /// Whether the memory is someone else's, and not ours to give back.
   bool isBorrowed() const {
-    return From == Origin::Imported || From == Origin::Mapped || From == Origin::Registered ||
-           From == Origin::ManagedVariable || From == Origin::Shadow;
+    return IsView || From == Origin::Imported || From == Origin::Mapped ||
+           From == Origin::Registered || From == Origin::ManagedVariable || From == Origin::Shadow;
   }
 };
 

@@ -3,21 +3,26 @@
 #include "devrt/cpu/Cpu.h"
 #include "devrt/memory/Allocation.h"
 #include "devrt/memory/DebugViews.h"
+#include "devrt/options/Options.h"
+#include "devrt/report/MemoryLimit.h"
 
 #include <algorithm>
-#include <atomic>
 #include <bit>
 #include <cstring>
 #include <sys/mman.h>
-#include <sys/resource.h>
+#include <utility>
 
 namespace waste::memory {
 namespace {
 
 using cpu::PageSize;
 constexpr size_t HugePage = size_t{2} << 20;
-constexpr size_t LargestSmall = HugePage / 2;
 constexpr size_t ChunkSize = 4 * HugePage;
+
+/// What other classes may keep to themselves while one needs more memory.
+constexpr size_t MostRecent = size_t{4} << 20;
+/// Freed small blocks keep their pages up to this, plus half of what is live.
+constexpr size_t MostIdle = size_t{48} << 20;
 
 /// Arrays that a kernel walks in step would fight over cache sets, and their loads would wait for
 /// unrelated stores, if all began at one offset in a page. So each starts this much further on.
@@ -29,71 +34,125 @@ size_t classSizeFor(size_t Size) {
   return roundUp(Size, std::max<size_t>(16, std::bit_floor(Size) / 4));
 }
 
-size_t mappedSizeFor(size_t ClassSize) { return roundUp(ClassSize + SkewCount * Skew, HugePage); }
+size_t roomForSmall(size_t ClassSize) {
+  return ClassSize < PageSize ? ClassSize : ClassSize + Skew % PageSize;
+}
 
-void explainRefusal(size_t Size) {
-  static std::atomic<bool> HasSaid = false;
-  if (rlimit Limit{}; getrlimit(RLIMIT_AS, &Limit) == 0 && Limit.rlim_cur != RLIM_INFINITY &&
-                      !HasSaid.exchange(true))
-    report::printError("device memory needs " + std::to_string(Size >> 20) +
-                       " MiB more of the process's address space, which 'ulimit -v' keeps to " +
-                       std::to_string(Limit.rlim_cur >> 20) + " MiB");
+size_t roomForLarge(size_t Size) {
+  return roundUp(classSizeFor(Size) + SkewCount * Skew, HugePage);
 }
 
 char *mapHugePages(size_t Size) {
   void *Mapping = mmap(nullptr, Size + HugePage, PROT_READ | PROT_WRITE, backingMapFlags(), -1, 0);
-  if (Mapping == MAP_FAILED) {
-    explainRefusal(Size);
+  if (Mapping == MAP_FAILED)
     return nullptr;
-  }
   void *Aligned = pointerTo(roundUp(addressOf(Mapping), HugePage));
   madvise(Aligned, Size, MADV_HUGEPAGE);
   return static_cast<char *>(Aligned);
 }
 
-/// MADV_DONTNEED would not clear pages that have been exported to other processes.
+/// Gives whole pages back to the system, after which they read as zeros.
 void renew(char *Pages, size_t Size) {
+  // A debugger's view of a block needs it to lie in a single mapping.
+  if (runOptions().IsDebugged && madvise(Pages, Size, MADV_REMOVE) == 0)
+    return;
+  // MADV_DONTNEED would not clear pages that have been exported to other processes.
   const void *Fresh =
       mmap(Pages, Size, PROT_READ | PROT_WRITE, backingMapFlags() | MAP_FIXED, -1, 0);
   madvise(Pages, Size, Fresh == MAP_FAILED ? MADV_DONTNEED : MADV_HUGEPAGE);
 }
 
+/// Zeroes Range, by renewing those of its pages that lie wholly in the Free memory around it.
+void clear(std::span<char> Range, std::span<char> Free) {
+  auto PageOf = [](const char *Byte) { return addressOf(Byte) / PageSize * PageSize; };
+  char *End = Range.data() + Range.size();
+  const uint64_t First = std::max(PageOf(Range.data()), PageOf(Free.data() + PageSize - 1));
+  const uint64_t Last = std::min(PageOf(End + PageSize - 1), PageOf(Free.data() + Free.size()));
+  if (First >= Last) {
+    std::ranges::fill(Range, 0);
+    return;
+  }
+  char *Pages = static_cast<char *>(pointerTo(First));
+  renew(Pages, Last - First);
+  std::fill(std::min(Range.data(), Pages), Pages, 0);
+  std::fill(std::min(Pages + (Last - First), End), End, 0);
+}
+
 } // namespace
 
-char *Backing::obtain(size_t Size) {
-  const size_t ClassSize = classSizeFor(Size);
-  std::vector<char *> &Free = FreeBlocks[ClassSize];
-  if (Free.empty())
-    return ClassSize <= LargestSmall ? cutSmall(ClassSize) : mapLarge(ClassSize);
-  char *Block = Free.back();
-  Free.pop_back();
-  if (ClassSize <= LargestSmall)
-    std::memset(Block, 0, Size);
-  return Block;
+char *Backing::obtain(size_t Size, bool StartsOnPage) {
+  if (Size <= LargestSmall)
+    return obtainSmall(Size);
+  char *Pages = takeHugePages(roomForLarge(Size));
+  return Pages ? Pages + LargeCount++ % SkewCount * (StartsOnPage ? PageSize : Skew) : nullptr;
 }
 
 void Backing::giveBack(char *Block, size_t Size) {
-  const size_t ClassSize = classSizeFor(Size);
-  if (ClassSize > LargestSmall)
-    renew(Block - addressOf(Block) % HugePage, mappedSizeFor(ClassSize));
-  FreeBlocks[ClassSize].push_back(Block);
-}
-
-char *Backing::cutSmall(size_t ClassSize) {
-  size_t Offset = ClassSize % Alignment == 0 ? roundUp(ChunkUsed, Alignment) : ChunkUsed;
-  if (ClassSize >= PageSize)
-    Offset += Skew % PageSize;
-  if (!Chunk || Offset + ClassSize > ChunkSize) {
-    Chunk = mapHugePages(ChunkSize);
-    Offset = 0;
+  if (Size > LargestSmall) {
+    const std::span Pages(Block - addressOf(Block) % HugePage, roomForLarge(Size));
+    renew(Pages.data(), Pages.size());
+    HugePages.add(Pages);
+    return;
   }
-  ChunkUsed = Offset + ClassSize;
-  return Chunk ? Chunk + Offset : nullptr;
+  const size_t Room = roomForSmall(classSizeFor(Size));
+  Recent[Room].push_back(Block);
+  RecentBytes += Room;
+  LiveSmallBytes -= Room;
+  if (RecentBytes + Dirty.bytes() > MostIdle + LiveSmallBytes / 2)
+    returnIdle();
 }
 
-char *Backing::mapLarge(size_t ClassSize) {
-  char *Mapping = mapHugePages(mappedSizeFor(ClassSize));
-  return Mapping ? Mapping + LargeCount++ % SkewCount * Skew : nullptr;
+char *Backing::obtainSmall(size_t Size) {
+  const size_t Room = roomForSmall(classSizeFor(Size));
+  const size_t Boundary = Room % Alignment == 0 ? Alignment : 16;
+  char *Block = nullptr;
+  if (std::vector<char *> &Own = Recent[Room]; !Own.empty()) {
+    Block = Own.back();
+    Own.pop_back();
+    RecentBytes -= Room;
+  } else {
+    if (RecentBytes > MostRecent)
+      joinRecent();
+    Block = Dirty.take(Room, Boundary);
+  }
+
+  if (Block) {
+    std::memset(Block, 0, Size);
+  } else if (!(Block = Clean.take(Room, Boundary))) {
+    Block = takeHugePages(ChunkSize);
+    if (!Block)
+      return nullptr;
+    Clean.add({Block + Room, ChunkSize - Room});
+  }
+  LiveSmallBytes += Room;
+  return Block;
+}
+
+char *Backing::takeHugePages(size_t Size) {
+  char *Pages = HugePages.take(Size, HugePage);
+  if (Pages || (Pages = mapHugePages(Size)))
+    return Pages;
+  for (const std::span<char> Unused : HugePages.takeAll())
+    munmap(Unused.data(), Unused.size());
+  Pages = mapHugePages(Size);
+  if (static bool HasSaid = false; !Pages && !HasSaid)
+    if (const std::string Limit = report::describeMemoryLimit(); (HasSaid = !Limit.empty()))
+      report::printError("device memory needs " + std::to_string(Size >> 20) + " MiB more, and " +
+                         Limit);
+  return Pages;
+}
+
+void Backing::joinRecent() {
+  for (const auto &[Room, Blocks] : std::exchange(Recent, {}))
+    for (char *Block : Blocks)
+      Dirty.add({Block, Room});
+  RecentBytes = 0;
+}
+
+void Backing::returnIdle() {
+  joinRecent();
+  for (const std::span<char> Range : Dirty.takeAll())
+    clear(Range, Clean.add(Range));
 }
 
 } // namespace waste::memory

@@ -1,14 +1,20 @@
 // The real memory behind allocations.
 //
-// Sizes are rounded up to a class, four to each power of two, and each class has a free list. Small
-// blocks are cut from shared chunks; a large one has its own mapping, whose pages go back to the
-// system when it is freed. Nothing is ever unmapped, so a kernel that races with a free cannot
-// crash.
+// Sizes are rounded up to a class, four to each power of two. A large block has huge pages to
+// itself, which go back to the system when it is freed. Small blocks are cut from shared chunks,
+// and a freed one moves through three stages:
+//
+//   Recent   a list for each class, which is all that a program in a steady state uses
+//   Dirty    joined with its free neighbours, once a class runs out while others have much to spare
+//   Clean    zeroed, with its whole pages returned, once too much lies idle
+//
+// Freed memory stays mapped, so a kernel that races with a free cannot crash, unless the process
+// would otherwise run out of address space.
 #pragma once
 
-#include <cstddef>
+#include "devrt/memory/Extents.h"
+
 #include <unordered_map>
-#include <vector>
 
 namespace waste::memory {
 
@@ -16,19 +22,22 @@ namespace waste::memory {
 class Backing {
 public:
   static constexpr size_t Alignment = 256;
+  static constexpr size_t LargestSmall = size_t{1} << 20;
 
   /// Zeroed memory, or null. It is aligned to 16 bytes, and to Alignment if Size is a multiple of
-  /// it.
-  char *obtain(size_t Size);
+  /// it. Only a large block can be asked to start on a page.
+  char *obtain(size_t Size, bool StartsOnPage = false);
   void giveBack(char *Block, size_t Size);
 
 private:
-  char *cutSmall(size_t ClassSize);
-  char *mapLarge(size_t ClassSize);
+  char *obtainSmall(size_t Size);
+  char *takeHugePages(size_t Size);
+  void joinRecent();
+  void returnIdle();
 
-  std::unordered_map<size_t, std::vector<char *>> FreeBlocks;
-  char *Chunk = nullptr;
-  size_t ChunkUsed = 0;
+  std::unordered_map<size_t, std::vector<char *>> Recent;
+  Extents Dirty, Clean, HugePages;
+  size_t RecentBytes = 0, LiveSmallBytes = 0;
   size_t LargeCount = 0;
 };
 

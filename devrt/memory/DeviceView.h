@@ -39,5 +39,9 @@ char *findPadding(uint64_t Address, uint64_t Size);
 uint64_t allocateFromHeap(uint64_t Size);
 /// False unless Address is the start of a live heap block.
 bool freeToHeap(uint64_t Address);
+/// No two blocks of the heap share a page of these addresses.
+bool isHeapAddress(uint64_t Address);
+/// From now on, freeToHeap calls OnFree with each block that it frees.
+void watchHeap(void (*OnFree)(const Region &));
 
 } // namespace waste::memory

@@ -32,6 +32,7 @@ struct State {
   AddressArena Global{GlobalBase, /*SlotSizeLog2=*/22, /*SlotCount=*/size_t{1} << 22};
   AddressArena Heap{HeapBase, /*SlotSizeLog2=*/12, /*SlotCount=*/size_t{1} << 24};
   HostRanges Host;
+  std::atomic<void (*)(const Region &)> HeapWatcher = nullptr;
 
   /// Orders all changes. It has a cache line apart from what look-ups read.
   alignas(64) std::mutex Lock;
@@ -92,7 +93,7 @@ bool obtainMemory(State &All, Allocation &New) {
   if (!New.isDeviceOnly() && (runOptions().Checks & CheckSync) != 0 && !runOptions().IsDebugged)
     Views = mapTwice(realSizeOf(New));
   if (!Views.ForDevice)
-    Views.ForHost = Views.ForDevice = All.Real.obtain(realSizeOf(New));
+    Views.ForHost = Views.ForDevice = All.Real.obtain(realSizeOf(New), startsOnPage(New));
   if (!Views.ForDevice)
     return false;
   New.Range.Begin = addressOf(Views.ForHost + leadOf(New));
@@ -208,7 +209,7 @@ std::vector<Allocation> listAllocations() {
 
 void reset() {
   for (const Allocation &Old : listAllocations())
-    if (!Old.isVariable() && Old.Device == device::current())
+    if (!Old.isVariable() && Old.From != Origin::Pool && Old.Device == device::current())
       release(Old.Range.Begin, Old.From);
   setHeapLimit(DefaultHeapLimit);
 }
@@ -286,6 +287,18 @@ uint64_t allocateFromHeap(uint64_t Size) {
       {.Range = {0, std::max<uint64_t>(Size, 1), nullptr, false}, .From = Origin::Heap});
 }
 
-bool freeToHeap(uint64_t Address) { return release(Address, Origin::Heap); }
+bool freeToHeap(uint64_t Address) {
+  const auto Watcher = state().HeapWatcher.load();
+  const std::optional<Region> Block = Watcher ? findRegion(Address) : std::nullopt;
+  if (!release(Address, Origin::Heap))
+    return false;
+  if (Block)
+    Watcher(*Block);
+  return true;
+}
+
+bool isHeapAddress(uint64_t Address) { return state().Heap.covers(Address); }
+
+void watchHeap(void (*OnFree)(const Region &)) { state().HeapWatcher = OnFree; }
 
 } // namespace waste::memory

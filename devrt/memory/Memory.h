@@ -28,7 +28,8 @@ uint64_t adopt(Allocation New);
 /// False unless Begin is the start of a live allocation of that origin.
 bool release(uint64_t Begin, Origin From);
 
-/// Releases all of the current device's but variables, which belong to their modules.
+/// Releases all of the current device's but variables, which belong to their modules, and
+/// memory from pools, which outlives a reset on a GPU too.
 void reset();
 
 std::vector<Allocation> listAllocations();

@@ -1,5 +1,6 @@
 #include "devrt/memory/Padding.h"
 
+#include "devrt/cpu/Cpu.h"
 #include "devrt/memory/Backing.h"
 #include "devrt/memory/Describe.h"
 #include "devrt/memory/Memory.h"
@@ -27,7 +28,13 @@ uint64_t paddingOf(const Allocation &Block) {
   return Block.isBorrowed() || Block.From == Origin::Heap ? 0 : runOptions().PaddingSize;
 }
 
-uint64_t leadOf(const Allocation &Block) { return roundUp(paddingOf(Block), Backing::Alignment); }
+bool startsOnPage(const Allocation &Block) {
+  return !Block.isDeviceOnly() && Block.Range.Size > Backing::LargestSmall;
+}
+
+uint64_t leadOf(const Allocation &Block) {
+  return roundUp(paddingOf(Block), startsOnPage(Block) ? cpu::PageSize : Backing::Alignment);
+}
 
 void paintPadding(const Allocation &Block) {
   const uint64_t Size = paddingOf(Block);

@@ -7,6 +7,8 @@ namespace waste::memory {
 
 /// On each side.
 uint64_t paddingOf(const Allocation &Block);
+/// Large pinned and managed memory does, as with a GPU, so that it suits O_DIRECT and madvise.
+bool startsOnPage(const Allocation &Block);
 /// The real memory before Range.Memory, of which the padding is the end.
 uint64_t leadOf(const Allocation &Block);
 

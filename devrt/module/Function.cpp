@@ -1,6 +1,7 @@
 #include "devrt/module/Function.h"
 
 #include "devrt/device/Properties.h"
+#include "devrt/device/Settings.h"
 #include "devrt/module/KernelLaunch.h"
 #include "devrt/module/LaunchRules.h"
 #include "devrt/module/Module.h"
@@ -110,6 +111,16 @@ cudaFuncAttributes Function::attributes() const {
   Result.nonPortableClusterSizeAllowed = Settings[cudaFuncAttributeNonPortableClusterSizeAllowed];
   Result.clusterSchedulingPolicyPreference =
       Settings[cudaFuncAttributeClusterSchedulingPolicyPreference];
+  return Result;
+}
+
+cudaFuncAttributes Function::attributesForOccupancy() const {
+  constexpr int Carveouts[] = {cudaSharedmemCarveoutDefault, cudaSharedmemCarveoutMaxShared,
+                               cudaSharedmemCarveoutMaxL1, cudaSharedmemCarveoutMaxShared / 2};
+  cudaFuncAttributes Result = attributes();
+  for (const cudaFuncCache Preference : {CacheConfig.load(), device::settings().CacheConfig.load()})
+    if (Result.preferredShmemCarveout == cudaSharedmemCarveoutDefault)
+      Result.preferredShmemCarveout = Carveouts[Preference];
   return Result;
 }
 

@@ -41,6 +41,9 @@ public:
 
   cudaFuncAttributes attributes() const;
   cudaError_t setAttribute(cudaFuncAttribute Attribute, int Value);
+  void setCacheConfig(cudaFuncCache Config) { CacheConfig = Config; }
+  /// Its attributes, with the carveout that a preference for a cache stands for if it has none.
+  cudaFuncAttributes attributesForOccupancy() const;
 
   /// Another kernel of the same module, on the current device; null if there is none.
   const Function *sibling(std::string_view Name) const;
@@ -60,6 +63,7 @@ private:
   mutable launch::KernelCode Code;
   const size_t ConstantSize;
   std::atomic<const void *> HostStub = nullptr;
+  std::atomic<cudaFuncCache> CacheConfig = cudaFuncCachePreferNone;
   std::array<std::atomic<int>, cudaFuncAttributeMax> Settings{};
 };
 

@@ -97,7 +97,9 @@ Verdict checkCluster(const cudaFuncAttributes &Kernel, const LaunchShape &Shape)
   return std::nullopt;
 }
 
-Verdict checkCooperation(const cudaFuncAttributes &Kernel, const LaunchShape &Shape) {
+Verdict checkCooperation(cudaFuncAttributes Kernel, const LaunchShape &Shape) {
+  // A device may overrule the preference.
+  Kernel.preferredShmemCarveout = cudaSharedmemCarveoutDefault;
   const cudaDeviceProp &Device = device::properties();
   if (Device.cooperativeLaunch == 0)
     return Refusal{cudaErrorNotSupported, "the device has no cooperative launches"};

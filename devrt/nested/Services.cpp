@@ -168,7 +168,7 @@ long __waste_nested_query(DeviceQuery What, int Argument, int Device) noexcept {
   case DeviceQuery::Device:
     return device::current();
   case DeviceQuery::DeviceCount:
-    return device::count();
+    return device::visibleCount();
   case DeviceQuery::Attribute: {
     if (!device::exists(Device))
       return negated(cudaErrorInvalidDevice);
@@ -193,7 +193,7 @@ long __waste_nested_occupancy(size_t Name, int BlockSize, size_t SharedSize) noe
   const module::Function *Kernel = From.findKernel(Name);
   if (!Kernel || BlockSize <= 0)
     return negated(Kernel ? cudaErrorInvalidValue : cudaErrorInvalidDeviceFunction);
-  return device::activeBlocks(Kernel->attributes(), BlockSize, SharedSize);
+  return device::activeBlocks(Kernel->attributesForOccupancy(), BlockSize, SharedSize);
 }
 
 cudaError_t __waste_nested_attributes(size_t Name, cudaFuncAttributes *Result) noexcept {

@@ -1,1 +1,1 @@
-add_library(wasteOptions STATIC Cards.cpp Options.cpp OptionTable.cpp Suppressions.cpp Workers.cpp)
+add_library(wasteOptions STATIC Cards.cpp Devices.cpp Options.cpp OptionTable.cpp Suppressions.cpp Workers.cpp)
