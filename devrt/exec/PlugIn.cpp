@@ -24,7 +24,8 @@ abi::JitSettings jitSettings() {
 template <class Function, class Description, class... Arguments>
 abi::JitResult<Description> callPlugIn(const char *Name, const Arguments &...Given) {
   abi::JitResult<Description> Result;
-  runOnLargeStack([&] {
+  // LLVM cannot be unwound, as when memory runs out in it: its locks would stay locked.
+  runOnLargeStack([&]() noexcept {
     // LLVM folds some constants with the processor's own arithmetic.
     const cpu::GpuFloatState AsOnGpu;
     void *PlugIn = dlopen(plugInPath().c_str(), RTLD_NOW | RTLD_LOCAL);

@@ -4,6 +4,7 @@
 #include "devrt/memory/DebugViews.h"
 
 #include <algorithm>
+#include <cstdlib>
 #include <new>
 #include <sys/mman.h>
 
@@ -14,15 +15,15 @@ constexpr size_t FreedToRemember = size_t{1} << 16;
 
 constexpr size_t SlotsPerPage = cpu::PageSize / sizeof(void *);
 
-// Of so large a table, only the pages that are in use take memory.
+// calloc leaves the pages of so large a table untouched until they are used. Unlike a mapping of
+// our own, it also shows a leak checker that the entries are in use.
 AddressArena::AddressArena(uint64_t Base, unsigned SlotSizeLog2, size_t SlotCount)
     : Base(Base), SlotSizeLog2(SlotSizeLog2), SlotCount(SlotCount),
-      Slots(static_cast<Entry **>(mmap(nullptr, SlotCount * sizeof(void *), PROT_READ | PROT_WRITE,
-                                       MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0))),
+      Table(std::calloc(SlotCount + 2 * SlotsPerPage, sizeof(void *))),
+      Slots(static_cast<Entry **>(pointerTo(roundUp(addressOf(Table), cpu::PageSize)))),
       OwnedInPage(SlotCount / SlotsPerPage + 1) {
-  if (Slots == MAP_FAILED)
+  if (!Table)
     throw std::bad_alloc();
-  madvise(static_cast<void *>(Slots), SlotCount * sizeof(void *), MADV_NOHUGEPAGE);
 }
 
 AddressArena::~AddressArena() {
@@ -30,7 +31,7 @@ AddressArena::~AddressArena() {
     forget(ownerOf(Begin));
   for (Entry *Old : Freed)
     forget(Old);
-  munmap(static_cast<void *>(Slots), SlotCount * sizeof(void *));
+  std::free(Table);
 }
 
 std::optional<Allocation> AddressArena::findNearest(uint64_t Address) const {

@@ -67,7 +67,8 @@ private:
   const uint64_t Base;
   const unsigned SlotSizeLog2;
   const size_t SlotCount;
-  Entry **const Slots;
+  void *const Table;
+  Entry **const Slots;               ///< From the first whole page of Table on.
   std::vector<uint16_t> OwnedInPage; ///< For each page of Slots.
   size_t NextSlot = 0;
   size_t SlotsEverUsed = 0;
