@@ -57,6 +57,8 @@ GpuFloatState::~GpuFloatState() {
   asm volatile("msr fpsr, %0" : : "r"(Flags));
 }
 
+bool teamsInheritFloatState() { return false; }
+
 abi::CpuLevel hostLevel() { return abi::NeonLevel; }
 
 void prepareWarp(abi::Warp &Fiber, char *Top, void (*Start)(abi::Warp *)) {

@@ -18,4 +18,7 @@ private:
   uint64_t Controls, Flags; ///< The thread's own, in the processor's form.
 };
 
+/// Whether LLVM's OpenMP runtime gives a team the settings of the thread that starts it.
+bool teamsInheritFloatState();
+
 } // namespace waste::cpu

@@ -71,6 +71,8 @@ GpuFloatState::~GpuFloatState() {
     _mm_setcsr(Flags >> 16);
 }
 
+bool teamsInheritFloatState() { return true; }
+
 abi::CpuLevel hostLevel() {
   __builtin_cpu_init();
   if (!__builtin_cpu_supports("sse4.2") || !__builtin_cpu_supports("popcnt"))

@@ -2,6 +2,7 @@
 
 #include "devrt/api/Handles.h"
 #include "devrt/check/Contents.h"
+#include "devrt/cpu/GpuFloatState.h"
 #include "devrt/memory/Copy.h"
 #include "devrt/memory/Memory.h"
 #include "devrt/report/HostFinding.h"
@@ -9,6 +10,25 @@
 #include "devrt/stream/Submit.h"
 
 namespace waste::libraries {
+namespace {
+
+void onTeamAsOnGpu(const std::function<void()> &Work) {
+  if (cpu::teamsInheritFloatState())
+    return computeAsOnGpu(Work);
+  static thread_local std::optional<cpu::GpuFloatState> AsOnGpu;
+#pragma omp parallel num_threads(workerCount())
+  AsOnGpu.emplace();
+  Work();
+#pragma omp parallel num_threads(workerCount())
+  AsOnGpu.reset();
+}
+
+} // namespace
+
+void computeAsOnGpu(const std::function<void()> &Work) {
+  const cpu::GpuFloatState AsOnGpu;
+  Work();
+}
 
 void *LibraryCall::operandRows(const char *Name, const void *Pointer, Rows Shape, Use How) {
   if (Shape.Size == 0 || Shape.Count == 0)
@@ -60,9 +80,9 @@ void LibraryCall::tellChecks(const std::vector<Range> &Used) {
 }
 
 bool LibraryCall::submit(std::function<void()> Work) {
-  auto Watched = [Work = std::move(Work), Used = Operands] {
+  auto Watched = [Work = std::move(Work), Used = Operands, IsInner = Outer.has_value()] {
     tellChecks(Used);
-    Work();
+    IsInner ? Work() : onTeamAsOnGpu(Work);
   };
   if (Outer && IsSound)
     Watched();

@@ -74,6 +74,10 @@ private:
   bool IsSound = true;
 };
 
+/// Runs Work at once, with the GPU's floating-point state, as all that is submitted runs. It is for
+/// the tables that a routine makes ahead of its work.
+void computeAsOnGpu(const std::function<void()> &Work);
+
 /// Says once that What is not supported.
 void sayUnsupported(const std::string &What);
 

@@ -98,9 +98,13 @@ struct Request {
   std::shared_ptr<const Transform> build() const {
     const bool FromReal = Type == CUFFT_R2C || Type == CUFFT_D2Z;
     const bool ToReal = Type == CUFFT_C2R || Type == CUFFT_Z2D;
-    return std::make_shared<Transform>(Type, std::vector<uint64_t>(Lengths.begin(), Lengths.end()),
-                                       sideOf(Input, FromReal, ToReal),
-                                       sideOf(Output, ToReal, FromReal));
+    std::shared_ptr<const Transform> Made;
+    computeAsOnGpu([&] {
+      Made = std::make_shared<Transform>(
+          Type, std::vector<uint64_t>(Lengths.begin(), Lengths.end()),
+          sideOf(Input, FromReal, ToReal), sideOf(Output, ToReal, FromReal));
+    });
+    return Made;
   }
 };
 

@@ -92,7 +92,7 @@ curandStatus_t generate(const char *Routine, curandGenerator_t Handle,
       Current->Numbers->fill(Wanted, Memory, Count);
     };
     if (From.IsOnHost) {
-      Fill(Output);
+      computeAsOnGpu([&] { Fill(Output); });
       return CURAND_STATUS_SUCCESS;
     }
     LibraryCall Call(Routine, From.Stream);

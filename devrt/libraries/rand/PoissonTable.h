@@ -10,7 +10,7 @@ struct PoissonTable {
 
   unsigned at(double Quantile) const;
 
-  unsigned First;             ///< The least result that is likely enough to list.
+  unsigned First = 0;         ///< The least result that is likely enough to list.
   std::vector<double> Totals; ///< The last is 1.
 };
 
