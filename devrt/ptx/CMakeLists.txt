@@ -27,3 +27,4 @@ add_library(wastePtx STATIC
   instructions/SpecialRegisters.cpp
   instructions/Textures.cpp
   instructions/Video.cpp)
+target_link_libraries(wastePtx PUBLIC wasteCpu)

@@ -1,5 +1,6 @@
 #include "devrt/ptx/Image.h"
 
+#include "devrt/cpu/GpuFloatState.h"
 #include "devrt/ptx/Linker.h"
 #include "devrt/ptx/Parser.h"
 
@@ -9,6 +10,7 @@ namespace waste::ptx {
 
 std::variant<std::unique_ptr<Image>, Problem> Image::link(std::vector<std::string> Texts,
                                                           std::string Targets) {
+  const cpu::GpuFloatState ForConstants;
   try {
     std::vector<syntax::Module> Modules;
     Modules.reserve(Texts.size());

@@ -52,6 +52,7 @@ public:
       for (auto [Index, Written] : Scopes[Current].Bodies)
         expand(Whole.Functions[Index], *Written, Map);
     }
+    Whole.Version = std::ranges::max_element(Modules, {}, &syntax::Module::Version)->Version;
     Whole.Architecture =
         std::ranges::min_element(Modules, {}, &syntax::Module::Architecture)->Architecture;
   }
@@ -144,6 +145,9 @@ private:
     Added.DisplayName = displayNameOfFunction(Written.Name);
     Added.IsKernel = Written.IsKernel && Written.IsDefined;
     Added.MaxThreads = Written.MaxThreads;
+    Added.MaxClusterSize = Written.MaxClusterSize;
+    Added.NeedsCluster = Written.NeedsCluster;
+    Added.Block = std::bit_cast<abi::Dim3>(Written.BlockShape);
     Added.Cluster = std::bit_cast<abi::Dim3>(Written.ClusterShape);
     Callees.push_back({Index,
                        {piecesOfAll(Written.Parameters), piecesOfAll(Written.Results)},

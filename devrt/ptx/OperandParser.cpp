@@ -50,7 +50,7 @@ uint64_t Operand::bitsAs(Type Wanted) const {
   if (Kind == Form::Single)
     Real = std::bit_cast<float>(static_cast<uint32_t>(Bits));
   else if (Kind == Form::Integer)
-    Real = static_cast<double>(static_cast<int64_t>(Bits));
+    Real = IsUnsigned ? static_cast<double>(Bits) : static_cast<double>(static_cast<int64_t>(Bits));
   return Wanted.bits() == 32 ? std::bit_cast<uint32_t>(static_cast<float>(Real))
                              : std::bit_cast<uint64_t>(Real);
 }
@@ -66,7 +66,8 @@ Operand OperandParser::literal() {
   std::string_view Text = peek().Text;
   char Prefix = Text.size() > 2 && Text[0] == '0' ? Text[1] | ('a' - 'A') : 0;
   Form Kind = Prefix == 'f' ? Form::Single : Prefix == 'd' ? Form::Double : Form::Integer;
-  if (Text.ends_with('U'))
+  bool HasSuffix = Text.ends_with('U');
+  if (HasSuffix)
     Text.remove_suffix(1);
 
   std::optional<uint64_t> Bits;
@@ -81,7 +82,9 @@ Operand OperandParser::literal() {
   if (!Bits)
     fail("cannot read " + quoted(peek().Text) + " as a number of 64 bits");
   take();
-  return number(Kind, *Bits);
+  Operand Result = number(Kind, *Bits);
+  Result.IsUnsigned = HasSuffix || *Bits > INT64_MAX;
+  return Result;
 }
 
 uint64_t OperandParser::count(uint64_t Limit) {
@@ -108,10 +111,12 @@ Operand OperandParser::factor() {
     Result.Bits ^= uint64_t{1} << (Result.Kind == Form::Single ? 31 : 63);
   else if (Mark != '+')
     Result.Bits = Mark == '-' ? -Result.Bits : Mark == '~' ? ~Result.Bits : !Result.Bits;
+  if (Mark == '~' || Mark == '!')
+    Result.IsUnsigned = Mark == '~';
   return Result;
 }
 
-uint64_t OperandParser::apply(char Operator, uint64_t Left, uint64_t Right) const {
+uint64_t OperandParser::apply(char Operator, uint64_t Left, uint64_t Right, bool IsUnsigned) const {
   constexpr unsigned ShiftMask = 63;
   if ((Operator == '/' || Operator == '%') && Right == 0)
     fail("a constant is divided by zero");
@@ -125,6 +130,8 @@ uint64_t OperandParser::apply(char Operator, uint64_t Left, uint64_t Right) cons
   case '<':
     return Left << (Right & ShiftMask);
   case '>':
+    if (IsUnsigned)
+      return Left >> (Right & ShiftMask);
     return static_cast<int64_t>(Left) >> (Right & ShiftMask);
   case '+':
     return Left + Right;
@@ -133,6 +140,8 @@ uint64_t OperandParser::apply(char Operator, uint64_t Left, uint64_t Right) cons
   case '*':
     return Left * Right;
   case '/':
+    if (IsUnsigned)
+      return Left / Right;
     return Right == UINT64_MAX ? -Left : static_cast<int64_t>(Left) / static_cast<int64_t>(Right);
   default:
     return Left % Right;
@@ -146,7 +155,10 @@ Operand OperandParser::expression(unsigned WeakestOperator) {
     Operand Right = expression(Strength + 1);
     if (Left.Kind != Form::Integer || Right.Kind != Form::Integer)
       throw Problem{peek().Line, "arithmetic on floating-point constants is not supported", true};
-    Left.Bits = apply(Operator, Left.Bits, Right.Bits);
+    // As in C, but that a remainder is always unsigned.
+    bool IsShift = Operator == '<' || Operator == '>';
+    Left.IsUnsigned |= Operator == '%' || (Right.IsUnsigned && !IsShift);
+    Left.Bits = apply(Operator, Left.Bits, Right.Bits, Left.IsUnsigned);
   }
   return Left;
 }

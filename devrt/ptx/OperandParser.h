@@ -26,7 +26,7 @@ private:
   syntax::Operand list(syntax::Operand::Form Kind, std::string_view Closer);
   syntax::Operand expression(unsigned WeakestOperator = 1);
   syntax::Operand factor();
-  uint64_t apply(char Operator, uint64_t Left, uint64_t Right) const;
+  uint64_t apply(char Operator, uint64_t Left, uint64_t Right, bool IsUnsigned) const;
   bool atName() const;
 };
 

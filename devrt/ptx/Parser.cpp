@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <bit>
+#include <cmath>
 #include <span>
 
 namespace waste::ptx {
@@ -13,6 +14,10 @@ using namespace syntax;
 using Category = Token::Category;
 
 constexpr uint32_t MaxAlignment = 1 << 16;
+
+/// An architecture, and the version of PTX that it and all later ones need.
+constexpr std::pair<uint32_t, uint32_t> FirstVersions[] = {
+    {70, 60}, {72, 61}, {75, 63}, {80, 70}, {86, 71}, {87, 73}, {89, 78}, {100, 86}, {120, 87}};
 
 /// The text between the quotes, in which octal escapes stand for bytes.
 std::string unquote(std::string_view Quoted) {
@@ -40,7 +45,7 @@ public:
 
   Module module() {
     expect(".version");
-    literal();
+    Whole.Version = std::lround(10 * std::bit_cast<double>(literal().bitsAs(F64)));
     while (!at(Category::End))
       topLevel();
     if (!Whole.Architecture)
@@ -106,6 +111,10 @@ private:
       if (Word.starts_with("sm_") || Word.starts_with("compute_"))
         Whole.Architecture = std::atoi(std::string(Word.substr(Word.find('_') + 1, 4)).c_str());
     } while (accept(","));
+    for (auto [Architecture, Since] : FirstVersions)
+      if (Whole.Architecture >= Architecture && Whole.Version < Since)
+        fail("this version of PTX is too old for the target sm_" +
+             std::to_string(Whole.Architecture));
   }
 
   Linkage linkage() {
@@ -163,10 +172,16 @@ private:
     std::array<uint32_t, 3> Shape{1, 1, 1};
     for (size_t I = 0; I < Shape.size() && (I ? accept(",") : at(Category::Number)); ++I)
       Shape[I] = count();
+    if (Directive == ".reqntid")
+      Tuned.BlockShape = Shape;
     if (Directive == ".maxntid" || Directive == ".reqntid")
       Tuned.MaxThreads = Shape[0] * Shape[1] * Shape[2];
     else if (Directive == ".reqnctapercluster")
       Tuned.ClusterShape = Shape;
+    else if (Directive == ".maxclusterrank")
+      Tuned.MaxClusterSize = Shape[0];
+    else if (Directive == ".explicitcluster")
+      Tuned.NeedsCluster = true;
   }
 
   std::vector<Declaration> parameters() {

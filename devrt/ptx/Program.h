@@ -120,8 +120,9 @@ struct Function {
   Place At;
   bool IsKernel = false;
   std::vector<abi::Parameter> KernelParameters;
-  uint32_t MaxThreads = 0;
-  abi::Dim3 Cluster{};
+  uint32_t MaxThreads = 0, MaxClusterSize = 0;
+  abi::Dim3 Block{}, Cluster{}; ///< The only shapes that it may be launched with, or zeros.
+  bool NeedsCluster = false;
 
   /// Parameters and results of any size travel in pieces that fit registers.
   std::vector<Register> Parameters;
@@ -147,7 +148,11 @@ struct Variable {
   std::vector<abi::Relocation> Relocations;
 };
 
+/// That of CUDA 13.5.
+constexpr uint32_t NewestVersion = 95;
+
 struct Program {
+  uint32_t Version = 0; ///< The newest of its modules', such as 78 for 7.8.
   uint32_t Architecture = 0;
   std::vector<std::string> Files;
   std::vector<Variable> Variables;

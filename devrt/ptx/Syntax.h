@@ -25,6 +25,7 @@ struct Operand {
 
   Form Kind = Form::Name;
   bool IsNegated = false;
+  bool IsUnsigned = false; ///< Of an integer.
   std::string_view Name, Selector;
   uint64_t Bits = 0; ///< A literal's, or what is added to a name.
   std::vector<Operand> Parts;
@@ -88,12 +89,14 @@ struct Function {
   Linkage Reach = Linkage::Private;
   bool IsKernel = false, IsDefined = false;
   std::vector<Declaration> Results, Parameters;
-  uint32_t MaxThreads = 0;
-  std::array<uint32_t, 3> ClusterShape{};
+  uint32_t MaxThreads = 0, MaxClusterSize = 0;
+  std::array<uint32_t, 3> BlockShape{}, ClusterShape{};
+  bool NeedsCluster = false;
   std::vector<Statement> Body;
 };
 
 struct Module {
+  uint32_t Version = 0; ///< 78 for 7.8.
   uint32_t Architecture = 0;
   bool IsDebug = false;
   std::map<uint32_t, std::string> Files;

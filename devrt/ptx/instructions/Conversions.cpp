@@ -31,12 +31,22 @@ Value floatToInteger(Expansion &E, Value X, Type From, Type To) {
   return Result.resized(To.bits());
 }
 
+/// A double holds 53 bits. So that a narrower type is rounded only once, the lowest bits of a
+/// longer integer become one, which says whether any was set.
+Value fitInDouble(Expansion &E, Value X, Type From) {
+  constexpr uint64_t Exact = uint64_t{1} << 53, Lowest = 0x7ff;
+  Value Fits = (From.isSigned() ? X + Exact : X) <= (From.isSigned() ? 2 * Exact : Exact);
+  return E.select(Fits, X, (X | ((X & Lowest) + Lowest)) & ~Lowest);
+}
+
 /// Takes the modifiers of a conversion to a floating-point type, and returns what converts one
 /// element.
 std::function<Value(Value)> takeFloatConversion(Expansion &E, Type From, Type To) {
   return [&E, From, To, Integral = E.rounding("i"), Rounding = E.rounding().value_or(ToNearest),
           TiesAway = E.take("rna"), Flushes = E.take("ftz"), Saturates = E.take("sat"),
           Rectifies = E.take("relu"), StaysFinite = E.take("satfinite")](Value X) {
+    if (!From.isFloat() && From.bits() == 64 && To.bits() < 32)
+      X = fitInDouble(E, X, From);
     if (From.isFloat())
       X = widenFloat(Flushes && From == F32 ? flushFloat(X, From) : X, From);
     else
