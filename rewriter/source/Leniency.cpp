@@ -13,14 +13,19 @@ std::optional<size_t> endOfDeviceDeclaration(ArrayRef<Token> Tokens, size_t Inde
   if (!Tokens[Index].isOneOf({"__global__", "__device__"}) || Tokens[Index].File->IsSystem ||
       (Index > 0 && Tokens[Index - 1].is("__host__")))
     return std::nullopt;
-  for (; Index + 1 < Tokens.size(); ++Index) {
+  for (; Index < Tokens.size(); ++Index) {
     const Token &Next = Tokens[Index];
     if (Next.is("__host__") || Next.closesBracket())
       break;
-    if (Next.opensBracket())
-      Index = matchingBracket(Tokens, Index).value_or(Tokens.size() - 2);
+    if (Next.opensBracket()) {
+      std::optional<size_t> Close = matchingBracket(Tokens, Index);
+      if (!Close)
+        break;
+      Index = *Close;
+    }
     // Braces before another pair may belong to a constructor's member initializer.
-    if (Next.is(";") || (Next.is("{") && !Tokens[Index + 1].is("{")))
+    bool BracesFollow = Index + 1 < Tokens.size() && Tokens[Index + 1].is("{");
+    if (Next.is(";") || (Next.is("{") && !BracesFollow))
       return Index;
   }
   return std::nullopt;

@@ -65,7 +65,8 @@ private:
   /// C++ wants an `alignas` before every specifier, so those after the qualifier at Index go first.
   /// Returns the index of the last token that it used.
   size_t copyAlignments(size_t Index) {
-    while (Index + 2 < Tokens.size() && Tokens[Index + 1].is("alignas")) {
+    while (Index + 2 < Tokens.size() && Tokens[Index + 1].is("alignas") &&
+           Tokens[Index + 2].is("(")) {
       size_t Close = matchingBracket(Tokens, Index + 2).value_or(Index + 1);
       append_range(Out, Tokens.slice(Index + 1, Close - Index));
       Index = Close;
