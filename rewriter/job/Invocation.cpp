@@ -7,6 +7,7 @@
 #include "clang/Serialization/PCHContainerOperations.h"
 #include "clang/Tooling/Tooling.h"
 #include "llvm/Option/ArgList.h"
+#include "llvm/Support/Regex.h"
 
 using namespace clang;
 using namespace llvm;
@@ -45,6 +46,7 @@ const ArgumentList Leniencies = {
     "-Wno-c++23-extensions",
     "-Wno-c99-designator",
     "-Wno-constant-logical-operand",
+    "-Wno-deprecated-ofast",
     "-Wno-duplicate-decl-specifier",
     "-Wno-dynamic-exception-spec",
     "-Wno-empty-body",
@@ -95,24 +97,24 @@ const ArgumentList IrForm = {
     "-ffp-contract=fast-honor-pragmas",
 };
 
-/// Whether a host compiler option would change device code, which it must not.
-bool isHostOnly(StringRef Argument) {
-  static constexpr StringRef Prefixes[] = {"-fassociative-math",
-                                           "-ffast-math",
-                                           "-ffinite-math-only",
-                                           "-finstrument-",
-                                           "-fno-builtin",
-                                           "-fno-inline",
-                                           "-fno-signed-zeros",
-                                           "-fopenmp",
-                                           "-freciprocal-math",
-                                           "-frounding-math",
-                                           "-fsanitize",
-                                           "-ftrapping-math",
-                                           "-ftrapv",
-                                           "-funsafe-math-optimizations",
-                                           "-pg"};
-  return any_of(Prefixes, [&](StringRef Prefix) { return Argument.starts_with(Prefix); });
+/// Whether an option says what the text means or how its types are laid out, which the two sides
+/// must agree on, or cannot reach the device's IR. Any other `-f` option is for the host alone.
+bool isForBothSides(StringRef Argument) {
+  static const Regex Language(
+      "^(access-control|aligned-(new|allocation)|bracket-depth|char8_t|clang-abi-compat|concepts|"
+      "constexpr-|coroutines|declspec|delayed-template-parsing|dollars-in-identifiers|"
+      "elide-constructors|error-limit|(cxx-)?exceptions|(exec|input)-charset|gnu|asm$|lax-vector-"
+      "conversions|"
+      "ms-|new-alignment|operator-names|pack-struct|permissive|rtti|short-|(un)?signed-(char|"
+      "bitfields)|"
+      "sized-deallocation|template-|threadsafe-statics|(debug|file|macro)-prefix-map)");
+  static const Regex Harmless(
+      "^(PIC|pic|PIE|pie|color-diagnostics|diagnostics-|(data|function)-sections|max-errors|"
+      "message-length|omit-frame-pointer|plt|stack-|strict-aliasing|visibility)");
+  if (!Argument.consume_front("-f"))
+    return Argument != "-pg" && Argument != "-p" && !Argument.starts_with("-mfpmath");
+  Argument.consume_front("no-");
+  return Language.match(Argument) || Harmless.match(Argument);
 }
 
 std::string architectureList(const DeviceOptions &Device) {
@@ -133,6 +135,7 @@ ArgumentList nvccMacros(const CompileJob &Job) {
                          "-D__CUDACC_VER_BUILD__=88",
                          "-D__CUDA_API_VER_MAJOR__=13",
                          "-D__CUDA_API_VER_MINOR__=0",
+                         "-D__CUDACC_DEVICE_ATOMIC_BUILTINS__",
                          "-D__NVCC_DIAG_PRAGMA_SUPPORT__",
                          "-D__CUDA_ARCH_LIST__=" + architectureList(Job.Device)};
   const std::pair<bool, const char *> Switches[] = {
@@ -302,10 +305,10 @@ std::optional<Invocations> makeInvocations(const CompileJob &Job, Diagnostics &D
   Result.AsAsked =
       invocationFor({Defaults, nvccMacros(Job), Prelude, User, Leniencies, Toolkit}, Diags);
   Result.ParseHost = Result.ParseDevice = parseInvocation(Job, User, Diags);
-  if (any_of(User, isHostOnly)) {
+  if (!all_of(User, isForBothSides)) {
     // <omp.h> still needs its directives understood, though none may start a thread.
     bool UsesOpenMp = Result.ParseHost && Result.ParseHost->getLangOpts().OpenMP != 0;
-    erase_if(User, isHostOnly);
+    erase_if(User, std::not_fn(isForBothSides));
     if (UsesOpenMp)
       User.emplace_back("-fopenmp-simd");
     Result.ParseDevice = parseInvocation(Job, User, Diags);
