@@ -154,7 +154,8 @@ defm dopt : Choice<"dopt", "dopt", "on", "Optimize device code despite -G">;
 defm ftz : Boolean<"ftz", "ftz", "Flush single-precision denormals to zero (default: false)">;
 defm fmad : Boolean<"fmad", "fmad", "Fuse multiplications with additions (default: true)">;
 defm fast_math : Switch<"use_fast_math", "use_fast_math",
-                        "Allow coarser math functions; implies -ftz=true">;
+                        "Use __powf, __fdividef and coarser math functions; implies -ftz=true">;
+defm prec_div : Boolean<"prec-div", "prec-div", "Keep divisions exact despite -use_fast_math">;
 defm : Synonym<"use-fast-math", "use-fast-math", fast_math>;
 defm default_device : Switch<"device-as-default-execution-space", "default-device",
                              "In a module, what has no qualifier is for the device (as in NVRTC)">;
@@ -213,7 +214,6 @@ defm no_align_double : Switch<"no-align-double", "", "Concerns 32-bit code only"
 defm sanitize : Choice<"sanitize", "sanitize", "memcheck", "Memory checks are always compiled in">;
 defm stack_protector : Boolean<"device-stack-protector", "device-stack-protector",
                                "Memory checks are always compiled in">;
-defm prec_div : Boolean<"prec-div", "prec-div", Exact>;
 defm prec_sqrt : Boolean<"prec-sqrt", "prec-sqrt", Exact>;
 defm dlto : Switch<"dlink-time-opt", "dlto", WholeProgram>;
 defm lto : Switch<"lto", "lto", WholeProgram>;

@@ -164,6 +164,14 @@ bool wantsRelocatableCode(const ArgList &Args) {
   return Last->getOption().matches(OPT_device_c) || Last->containsValue("true");
 }
 
+/// nvcc checks this as it makes machine code, which it does neither for PTX nor in emulation.
+unsigned maxSharedSize(const ArgList &Args, const Architecture &Chosen) {
+  constexpr unsigned Usual = 48 << 10, ForOneCard = 227 << 10;
+  if (Args.hasArg(OPT_device_emulation) || findGoal(Args) == Goal::ModuleFile)
+    return 0;
+  return Chosen.Variant == 'a' ? ForOneCard : Usual;
+}
+
 DeviceOptions deviceOptionsFor(const ArgList &Args, const std::set<Architecture> &Requested) {
   DeviceOptions Device;
   Device.Architecture = chooseArchitecture(Requested).Number;
@@ -176,6 +184,7 @@ DeviceOptions deviceOptionsFor(const ArgList &Args, const std::set<Architecture>
   Device.Debug = Args.hasArg(OPT_device_debug) && !Args.hasArg(OPT_dopt);
   Device.FastMath = Args.hasArg(OPT_fast_math);
   Device.FlushDenormals = isTrue(Args, OPT_ftz, Device.FastMath);
+  Device.MaxSharedSize = maxSharedSize(Args, chooseArchitecture(Requested));
   return Device;
 }
 
@@ -189,6 +198,7 @@ CompileJob cudaJob(const ArgList &Args, const Toolkit &Kit, const Words &Common,
   Job.ArchitectureVariant = chooseArchitecture(Requested).Variant;
   Job.DeviceCpu = Args.getLastArgValue(OPT_device_cpu, Job.DeviceCpu).str();
   Job.ContractMultiplyAdd = isTrue(Args, OPT_fmad, true);
+  Job.QuickDivision = Job.Device.FastMath && !isTrue(Args, OPT_prec_div, false);
   Job.DeviceEmulation = Args.hasArg(OPT_device_emulation);
   Job.ExtendedLambda = Args.hasArg(OPT_extended_lambda);
   Job.RelaxedConstexpr = Args.hasArg(OPT_relaxed_constexpr);

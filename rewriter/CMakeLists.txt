@@ -19,11 +19,14 @@ add_library(wasteRewriter STATIC
   frontend/DeviceReach.cpp
   frontend/DeviceSide.cpp
   frontend/Editing.cpp
+  frontend/FastMath.cpp
   frontend/HostSide.cpp
   frontend/KernelArguments.cpp
+  frontend/LargeConstants.cpp
   frontend/NameRequests.cpp
   frontend/NestedLaunches.cpp
   frontend/Parse.cpp
+  frontend/PtxOperands.cpp
   frontend/Relocatable.cpp
   frontend/Spaces.cpp
   frontend/Unit.cpp

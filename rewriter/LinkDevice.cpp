@@ -112,6 +112,8 @@ void mergeOptions(DeviceOptions &Whole, const DeviceOptions &Part) {
   Whole.Debug |= Part.Debug;
   Whole.FlushDenormals &= Part.FlushDenormals;
   Whole.FastMath &= Part.FastMath;
+  if (Whole.MaxSharedSize != Part.MaxSharedSize)
+    Whole.MaxSharedSize = 0;
 }
 
 /// As for the host's linker, a second definition is no error in an archive, where it is not used.

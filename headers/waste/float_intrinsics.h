@@ -165,7 +165,8 @@ __WASTE_DEVICE float __fdividef(float x, float y) {
   return x / (fabsf(y) > 0x1p126f ? copysignf(INFINITY, y) : y);
 }
 
-__WASTE_REPLACEABLE __WASTE_DEVICE float fdividef(float x, float y) { return x / y; }
+// It has lines, like the program's own code, so that -use_fast_math applies to it.
+__WASTE_REPLACEABLE __device__ inline float fdividef(float x, float y) { return x / y; }
 __WASTE_REPLACEABLE __WASTE_DEVICE double fdivide(double x, double y) { return x / y; }
 
 #endif

@@ -1,5 +1,7 @@
 #include "rewriter/frontend/CudaRules.h"
 
+#include "rewriter/frontend/LargeConstants.h"
+#include "rewriter/frontend/PtxOperands.h"
 #include "rewriter/frontend/Spaces.h"
 #include "rewriter/job/Invocation.h"
 #include "rewriter/source/Annotations.h"
@@ -98,10 +100,10 @@ private:
       visitFunction(*Function);
     } else if (auto *Variable = dyn_cast<VarDecl>(Entity)) {
       if (!Variable->isLocalVarDecl())
-        visitCode(Variable->getInit(), /*DeviceOnly=*/false);
+        visitCode(Variable->getInit(), ExecutionSpace::Host);
       visitVariable(*Variable);
     } else if (auto *Field = dyn_cast<FieldDecl>(Entity)) {
-      visitCode(Field->getInClassInitializer(), /*DeviceOnly=*/false);
+      visitCode(Field->getInClassInitializer(), ExecutionSpace::Host);
     } else if (auto *Friend = dyn_cast<FriendDecl>(Entity)) {
       visitDeclaration(Friend->getFriendDecl());
     } else if (isa<NamespaceDecl, LinkageSpecDecl, CXXRecordDecl>(Entity)) {
@@ -115,11 +117,11 @@ private:
       visitKernel(Function);
     if (!Function.doesThisDeclarationHaveABody())
       return;
-    bool DeviceOnly = functionTraits(Function).isDeviceOnly();
+    ExecutionSpace Where = functionTraits(Function).Space;
     if (auto *Constructor = dyn_cast<CXXConstructorDecl>(&Function))
       for (CXXCtorInitializer *Member : Constructor->inits())
-        visitCode(Member->getInit(), DeviceOnly);
-    visitCode(Function.getBody(), DeviceOnly);
+        visitCode(Member->getInit(), Where);
+    visitCode(Function.getBody(), Where);
   }
 
   void visitKernel(FunctionDecl &Kernel) {
@@ -134,6 +136,9 @@ private:
       Refuse("cannot take a variable number of arguments");
     if (findAnnotation(Kernel, annotation::Host))
       Refuse("cannot also be __host__");
+    if (any_of(Kernel.parameters(),
+               [](auto *Each) { return Each->getType()->isRValueReferenceType(); }))
+      Refuse("cannot take an rvalue reference");
     if (!Kernel.doesThisDeclarationHaveABody())
       return;
 
@@ -164,7 +169,7 @@ private:
       adjustShared(Variable);
       return;
     }
-    if (Variable.hasInit() && !hasStaticInitializer(Variable))
+    if (Variable.hasInit() && !hasStaticInitializer(Variable) && !foldLargeInitializer(Variable))
       dropInitializer(Variable);
     if (!Outer && !isInSystemHeader(Variable))
       keepEvenIfUnused(Variable);
@@ -181,6 +186,8 @@ private:
       return Refuse("cannot be declared in a host function");
     if (Space == SymbolSpace::Shared && Variable.isStaticDataMember())
       return Refuse("cannot be a member of a class");
+    if (findAnnotation(Variable, annotation::Managed) && Variable.getType().isConstant(*Context))
+      return Refuse("cannot be const");
     if (!Variable.hasLocalStorage())
       return true;
     if (Space != SymbolSpace::Constant)
@@ -218,7 +225,7 @@ private:
   void keepEvenIfUnused(Decl &Entity) { Entity.addAttr(UsedAttr::CreateImplicit(*Context)); }
 
   /// Not recursive, since generated code can have expressions that are thousands deep.
-  void visitCode(Stmt *Root, bool DeviceOnly) {
+  void visitCode(Stmt *Root, ExecutionSpace Where) {
     SmallVector<Stmt *, 32> Pending{Root};
     while (!Pending.empty()) {
       Stmt *Next = Pending.pop_back_val();
@@ -234,11 +241,13 @@ private:
       size_t FirstChild = Pending.size();
       append_range(Pending, Next->children());
       std::reverse(Pending.begin() + FirstChild, Pending.end());
-      visitStatement(*Next, DeviceOnly);
+      visitStatement(*Next, Where);
     }
   }
 
-  void visitStatement(Stmt &Statement, bool DeviceOnly) {
+  void visitStatement(Stmt &Statement, ExecutionSpace Where) {
+    if (Where == ExecutionSpace::Device || Where == ExecutionSpace::Kernel)
+      refuseOnDevice(Statement);
     if (auto *Declaration = dyn_cast<DeclStmt>(&Statement))
       for (Decl *Entity : Declaration->decls())
         visitDeclaration(Entity);
@@ -248,9 +257,15 @@ private:
       visitCall(*Call);
     else if (auto *Operation = dyn_cast<BinaryOperator>(&Statement))
       clampConstantShift(*Operation);
-    else if (DeviceOnly && isa<CXXThrowExpr, CXXTryStmt>(Statement))
+    else if (auto *Assembly = dyn_cast<GCCAsmStmt>(&Statement);
+             Assembly && Where != ExecutionSpace::Host)
+      applyPtxConstraints(*Assembly, *Context, Diags);
+  }
+
+  void refuseOnDevice(const Stmt &Statement) {
+    if (isa<CXXThrowExpr, CXXTryStmt>(Statement))
       error(Statement.getBeginLoc(), "device code does not support exceptions");
-    else if (DeviceOnly && isa<CXXTypeidExpr, CXXDynamicCastExpr>(Statement))
+    else if (isa<CXXTypeidExpr, CXXDynamicCastExpr>(Statement))
       error(Statement.getBeginLoc(), "device code has no run-time type information");
   }
 

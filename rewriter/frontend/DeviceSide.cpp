@@ -4,8 +4,10 @@
 #include "rewriter/frontend/DemoteDoubles.h"
 #include "rewriter/frontend/DeviceReach.h"
 #include "rewriter/frontend/Editing.h"
+#include "rewriter/frontend/FastMath.h"
 #include "rewriter/frontend/KernelArguments.h"
 #include "rewriter/frontend/NestedLaunches.h"
+#include "rewriter/lower/Steps.h"
 
 #include "llvm/IR/DebugInfo.h"
 #include "llvm/IR/IRBuilder.h"
@@ -21,6 +23,7 @@ namespace {
 using Role = VariableTraits::Role;
 
 constexpr StringLiteral PrimitivePrefix = "__waste_";
+constexpr uint64_t MaxConstantBytes = 64 << 10;
 
 /// Removes what only a loader or a linker would read.
 void removeHostScaffolding(Module &Code) {
@@ -115,9 +118,10 @@ void setContraction(Function &Subject, bool Allowed) {
 }
 
 void removeHostAttributes(Function &Subject) {
-  for (StringRef Name : {"target-cpu", "target-features", "tune-cpu", "min-legal-vector-width",
-                         "prefer-vector-width", "probe-stack"})
-    Subject.removeFnAttr(Name);
+  // Clang passes the options for code generation on as attributes with names.
+  for (Attribute Each : Subject.getAttributes().getFnAttrs())
+    if (Each.isStringAttribute() && Each.getKindAsString() != "frame-pointer")
+      Subject.removeFnAttr(Each.getKindAsString());
   for (Attribute::AttrKind Kind :
        {Attribute::StackProtect, Attribute::StackProtectStrong, Attribute::StackProtectReq})
     Subject.removeFnAttr(Kind);
@@ -196,6 +200,33 @@ void defineExternVariables(Module &Code, const Declarations &Declared, Diagnosti
   }
 }
 
+/// nvcc drops a variable that no other file can see and that this one does not use.
+void checkConstantMemory(Module &Code, const CompileJob &Job, Diagnostics &Diags) {
+  uint64_t Total = 0, LargestSize = 0;
+  const GlobalVariable *Largest = nullptr;
+  for (GlobalVariable &Variable : Code.globals()) {
+    std::optional<SymbolInfo> Info = symbolInfo(Variable);
+    Variable.removeDeadConstantUsers();
+    if (!Info || Info->Space != SymbolSpace::Constant || Variable.isDeclaration() ||
+        (Variable.hasLocalLinkage() && Variable.use_empty()))
+      continue;
+    uint64_t Size = Code.getDataLayout().getTypeAllocSize(Variable.getValueType());
+    Total += Size;
+    if (Size > LargestSize)
+      std::tie(Largest, LargestSize) = std::pair(&Variable, Size);
+  }
+  if (Total <= MaxConstantBytes)
+    return;
+  SourceMessage Message =
+      messageAtUse(*Largest, "this file's __constant__ variables take " + Twine(Total) +
+                                 " bytes, and the limit is " + Twine(MaxConstantBytes) +
+                                 "; the largest is " + quotedName(*Largest));
+  if (Job.DeviceEmulation)
+    Diags.warn("constant-memory-size", Message);
+  else
+    Diags.error(Message);
+}
+
 bool isKnownToLowering(const GlobalObject &Symbol) {
   StringRef Name = Symbol.getName();
   if (std::optional<SymbolInfo> Info = symbolInfo(Symbol))
@@ -228,12 +259,17 @@ DeviceSide makeDeviceSide(std::unique_ptr<Module> Code, const Declarations &Decl
     if (auto *Subject = dyn_cast<Function>(Symbol)) {
       removeHostAttributes(*Subject);
       setContraction(*Subject, Job.ContractMultiplyAdd && !Job.Device.Debug);
+      if (Job.Device.FastMath)
+        useQuickPowers(*Subject);
+      if (Job.QuickDivision)
+        useQuickDivisions(*Subject);
       if (Job.Device.Architecture < FirstArchitectureWithDoubles)
         demoteDoubles(*Subject, Declared, Diags);
     } else if (const VariableTraits *Traits = Declared.variable(*Symbol)) {
       markVariable(*cast<GlobalVariable>(Symbol), *Traits);
     }
   }
+  checkConstantMemory(*Code, Job, Diags);
   if (Covered)
     countArcs(*Covered, Reached, Declared);
   setLinkage(*Code, Reached);
@@ -263,6 +299,7 @@ void closeDeviceModule(Module &Device, StringRef Advice, Diagnostics &Diags) {
   }
   removeUnusedSymbols(Device);
   defineKernelLookUp(Device);
+  reserveFunctionAddresses(Device);
 
   for (const GlobalObject &Symbol : Device.global_objects()) {
     if (!Symbol.isDeclaration() || isKnownToLowering(Symbol))

@@ -52,9 +52,11 @@ SmallVector<unsigned, 3> numbersOf(const FunctionDecl &Kernel, StringRef Name) {
   return Numbers;
 }
 
-unsigned maxThreadsOf(const FunctionDecl &Kernel) {
+enum LaunchBound : uint8_t { MaxThreads = 0, MaxClusterSize = 2 };
+
+unsigned boundOf(const FunctionDecl &Kernel, LaunchBound Which) {
   SmallVector<unsigned, 3> Bounds = numbersOf(Kernel, annotation::LaunchBounds);
-  return Bounds.empty() ? 0 : Bounds.front();
+  return Which < Bounds.size() ? Bounds[Which] : 0;
 }
 
 abi::Dim3 clusterOf(const FunctionDecl &Kernel) {
@@ -95,7 +97,8 @@ private:
     if (Traits.Space == ExecutionSpace::Kernel && !Symbol.isDeclarationForLinker())
       Result.Kernels.push_back({Symbol.getName().str(), pairingName(Function),
                                 displayName(Function), parametersOf(*Function.getDefinition()),
-                                maxThreadsOf(Function), clusterOf(Function)});
+                                boundOf(Function, MaxThreads), clusterOf(Function),
+                                boundOf(Function, MaxClusterSize)});
   }
 
   VariableTraits describeVariable(const GlobalObject &Symbol, const VarDecl &Variable) const {
@@ -225,6 +228,9 @@ public:
   explicit DynamicSharedArrays(CodeGenerator &Generator) : Generator(Generator) {}
 
   void HandleTranslationUnit(ASTContext &) override {
+    // After an error there is no module.
+    if (!Generator.GetModule())
+      return;
     for (const GlobalVariable &Symbol : Generator.GetModule()->globals())
       if (const auto *Variable =
               dyn_cast_or_null<VarDecl>(Generator.GetDeclForMangledName(Symbol.getName()));

@@ -52,8 +52,8 @@ Expected<std::vector<RelocatableCode>> readRelocatableSection(StringRef Contents
     if (Contents.size() < sizeof(Header))
       return createStringError("its device code is damaged");
     const auto &Head = *reinterpret_cast<const Header *>(Contents.data());
-    if (Head.Format != FormatVersion || Head.Abi != abi::Version)
-      return createStringError("another version of wastecc made its device code; rebuild it");
+    if (Head.Format != FormatVersion || Head.Abi > abi::Version)
+      return createStringError("a newer version of wastecc made its device code; rebuild it");
     StringRef Bitcode = Contents.substr(sizeof Head, Head.BitcodeSize);
     if (xxh3_64bits(Bitcode) != Head.BitcodeHash)
       return createStringError("its device code is damaged");

@@ -60,6 +60,7 @@ struct KernelTraits {
   std::vector<ParameterPassing> Parameters;
   unsigned MaxThreads;
   abi::Dim3 Cluster; ///< Zeros if the kernel does not fix it.
+  unsigned MaxClusterSize;
 };
 
 /// Keyed by IR name, so it also describes a clone of the module.

@@ -26,7 +26,10 @@ std::string textOf(const MDNode &Record) {
   return cast<MDString>(Record.getOperand(0))->getString().str();
 }
 
+/// Gives 0 for a number that is newer than the record.
 unsigned numberOf(const MDNode &Record, unsigned Index) {
+  if (Index + 1 >= Record.getNumOperands())
+    return 0;
   return mdconst::extract<ConstantInt>(Record.getOperand(Index + 1))->getZExtValue();
 }
 
@@ -35,9 +38,9 @@ unsigned numberOf(const MDNode &Record, unsigned Index) {
 void setDeviceOptions(Module &Device, const DeviceOptions &Options) {
   NamedMDNode *Node = Device.getOrInsertNamedMetadata(OptionsKey);
   Node->clearOperands();
-  Node->addOperand(
-      makeRecord(Device.getContext(), Options.Architectures,
-                 {Options.Architecture, Options.Debug, Options.FlushDenormals, Options.FastMath}));
+  Node->addOperand(makeRecord(Device.getContext(), Options.Architectures,
+                              {Options.Architecture, Options.Debug, Options.FlushDenormals,
+                               Options.FastMath, Options.MaxSharedSize}));
 }
 
 DeviceOptions deviceOptions(const Module &Device) {
@@ -45,14 +48,15 @@ DeviceOptions deviceOptions(const Module &Device) {
   if (!Node)
     return {};
   const MDNode &Record = *Node->getOperand(0);
-  return {numberOf(Record, 0), textOf(Record), numberOf(Record, 1) != 0, numberOf(Record, 2) != 0,
-          numberOf(Record, 3) != 0};
+  return {numberOf(Record, 0),      textOf(Record),           numberOf(Record, 1) != 0,
+          numberOf(Record, 2) != 0, numberOf(Record, 3) != 0, numberOf(Record, 4)};
 }
 
 void markKernel(Function &Entry, const KernelInfo &Info) {
   SmallVector<unsigned> Numbers{Info.MaxThreads, Info.Cluster.X, Info.Cluster.Y, Info.Cluster.Z};
   for (const abi::Parameter &Parameter : Info.Parameters)
     Numbers.append({Parameter.Offset, Parameter.Size});
+  Numbers.push_back(Info.MaxClusterSize);
   Entry.setMetadata(KernelKey, makeRecord(Entry.getContext(), Info.DisplayName, Numbers));
 }
 
@@ -66,6 +70,7 @@ std::optional<KernelInfo> kernelInfo(const Function &Entry) {
                   {numberOf(*Record, 1), numberOf(*Record, 2), numberOf(*Record, 3)}};
   for (unsigned I = 4; I + 2 < Record->getNumOperands(); I += 2)
     Info.Parameters.push_back({numberOf(*Record, I), numberOf(*Record, I + 1)});
+  Info.MaxClusterSize = numberOf(*Record, 4 + 2 * Info.Parameters.size());
   return Info;
 }
 

@@ -30,7 +30,8 @@ struct DeviceOptions {
   std::string Architectures = "75"; ///< All that were asked for.
   bool Debug = false;               ///< -G: no optimization, and a fiber a thread.
   bool FlushDenormals = false;
-  bool FastMath = false; ///< Library functions may be as coarse as their intrinsic forms.
+  bool FastMath = false;      ///< Library functions may be as coarse as their intrinsic forms.
+  unsigned MaxSharedSize = 0; ///< Bytes of shared variables in a kernel; 0 leaves it to the launch.
 };
 void setDeviceOptions(llvm::Module &Device, const DeviceOptions &Options);
 DeviceOptions deviceOptions(const llvm::Module &Device);
@@ -42,6 +43,7 @@ struct KernelInfo {
   std::vector<abi::Parameter> Parameters;
   unsigned MaxThreads = 0;
   abi::Dim3 Cluster{};
+  unsigned MaxClusterSize = 0;
 };
 void markKernel(llvm::Function &Entry, const KernelInfo &Info);
 std::optional<KernelInfo> kernelInfo(const llvm::Function &Entry);

@@ -38,6 +38,7 @@ struct CompileJob {
   char ArchitectureVariant = 0; ///< The 'a' of sm_90a, or the 'f' of sm_100f.
   std::string DeviceCpu = "native";
   bool ContractMultiplyAdd = true;
+  bool QuickDivision = false; ///< -use_fast_math, unless -prec-div=true.
   bool DeviceEmulation = false;
   bool ExtendedLambda = false;
   bool RelaxedConstexpr = false;

@@ -145,14 +145,6 @@ bool computes(const Instruction &I) {
   return isa<BinaryOperator, FCmpInst, FPExtInst, FPTruncInst>(I) || isSleefCall(I);
 }
 
-Value *flushed(IRBuilderBase &B, Value *Real) {
-  Type *Integer = Real->getType()->getWithNewType(B.getInt32Ty());
-  Value *Bits = B.CreateBitCast(Real, Integer);
-  Value *IsTiny = B.CreateIsNull(B.CreateAnd(Bits, 0x7f800000));
-  return B.CreateBitCast(B.CreateSelect(IsTiny, B.CreateAnd(Bits, 0x80000000), Bits),
-                         Real->getType());
-}
-
 bool isSingle(const Value &V) { return V.getType()->getScalarType()->isFloatTy(); }
 
 } // namespace
@@ -190,6 +182,14 @@ void fuseMultiplyAdds(Function &F) {
       I.setHasAllowContract(false);
 }
 
+Value *emitFlush(IRBuilderBase &B, Value *Real) {
+  Type *Integer = Real->getType()->getWithNewType(B.getInt32Ty());
+  Value *Bits = B.CreateBitCast(Real, Integer);
+  Value *IsTiny = B.CreateIsNull(B.CreateAnd(Bits, 0x7f800000));
+  return B.CreateBitCast(B.CreateSelect(IsTiny, B.CreateAnd(Bits, 0x80000000), Bits),
+                         Real->getType());
+}
+
 // The CPU's own flush-to-zero mode would catch doubles too, which the GPU leaves alone.
 void flushDenormals(Function &F) {
   SmallVector<Instruction *> Operations;
@@ -202,14 +202,14 @@ void flushDenormals(Function &F) {
     for (Use &Operand : I->operands())
       if (auto *Source = dyn_cast<Instruction>(Operand);
           isSingle(*Operand) && !(Source && computes(*Source)))
-        Operand.set(flushed(B, Operand));
+        Operand.set(emitFlush(B, Operand));
   }
   for (Instruction *I : Operations) {
     if (!isSingle(*I))
       continue;
     SmallVector<Use *> Uses(make_pointer_range(I->uses()));
     IRBuilder<> B(I->getNextNode());
-    Value *Result = flushed(B, I);
+    Value *Result = emitFlush(B, I);
     for (Use *U : Uses)
       U->set(Result);
   }

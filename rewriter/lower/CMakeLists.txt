@@ -8,6 +8,7 @@ add_library(wasteLower STATIC
   Contention.cpp
   DebuggerVariables.cpp
   Events.cpp
+  FloatAtomics.cpp
   FunctionPointers.cpp
   Inline.cpp
   InlineMath.cpp

@@ -1,8 +1,10 @@
 #include "rewriter/ir/DeviceModule.h"
 #include "rewriter/ir/SourcePlace.h"
+#include "rewriter/lower/Program.h"
 #include "rewriter/lower/Steps.h"
 #include "rewriter/ptx/Steps.h"
 
+#include "llvm/ADT/SetVector.h"
 #include "llvm/Demangle/Demangle.h"
 #include "llvm/IR/InstIterator.h"
 #include "llvm/IR/Instructions.h"
@@ -28,17 +30,20 @@ Error checkCall(const CallInst &Call) {
                  "device code calls '" + demangle(Name) + "', which has no device definition");
 }
 
-const GlobalVariable *undefinedVariableIn(const Value &Operand) {
-  if (const auto *Variable = dyn_cast<GlobalVariable>(&Operand)) {
-    std::optional<SymbolInfo> Info = symbolInfo(*Variable);
-    bool IsDynamicShared = Info && Info->Space == SymbolSpace::Shared;
-    return Variable->isDeclaration() && !IsDynamicShared ? Variable : nullptr;
+using VariableSet = SmallSetVector<const GlobalVariable *, 4>;
+
+void collectVariables(const User &Holder, VariableSet &Found) {
+  for (const Value *Operand : Holder.operands()) {
+    if (const auto *Variable = dyn_cast<GlobalVariable>(Operand))
+      Found.insert(Variable);
+    else if (const auto *Expression = dyn_cast<ConstantExpr>(Operand))
+      collectVariables(*Expression, Found);
   }
-  if (const auto *Expression = dyn_cast<ConstantExpr>(&Operand))
-    for (const Value *Part : Expression->operands())
-      if (const GlobalVariable *Found = undefinedVariableIn(*Part))
-        return Found;
-  return nullptr;
+}
+
+bool isShared(const GlobalVariable &Variable) {
+  std::optional<SymbolInfo> Info = symbolInfo(Variable);
+  return Info && Info->Space == SymbolSpace::Shared;
 }
 
 } // namespace
@@ -50,12 +55,32 @@ Error checkSupported(const Function &F) {
         return Problem;
     if (isa<VAArgInst, CallBrInst, IndirectBrInst>(I))
       return errorAt(I, Twine("device code does not support '") + I.getOpcodeName() + "'");
-    for (const Value *Operand : I.operands())
-      if (const GlobalVariable *Variable = undefinedVariableIn(*Operand))
+    VariableSet Used;
+    collectVariables(I, Used);
+    for (const GlobalVariable *Variable : Used)
+      if (Variable->isDeclaration() && !isShared(*Variable))
         return errorAt(I, "device code uses '" + demangle(Variable->getName()) +
                               "', which has no device definition");
   }
   return Error::success();
+}
+
+Error checkSharedSize(Function &Kernel, uint64_t Limit) {
+  VariableSet Used;
+  for (Function *F : reachableFunctions(&Kernel))
+    for (const Instruction &I : instructions(F))
+      collectVariables(I, Used);
+  uint64_t Total = 0;
+  for (const GlobalVariable *Variable : Used)
+    if (isShared(*Variable) && !Variable->isDeclaration())
+      Total += Kernel.getDataLayout().getTypeAllocSize(Variable->getValueType());
+  if (Total <= Limit)
+    return Error::success();
+  std::string Text = "the __shared__ variables of kernel '" +
+                     kernelInfo(Kernel).value_or(KernelInfo{}).DisplayName + "' take " +
+                     std::to_string(Total) + " bytes, and the limit is " + std::to_string(Limit) +
+                     "; only dynamic shared memory can be larger";
+  return make_error<LoweringError>(messageAt(Kernel, Text));
 }
 
 } // namespace waste

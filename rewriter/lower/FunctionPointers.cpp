@@ -1,7 +1,8 @@
 // A function pointer in device memory outlives the code that stored it: the next kernel may run in
-// another engine, from the JIT, with its own copy of every function. So a pointer is a number that
-// depends only on the module, and an indirect call is a switch over the functions of its type.
-// That also completes the call graph, lets virtual calls inline, and makes a bad pointer a report.
+// another engine, from the JIT, with its own copy of every function. So a pointer is a place in a
+// variable of the module, which no other module's pointer can equal, and an indirect call is a
+// switch over the functions of its type. That also completes the call graph, lets virtual calls
+// inline, and makes a bad pointer a report.
 #include "rewriter/ir/Primitives.h"
 #include "rewriter/ir/RuntimeCalls.h"
 #include "rewriter/lower/Steps.h"
@@ -16,12 +17,14 @@ namespace {
 /// Pointers to members keep a flag in the lowest bit.
 constexpr uint64_t NumberSpacing = 16;
 
+constexpr StringLiteral AddressesName = "waste.functions";
+
 struct Callee {
   Function *Code;
   ConstantInt *Number;
 };
 
-void expandCall(CallInst &Call, ArrayRef<Callee> Callees) {
+void expandCall(CallInst &Call, Constant *Base, ArrayRef<Callee> Callees) {
   Function *Caller = Call.getFunction();
   BasicBlock *Before = Call.getParent();
   BasicBlock *After = Before->splitBasicBlock(&Call);
@@ -32,7 +35,7 @@ void expandCall(CallInst &Call, ArrayRef<Callee> Callees) {
   PHINode *Result = Call.use_empty() ? nullptr : B.CreatePHI(Call.getType(), 0);
   B.SetInsertPoint(Before);
   SwitchInst *Switch =
-      B.CreateSwitch(B.CreatePtrToInt(Call.getCalledOperand(), B.getInt64Ty()), NewBlock());
+      B.CreateSwitch(B.CreatePtrDiff(B.getInt8Ty(), Call.getCalledOperand(), Base), NewBlock());
   B.SetInsertPoint(Switch->getDefaultDest());
   WASTE_CALL(B, __wasteBadCall, createPrimitive(B, Primitive::Site));
   createPrimitive(B, Primitive::ExitThread);
@@ -56,7 +59,22 @@ void expandCall(CallInst &Call, ArrayRef<Callee> Callees) {
 
 } // namespace
 
+void reserveFunctionAddresses(Module &M) {
+  uint64_t Count = count_if(M, [](const Function &F) { return F.hasAddressTaken(); });
+  if (Count == 0)
+    return;
+  Type *Room = ArrayType::get(Type::getInt8Ty(M.getContext()), (Count + 1) * NumberSpacing);
+  auto *Addresses = cast<GlobalVariable>(M.getOrInsertGlobal(AddressesName, Room));
+  Addresses->setInitializer(Constant::getNullValue(Room));
+  Addresses->setLinkage(GlobalValue::InternalLinkage);
+  Addresses->setAlignment(Align(NumberSpacing));
+}
+
 void lowerFunctionPointers(Module &M) {
+  // Without the variable, as in the bitcode of older objects, pointers count from null.
+  Constant *Base = M.getNamedGlobal(AddressesName);
+  if (!Base)
+    Base = ConstantPointerNull::get(PointerType::getUnqual(M.getContext()));
   SmallVector<Callee> Callees;
   uint64_t Next = 0;
   for (Function &F : M) {
@@ -64,11 +82,15 @@ void lowerFunctionPointers(Module &M) {
     if (!F.hasAddressTaken())
       continue;
     ConstantInt *Number = ConstantInt::get(Type::getInt64Ty(M.getContext()), Next += NumberSpacing);
-    F.replaceUsesWithIf(ConstantExpr::getIntToPtr(Number, F.getType()), [&](Use &U) {
-      auto *Call = dyn_cast<CallInst>(U.getUser());
-      return !isa<BlockAddress>(U.getUser()) &&
-             (!Call || !Call->isCallee(&U) || Call->getFunctionType() != F.getFunctionType());
-    });
+    F.replaceUsesWithIf(
+        ConstantExpr::getGetElementPtr(Type::getInt8Ty(M.getContext()), Base, Number,
+                                       Base->isNullValue() ? GEPNoWrapFlags::none()
+                                                           : GEPNoWrapFlags::inBounds()),
+        [&](Use &U) {
+          auto *Call = dyn_cast<CallInst>(U.getUser());
+          return !isa<BlockAddress>(U.getUser()) &&
+                 (!Call || !Call->isCallee(&U) || Call->getFunctionType() != F.getFunctionType());
+        });
     if (!F.isDeclaration())
       Callees.push_back({&F, Number});
   }
@@ -80,7 +102,7 @@ void lowerFunctionPointers(Module &M) {
           Call && !Call->getCalledFunction() && !Call->isInlineAsm())
         Indirect.push_back(Call);
   for (CallInst *Call : Indirect)
-    expandCall(*Call, Callees);
+    expandCall(*Call, Base, Callees);
 }
 
 } // namespace waste

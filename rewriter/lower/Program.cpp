@@ -1,6 +1,7 @@
 #include "rewriter/lower/Program.h"
 
 #include "rewriter/ir/StructCopies.h"
+#include "rewriter/lower/FloatAtomics.h"
 #include "rewriter/lower/Steps.h"
 #include "rewriter/ptx/Steps.h"
 
@@ -99,6 +100,11 @@ Error Program::prepare(StringRef OnlyKernel) {
   for (Function *F : reachableFunctions(Kernels))
     if (Error Problem = checkSupported(*F))
       return Problem;
+  // Code for the checks is optimized less, and may keep variables that the default code lost.
+  if (OnlyKernel.empty() && Options.MaxSharedSize != 0)
+    for (Function *Kernel : Kernels)
+      if (Error Problem = checkSharedSize(*Kernel, Options.MaxSharedSize))
+        return Problem;
   return Error::success();
 }
 
@@ -143,8 +149,10 @@ void Program::finish(GlobalVariable &Root) {
     Symbol->removeDeadConstantUsers();
     Symbol->eraseFromParent();
   }
-  for (Function &F : M)
+  for (Function &F : M) {
+    expandFloatAtomics(F);
     Cpu.finish(F);
+  }
 }
 
 } // namespace waste

@@ -5,7 +5,9 @@
 
 namespace llvm {
 class Function;
+class IRBuilderBase;
 class Module;
+class Value;
 } // namespace llvm
 
 namespace waste {
@@ -20,7 +22,12 @@ void normalize(llvm::Module &M);
 /// Replaces C library calls with intrinsics and runtime services.
 void lowerLibraryCalls(llvm::Module &M);
 
-/// Turns function pointers into small numbers, and indirect calls into switches over them.
+/// Gives a whole module a variable for its function pointers to point into. It must be there before
+/// the module's bitcode is kept, since the runtime places it with the other variables.
+void reserveFunctionAddresses(llvm::Module &M);
+
+/// Turns function pointers into places in that variable, and indirect calls into switches over
+/// them.
 void lowerFunctionPointers(llvm::Module &M);
 
 /// Defines shifts, divisions and float-to-integer conversions for all inputs, as the GPU does.
@@ -45,8 +52,14 @@ void settleAddressSpaces(llvm::Function &F);
 /// Fails if F uses something that no engine can run.
 llvm::Error checkSupported(const llvm::Function &F);
 
+/// Fails if the shared variables that Kernel uses take more than Limit bytes.
+llvm::Error checkSharedSize(llvm::Function &Kernel, uint64_t Limit);
+
 /// Fuses each multiply into the adds that use it, where both may be contracted.
 void fuseMultiplyAdds(llvm::Function &F);
+
+/// A float or a vector of them, with zeros of the same sign for its denormals.
+llvm::Value *emitFlush(llvm::IRBuilderBase &B, llvm::Value *Real);
 
 /// Makes single-precision operations treat denormals as zero.
 void flushDenormals(llvm::Function &F);

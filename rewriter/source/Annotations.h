@@ -19,4 +19,7 @@ constexpr llvm::StringLiteral Unchecked = "waste.unchecked";
 constexpr llvm::StringLiteral LaunchBounds = "waste.launch_bounds";
 constexpr llvm::StringLiteral ClusterDims = "waste.cluster_dims";
 
+/// Not an attribute: in inline PTX, it goes before the letter of a constraint.
+constexpr llvm::StringLiteral PtxConstraint = "r#";
+
 } // namespace waste::annotation

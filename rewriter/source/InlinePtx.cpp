@@ -1,8 +1,10 @@
 // Clang checks an `asm` statement against the target, which here is the CPU:
 //
-//   asm("mov.u64 %0, %clock64;" : "=l"(t))    =>    asm("mov.u64 %0, %%clock64;" : "=r"(t))
+//   asm("mov.u64 %0, %clock64;" : "=l"(t))    =>    asm("mov.u64 %0, %%clock64;" : "=r#l"(t))
 //
-// The types of the operands still tell the registers' widths. The CPU's own assembly is left alone.
+// What follows the `#` is a comment to Clang, and tells frontend/PtxOperands.cpp what was written.
+// The CPU's own assembly is left alone.
+#include "rewriter/source/Annotations.h"
 #include "rewriter/source/Rewrite.h"
 
 #include "llvm/ADT/StringExtras.h"
@@ -14,7 +16,8 @@ using namespace llvm;
 namespace waste {
 namespace {
 
-constexpr StringLiteral PtxRegisterClasses = "hlfdq";
+/// The kinds of register, and a constant string.
+constexpr StringLiteral PtxConstraints = "hrlfdqC";
 
 struct AsmStatement {
   SmallVector<Token *> Template, Constraints;
@@ -41,13 +44,13 @@ AsmStatement parseAsm(MutableArrayRef<Token> Inside) {
 
 /// PTX instructions carry their types and modes after dots, as in `add.s32`; x86's never do.
 bool isPtx(const AsmStatement &Statement) {
-  static const Regex DottedInstruction("[a-z0-9][.][a-z]");
+  static const Regex DottedInstruction("[a-z0-9][.]([a-z]|NaN|L[12]::)");
   std::string Text;
   for (const Token *Piece : Statement.Template)
     Text += Piece->Text.drop_front().drop_back();
   return DottedInstruction.match(Text) &&
          all_of(Statement.Constraints, [](const Token *Constraint) {
-           return Constraint->Text.ltrim("\"=+&rnC0123456789" + PtxRegisterClasses.str()).empty();
+           return Constraint->Text.ltrim("\"=+&n0123456789" + PtxConstraints.str()).empty();
          });
 }
 
@@ -68,11 +71,11 @@ std::string escapeTemplate(StringRef Text) {
 }
 
 std::string toGeneralRegister(StringRef Constraint) {
-  std::string Text = Constraint.str();
-  for (char &Letter : Text)
-    if (PtxRegisterClasses.contains(Letter))
-      Letter = 'r';
-  return Text;
+  size_t First = Constraint.find_first_of(PtxConstraints);
+  if (First == StringRef::npos)
+    return Constraint.str();
+  return (Constraint.take_front(First) + annotation::PtxConstraint + Constraint.drop_front(First))
+      .str();
 }
 
 } // namespace

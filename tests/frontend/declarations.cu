@@ -37,6 +37,11 @@ int main() {
   auto lambda = [] __device__ {};
 }
 
+// CHECK: :[[@LINE+1]]:17: error: __global__ function 'moved' cannot take an rvalue reference
+__global__ void moved(int &&value) {}
+// CHECK: :[[@LINE+1]]:23: error: __managed__ variable 'fixed' cannot be const
+__managed__ const int fixed = 1;
+
 // CHECK: :[[@LINE+1]]:16: error: dynamic initialization is not supported for __device__ variable 'computed'
 __device__ int computed = compute();
 // CHECK: :[[@LINE+1]]:22: error: dynamic initialization is not supported for __constant__ variable 'counter'

@@ -53,7 +53,7 @@ __device__ void constants(int *out) {
 // CHECK: call void @llvm.memcpy{{.*}} i64 32
 // CHECK-NOT: memcpy
 // CHECK: call void @_Z6kernelb5LargeS_Pi.body({{.*}} !dbg
-// CHECK: !{!"kernel", i32 128, i32 0, i32 0, i32 0, i32 0, i32 1, i32 8, i32 32, i32 40, i32 32, i32 72, i32 8}
+// CHECK: !{!"kernel", i32 128, i32 0, i32 0, i32 0, i32 0, i32 1, i32 8, i32 32, i32 40, i32 32, i32 72, i32 8, i32 0}
 __global__ void __launch_bounds__(128) kernel(bool flag, Large copied, const Large kept, int *out) {
   __shared__ float tile[8];
   extern __shared__ float dynamic[];
