@@ -9,6 +9,7 @@
 #include <cstdlib>
 #include <cstring>
 #include <filesystem>
+#include <fstream>
 #include <iostream>
 #include <unistd.h>
 
@@ -36,16 +37,30 @@ fs::path libraryFolder() {
   return fs::canonical("/proc/self/exe", Ignored).parent_path().parent_path() / "lib64";
 }
 
+/// The names of the libraries that a program needs come early in its file.
+bool needsLargeThreadStorage(const char *Program) {
+  std::string Start(size_t{1} << 20, '\0');
+  std::error_code Ignored;
+  if (fs::is_regular_file(Program, Ignored))
+    std::ifstream(Program).read(Start.data(), static_cast<std::streamsize>(Start.size()));
+  return Start.find("libtsan.so") != Start.npos || Start.find("liblsan.so") != Start.npos;
+}
+
 /// Lets our module lead what nvcc built, in this program and in those that it starts, to our
 /// runtime.
-void hookPrecompiledCode() {
+void hookPrecompiledCode(const char *Program) {
   const std::string Module = libraryFolder() / "libwastecc_hook.so";
   const char *Earlier = std::getenv("LD_AUDIT");
   if (Earlier && std::strstr(Earlier, Module.c_str()))
     return;
   appendTo("LD_AUDIT", Module, ':');
-  // The runtime is then opened late, and its thread-local variables must still find room.
-  appendTo("GLIBC_TUNABLES", "glibc.rtld.optional_static_tls=16384", ':');
+  // Libraries are then opened late, and their thread-local variables must still find room. It comes
+  // out of every thread's stack.
+  const std::string Room = "glibc.rtld.optional_static_tls=";
+  if (const char *Tuned = std::getenv("GLIBC_TUNABLES");
+      !Tuned || !std::strstr(Tuned, Room.c_str()))
+    appendTo("GLIBC_TUNABLES", Room + (needsLargeThreadStorage(Program) ? "1048576" : "16384"),
+             ':');
 }
 
 /// Loads one of the toolkit's libraries into the program, before all others.
@@ -143,7 +158,7 @@ int main(int, char **Argv) {
   constexpr unsigned GraceSeconds = 5;
   if (Options.TimeoutSeconds != 0 && !StartsDebugger)
     alarm(static_cast<unsigned>(Options.TimeoutSeconds) + GraceSeconds);
-  hookPrecompiledCode();
+  hookPrecompiledCode(*Next);
   // This is where NVIDIA's NVTX headers look for a profiler.
   if (!Options.TimelineFile.empty() || !Options.ProfileFiles.empty())
     setenv("NVTX_INJECTION64_PATH", (libraryFolder() / "libwastecc_runtime.so").c_str(),

@@ -1,5 +1,6 @@
 #include "rewriter/Backend.h"
 
+#include "rewriter/SanitizerSupport.h"
 #include "rewriter/pipeline/Lower.h"
 #include "rewriter/target/Target.h"
 
@@ -85,6 +86,7 @@ void optimizeHost(Module &Host, const Invocation &Settings, Diagnostics &Diags) 
   if (Settings->getCodeGenOpts().OptimizationLevel == 0)
     markUnoptimized(Host);
   runBackend(Host, *Settings, clang::Backend_EmitNothing, nullptr, Diags);
+  addSanitizerSupport(Host, Settings->getLangOpts().Sanitize);
 }
 
 Expected<std::unique_ptr<Module>> lowerDevice(std::unique_ptr<Module> Device, StringRef ImageSymbol,

@@ -13,6 +13,7 @@ add_library(wasteRewriter STATIC
   Backend.cpp
   Compile.cpp
   LinkDevice.cpp
+  SanitizerSupport.cpp
   frontend/Coverage.cpp
   frontend/CudaRules.cpp
   frontend/DemoteDoubles.cpp
