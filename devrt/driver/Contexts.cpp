@@ -3,6 +3,7 @@
 #include "devrt/driver/Implementations.h"
 
 #include "devrt/api/Handles.h"
+#include "devrt/api/Libraries.h"
 #include "devrt/api/RuntimeUse.h"
 #include "devrt/exec/PerThread.h"
 #include "devrt/memory/Memory.h"
@@ -215,6 +216,7 @@ cudaError_t destroyContext(CUcontext Handle) {
     const device::Scope There(Old->Device);
     stream::Scheduler::get().waitForAll();
     stream::Scheduler::get().clearFault();
+    api::libraries().removeIf([&](const module::Library &Each) { return Each.Context == Handle; });
     const std::lock_guard Guard(state().Lock);
     --state().CreatedCounts[Old->Device];
     for (const void *Each : Old->Allocations)

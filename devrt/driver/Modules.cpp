@@ -44,6 +44,12 @@ cudaError_t addToLink(CUlinkState Handle, CUjitInputType Type, std::string Input
   return cudaSuccess;
 }
 
+cudaError_t giveToContext(const cudaLibrary_t *Module, cudaError_t Loading) {
+  if (const auto Loaded = Loading == cudaSuccess ? api::libraries().find(*Module) : nullptr)
+    Loaded->Context = currentContext();
+  return Loading;
+}
+
 template <class Function> cudaError_t onDevice(int Device, Function Body) {
   if (!device::exists(Device))
     return cudaErrorInvalidDevice;
@@ -54,7 +60,8 @@ template <class Function> cudaError_t onDevice(int Device, Function Body) {
 } // namespace
 
 cudaError_t loadModuleFile(cudaLibrary_t *Module, const char *Path) {
-  return cudaLibraryLoadFromFile(Module, Path, nullptr, nullptr, 0, nullptr, nullptr, 0);
+  return giveToContext(
+      Module, cudaLibraryLoadFromFile(Module, Path, nullptr, nullptr, 0, nullptr, nullptr, 0));
 }
 
 cudaError_t loadModule(cudaLibrary_t *Module, const void *Image) {
@@ -63,7 +70,8 @@ cudaError_t loadModule(cudaLibrary_t *Module, const void *Image) {
 
 cudaError_t loadModuleWithOptions(cudaLibrary_t *Module, const void *Image, unsigned Count,
                                   cudaJitOption *Names, void **Values) {
-  return cudaLibraryLoadData(Module, Image, Names, Values, Count, nullptr, nullptr, 0);
+  return giveToContext(
+      Module, cudaLibraryLoadData(Module, Image, Names, Values, Count, nullptr, nullptr, 0));
 }
 
 cudaError_t getLoadingMode(CUmoduleLoadingMode *Mode) { return give(Mode, CU_MODULE_LAZY_LOADING); }

@@ -4,6 +4,7 @@
 #include "devrt/cpu/GpuFloatState.h"
 #include "devrt/exec/Stacks.h"
 #include "devrt/options/Options.h"
+#include "devrt/report/Finding.h"
 
 #include <dlfcn.h>
 #include <filesystem>
@@ -60,6 +61,10 @@ abi::JitResult<abi::Code> compileKernel(const abi::Image &Source, const abi::Ker
 }
 
 abi::JitResult<abi::Image> compileModule(std::string_view Text) {
+  // The program cannot tell this from a damaged module, and may go on without its kernels.
+  if (!hasPlugIn())
+    report::failRun("a module that wastecc compiled needs the JIT plug-in, " +
+                    plugInPath().native());
   return callPlugIn<decltype(__wasteJitLoadModule), abi::Image>("__wasteJitLoadModule", Text,
                                                                 jitSettings());
 }

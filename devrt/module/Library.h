@@ -5,6 +5,7 @@
 #include "devrt/memory/DeviceView.h"
 #include "headers/driver_types.h"
 
+#include <atomic>
 #include <memory>
 #include <span>
 #include <string>
@@ -30,6 +31,9 @@ public:
   /// Null if there is none.
   const void *findKernel(std::string_view Name) const;
   cudaError_t findVariable(std::string_view Name, bool MustBeManaged, memory::Region &Result) const;
+
+  /// The driver API's context that it was loaded into, if it was loaded as a module.
+  std::atomic<const void *> Context = nullptr;
 
 private:
   using Shadow = std::unique_ptr<void, void (*)(void *)>;

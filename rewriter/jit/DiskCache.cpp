@@ -7,6 +7,8 @@
 #include "llvm/Support/Path.h"
 #include "llvm/Support/raw_ostream.h"
 
+#include <atomic>
+
 using namespace llvm;
 
 namespace waste {
@@ -54,6 +56,12 @@ void DiskCache::store(StringRef Key, StringRef Object) const {
     std::remove(Temporary.c_str());
   Out.clear_error();
 
+  // Pruning looks at every entry, so after a process's first store it waits until it is worth it.
+  constexpr uint64_t PrunesPerFill = 16;
+  static std::atomic<uint64_t> Stored = 0, NextPrune = 0;
+  if ((Stored += Object.size()) < NextPrune)
+    return;
+  NextPrune = Stored + MaxBytes / PrunesPerFill;
   CachePruningPolicy Policy;
   Policy.Interval = std::chrono::seconds(0);
   Policy.Expiration = std::chrono::days(30);

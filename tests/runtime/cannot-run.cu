@@ -8,6 +8,8 @@
 // RUN: cp %toolkit/lib64/libwastecc_runtime.so . && %wastecc -cudart none %s ./libwastecc_runtime.so -o alone
 // RUN: not env WASTE_OPTIONS=--engine=scalar ./alone 2>log | FileCheck %s
 // RUN: grep "kernel 'own' cannot run: it needs the JIT plug-in" log
+// RUN: %wastecc -ptx %s -o own.module
+// RUN: not ./alone own.module 2>&1 | grep 'a module that wastecc compiled needs the JIT plug-in'
 
 // CHECK:      runtime 209
 // CHECK-NEXT: cooperative 209
@@ -18,6 +20,7 @@
 // CHECK-NEXT: later 0
 
 #include <cstdio>
+#include <cstring>
 #include <cuda.h>
 
 __global__ void own() { printf("it ran\n"); }
@@ -25,11 +28,15 @@ __global__ void own() { printf("it ran\n"); }
 const char *ptx = ".version 8.0 .target sm_90a .address_size 64 "
                   ".entry k() { wgmma.fence.sync.aligned; ret; }";
 
-int main(int argc, char **) {
+int main(int argc, char **argv) {
   cudaFunction_t kernel;
   cudaGetFuncBySymbol(&kernel, (void *)own);
   if (argc > 1) {
     CUmodule module;
+    if (strcmp(argv[1], "ptx") != 0) {
+      cuModuleLoad(&module, argv[1]);
+      return 0;
+    }
     cuModuleLoadData(&module, ptx);
     cuModuleGetFunction(&kernel, module, "k");
   }

@@ -71,12 +71,16 @@ static void reload(const char *path, const char *name) {
   for (int turn = 0; turn < 1100; turn++) {
     if (turn == 100)
       before = residentMiB();
+    // Destroying a context unloads its modules too.
+    CUcontext context = nullptr;
+    if (turn % 2 != 0)
+      cuCtxCreate(&context, nullptr, 0, 0);
     CUmodule module;
     CUfunction kernel;
     cuModuleLoad(&module, path);
     cuModuleGetFunction(&kernel, module, name);
     assert(cuLaunchKernel(kernel, 1, 1, 1, 1, 1, 1, 0, 0, arguments, nullptr) == CUDA_SUCCESS);
-    assert(cuModuleUnload(module) == CUDA_SUCCESS);
+    assert((context ? cuCtxDestroy(context) : cuModuleUnload(module)) == CUDA_SUCCESS);
   }
   assert(residentMiB() - before < 5);
 }
