@@ -62,20 +62,22 @@ void renew(char *Pages, size_t Size) {
   madvise(Pages, Size, Fresh == MAP_FAILED ? MADV_DONTNEED : MADV_HUGEPAGE);
 }
 
-/// Zeroes Range, by renewing those of its pages that lie wholly in the Free memory around it.
+/// Zeroes Range, by renewing the pages that lie wholly in the Free memory around it. That reaches
+/// to the ends of its huge pages, since one that is renewed in parts comes back as small pages.
 void clear(std::span<char> Range, std::span<char> Free) {
-  auto PageOf = [](const char *Byte) { return addressOf(Byte) / PageSize * PageSize; };
   char *End = Range.data() + Range.size();
-  const uint64_t First = std::max(PageOf(Range.data()), PageOf(Free.data() + PageSize - 1));
-  const uint64_t Last = std::min(PageOf(End + PageSize - 1), PageOf(Free.data() + Free.size()));
+  const uint64_t First = std::max(addressOf(Range.data()) / HugePage * HugePage,
+                                  roundUp(addressOf(Free.data()), PageSize));
+  const uint64_t Last = std::min(roundUp(addressOf(End), HugePage),
+                                 addressOf(Free.data() + Free.size()) / PageSize * PageSize);
   if (First >= Last) {
     std::ranges::fill(Range, 0);
     return;
   }
   char *Pages = static_cast<char *>(pointerTo(First));
   renew(Pages, Last - First);
-  std::fill(std::min(Range.data(), Pages), Pages, 0);
-  std::fill(std::min(Pages + (Last - First), End), End, 0);
+  std::fill(Range.data(), std::clamp(Pages, Range.data(), End), 0);
+  std::fill(std::clamp(Pages + (Last - First), Range.data(), End), End, 0);
 }
 
 } // namespace
