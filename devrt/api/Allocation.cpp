@@ -22,11 +22,10 @@ namespace {
 cudaError_t allocate(void **Result, size_t Size, Origin From, unsigned Flags = 0) {
   if (!Result)
     return cudaErrorInvalidValue;
+  if (Size == 0)
+    return give(Result, nullptr);
   if (const cudaError_t Error = stream::refuseIfUnsafeForCapture())
     return Error;
-  *Result = nullptr;
-  if (Size == 0)
-    return cudaSuccess;
   *Result = memory::pointerTo(
       memory::allocate({.Range = {0, Size, nullptr, false}, .From = From, .Flags = Flags}));
   return *Result ? cudaSuccess : cudaErrorMemoryAllocation;
@@ -59,14 +58,13 @@ void reportBadRelease(const std::string &Call, uint64_t Address) {
                          Notes);
 }
 
-/// Queued work may use the memory, so this waits for the device, as a GPU does.
+/// Queued work may use the memory, so this waits for the device, as a GPU does for all but a
+/// pool's.
 cudaError_t release(const char *Call, const void *Pointer, std::initializer_list<Origin> Origins) {
-  if (const cudaError_t Error = stream::refuseIfUnsafeForCapture())
-    return Error;
-  if (const cudaError_t Error = stream::Scheduler::get().waitForAll())
-    return Error;
   if (stream::freeToPool(Pointer))
     return cudaSuccess;
+  if (const cudaError_t Error = stream::Scheduler::get().waitForAll())
+    return Error;
   if (const std::optional<cudaError_t> OfGraph = graph::freeBlock(Pointer, nullptr))
     return *OfGraph;
   const uint64_t Address = memory::addressOf(Pointer);
@@ -108,9 +106,8 @@ cudaError_t cudaMallocManaged(void **Pointer, size_t Size, unsigned Flags) {
 }
 
 cudaError_t cudaFree(void *Pointer) {
-  return callOnDevice([&] {
-    return Pointer ? release("cudaFree", Pointer, {Origin::Device, Origin::Managed})
-                   : stream::refuseIfUnsafeForCapture();
+  return callOutsideCapture([&] {
+    return Pointer ? release("cudaFree", Pointer, {Origin::Device, Origin::Managed}) : cudaSuccess;
   });
 }
 
@@ -127,12 +124,12 @@ cudaError_t cudaHostAlloc(void **Pointer, size_t Size, unsigned Flags) {
 }
 
 cudaError_t cudaFreeHost(void *Pointer) {
-  return callOnDevice(
+  return callOutsideCapture(
       [&] { return Pointer ? release("cudaFreeHost", Pointer, {Origin::Pinned}) : cudaSuccess; });
 }
 
 cudaError_t cudaHostRegister(void *Pointer, size_t Size, unsigned Flags) {
-  return callOnDevice([&] {
+  return callOutsideCapture([&] {
     constexpr unsigned KnownFlags = cudaHostRegisterPortable | cudaHostRegisterMapped |
                                     cudaHostRegisterIoMemory | cudaHostRegisterReadOnly;
     const uint64_t Address = memory::addressOf(Pointer);
@@ -149,7 +146,7 @@ cudaError_t cudaHostRegister(void *Pointer, size_t Size, unsigned Flags) {
 }
 
 cudaError_t cudaHostUnregister(void *Pointer) {
-  return callOnDevice([&] {
+  return callOutsideCapture([&] {
     if (Pointer && !memory::findRegion(memory::addressOf(Pointer)))
       return cudaErrorHostMemoryNotRegistered;
     return release("cudaHostUnregister", Pointer, {Origin::Registered});

@@ -16,7 +16,7 @@ namespace {
 template <class Function>
 cudaError_t callToCreate(const void *Result, const cudaChannelFormatDesc *Format, cudaExtent Extent,
                          unsigned Flags, Function Create) {
-  return callOnDevice([&] {
+  return callOutsideCapture([&] {
     if (!Result || !Format)
       return cudaErrorInvalidValue;
     if (texture::isCompressedOrPacked(Format->f))
@@ -31,7 +31,7 @@ cudaError_t callToCreate(const void *Result, const cudaChannelFormatDesc *Format
 
 template <class Handle>
 cudaError_t callToFree(const std::string &Call, Handle Old, bool (*Destroy)(Handle)) {
-  return callOnDevice([&] {
+  return callOutsideCapture([&] {
     if (!Old)
       return cudaSuccess;
     if (const cudaError_t Error = stream::Scheduler::get().waitForAll())

@@ -130,7 +130,9 @@ cudaError_t cudaMemcpy3DPeer(const cudaMemcpy3DPeerParms *Copy) {
 }
 
 cudaError_t cudaMemcpy3DPeerAsync(const cudaMemcpy3DPeerParms *Copy, cudaStream_t Stream) {
-  return copyBetweenDevices(asynchronously(Stream), Copy);
+  const cudaError_t Error = callOnStream(
+      Stream, [](const stream::StreamRef &Target) { return stream::refuseIfCaptured(*Target); });
+  return Error != cudaSuccess ? Error : copyBetweenDevices(asynchronously(Stream), Copy);
 }
 
 cudaError_t cudaMemcpyPeer(void *To, int ToDevice, const void *From, int FromDevice, size_t Count) {

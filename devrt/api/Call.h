@@ -5,6 +5,7 @@
 #include "EntryNames.h"
 
 #include "devrt/api/EntryPoint.h"
+#include "devrt/stream/Capture.h"
 #include "headers/cuda_runtime_api.h"
 
 #include <new>
@@ -29,6 +30,14 @@ template <class Function> cudaError_t call(Function Body) {
 template <class Function> cudaError_t callOnDevice(Function Body) {
   return call([&] {
     const cudaError_t Error = checkDevice();
+    return Error != cudaSuccess ? Error : Body();
+  });
+}
+
+/// For a call that takes effect now, and so is refused during a capture unless the mode allows it.
+template <class Function> cudaError_t callOutsideCapture(Function Body) {
+  return callOnDevice([&] {
+    const cudaError_t Error = stream::refuseIfUnsafeForCapture();
     return Error != cudaSuccess ? Error : Body();
   });
 }

@@ -31,7 +31,7 @@ cudaError_t cudaDeviceGetLimit(size_t *Value, cudaLimit Limit) {
 }
 
 cudaError_t cudaDeviceSetLimit(cudaLimit Limit, size_t Value) {
-  return callOnDevice([&] { return device::setLimit(Limit, Value); });
+  return callOutsideCapture([&] { return device::setLimit(Limit, Value); });
 }
 
 cudaError_t cudaDeviceGetCacheConfig(cudaFuncCache *Config) {
@@ -39,7 +39,7 @@ cudaError_t cudaDeviceGetCacheConfig(cudaFuncCache *Config) {
 }
 
 cudaError_t cudaDeviceSetCacheConfig(cudaFuncCache Config) {
-  return callOnDevice([&] {
+  return callOutsideCapture([&] {
     if (!isAtMost(Config, cudaFuncCachePreferEqual))
       return cudaErrorInvalidValue;
     device::settings().CacheConfig = Config;

@@ -1,14 +1,36 @@
 // Entry points for events.
 #include "devrt/api/Handles.h"
 
+#include <array>
+#include <cstring>
+
 using namespace waste;
 using namespace waste::api;
 using stream::Event;
 using stream::StreamRef;
 
+namespace {
+
+struct InterprocessHandle {
+  /// The last digit is the version.
+  static constexpr std::array<char, 16> Current{"wastecc event 2"};
+  std::array<char, 16> Signature = Current;
+  stream::SharedRecords::Address Records;
+};
+static_assert(sizeof(InterprocessHandle) <= CUDA_IPC_HANDLE_SIZE);
+
+} // namespace
+
 template <class Function> static cudaError_t withEvent(cudaEvent_t Handle, Function Body) {
   const std::shared_ptr<Event> Found = events().find(Handle);
   return Found ? Body(*Found) : cudaErrorInvalidResourceHandle;
+}
+
+static cudaError_t addEvent(cudaEvent_t *Handle, unsigned Flags,
+                            std::optional<stream::SharedRecords> Shared) {
+  const auto New = std::make_shared<Event>(Flags, std::move(Shared));
+  New->Handle = events().add(New);
+  return give(Handle, New->Handle);
 }
 
 cudaError_t cudaEventCreate(cudaEvent_t *Handle) {
@@ -22,9 +44,10 @@ cudaError_t cudaEventCreateWithFlags(cudaEvent_t *Handle, unsigned Flags) {
         cudaEventBlockingSync | cudaEventDisableTiming | (IsTimed ? 0 : cudaEventInterprocess);
     if (!Handle || !hasOnly(Flags, Allowed))
       return cudaErrorInvalidValue;
-    const auto New = std::make_shared<Event>(Flags);
-    New->Handle = events().add(New);
-    return give(Handle, New->Handle);
+    if ((Flags & cudaEventInterprocess) == 0)
+      return addEvent(Handle, Flags, {});
+    std::optional<stream::SharedRecords> Shared = stream::SharedRecords::create();
+    return Shared ? addEvent(Handle, Flags, std::move(Shared)) : cudaErrorOperatingSystem;
   });
 }
 
@@ -75,5 +98,31 @@ cudaError_t cudaEventElapsedTime(float *Milliseconds, cudaEvent_t Start, cudaEve
     const std::shared_ptr<Event> Last = events().find(End);
     return First && Last ? Last->millisecondsSince(*First, *Milliseconds)
                          : cudaErrorInvalidResourceHandle;
+  });
+}
+
+cudaError_t cudaIpcGetEventHandle(cudaIpcEventHandle_t *Exported, cudaEvent_t Handle) {
+  return callOnDevice([&] {
+    return withEvent(Handle, [&](const Event &Marker) {
+      if (!Marker.Shared)
+        return cudaErrorInvalidResourceHandle;
+      const InterprocessHandle Contents{.Records = Marker.Shared->address()};
+      cudaIpcEventHandle_t Made{};
+      std::memcpy(Made.reserved, &Contents, sizeof Contents);
+      return give(Exported, Made);
+    });
+  });
+}
+
+cudaError_t cudaIpcOpenEventHandle(cudaEvent_t *Handle, cudaIpcEventHandle_t Exported) {
+  return callOnDevice([&] {
+    InterprocessHandle Contents{};
+    std::memcpy(static_cast<void *>(&Contents), Exported.reserved, sizeof Contents);
+    if (!Handle || Contents.Signature != InterprocessHandle::Current)
+      return cudaErrorInvalidValue;
+    std::optional<stream::SharedRecords> Shared = stream::SharedRecords::open(Contents.Records);
+    return Shared
+               ? addEvent(Handle, cudaEventInterprocess | cudaEventDisableTiming, std::move(Shared))
+               : cudaErrorMapBufferObjectFailed;
   });
 }

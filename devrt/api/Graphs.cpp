@@ -214,6 +214,8 @@ cudaError_t cudaGraphInstantiateWithParams(cudaGraphExec_t *Exec, cudaGraph_t Ha
   return callOn<Graph>(Handle, [&](Graph &Source) {
     if (!Exec || !Params || Params->flags >= 2ULL * cudaGraphInstantiateFlagUseNodePriority)
       return cudaErrorInvalidValue;
+    if (const cudaError_t Error = stream::refuseIfUnsafeForCapture())
+      return Error;
     return Executable::instantiate(Source, *Params, *Exec);
   });
 }
@@ -221,6 +223,8 @@ cudaError_t cudaGraphInstantiateWithParams(cudaGraphExec_t *Exec, cudaGraph_t Ha
 // Queued launches keep what they need.
 cudaError_t cudaGraphExecDestroy(cudaGraphExec_t Exec) {
   return callOn<Executable>(Exec, [](const Executable &Old) {
+    if (const cudaError_t Error = stream::refuseIfUnsafeForCapture())
+      return Error;
     delete &Old;
     return cudaSuccess;
   });
@@ -244,7 +248,9 @@ cudaError_t cudaGraphExecUpdate(cudaGraphExec_t Exec, cudaGraph_t Handle,
 
 // There is nowhere to upload to.
 cudaError_t cudaGraphUpload(cudaGraphExec_t Exec, cudaStream_t Stream) {
-  return callOnStream(Stream, [&](const StreamRef &) { return require(Executable::find(Exec)); });
+  return callOnStream(Stream, [&](const StreamRef &Target) {
+    return Executable::find(Exec) ? stream::refuseIfCaptured(*Target) : cudaErrorInvalidValue;
+  });
 }
 
 cudaError_t cudaGraphLaunch(cudaGraphExec_t Exec, cudaStream_t Stream) {

@@ -1,10 +1,11 @@
-// Entry points that share memory and events with other processes.
+// Entry points that share memory with other processes.
 #include "devrt/api/Handles.h"
 
 #include "devrt/check/Contents.h"
 #include "devrt/memory/Interprocess.h"
 #include "devrt/memory/Memory.h"
 #include "devrt/options/Devices.h"
+#include "devrt/stream/Scheduler.h"
 #include "devrt/stream/Submit.h"
 
 #include <bit>
@@ -17,7 +18,6 @@ using namespace waste::api;
 namespace {
 
 /// The last digit is the version.
-constexpr char EventSignature[] = "wastecc event 1";
 constexpr char MemorySignature[] = "wastecc memory 1";
 
 struct MemoryHandle {
@@ -29,7 +29,8 @@ static_assert(sizeof(MemoryHandle) <= CUDA_IPC_HANDLE_SIZE);
 cudaError_t share(const memory::Allocation &Known, cudaIpcMemHandle_t &Handle) {
   // The pages may hold other allocations too, of any device.
   for (int Device = 0; Device < device::count(); ++Device)
-    if (const device::Scope OnDevice(Device); const cudaError_t Error = stream::synchronizeDevice())
+    if (const device::Scope OnDevice(Device);
+        const cudaError_t Error = stream::Scheduler::get().waitForAll())
       return Error;
   const std::optional<memory::ExportedMemory> Source = memory::exportMemory(Known.Range);
   if (!Source)
@@ -92,24 +93,4 @@ cudaError_t cudaMemPoolImportPointer(void **Pointer, cudaMemPool_t Handle,
   if (!Data || !Owner || Owner->How != stream::Pool::Kind::Imported)
     return remember(cudaErrorInvalidValue);
   return cudaIpcOpenMemHandle(Pointer, std::bit_cast<cudaIpcMemHandle_t>(*Data), 0);
-}
-
-// Recording an interprocess event waits for its stream. Whenever another process can know of a
-// record, it is therefore complete, and the processes need share no state.
-
-cudaError_t cudaIpcGetEventHandle(cudaIpcEventHandle_t *Handle, cudaEvent_t Event) {
-  return callOnDevice([&] {
-    const std::shared_ptr<stream::Event> Found = events().find(Event);
-    if (!Found || (Found->Flags & cudaEventInterprocess) == 0)
-      return cudaErrorInvalidResourceHandle;
-    cudaIpcEventHandle_t Made{};
-    std::memcpy(Made.reserved, EventSignature, sizeof EventSignature);
-    return give(Handle, Made);
-  });
-}
-
-cudaError_t cudaIpcOpenEventHandle(cudaEvent_t *Event, cudaIpcEventHandle_t Handle) {
-  if (std::memcmp(Handle.reserved, EventSignature, sizeof EventSignature) != 0)
-    return remember(cudaErrorInvalidValue);
-  return cudaEventCreateWithFlags(Event, cudaEventInterprocess | cudaEventDisableTiming);
 }

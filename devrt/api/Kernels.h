@@ -17,11 +17,13 @@ template <class Action> cudaError_t callOnKernel(const void *Kernel, Action Body
   });
 }
 
-/// An extended launch, less the attributes that only tune a GPU.
+/// An extended launch.
 struct LaunchRequest {
   module::LaunchShape Shape;
   cudaStream_t Stream;
-  std::vector<cudaEvent_t> Events{}; ///< To record after it.
+  /// To record after it, and the edges that each makes in a capture.
+  std::vector<std::pair<cudaEvent_t, cudaGraphEdgeData>> Events{};
+  std::span<const cudaLaunchAttribute> Attributes{};
 };
 
 /// Nothing if an attribute is not valid for a launch.

@@ -2,7 +2,9 @@
 #include "devrt/api/Kernels.h"
 
 #include "devrt/device/Properties.h"
+#include "devrt/module/KernelLaunch.h"
 #include "devrt/report/HostFinding.h"
+#include "devrt/stream/Submit.h"
 
 #include <array>
 #include <span>
@@ -46,10 +48,10 @@ bool applyAttribute(const cudaLaunchAttribute &Attribute, LaunchRequest &Request
     return true;
   // A GPU may signal these events early, and need not.
   case cudaLaunchAttributeProgrammaticEvent:
-    Request.Events.push_back(Value.programmaticEvent.event);
+    Request.Events.emplace_back(Value.programmaticEvent.event, stream::ProgrammaticEdge);
     return true;
   case cudaLaunchAttributeLaunchCompletionEvent:
-    Request.Events.push_back(Value.launchCompletionEvent.event);
+    Request.Events.emplace_back(Value.launchCompletionEvent.event, stream::LaunchCompletionEdge);
     return true;
   case cudaLaunchAttributeClusterSchedulingPolicyPreference:
     return isAtMost(Value.clusterSchedulingPolicyPreference,
@@ -101,10 +103,15 @@ cudaError_t launchByStub(const void *HostStub, const LaunchRequest &Request, voi
     return refuseLaunch(cudaErrorInvalidResourceHandle,
                         "its stream belongs to device " + std::to_string(Target->Device) +
                             ", and the current device is " + std::to_string(device::current()));
-  cudaError_t Error = Kernel->launch(Request.Shape, Arguments, Target);
-  for (cudaEvent_t Event : Request.Events)
-    if (Error == cudaSuccess)
-      Error = cudaEventRecord(Event, Request.Stream);
+  std::unique_ptr<module::KernelLaunch> Work;
+  if (const cudaError_t Error = Kernel->prepare(Request.Shape, Arguments, Work))
+    return Error;
+  Work->Tuning.assign(Request.Attributes.begin(), Request.Attributes.end());
+  cudaError_t Error = stream::submit(Target, std::move(Work));
+  for (const auto &[Handle, Edges] : Request.Events)
+    if (const auto Marker = events().find(Handle); Error == cudaSuccess)
+      Error = Marker ? Marker->record(Target, /*IsExternal=*/false, Edges)
+                     : cudaErrorInvalidResourceHandle;
   return Error;
 }
 
@@ -116,7 +123,8 @@ std::optional<LaunchRequest> api::readLaunchConfig(const cudaLaunchConfig_t *Con
   LaunchRequest Request{
       {fromApi(Config->gridDim), fromApi(Config->blockDim), Config->dynamicSmemBytes},
       Config->stream};
-  for (const cudaLaunchAttribute &Attribute : std::span(Config->attrs, Config->numAttrs))
+  Request.Attributes = {Config->attrs, Config->numAttrs};
+  for (const cudaLaunchAttribute &Attribute : Request.Attributes)
     if (!applyAttribute(Attribute, Request))
       return std::nullopt;
   return Request;

@@ -120,8 +120,10 @@ cudaError_t cudaLibraryLoadFromFile(cudaLibrary_t *Handle, const char *Path, cud
 }
 
 cudaError_t cudaLibraryUnload(cudaLibrary_t Handle) {
-  return callOnLibrary(Handle,
-                       [&](const Library &) { return require(libraries().remove(Handle)); });
+  return callOnLibrary(Handle, [&](const Library &) {
+    const cudaError_t Error = stream::refuseIfUnsafeForCapture();
+    return Error != cudaSuccess ? Error : require(libraries().remove(Handle));
+  });
 }
 
 cudaError_t cudaLibraryGetKernel(cudaKernel_t *Kernel, cudaLibrary_t Handle, const char *Name) {

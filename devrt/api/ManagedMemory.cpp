@@ -127,6 +127,8 @@ template <class Function>
 cudaError_t callOnBatch(void **Pointers, const size_t *Sizes, size_t Count,
                         unsigned long long Flags, cudaStream_t Stream, Function Action) {
   return callOnStream(Stream, [&](const stream::StreamRef &Target) {
+    if (const cudaError_t Refusal = stream::refuseIfCaptured(*Target))
+      return Refusal;
     cudaError_t Error = require(Pointers && Sizes && Count != 0 && Flags == 0 &&
                                 Target->Ordering != stream::Stream::Mode::Legacy);
     for (size_t I = 0; I < Count && Error == cudaSuccess; ++I)
@@ -139,7 +141,7 @@ cudaError_t callOnBatch(void **Pointers, const size_t *Sizes, size_t Count,
 
 cudaError_t cudaMemAdvise(const void *Pointer, size_t Count, cudaMemoryAdvise Advice,
                           cudaMemLocation Location) {
-  return callOnDevice([&] {
+  return callOutsideCapture([&] {
     return hasKnownType(Location) ? advise(Pointer, Count, Advice, Location)
                                   : cudaErrorInvalidValue;
   });
@@ -147,7 +149,9 @@ cudaError_t cudaMemAdvise(const void *Pointer, size_t Count, cudaMemoryAdvise Ad
 
 cudaError_t cudaMemPrefetchAsync(const void *Pointer, size_t Count, cudaMemLocation Location,
                                  unsigned Flags, cudaStream_t Stream) {
-  return callOnStream(Stream, [&](const stream::StreamRef &) {
+  return callOnStream(Stream, [&](const stream::StreamRef &Target) {
+    if (const cudaError_t Error = stream::refuseIfCaptured(*Target))
+      return Error;
     return Flags == 0 ? prefetch(Pointer, Count, Location) : cudaErrorInvalidValue;
   });
 }
@@ -201,6 +205,8 @@ cudaError_t cudaMemRangeGetAttributes(void **Data, size_t *DataSizes,
 cudaError_t cudaStreamAttachMemAsync(cudaStream_t Stream, void *Pointer, size_t Length,
                                      unsigned Flags) {
   return callOnStream(Stream, [&](const stream::StreamRef &Target) {
+    if (const cudaError_t Error = stream::refuseIfCapturedOrUnsafe(*Target))
+      return Error;
     const std::optional<memory::Allocation> Known = findManaged(Pointer, 1);
     const bool IsWhole = Known && Known->Range.Begin == memory::addressOf(Pointer) &&
                          (Length == 0 || Length == Known->Range.Size);

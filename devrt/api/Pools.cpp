@@ -58,7 +58,7 @@ template <class Function> cudaError_t callOnDevicesPools(int Device, Function Bo
 }
 
 template <class Function> cudaError_t callOnPool(cudaMemPool_t Handle, Function Body) {
-  return callOnDevice([&] {
+  return callOutsideCapture([&] {
     const PoolRef Found = pools().find(Handle);
     return Found ? Body(*Found) : cudaErrorInvalidValue;
   });
@@ -110,7 +110,7 @@ cudaError_t cudaMallocFromPoolAsync(void **Pointer, size_t Size, cudaMemPool_t H
       return cudaSuccess;
     if (stream::isCaptured(*Target))
       return allocateInGraph(*Pointer, Size, *From, Target);
-    const cudaError_t Error = stream::refuseIfCaptured(*Target);
+    const cudaError_t Error = stream::refuseIfCapturedOrUnsafe(*Target);
     return Error != cudaSuccess ? Error : From->allocate(Size, *Pointer);
   });
 }
@@ -121,7 +121,7 @@ cudaError_t cudaFreeAsync(void *Pointer, cudaStream_t Stream) {
       return cudaSuccess;
     if (stream::isCaptured(*Target))
       return freeInGraph(Pointer, Target);
-    if (const cudaError_t Error = stream::refuseIfCaptured(*Target))
+    if (const cudaError_t Error = stream::refuseIfCapturedOrUnsafe(*Target))
       return Error;
     const std::optional<cudaError_t> OfGraph = graph::freeBlock(Pointer, Target);
     return OfGraph ? *OfGraph : stream::freeInOrder(Pointer, Target);
@@ -129,7 +129,7 @@ cudaError_t cudaFreeAsync(void *Pointer, cudaStream_t Stream) {
 }
 
 cudaError_t cudaMemPoolCreate(cudaMemPool_t *Handle, const cudaMemPoolProps *Properties) {
-  return callOnDevice([&] {
+  return callOutsideCapture([&] {
     if (!Handle || !Properties || !Pool::isValid(*Properties))
       return cudaErrorInvalidValue;
     if (!hasOnly(Properties->handleTypes, cudaMemHandleTypePosixFileDescriptor))

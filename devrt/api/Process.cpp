@@ -8,6 +8,7 @@
 #include "devrt/profile/Outputs.h"
 #include "devrt/report/Log.h"
 #include "devrt/report/Timeout.h"
+#include "devrt/stream/Scheduler.h"
 
 #include <cstdlib>
 #include <unistd.h>
@@ -18,6 +19,7 @@ namespace {
 pid_t StartedProcess;
 
 void finishRun(int Status, void * /*Unused*/) {
+  stream::Scheduler::finishRun();
   // A forked child does not answer for its parent's memory.
   if (getpid() == StartedProcess) {
     memory::verifyAllPadding();

@@ -23,6 +23,12 @@ static bool belongsToStreams(cudaStreamAttrID Id) {
          Id == cudaLaunchAttributeMemSyncDomainMap || Id == cudaLaunchAttributeMemSyncDomain;
 }
 
+/// A GPU does not answer these questions about a stream that is being captured.
+template <class To, class From>
+static cudaError_t giveUnlessCaptured(const Stream &Target, To *Result, From Value) {
+  return stream::isCaptured(Target) ? stream::refuseIfCaptured(Target) : give(Result, Value);
+}
+
 cudaError_t cudaStreamCreate(cudaStream_t *Handle) {
   return cudaStreamCreateWithFlags(Handle, cudaStreamDefault);
 }
@@ -54,13 +60,15 @@ cudaError_t cudaStreamDestroy(cudaStream_t Handle) {
 }
 
 cudaError_t cudaStreamGetId(cudaStream_t Handle, unsigned long long *Id) {
-  return callOnStream(Handle, [&](const StreamRef &Target) { return give(Id, Target->Id); });
+  return callOnStream(
+      Handle, [&](const StreamRef &Target) { return giveUnlessCaptured(*Target, Id, Target->Id); });
 }
 
 cudaError_t cudaStreamGetFlags(cudaStream_t Handle, unsigned *Flags) {
   return callOnStream(Handle, [&](const StreamRef &Target) {
-    return give(Flags, Target->Ordering == Stream::Mode::NonBlocking ? cudaStreamNonBlocking
-                                                                     : cudaStreamDefault);
+    return giveUnlessCaptured(*Target, Flags,
+                              Target->Ordering == Stream::Mode::NonBlocking ? cudaStreamNonBlocking
+                                                                            : cudaStreamDefault);
   });
 }
 
@@ -70,8 +78,9 @@ cudaError_t cudaStreamGetPriority(cudaStream_t Handle, int *Priority) {
 }
 
 cudaError_t cudaStreamGetDevice(cudaStream_t Handle, int *Device) {
-  return callOnStream(Handle,
-                      [&](const StreamRef &Target) { return give(Device, Target->Device); });
+  return callOnStream(Handle, [&](const StreamRef &Target) {
+    return giveUnlessCaptured(*Target, Device, Target->Device);
+  });
 }
 
 cudaError_t cudaStreamGetAttribute(cudaStream_t Handle, cudaStreamAttrID Id,

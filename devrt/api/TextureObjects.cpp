@@ -19,7 +19,7 @@ template <class Part> cudaError_t describe(Part *Result, uint64_t Handle, Part O
 }
 
 cudaError_t destroy(uint64_t Handle) {
-  return callOnDevice([&] {
+  return callOutsideCapture([&] {
     texture::destroyObject(Handle);
     return cudaSuccess;
   });
@@ -36,7 +36,7 @@ bool isCubemap(const cudaResourceDesc &Resource) {
 cudaError_t cudaCreateTextureObject(cudaTextureObject_t *Result, const cudaResourceDesc *Resource,
                                     const cudaTextureDesc *Sampling,
                                     const cudaResourceViewDesc *View) {
-  return callOnDevice([&] {
+  return callOutsideCapture([&] {
     if (!Result || !Resource || !Sampling)
       return cudaErrorInvalidValue;
     if (View && View->format >= cudaResViewFormatUnsignedBlockCompressed1)
@@ -76,7 +76,7 @@ cudaError_t cudaDeviceGetTexture1DLinearMaxWidth(size_t *Width, const cudaChanne
 }
 
 cudaError_t cudaCreateSurfaceObject(cudaSurfaceObject_t *Result, const cudaResourceDesc *Resource) {
-  return callOnDevice([&] {
+  return callOutsideCapture([&] {
     return Result && Resource ? texture::createSurface(*Result, *Resource) : cudaErrorInvalidValue;
   });
 }

@@ -5,6 +5,7 @@
 #include "devrt/memory/Memory.h"
 #include "devrt/module/Registry.h"
 #include "devrt/texture/Objects.h"
+#include "devrt/texture/References.h"
 
 #include <algorithm>
 
@@ -16,7 +17,7 @@ namespace {
 
 /// CUDA's functions take a reference as const, though it is a variable.
 template <class Reference> void rebind(const Reference &Target, uint64_t Object) {
-  texture::destroyObject(Target.__bound);
+  texture::noteBinding(addressOf(&Target), sizeof Target, Object);
   const_cast<Reference &>(Target).__bound = Object;
 }
 

@@ -323,7 +323,8 @@ cudaError_t disablePeerAccess(CUcontext Peer) {
 
 cudaError_t contextOfStream(cudaStream_t Stream, CUcontext *Handle) {
   int Device = 0;
-  const cudaError_t Error = cudaStreamGetDevice(Stream, &Device);
+  const cudaError_t Error = api::callOnStream(
+      Stream, [&](const stream::StreamRef &Target) { return api::give(&Device, Target->Device); });
   return Error != cudaSuccess ? Error : give(Handle, contextOn(Device));
 }
 

@@ -148,9 +148,9 @@ cudaError_t copyPeer(void *To, CUcontext ToContext, const void *From, CUcontext 
 
 cudaError_t copyPeerAsync(void *To, CUcontext ToContext, const void *From, CUcontext FromContext,
                           size_t Count, cudaStream_t Stream) {
-  return deviceOf(ToContext) && deviceOf(FromContext)
-             ? cudaMemcpyAsync(To, From, Count, cudaMemcpyDeviceToDevice, Stream)
-             : cudaErrorDeviceUninitialized;
+  const std::optional<int> Target = deviceOf(ToContext), Source = deviceOf(FromContext);
+  return Target && Source ? cudaMemcpyPeerAsync(To, *Target, From, *Source, Count, Stream)
+                          : cudaErrorDeviceUninitialized;
 }
 
 cudaError_t copyToArray(cudaArray_t To, size_t Offset, const void *From, size_t Count) {

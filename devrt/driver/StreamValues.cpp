@@ -5,23 +5,20 @@
 #include "devrt/check/Contents.h"
 #include "devrt/memory/Allocation.h"
 #include "devrt/stream/Order.h"
+#include "devrt/stream/Polling.h"
 #include "devrt/stream/Submit.h"
-
-#include <chrono>
-#include <thread>
 
 namespace waste::driver {
 namespace {
 
 template <class Word> class WaitForValue final : public stream::Operation {
 public:
-  // Like a host function, it holds up no CPU while other streams work.
   WaitForValue(Word &Watched, Word Value, unsigned Test)
-      : Operation(Nature::HostFunction), Watched(Watched), Value(Value), Test(Test) {}
+      : Operation(Nature::MaySpin), Watched(Watched), Value(Value), Test(Test) {}
 
   Result run() override {
-    while (!passes(Watched.load()))
-      std::this_thread::sleep_for(std::chrono::microseconds(20));
+    stream::pollUntil([&] { return passes(Watched.load()); }, exec::Pace::Stuck);
+    stream::noteFlagSeen();
     return {};
   }
 

@@ -7,4 +7,5 @@ target_sources(wasteRuntimeCore PRIVATE
   Plan.cpp
   Recorder.cpp
   Schedule.cpp
+  Storage.cpp
   UserObject.cpp)

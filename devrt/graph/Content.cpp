@@ -27,18 +27,11 @@ void describeLaunch(const module::KernelLaunch &Launch, Content &Result) {
 
   if (Launch.Shape.IsCooperative)
     Result.Attributes[cudaLaunchAttributeCooperative].cooperative = 1;
-  if (const abi::Dim3 Cluster = Launch.Shape.Cluster; Cluster.X != 0)
+  // A size that the kernel requires is not the node's.
+  if (const abi::Dim3 Cluster = Launch.Shape.Cluster;
+      Cluster.X != 0 && Launch.Kernel.attributes().requiredClusterWidth == 0)
     Result.Attributes[cudaLaunchAttributeClusterDimension].clusterDim = {Cluster.X, Cluster.Y,
                                                                          Cluster.Z};
-}
-
-bool belongsToKernelNodes(cudaLaunchAttributeID Id) {
-  constexpr std::array Known = {
-      cudaLaunchAttributeAccessPolicyWindow, cudaLaunchAttributeCooperative,
-      cudaLaunchAttributeClusterDimension,   cudaLaunchAttributeClusterSchedulingPolicyPreference,
-      cudaLaunchAttributePriority,           cudaLaunchAttributeMemSyncDomainMap,
-      cudaLaunchAttributeMemSyncDomain,      cudaLaunchAttributePreferredSharedMemoryCarveout};
-  return std::ranges::count(Known, Id) != 0;
 }
 
 /// Makes the launch anew if its attributes ask for another shape.
@@ -110,6 +103,15 @@ Content contentOf(stream::OperationRef Work) {
       describeLaunch(*Launch, Result);
   }
   return Result;
+}
+
+bool belongsToKernelNodes(cudaLaunchAttributeID Id) {
+  constexpr std::array Known = {
+      cudaLaunchAttributeAccessPolicyWindow, cudaLaunchAttributeCooperative,
+      cudaLaunchAttributeClusterDimension,   cudaLaunchAttributeClusterSchedulingPolicyPreference,
+      cudaLaunchAttributePriority,           cudaLaunchAttributeMemSyncDomainMap,
+      cudaLaunchAttributeMemSyncDomain,      cudaLaunchAttributePreferredSharedMemoryCarveout};
+  return std::ranges::count(Known, Id) != 0;
 }
 
 cudaError_t getAttribute(const Content &Kernel, cudaLaunchAttributeID Id,

@@ -44,6 +44,7 @@ struct Content {
 /// The node that does Work.
 Content contentOf(stream::OperationRef Work);
 
+bool belongsToKernelNodes(cudaLaunchAttributeID Id);
 /// For a kernel node.
 cudaError_t getAttribute(const Content &Kernel, cudaLaunchAttributeID Id,
                          cudaLaunchAttributeValue &Value);

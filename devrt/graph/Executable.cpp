@@ -1,6 +1,8 @@
 #include "devrt/graph/Executable.h"
 
-#include "devrt/stream/Scheduler.h"
+#include "devrt/options/Devices.h"
+
+#include <algorithm>
 
 namespace waste::graph {
 
@@ -31,7 +33,7 @@ cudaError_t Executable::launch(const stream::StreamRef &Target) {
     return Error;
   const std::lock_guard Guard(Lock);
   if (!Flat)
-    Flat.emplace(Whole);
+    Flat.emplace(Whole, /*IsBody=*/false);
   if (!applyChanges(Flat->MemoryChanges, (Flags & cudaGraphInstantiateFlagAutoFreeOnLaunch) != 0))
     return cudaErrorInvalidValue;
   enqueueInOrder(Target);
@@ -39,24 +41,22 @@ cudaError_t Executable::launch(const stream::StreamRef &Target) {
 }
 
 void Executable::enqueueInOrder(const stream::StreamRef &Target) {
-  stream::Scheduler &Queues = stream::Scheduler::get();
-  const std::vector<Schedule::Entry> &Entries = Flat->Entries;
-  while (Lanes.size() < Flat->LaneCount)
-    Lanes.push_back(stream::Stream::newId());
-
-  std::vector<stream::Milestone> Done;
-  Done.reserve(Entries.size());
-  Done.push_back(Queues.enqueue(Target, Entries.front().Work, Previous));
-  for (const Schedule::Entry &Each : std::span(Entries).subspan(1)) {
-    // The stream's own order is enough to run them by.
-    std::vector<stream::Milestone> After;
-    if (stream::isOrderChecked())
-      for (const size_t Earlier : Each.After)
-        After.push_back(Done[Earlier]);
-    const uint64_t Lane = &Each == &Entries.back() ? 0 : Lanes[Each.Lane];
-    Done.push_back(Queues.enqueue(Target, Each.Work, std::move(After), Lane));
+  if (LanesServe != Target->Id || Lanes.size() < Flat->LaneCount) {
+    const device::Scope OnItsDevice(Target->Device);
+    Lanes = Flat->makeLanes("a graph in " + Target->Name, Target->Priority);
+    LanesServe = Target->Id;
   }
-  Previous = {Done.back()};
+  stream::Scheduler &Queues = stream::Scheduler::get();
+  std::vector<stream::Milestone> After;
+  if (!Launches.empty())
+    After.push_back(Launches.back());
+  Launches.push_back(Queues.enqueue(Target, Flat->Entries, Lanes, std::move(After)));
+
+  // The target's own queue does not show how much work a launch is.
+  const size_t MostAhead =
+      std::clamp<size_t>(stream::Scheduler::LongestQueue / Flat->Entries.size(), 64, 1024);
+  for (; Launches.size() > MostAhead; Launches.pop_front())
+    Queues.holdUpUntil(Launches.front());
 }
 
 cudaGraphExecUpdateResultInfo Executable::update(const Graph &New) {

@@ -36,8 +36,9 @@ private:
   Plan Whole;
   std::unordered_map<cudaGraphNode_t, Plan::Part *> Index; ///< Made when it is needed.
   std::optional<Schedule> Flat;                            ///< Likewise.
-  std::vector<uint64_t> Lanes;
-  std::vector<stream::Milestone> Previous; ///< Its launches never overlap.
+  std::vector<stream::StreamRef> Lanes;
+  uint64_t LanesServe = 0;                ///< The stream whose name and device they have.
+  std::deque<stream::Milestone> Launches; ///< The latest ones, which never overlap.
   const std::shared_ptr<const void> Life = std::make_shared<char>();
 };
 

@@ -3,7 +3,6 @@
 #include "devrt/device/Properties.h"
 
 #include <algorithm>
-#include <ranges>
 #include <set>
 
 namespace waste::graph {
@@ -32,15 +31,6 @@ Node &Graph::add(Content What, const Frontier &After) {
   return New;
 }
 
-/// A graph that allocates and frees in turn must not need the sum of it all.
-BlockRef Graph::findReusable(size_t Size, int Device, const Frontier &After) const {
-  for (const BlockRef &Each : std::views::reverse(Blocks))
-    if (Each->Size == Size && Each->Device == Device && Each->FreedAtHomeBy &&
-        leadsTo({{Each->FreedAtHomeBy}}, After))
-      return Each;
-  return nullptr;
-}
-
 cudaError_t Graph::addAllocation(cudaMemAllocNodeParamsV2 &Params, const Frontier &After,
                                  Node *&Result) {
   const cudaMemPoolProps &Wanted = Params.poolProps;
@@ -49,13 +39,10 @@ cudaError_t Graph::addAllocation(cudaMemAllocNodeParamsV2 &Params, const Frontie
       Wanted.location.type != cudaMemLocationTypeDevice || !device::exists(Wanted.location.id) ||
       (Params.accessDescCount != 0 && !Params.accessDescs))
     return cudaErrorInvalidValue;
-  BlockRef Memory = findReusable(Params.bytesize, Wanted.location.id, After);
-  if (!Memory) {
-    Memory = Block::create(Params.bytesize, Wanted.location.id);
-    if (!Memory)
-      return cudaErrorMemoryAllocation;
-    Blocks.push_back(Memory);
-  }
+  std::vector<Storage::Gap> Spare;
+  BlockRef Memory = Layout.allocate(Params.bytesize, Wanted.location.id, After, Spare);
+  if (!Memory)
+    return cudaErrorMemoryAllocation;
   Memory->Home = handle();
   Memory->FreedAtHomeBy = nullptr;
   Params.dptr = Memory->Pointer;
@@ -66,6 +53,7 @@ cudaError_t Graph::addAllocation(cudaMemAllocNodeParamsV2 &Params, const Frontie
   What.Params.type = cudaGraphNodeTypeMemAlloc;
   What.Params.alloc = {Wanted, Access->data(), Access->size(), Params.bytesize, Params.dptr};
   Result = &add(std::move(What), After);
+  Layout.keep(Result->handle(), std::move(Spare));
   return cudaSuccess;
 }
 
@@ -80,10 +68,12 @@ cudaError_t Graph::addFree(void *Pointer, const Frontier &After, Node *&Result) 
   What.Params.type = cudaGraphNodeTypeMemFree;
   What.Params.free = {Pointer};
   Result = &add(std::move(What), After);
-  if (IsAtHome)
+  if (IsAtHome) {
     Memory->FreedAtHomeBy = Result->handle();
-  else
+    Layout.keep(Result->handle(), {{Memory->Place, Memory}});
+  } else {
     Memory->IsFreedByAnotherGraph = true;
+  }
   return cudaSuccess;
 }
 
@@ -124,6 +114,8 @@ void Graph::remove(Node &Old) {
 }
 
 bool Graph::isConnected(const Node &From, const Node &To) {
+  if (From.Dependents.size() < To.Dependencies.size())
+    return std::ranges::count(From.Dependents, To.handle(), &Dependency::Node) != 0;
   return std::ranges::count(To.Dependencies, From.handle(), &Dependency::Node) != 0;
 }
 

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "devrt/graph/Content.h"
+#include "devrt/graph/Storage.h"
 #include "devrt/graph/UserObject.h"
 #include "devrt/stream/Capture.h"
 
@@ -63,11 +64,10 @@ public:
   std::weak_ptr<const void> Instance; ///< Lives as long as its latest executable graph.
 
 private:
-  BlockRef findReusable(size_t Size, int Device, const stream::Frontier &After) const;
   std::shared_ptr<Condition> findCondition(cudaGraphConditionalHandle Handle) const;
 
   std::vector<std::unique_ptr<Node>> Nodes; ///< In the order of their making.
-  std::vector<BlockRef> Blocks;
+  Storage Layout;
 };
 
 /// Writes the graph in Graphviz's language. Flags are cudaGraphDebugDotFlags.

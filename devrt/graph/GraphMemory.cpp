@@ -48,13 +48,23 @@ State &state() {
 
 } // namespace
 
-BlockRef Block::create(size_t Size, int Device) {
+std::shared_ptr<Slab> Slab::create(size_t Size, int Device) {
   const device::Scope OnItsDevice(Device);
-  void *Pointer = memory::pointerTo(
-      memory::allocate({.Range = {0, Size, nullptr, false}, .From = memory::Origin::Pool}));
+  const uint64_t Address =
+      memory::allocate({.Range = {0, Size, nullptr, false}, .From = memory::Origin::Pool});
+  return Address == 0 ? nullptr : std::make_shared<Slab>(Address, Device);
+}
+
+Slab::~Slab() { memory::release(Address, memory::Origin::Pool); }
+
+BlockRef Block::create(Piece Place, size_t Size) {
+  const device::Scope OnItsDevice(Place.Within->Device);
+  char *Real = memory::findRegion(Place.Within->Address)->Memory + Place.Offset;
+  void *Pointer = memory::pointerTo(memory::adopt(
+      {.Range = {0, Size, Real, false}, .From = memory::Origin::Pool, .IsView = true}));
   if (!Pointer)
     return nullptr;
-  auto New = std::make_shared<Block>(Pointer, Size, Device);
+  auto New = std::make_shared<Block>(Pointer, Size, std::move(Place));
   const std::lock_guard Guard(state().Lock);
   state().Blocks[Pointer] = New;
   return New;

@@ -11,13 +11,35 @@
 
 namespace waste::graph {
 
+/// Real memory, whose own address the program never sees.
+class Slab {
+public:
+  /// Null if there is no room.
+  static std::shared_ptr<Slab> create(size_t Size, int Device);
+
+  Slab(uint64_t Address, int Device) : Address(Address), Device(Device) {}
+  Slab(const Slab &) = delete;
+  Slab &operator=(const Slab &) = delete;
+  ~Slab();
+
+  const uint64_t Address;
+  const int Device;
+};
+
+struct Piece {
+  std::shared_ptr<Slab> Within;
+  size_t Offset, Size;
+};
+
+/// It has an address and bounds of its own, whatever shares its real memory.
 class Block {
 public:
-  /// On the given device. Null if there is no room.
-  static std::shared_ptr<Block> create(size_t Size, int Device);
+  /// Null if there is no room.
+  static std::shared_ptr<Block> create(Piece Place, size_t Size);
   static std::shared_ptr<Block> find(const void *Pointer);
 
-  Block(void *Pointer, size_t Size, int Device) : Pointer(Pointer), Size(Size), Device(Device) {}
+  Block(void *Pointer, size_t Size, Piece Place)
+      : Pointer(Pointer), Size(Size), Device(Place.Within->Device), Place(std::move(Place)) {}
   Block(const Block &) = delete;
   Block &operator=(const Block &) = delete;
   ~Block();
@@ -25,6 +47,7 @@ public:
   void *const Pointer;
   const size_t Size;
   const int Device;
+  const Piece Place;
 
   // Of its latest allocation node.
   cudaGraph_t Home = nullptr;

@@ -18,7 +18,7 @@ public:
 
   cudaGraph_t graph() const override { return Target.handle(); }
 
-  cudaError_t add(stream::OperationRef Work, const Frontier &After,
+  cudaError_t add(stream::OperationRef Work, const stream::Stream &Source, const Frontier &After,
                   cudaGraphNode_t &Result) override {
     if (!Target.canPrecede(After))
       return cudaErrorInvalidValue;
@@ -28,7 +28,7 @@ public:
       Error = Request->Allocates ? Target.addAllocation(Request->Params, After, New)
                                  : Target.addFree(Request->Params.dptr, After, New);
     else
-      New = &Target.add(contentOf(std::move(Work)), After);
+      New = &addWork(contentOf(std::move(Work)), Source, After);
     if (New)
       Result = New->handle();
     return Error;
@@ -41,6 +41,29 @@ public:
   cudaGraph_t release() override { return Owned ? Owned.release()->handle() : graph(); }
 
 private:
+  Node &addWork(Content What, const stream::Stream &Source, Frontier After) {
+    const module::KernelLaunch *Launch = What.launch();
+    if (!Launch)
+      return Target.add(std::move(What), After);
+    What.Attributes[cudaLaunchAttributePriority].priority = Source.Priority;
+    for (const auto &[Id, Value] : Source.Attributes)
+      if (belongsToKernelNodes(Id))
+        What.Attributes[Id] = Value;
+    for (const cudaLaunchAttribute &Given : Launch->Tuning)
+      if (belongsToKernelNodes(Given.id))
+        What.Attributes[Given.id] = Given.val;
+      else if (Given.id == cudaLaunchAttributeProgrammaticStreamSerialization &&
+               Given.val.programmaticStreamSerializationAllowed != 0)
+        makeProgrammatic(After);
+    return Target.add(std::move(What), After);
+  }
+
+  static void makeProgrammatic(Frontier &Edges) {
+    for (stream::Dependency &Each : Edges)
+      if (Node::find(Each.Node)->What.type() == cudaGraphNodeTypeKernel)
+        Each.Data = stream::ProgrammaticEdge;
+  }
+
   Graph &Target;
   std::unique_ptr<Graph> Owned;
 };

@@ -1,7 +1,5 @@
 #include "devrt/graph/Schedule.h"
 
-#include "devrt/stream/Order.h"
-
 #include <algorithm>
 
 namespace waste::graph {
@@ -9,7 +7,6 @@ namespace {
 
 using stream::Operation;
 using stream::OperationRef;
-using Sequence = std::vector<OperationRef>;
 using Conditions = std::vector<std::shared_ptr<Condition>>;
 
 class SetDefaults final : public Operation {
@@ -29,59 +26,38 @@ private:
 /// A conditional node. How much work it does is known only as it runs, so it runs that itself.
 class Branch final : public Operation {
 public:
-  Branch(const Content &What, std::vector<Sequence> Bodies)
-      : Operation(Nature::MaySpin), Type(What.Params.conditional.type), Test(What.Test),
-        Bodies(std::move(Bodies)) {}
+  explicit Branch(const Plan::Part &Part)
+      : Operation(Nature::MaySpin), Type(Part.What.Params.conditional.type), Test(Part.What.Test) {
+    for (const Plan &Body : Part.Bodies)
+      Bodies.emplace_back(Body, /*IsBody=*/true);
+  }
 
   Result run() override {
-    if (Type == cudaGraphCondTypeIf)
-      return runBody(Test->Value != 0 ? 0 : 1);
-    if (Type == cudaGraphCondTypeSwitch)
-      return runBody(Test->Value);
-    Result Outcome;
-    while (Test->Value != 0 && Outcome.Error == cudaSuccess)
-      Outcome = runBody(0);
-    return Outcome;
+    const size_t Index = Type == cudaGraphCondTypeSwitch ? Test->Value : Test->Value != 0 ? 0 : 1;
+    if (Index >= Bodies.size())
+      return {};
+    const Schedule &Body = Bodies[Index];
+    const auto Lanes = Body.makeLanes("a conditional node", stream::Stream::LeastPriority);
+    // The scheduler has taken note of any error.
+    while (stream::Scheduler::get().runAsPart(Body.Entries, Lanes) == cudaSuccess &&
+           Type == cudaGraphCondTypeWhile && Test->Value != 0) {
+    }
+    return {};
   }
 
   std::string name() const override { return "a conditional node"; }
 
 private:
-  Result runBody(size_t Index) const {
-    if (Index < Bodies.size())
-      for (const OperationRef &Work : Bodies[Index])
-        if (const Result Outcome =
-                stream::OrderedStep::run(*Work, stream::OrderedStep::partOfRunning(*Work));
-            Outcome.Error != cudaSuccess)
-          return Outcome;
-    return {};
-  }
-
   cudaGraphConditionalNodeType Type;
   std::shared_ptr<Condition> Test;
-  std::vector<Sequence> Bodies;
+  std::vector<Schedule> Bodies;
 };
 
 /// Null if the part does nothing itself.
-OperationRef workOf(const Plan::Part &Part);
-
-void appendWork(const Plan &Body, Sequence &Into) {
-  for (const size_t Index : Body.Order) {
-    const Plan::Part &Part = Body.Parts[Index];
-    if (Part.What.type() == cudaGraphNodeTypeGraph)
-      appendWork(Part.Bodies.front(), Into);
-    else if (OperationRef Work = workOf(Part))
-      Into.push_back(std::move(Work));
-  }
-}
-
 OperationRef workOf(const Plan::Part &Part) {
-  if (!Part.What.Test)
-    return Part.IsEnabled ? Part.What.Work : nullptr;
-  std::vector<Sequence> Bodies;
-  for (const Plan &Body : Part.Bodies)
-    appendWork(Body, Bodies.emplace_back());
-  return std::make_shared<Branch>(Part.What, std::move(Bodies));
+  if (Part.What.Test)
+    return std::make_shared<Branch>(Part);
+  return Part.IsEnabled ? Part.What.Work : nullptr;
 }
 
 void collect(const Plan &Whole, Conditions &Tests, std::vector<std::shared_ptr<const void>> &Kept) {
@@ -101,41 +77,57 @@ public:
   explicit Flattener(Schedule &Result) : Result(Result) {}
 
   /// Returns the entries after which all of Part has ended.
-  std::vector<size_t> add(const Plan &Part, const std::vector<size_t> &Start) {
-    std::vector<std::vector<size_t>> Ends(Part.Parts.size());
+  std::vector<size_t> add(const Plan &Part, size_t Start) {
+    std::vector<size_t> Ends(Part.Parts.size());
     std::vector<bool> HasFollower(Part.Parts.size());
     for (const size_t Index : Part.Order) {
       const Plan::Part &Each = Part.Parts[Index];
-      std::vector<size_t> After = Each.After.empty() ? Start : std::vector<size_t>();
+      std::vector<size_t> After;
       for (const size_t Earlier : Each.After) {
-        After.insert(After.end(), Ends[Earlier].begin(), Ends[Earlier].end());
+        After.push_back(Ends[Earlier]);
         HasFollower[Earlier] = true;
       }
-      Ends[Index] = add(Each, std::move(After));
+      Ends[Index] = add(Each, After.empty() ? std::vector{Start} : distinct(std::move(After)));
     }
-    std::vector<size_t> Last = Part.Parts.empty() ? Start : std::vector<size_t>();
+    std::vector<size_t> Last;
     for (size_t Index = 0; Index < Ends.size(); ++Index)
       if (!HasFollower[Index])
-        Last.insert(Last.end(), Ends[Index].begin(), Ends[Index].end());
-    return Last;
+        Last.push_back(Ends[Index]);
+    return Last.empty() ? std::vector{Start} : distinct(std::move(Last));
   }
 
 private:
-  std::vector<size_t> add(const Plan::Part &Each, std::vector<size_t> After) {
-    std::ranges::sort(After);
-    After.erase(std::ranges::unique(After).begin(), After.end());
+  static std::vector<size_t> distinct(std::vector<size_t> Entries) {
+    std::ranges::sort(Entries);
+    Entries.erase(std::ranges::unique(Entries).begin(), Entries.end());
+    return Entries;
+  }
+
+  size_t add(const Plan::Part &Each, std::vector<size_t> After) {
     if (Each.What.type() == cudaGraphNodeTypeGraph)
-      return add(Each.Bodies.front(), After);
+      return join(add(Each.Bodies.front(), join(std::move(After))));
     if (Each.What.Memory)
       Result.MemoryChanges.push_back(
           {Each.What.Memory, Each.What.type() == cudaGraphNodeTypeMemAlloc});
     OperationRef Work = workOf(Each);
-    if (!Work)
-      return After;
+    return Work ? append(std::move(Work), std::move(After)) : join(std::move(After));
+  }
+
+  /// Without an entry of its own, a node between two wide layers would join each pair.
+  size_t join(std::vector<size_t> After) {
+    return After.size() == 1 ? After.front()
+                             : append(std::make_shared<stream::Barrier>(), std::move(After));
+  }
+
+  size_t append(OperationRef Work, std::vector<size_t> After) {
     const size_t Lane = takeLane(After);
-    Result.Entries.push_back({std::move(Work), std::move(After), Lane});
+    // The lane's own order says as much.
+    std::erase_if(After, [&](size_t Earlier) {
+      return Earlier != 0 && Result.Entries[Earlier].Lane == Lane;
+    });
+    Result.Entries.push_back({std::move(Work), Lane, std::move(After)});
     EndsLane.push_back(true);
-    return {Result.Entries.size() - 1};
+    return Result.Entries.size() - 1;
   }
 
   size_t takeLane(const std::vector<size_t> &After) {
@@ -153,13 +145,21 @@ private:
 
 } // namespace
 
-Schedule::Schedule(const Plan &Whole) {
+Schedule::Schedule(const Plan &Source, bool IsBody) {
   Conditions Tests;
   std::vector<std::shared_ptr<const void>> Kept;
-  collect(Whole, Tests, Kept);
-  Entries.push_back({std::make_shared<SetDefaults>(std::move(Tests)), {}, 0});
-  std::vector<size_t> Last = Flattener(*this).add(Whole, {0});
-  Entries.push_back({std::make_shared<Keeper>(std::move(Kept)), std::move(Last), 0});
+  if (!IsBody)
+    collect(Source, Tests, Kept);
+  Entries.push_back({std::make_shared<SetDefaults>(std::move(Tests)), 0, {}});
+  std::vector<size_t> Last = Flattener(*this).add(Source, 0);
+  Entries.push_back({std::make_shared<Keeper>(std::move(Kept)), 0, std::move(Last)});
+}
+
+std::vector<stream::StreamRef> Schedule::makeLanes(const std::string &Name, int Priority) const {
+  std::vector<stream::StreamRef> Lanes(std::max<size_t>(LaneCount, 1));
+  for (stream::StreamRef &Each : Lanes)
+    Each = std::make_shared<stream::Stream>(stream::Stream::Mode::NonBlocking, Name, Priority);
+  return Lanes;
 }
 
 } // namespace waste::graph

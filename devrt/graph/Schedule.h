@@ -1,28 +1,27 @@
-// A plan as a flat list of operations, which a launch queues in one stream.
+// A plan as a flat list of operations, for the scheduler.
 //
-// Kernels share all the CPUs anyway, so branches would gain nothing by running side by side. The
-// checks must still see them as unordered: each entry names the entries that it depends on, and
-// lies on a lane, a chain of entries each of which depends on the one before.
+// Each entry names the entries that it depends on, and lies on a lane, a chain of entries each of
+// which depends on the one before. A lane is a stream of its own, so branches are as free of each
+// other as streams are, and may wait for each other through memory.
 //
 //   a ──> b ──> d        entry   begin  a  b  c  d  end
 //   └───> c ────┘        lane      -    0  0  1  0   -
 #pragma once
 
 #include "devrt/graph/Plan.h"
+#include "devrt/stream/Scheduler.h"
 
 namespace waste::graph {
 
 struct Schedule {
-  struct Entry {
-    stream::OperationRef Work;
-    std::vector<size_t> After;
-    size_t Lane;
-  };
+  /// The body of a conditional node leaves its conditions and its objects to the whole graph.
+  Schedule(const Plan &Source, bool IsBody);
 
-  explicit Schedule(const Plan &Whole);
+  /// On the calling thread's device.
+  std::vector<stream::StreamRef> makeLanes(const std::string &Name, int Priority) const;
 
   /// The first entry sets the conditions' defaults, and the last keeps alive what the others use.
-  std::vector<Entry> Entries;
+  std::vector<stream::LaneWork> Entries;
   size_t LaneCount = 0;
   std::vector<MemoryChange> MemoryChanges;
 };

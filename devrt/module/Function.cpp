@@ -7,7 +7,6 @@
 #include "devrt/module/Module.h"
 #include "devrt/report/HostFinding.h"
 #include "devrt/report/Interrupt.h"
-#include "devrt/stream/Submit.h"
 
 #include <algorithm>
 
@@ -78,14 +77,6 @@ std::optional<Refusal> Function::checkCode(abi::Dim3 BlockDim) const {
   if (Code.codeFor(BlockDim))
     return std::nullopt;
   return Refusal{cudaErrorNoKernelImageForDevice, Code.problem()};
-}
-
-cudaError_t Function::launch(const LaunchShape &Shape, void *const *Arguments,
-                             const stream::StreamRef &Target) const {
-  std::unique_ptr<KernelLaunch> Work;
-  if (const cudaError_t Error = prepare(Shape, Arguments, Work))
-    return Error;
-  return stream::submit(Target, std::move(Work));
 }
 
 const Function *Function::sibling(std::string_view Name) const { return Owner.findFunction(Name); }

@@ -33,8 +33,6 @@ public:
   /// are copied before this returns.
   cudaError_t prepare(LaunchShape Shape, void *const *Arguments,
                       std::unique_ptr<KernelLaunch> &Result) const;
-  cudaError_t launch(const LaunchShape &Shape, void *const *Arguments,
-                     const stream::StreamRef &Target) const;
   /// Makes the code for blocks of this shape, unless it is there already, or says why there is
   /// none.
   std::optional<Refusal> checkCode(abi::Dim3 BlockDim) const;

@@ -5,6 +5,7 @@
 #include "devrt/launch/Run.h"
 #include "devrt/module/Family.h"
 #include "devrt/report/Timeout.h"
+#include "devrt/texture/References.h"
 
 #include <algorithm>
 #include <cstring>
@@ -62,6 +63,23 @@ KernelLaunch::KernelLaunch(const Function &Kernel, const LaunchShape &Shape, voi
   std::ranges::fill(Params, 0);
   for (const abi::Parameter &Parameter : std::span(Layout.Parameters, Layout.ParameterCount))
     std::memcpy(Params.data() + Parameter.Offset, *Arguments++, Parameter.Size);
+  if (texture::hasReferences())
+    copyReferences();
+}
+
+void KernelLaunch::copyReferences() {
+  const abi::Image &Image = Kernel.image();
+  for (size_t I = 0; I < Image.VariableCount; ++I) {
+    if (Image.Variables[I].Kind != abi::VariableKind::Managed)
+      continue;
+    auto Copy = texture::copyOfReference(Kernel.Variables[I], Image.Variables[I].Size);
+    if (!Copy)
+      continue;
+    if (OwnVariables.empty())
+      OwnVariables.assign(Kernel.Variables, Kernel.Variables + Image.VariableCount);
+    OwnVariables[I] = *Copy;
+    References.push_back(std::move(Copy));
+  }
 }
 
 Operation::Result KernelLaunch::run() { return Family::run(*this); }
@@ -75,7 +93,7 @@ Operation::Result KernelLaunch::runBlocks(Family &Children) {
        .Block = Shape.Block,
        .DynamicSharedSize = static_cast<uint32_t>(Shape.DynamicSharedSize),
        .Params = Params.data(),
-       .Variables = Kernel.Variables,
+       .Variables = OwnVariables.empty() ? Kernel.Variables : OwnVariables.data(),
        .StackLimit = StackLimit,
        .Cluster = Shape.Cluster,
        .IsCooperative = Shape.IsCooperative,

@@ -21,6 +21,7 @@ public:
   std::string name() const override {
     return "kernel '" + std::string(Kernel.kernel().DisplayName) + "'";
   }
+  report::Location place() const override { return Shape.Caller.locate(); }
   /// The kernel's own part of run, without the kernels that it launches.
   Result runBlocks(Family &Children);
   /// Laid out by abi::Kernel::Parameters.
@@ -28,12 +29,17 @@ public:
 
   const Function &Kernel;
   const LaunchShape Shape;
+  std::vector<cudaLaunchAttribute> Tuning; ///< For a capture to keep.
 
 private:
+  void copyReferences();
+
   const size_t StackLimit;
   std::span<char> Params; ///< Within one of the next two.
   std::array<char, 192> Small;
   std::vector<char> Large;
+  std::vector<std::shared_ptr<const uint64_t>> References;
+  std::vector<uint64_t> OwnVariables; ///< Empty unless there are References.
 };
 
 } // namespace waste::module

@@ -7,6 +7,7 @@
 #include <mutex>
 #include <thread>
 #include <unordered_map>
+#include <unordered_set>
 
 namespace waste::stream {
 
@@ -31,10 +32,17 @@ namespace {
 struct Member {
   StreamRef Self;
   std::shared_ptr<Capture> Within;
-  Frontier Nodes;
+  Frontier Nodes; ///< May name a node twice.
   // The frontier as the program last asked for it.
   std::vector<cudaGraphNode_t> ShownNodes{};
   std::vector<cudaGraphEdgeData> ShownData{};
+
+  /// Names each node once.
+  const Frontier &frontier() {
+    if (std::unordered_set<cudaGraphNode_t> Seen; Nodes.size() > 1)
+      std::erase_if(Nodes, [&](const Dependency &Each) { return !Seen.insert(Each.Node).second; });
+    return Nodes;
+  }
 };
 
 /// Spares programs that capture nothing the lock.
@@ -63,7 +71,8 @@ public:
 
   /// For a stream that is not captured. The legacy stream would wait for work that does not exist.
   std::optional<cudaError_t> refuseImplicitWait(const Stream &Target) const {
-    if (invalidateIf([&](const Member &Each) { return Target.follows(*Each.Self); }))
+    if (Target.Ordering == Stream::Mode::Legacy &&
+        invalidateIf([&](const Member &Each) { return Target.follows(*Each.Self); }))
       return cudaErrorStreamCaptureImplicit;
     return std::nullopt;
   }
@@ -101,9 +110,7 @@ std::optional<cudaError_t> whileCaptured(const Stream &Target, Function Body) {
 }
 
 void merge(Frontier &Into, const Frontier &More) {
-  for (const Dependency &Each : More)
-    if (std::ranges::find(Into, Each.Node, &Dependency::Node) == Into.end())
-      Into.push_back(Each);
+  Into.insert(Into.end(), More.begin(), More.end());
 }
 
 cudaError_t findFlawAtEnd(const Captures &All, const Member &Origin) {
@@ -112,10 +119,11 @@ cudaError_t findFlawAtEnd(const Captures &All, const Member &Origin) {
     return cudaErrorStreamCaptureWrongThread;
   if (!Whole.IsValid)
     return cudaErrorStreamCaptureInvalidated;
+  Frontier Ends;
   for (const auto &[Key, Each] : All.Members)
-    if (Each.Within == Origin.Within && !Whole.Into->joins(Each.Nodes, Origin.Nodes))
-      return cudaErrorStreamCaptureUnjoined;
-  return cudaSuccess;
+    if (Each.Within == Origin.Within)
+      merge(Ends, Each.Nodes);
+  return Whole.Into->joins(Ends, Origin.Nodes) ? cudaSuccess : cudaErrorStreamCaptureUnjoined;
 }
 
 } // namespace
@@ -175,7 +183,7 @@ cudaError_t describeCapture(const Stream &Target, CaptureInfo &Result) {
   }
   Own->ShownNodes.clear();
   Own->ShownData.clear();
-  for (const Dependency &Each : Own->Nodes) {
+  for (const Dependency &Each : Own->frontier()) {
     Own->ShownNodes.push_back(Each.Node);
     Own->ShownData.push_back(Each.Data);
   }
@@ -199,7 +207,7 @@ bool isCaptured(const Stream &Target) { return CaptureCount != 0 && Captures().f
 std::optional<cudaError_t> capture(const Stream &Target, const OperationRef &Work) {
   return whileCaptured(Target, [&](Member &Own) {
     cudaGraphNode_t Node = nullptr;
-    if (const cudaError_t Error = Own.Within->Into->add(Work, Own.Nodes, Node))
+    if (const cudaError_t Error = Own.Within->Into->add(Work, Target, Own.frontier(), Node))
       return Own.Within->invalidate(Error);
     Own.Nodes = {{Node}};
     return cudaSuccess;
@@ -207,8 +215,8 @@ std::optional<cudaError_t> capture(const Stream &Target, const OperationRef &Wor
 }
 
 std::optional<cudaError_t> markCapturePoint(const Stream &Target, CapturePoint &Result) {
-  return whileCaptured(Target, [&](const Member &Own) {
-    Result = {Own.Within, Own.Nodes};
+  return whileCaptured(Target, [&](Member &Own) {
+    Result = {Own.Within, Own.frontier()};
     return cudaSuccess;
   });
 }
@@ -266,6 +274,11 @@ cudaError_t refuseIfUnsafeForCapture() {
            threadsCaptureMode() == cudaStreamCaptureModeGlobal;
   };
   return Captures().invalidateIf(Forbids) ? cudaErrorStreamCaptureUnsupported : cudaSuccess;
+}
+
+cudaError_t refuseIfCapturedOrUnsafe(const Stream &Target) {
+  const cudaError_t Error = refuseIfCaptured(Target);
+  return Error != cudaSuccess ? Error : refuseIfUnsafeForCapture();
 }
 
 cudaStreamCaptureMode &threadsCaptureMode() {

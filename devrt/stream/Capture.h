@@ -17,6 +17,10 @@ struct Dependency {
   cudaGraphNode_t Node;
   cudaGraphEdgeData Data{};
 };
+constexpr cudaGraphEdgeData ProgrammaticEdge{
+    cudaGraphKernelNodePortProgrammatic, 0, cudaGraphDependencyTypeProgrammatic, {}};
+constexpr cudaGraphEdgeData LaunchCompletionEdge{
+    cudaGraphKernelNodePortLaunchCompletion, 0, cudaGraphDependencyTypeDefault, {}};
 using Frontier = std::vector<Dependency>;
 
 /// The graph, as a capture sees it.
@@ -24,7 +28,8 @@ class Recorder {
 public:
   virtual ~Recorder() = default;
   virtual cudaGraph_t graph() const = 0;
-  virtual cudaError_t add(OperationRef Work, const Frontier &After, cudaGraphNode_t &Node) = 0;
+  virtual cudaError_t add(OperationRef Work, const Stream &Source, const Frontier &After,
+                          cudaGraphNode_t &Node) = 0;
   /// Whether each node of Earlier is one of Later, or leads to one.
   virtual bool joins(const Frontier &Earlier, const Frontier &Later) const = 0;
   /// Hands the graph to the program, at the end of a valid capture.
@@ -70,6 +75,7 @@ cudaError_t refuseIfDeviceIsCaptured();
 cudaError_t refuseCapturedEvent(const CapturePoint &Recorded);
 /// For a call such as cudaMalloc, which takes effect now and not when the graph is launched.
 cudaError_t refuseIfUnsafeForCapture();
+cudaError_t refuseIfCapturedOrUnsafe(const Stream &Target);
 
 /// Which captures forbid the calling thread's unsafe calls.
 cudaStreamCaptureMode &threadsCaptureMode();

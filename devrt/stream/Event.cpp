@@ -6,20 +6,58 @@
 
 namespace waste::stream {
 
+void Event::Tickets::add(uint64_t Ticket) {
+  const std::lock_guard Guard(Lock);
+  Queued.push_back(Ticket);
+}
+
+uint64_t Event::Tickets::take() {
+  const std::lock_guard Guard(Lock);
+  const uint64_t Oldest = Queued.front();
+  Queued.pop_front();
+  return Oldest;
+}
+
+void Event::Record::onQueued(const Milestone &Done) {
+  const uint64_t Ticket = Marker->Shared ? Marker->Shared->begin() : 0;
+  if (Marker->Shared)
+    Own.add(Ticket);
+  Marker->setLatest({Done, When, {}, Ticket});
+}
+
 Operation::Result Event::Record::run() {
   *When = std::chrono::steady_clock::now();
+  if (Marker->Shared)
+    Marker->Shared->end(Own.take());
   return {};
 }
 
 void Event::Wait::addPrerequisites(std::vector<Milestone> &After) const {
-  if (std::optional<Milestone> Done = Marker->latest().Done)
-    After.push_back(std::move(*Done));
+  State Last = Marker->latest();
+  if (Marker->Shared)
+    Awaited.add(Last.Ticket);
+  if (Last.Done)
+    After.push_back(std::move(*Last.Done));
 }
 
-Event::Event(unsigned Flags) : Flags(Flags), Device(device::current()) {}
+Operation::Result Event::Wait::run() {
+  if (Marker->Shared)
+    Marker->Shared->waitFor(Awaited.take());
+  return {};
+}
+
+void Event::Wait::skip(cudaError_t /*Fault*/) {
+  if (Marker->Shared)
+    Awaited.take();
+}
+
+Event::Event(unsigned Flags, std::optional<SharedRecords> Shared)
+    : Flags(Flags), Device(device::current()), Shared(std::move(Shared)) {}
 
 Event::State Event::latest() const {
   const std::lock_guard Guard(Lock);
+  if (const uint64_t Ticket = Shared ? Shared->latest() : 0; Ticket != Latest.Ticket)
+    return {{}, {}, {}, Ticket};
   return Latest;
 }
 
@@ -28,20 +66,23 @@ void Event::setLatest(State New) {
   Latest = std::move(New);
 }
 
-cudaError_t Event::record(const StreamRef &Target, bool IsExternal) {
+cudaError_t Event::record(const StreamRef &Target, bool IsExternal, cudaGraphEdgeData Edges) {
   if (Target->Device != Device)
     return cudaErrorInvalidResourceHandle;
   if (IsExternal && !isCaptured(*Target))
     return cudaErrorIllegalState;
+  if (Shared && !IsExternal && isCaptured(*Target))
+    return cudaErrorStreamCaptureUnsupported;
   if (CapturePoint Here; !IsExternal)
     if (const std::optional<cudaError_t> Error = markCapturePoint(*Target, Here)) {
+      if (Edges.from_port != 0)
+        for (Dependency &Each : Here.Nodes)
+          Each.Data = Edges;
       if (*Error == cudaSuccess)
         setLatest({{}, {}, std::move(Here)});
       return *Error;
     }
-  // Other processes take a record for complete; see api/Interprocess.cpp.
-  const bool IsShared = (Flags & cudaEventInterprocess) != 0 && !IsExternal;
-  return (IsShared ? submitAndWait : submit)(Target, std::make_shared<Record>(shared_from_this()));
+  return submit(Target, std::make_shared<Record>(shared_from_this()));
 }
 
 cudaError_t Event::holdBack(const StreamRef &Target, bool IsExternal) {
@@ -49,7 +90,7 @@ cudaError_t Event::holdBack(const StreamRef &Target, bool IsExternal) {
     return cudaErrorIllegalState;
   if (!IsExternal) {
     const State Last = latest();
-    if (!Last.Done && !Last.Captured)
+    if (!Last.Done && !Last.Captured && Last.Ticket == 0)
       return cudaSuccess;
     if (const auto Error = waitInCapture(Target, Last.Captured ? &*Last.Captured : nullptr))
       return *Error;
@@ -63,7 +104,9 @@ cudaError_t Event::query() const {
     return refuseCapturedEvent(*Last.Captured);
   if (const cudaError_t Error = refuseIfUnsafeForCapture())
     return Error;
-  return Last.Done ? Scheduler::get().query(*Last.Done) : cudaSuccess;
+  if (Last.Done)
+    return Scheduler::get().query(*Last.Done);
+  return !Shared || Shared->hasEnded(Last.Ticket) ? cudaSuccess : cudaErrorNotReady;
 }
 
 cudaError_t Event::wait() const {
@@ -72,7 +115,11 @@ cudaError_t Event::wait() const {
     return refuseCapturedEvent(*Last.Captured);
   if (const cudaError_t Error = refuseIfUnsafeForCapture())
     return Error;
-  return Last.Done ? Scheduler::get().wait(*Last.Done) : cudaSuccess;
+  if (Last.Done)
+    return Scheduler::get().wait(*Last.Done);
+  if (Shared)
+    Shared->waitFor(Last.Ticket);
+  return cudaSuccess;
 }
 
 cudaError_t Event::millisecondsSince(const Event &Start, float &Result) const {

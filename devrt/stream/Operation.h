@@ -1,10 +1,12 @@
 // One piece of work for a stream.
 #pragma once
 
+#include "devrt/exec/Pace.h"
 #include "devrt/options/Options.h"
 #include "devrt/report/CallSite.h"
 #include "headers/driver_types.h"
 
+#include <atomic>
 #include <cstdint>
 #include <memory>
 #include <span>
@@ -36,7 +38,7 @@ public:
   enum class Nature : uint8_t {
     Instant,      ///< So cheap that it runs at once if nothing is ahead of it.
     Finite,       ///< Ends whatever other streams do.
-    MaySpin,      ///< A kernel that may wait for another stream's work.
+    MaySpin,      ///< May wait for another stream's work, or for the host.
     HostFunction, ///< The user's code, which may block.
   };
 
@@ -58,6 +60,8 @@ public:
 
   /// For reports, such as "kernel 'blur'" or "a copy".
   virtual std::string name() const { return "an operation"; }
+  /// Where the program asked for it, as far as that is known.
+  virtual report::Location place() const { return Caller.locate(); }
   /// Adds the pinned and managed memory that it is sure to access.
   virtual void describeAccesses(Footprint & /*Into*/) const {}
   /// A kernel's arguments, which may point to more such memory.
@@ -68,6 +72,11 @@ public:
 };
 
 using OperationRef = std::shared_ptr<Operation>;
+
+/// Where the operation that the calling thread is running shows its pace. Null if there is none.
+std::atomic<exec::Pace> *paceOfRunning();
+/// Likewise, what is set if its device fails meanwhile. It must then wait for nothing more.
+const std::atomic<bool> *callOffOfRunning();
 
 /// Does nothing; what matters is what it waits for.
 class Barrier : public Operation {

@@ -1,11 +1,13 @@
 #include "devrt/stream/Order.h"
 
+#include "devrt/options/Devices.h"
 #include "devrt/stream/HostWatch.h"
 
 #include <algorithm>
-#include <deque>
 #include <map>
 #include <mutex>
+#include <ranges>
+#include <set>
 #include <utility>
 
 namespace waste::stream {
@@ -18,103 +20,111 @@ uint64_t tick() {
 /// The steps that the host does not know to have ended. Holds their lock while it lives.
 class Timelines {
 public:
-  Timelines() : Guard(state().Lock), Lines(state().Lines) { learnFromPolling(); }
+  Timelines() : Guard(state().Lock), Devices(state().Devices) { learnFromPolling(); }
 
-  void append(const StepRef &Step, const Stream &Target, std::span<const Milestone> After,
-              uint64_t Lane) {
-    Step->Timeline = Lane != 0 ? Lane : Target.Id;
-    Step->QueuedAt = tick();
-    if (Lane != 0)
-      check::Step::MayBeUnordered = true;
-    std::map<uint64_t, uint64_t> Clock{{Step->Timeline, Step->QueuedAt}};
+  void append(const StepRef &Step, const Stream &Target, std::span<const Milestone> After) {
+    Step->Device = Target.Device;
+    Step->Past = Clock({Target.Id, tick()});
+    Step->Predecessors = lastStepsFor(Target);
     for (const Milestone &Earlier : After)
-      if (Earlier.Step)
-        join(Clock, *Earlier.Step);
-    if (Lane == 0)
-      for (const StepRef &Earlier : lastStepsFor(Target))
-        join(Clock, *Earlier);
-    Step->Clock.assign(Clock.begin(), Clock.end());
+      if (Earlier.Step && !Earlier.Step->isKnown())
+        Step->Predecessors.push_back(Earlier.Step);
+    for (const StepRef &Earlier : Step->Predecessors)
+      Step->Past.join(Earlier->Past);
 
-    Line &Own = Lines[Step->Timeline];
-    Own.Ordering = Lane != 0 ? Stream::Mode::NonBlocking : Target.Ordering;
-    Own.Device = Target.Device;
-    Own.Steps.push_back(Step);
+    Lines &Own = Devices[Target.Device];
+    Own.Last[Target.Id] = Step;
+    if (Target.Ordering == Stream::Mode::Legacy) {
+      Own.Legacy = Target.Id;
+      Own.Unjoined.clear();
+    } else if (Target.Ordering == Stream::Mode::Blocking) {
+      Own.Unjoined.insert(Target.Id);
+    }
   }
 
+  void begin(OrderedStep &Step) const {
+    Step.BegunAt = tick();
+    for (const StepRef &Earlier : Step.Predecessors)
+      Step.SawFlagAt = std::max<uint64_t>(Step.SawFlagAt, Earlier->SawFlagAt);
+  }
+
+  /// Target's own comes first.
   std::vector<StepRef> lastStepsFor(const Stream &Target) const {
-    return lastStepsWhere([&](uint64_t Id, const Line &Each) {
-      return Id == Target.Id || Target.follows(Each.Ordering, Each.Device);
-    });
+    const Lines &Own = Devices[Target.Device];
+    std::vector<StepRef> Steps;
+    const auto Add = [&](uint64_t Timeline) {
+      if (const auto Found = Own.Last.find(Timeline); Found != Own.Last.end())
+        Steps.push_back(Found->second);
+    };
+    Add(Target.Id);
+    if (Target.Ordering == Stream::Mode::Legacy)
+      std::ranges::for_each(Own.Unjoined, Add);
+    else if (Target.Ordering == Stream::Mode::Blocking)
+      Add(Own.Legacy);
+    return Steps;
   }
 
   std::vector<StepRef> lastStepsOfDevice(int Device) const {
-    return lastStepsWhere([&](uint64_t, const Line &Each) { return Each.Device == Device; });
+    const auto Steps = std::views::values(Devices[Device].Last);
+    return {Steps.begin(), Steps.end()};
   }
 
-  void learn(const OrderedStep &Last, uint64_t When) {
+  void learn(const StepRef &Last, uint64_t When) {
     std::vector<StepRef> Ended;
-    for (const auto &[Id, Latest] : Last.Clock) {
-      const auto Found = Lines.find(Id);
-      if (Found == Lines.end())
+    for (std::vector<StepRef> Unvisited{Last}; !Unvisited.empty();) {
+      StepRef Step = std::move(Unvisited.back());
+      Unvisited.pop_back();
+      if (Step->isKnown())
         continue;
-      std::deque<StepRef> &Steps = Found->second.Steps;
-      for (; !Steps.empty() && Steps.front()->QueuedAt <= Latest; Steps.pop_front()) {
-        Steps.front()->KnownAt = std::max(When, Steps.front()->QueuedAt);
-        Ended.push_back(std::move(Steps.front()));
+      Step->KnownAt = std::max(When, Step->queuedAt());
+      std::ranges::move(std::exchange(Step->Predecessors, {}), std::back_inserter(Unvisited));
+      Lines &Own = Devices[Step->Device];
+      if (const auto Found = Own.Last.find(Step->Past.own().Timeline);
+          Found != Own.Last.end() && Found->second == Step) {
+        Own.Unjoined.erase(Found->first);
+        Own.Last.erase(Found);
       }
-      if (Steps.empty())
-        Lines.erase(Found);
+      Ended.push_back(std::move(Step));
     }
     stopWatching(Ended, When);
   }
 
 private:
-  struct Line {
-    Stream::Mode Ordering;
-    int Device;
-    std::deque<StepRef> Steps; ///< Never empty.
+  /// The timelines of one device.
+  struct Lines {
+    std::map<uint64_t, StepRef> Last;
+    uint64_t Legacy = 0;
+    /// The blocking streams whose last step is newer than the legacy stream's.
+    std::set<uint64_t> Unjoined;
   };
   struct State {
     std::mutex Lock;
-    std::map<uint64_t, Line> Lines;
+    std::vector<Lines> Devices = std::vector<Lines>(device::count());
   };
   static State &state() {
     static State &TheState = *new State;
     return TheState;
   }
 
-  template <class Predicate> std::vector<StepRef> lastStepsWhere(Predicate Wanted) const {
-    std::vector<StepRef> Last;
-    for (const auto &[Id, Each] : Lines)
-      if (Wanted(Id, Each))
-        Last.push_back(Each.Steps.back());
-    return Last;
-  }
-
-  void join(std::map<uint64_t, uint64_t> &Clock, const OrderedStep &Earlier) const {
-    for (const auto &[Id, Latest] : Earlier.Clock)
-      if (const auto Found = Lines.find(Id);
-          Found != Lines.end() && Found->second.Steps.front()->QueuedAt <= Latest)
-        Clock[Id] = std::max(Clock[Id], Latest);
-  }
-
   void learnFromPolling() {
     for (const PolledStep &Each : findPolledSteps())
-      learn(*Each.Step, Each.Since);
+      learn(Each.Step, Each.Since);
   }
 
   std::lock_guard<std::mutex> Guard;
-  std::map<uint64_t, Line> &Lines;
+  std::vector<Lines> &Devices;
 };
+
+static StepRef runningStep() {
+  return std::const_pointer_cast<OrderedStep>(
+      std::static_pointer_cast<const OrderedStep>(check::Step::running()));
+}
 
 bool OrderedStep::precedes(const check::Step &Later) const {
   const OrderedStep &First = whole();
   const OrderedStep &Second = static_cast<const OrderedStep &>(Later).whole();
-  if (First.KnownAt < Second.QueuedAt)
-    return true;
-  const auto Entry = std::ranges::lower_bound(Second.Clock, std::pair(First.Timeline, uint64_t{0}));
-  return Entry != Second.Clock.end() && Entry->first == First.Timeline &&
-         Entry->second >= First.QueuedAt;
+  return First.KnownAt < Second.queuedAt() || First.BegunAt < Second.SawFlagAt ||
+         Second.Past.knows(First.Past.own());
 }
 
 void OrderedStep::noteHostMemory(uint64_t Address, uint64_t Size, bool IsWrite,
@@ -125,24 +135,22 @@ void OrderedStep::noteHostMemory(uint64_t Address, uint64_t Size, bool IsWrite,
 
 void OrderedStep::noteSignalToHost() const {
   if (!whole().Signals && !whole().Signals.exchange(true))
-    Timelines().learn(whole(), tick());
+    Timelines().learn(wholeOf(runningStep()), tick());
 }
 
 StepRef OrderedStep::queue(const Operation &Work, const Stream &Target,
-                           std::span<const Milestone> After, uint64_t Lane) {
+                           std::span<const Milestone> After) {
   auto Step = std::make_shared<OrderedStep>(Work);
-  Step->StreamName = Lane != 0 ? "a graph in " + Target.Name : Target.Name;
+  Step->StreamName = Target.Name;
   Timelines All;
-  All.append(Step, Target, After, Lane);
+  All.append(Step, Target, After);
   watchFor(Step, Work);
   return Step;
 }
 
 StepRef OrderedStep::partOfRunning(const Operation &Work) {
-  if (!running())
-    return nullptr;
   auto Part = std::make_shared<OrderedStep>(Work);
-  Part->Whole = std::static_pointer_cast<const OrderedStep>(running());
+  Part->Whole = wholeOf(runningStep());
   Part->StreamName = Part->Whole->StreamName;
   return Part;
 }
@@ -150,6 +158,7 @@ StepRef OrderedStep::partOfRunning(const Operation &Work) {
 Operation::Result OrderedStep::run(Operation &Work, const StepRef &Step) {
   if (!Step)
     return Work.run();
+  Timelines().begin(*Step);
   // A host function can tell the rest of the host how far the stream has come.
   if (Work.Kind == Operation::Nature::HostFunction)
     learnEnded({&Step, 1});
@@ -158,7 +167,7 @@ Operation::Result OrderedStep::run(Operation &Work, const StepRef &Step) {
   running() = std::move(Outer);
   Step->HasRun = true;
   if (Step->Accessed.hasKernelAccesses()) {
-    if (const Timelines All; Step->KnownAt == UINT64_MAX)
+    if (const Timelines All; !Step->isKnown())
       watchWhatRan(Step);
     else
       Step->Accessed.clear();
@@ -171,14 +180,19 @@ std::vector<StepRef> lastStepsFor(const Stream &Target) { return Timelines().las
 std::vector<StepRef> lastStepsOfDevice(int Device) { return Timelines().lastStepsOfDevice(Device); }
 
 void announceProgress() {
-  if (const auto &Step = check::Step::running())
-    Timelines().learn(static_cast<const OrderedStep &>(*Step), 0);
+  if (const StepRef Step = runningStep())
+    Timelines().learn(OrderedStep::wholeOf(Step), 0);
+}
+
+void noteFlagSeen() {
+  if (const StepRef Step = runningStep())
+    OrderedStep::wholeOf(Step)->SawFlagAt = tick();
 }
 
 void learnEnded(std::span<const StepRef> Steps) {
   Timelines All;
   for (const StepRef &Step : Steps)
-    All.learn(*Step, tick());
+    All.learn(OrderedStep::wholeOf(Step), tick());
 }
 
 } // namespace waste::stream

@@ -1,12 +1,14 @@
 // Which operations the program has put in order, for the checks.
 //
-// One step precedes another for either of two reasons:
+// One step precedes another for any of three reasons:
 //
 // - A chain of streams, events and graph edges leads from it to the other. Each step has a vector
 //   clock, which holds the latest step of each timeline that precedes it. A timeline is a stream,
-//   or a chain of nodes in a graph.
+//   perhaps one of those that a graph runs its branches on.
 // - The host knew that it had ended before it queued the other. The host learns so by waiting, by a
 //   query that succeeds, by running a host function, or from a flag in pinned or managed memory.
+// - The other comes after a wait for a value, and it had begun when that wait ended. Who raised
+//   the flag cannot be seen, so anything that might have counts.
 //
 // How the host's threads synchronize cannot be seen from here, so what one knows, all know. That
 // also keeps clocks short: they leave out the steps that the host knows to have ended.
@@ -15,6 +17,7 @@
 #pragma once
 
 #include "devrt/check/Step.h"
+#include "devrt/stream/Clock.h"
 #include "devrt/stream/Footprint.h"
 #include "devrt/stream/Stream.h"
 
@@ -35,18 +38,18 @@ public:
                       const abi::EventSite &Site) const override;
   void noteSignalToHost() const override;
 
-  /// Orders Work after Target's earlier work and After. In a graph, Lane is the timeline of Work's
-  /// chain, and Target's earlier work counts only if After has it.
+  /// Orders Work after Target's earlier work and After.
   static StepRef queue(const Operation &Work, const Stream &Target,
-                       std::span<const Milestone> After, uint64_t Lane = 0);
+                       std::span<const Milestone> After);
   /// A part of the running step, such as a kernel in the body of a conditional node. The parts of a
   /// step precede each other.
   static StepRef partOfRunning(const Operation &Work);
+  static const StepRef &wholeOf(const StepRef &Step) { return Step->Whole ? Step->Whole : Step; }
 
   /// Runs Work as Step, which may be null.
   static Operation::Result run(Operation &Work, const StepRef &Step);
 
-  uint64_t queuedAt() const { return QueuedAt; }
+  uint64_t queuedAt() const { return Past.own().Time; }
   bool hasRun() const { return HasRun; }
   Footprint &footprint() const { return Whole ? Whole->footprint() : Accessed; }
   /// Whether it may be talking to the host, whose accesses are then no fault.
@@ -54,15 +57,19 @@ public:
 
 private:
   friend class Timelines;
+  friend void noteFlagSeen();
 
-  const OrderedStep &whole() const { return Whole ? Whole->whole() : *this; }
+  const OrderedStep &whole() const { return Whole ? *Whole : *this; }
+  bool isKnown() const { return KnownAt != UINT64_MAX; }
 
   const report::CallSite Caller;
-  std::shared_ptr<const OrderedStep> Whole;
-  uint64_t Timeline = 0, QueuedAt = 0;
-  /// Pairs of a timeline and a time of queueing, sorted.
-  std::vector<std::pair<uint64_t, uint64_t>> Clock;
+  StepRef Whole;
+  int Device = 0;
+  Clock Past;
+  std::vector<StepRef> Predecessors; ///< Until the host knows that it has ended.
   std::atomic<uint64_t> KnownAt = UINT64_MAX;
+  std::atomic<uint64_t> BegunAt = UINT64_MAX;
+  std::atomic<uint64_t> SawFlagAt = 0; ///< It, or a step that precedes it.
   std::atomic<bool> HasRun = false;
   mutable std::atomic<bool> Signals = false;
   mutable Footprint Accessed;
@@ -75,6 +82,8 @@ std::vector<StepRef> lastStepsOfDevice(int Device);
 /// For an operation that raises a flag for other streams. What is queued after it is taken to wait
 /// for the flag.
 void announceProgress();
+/// For an operation that has waited for such a flag.
+void noteFlagSeen();
 
 /// The host now knows that these steps have ended, and so have all that precede them.
 void learnEnded(std::span<const StepRef> Steps);

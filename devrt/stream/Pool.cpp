@@ -231,16 +231,10 @@ bool freeToPool(const void *Pointer) {
   if (!Old || Old->Range.Begin != memory::addressOf(Pointer) ||
       (!poolOf(Pointer) && Old->From != Origin::Imported))
     return false;
-  Release(*Old).run();
+  if (const std::lock_guard Guard(books().Lock); books().BeingFreed.contains(Old->Range.Begin))
+    return false;
+  Scheduler::get().afterQueuedWork(std::make_shared<Release>(*Old));
   return true;
-}
-
-void forgetPoolAllocations(int Device) {
-  const std::lock_guard Guard(books().Lock);
-  std::erase_if(books().Owners, [&](const auto &Entry) {
-    const std::optional<memory::Allocation> Known = memory::findAllocation(Entry.first);
-    return !Known || Known->Device == Device;
-  });
 }
 
 } // namespace waste::stream

@@ -56,9 +56,8 @@ std::shared_ptr<Pool> poolOf(const void *Pointer);
 
 /// Frees memory from a pool or from cudaMalloc, once Target has come this far.
 cudaError_t freeInOrder(void *Pointer, const StreamRef &Target);
-/// For an idle device. False if Pointer is not from a pool.
+/// Frees it once the work that is queued has ended, and does not wait. False if Pointer is not from
+/// a pool.
 bool freeToPool(const void *Pointer);
-/// For a reset, which releases their memory by itself.
-void forgetPoolAllocations(int Device);
 
 } // namespace waste::stream

@@ -8,13 +8,11 @@
 #include "devrt/stream/Order.h"
 
 #include <algorithm>
+#include <queue>
 #include <thread>
 #include <utility>
 
 namespace waste::stream {
-
-/// As on a GPU, a host that runs too far ahead is held up.
-constexpr size_t LongestQueue = size_t{1} << 14;
 
 static Operation::Result runAndRecord(Operation &Work, const StepRef &Step, const Stream &Source) {
   if (!profile::keepsTimeline() || Work.Kind == Operation::Nature::Instant)
@@ -28,16 +26,37 @@ static Operation::Result runAndRecord(Operation &Work, const StepRef &Step, cons
   return Outcome;
 }
 
+static std::vector<Milestone> milestonesOf(const LaneWork &Next, std::span<const Milestone> Done) {
+  std::vector<Milestone> After;
+  After.reserve(Next.After.size());
+  for (const size_t Earlier : Next.After)
+    After.push_back(Done[Earlier]);
+  return After;
+}
+
+constinit thread_local Scheduler::Running *Scheduler::Innermost = nullptr;
+
+std::atomic<exec::Pace> *paceOfRunning() {
+  return Scheduler::Innermost ? &Scheduler::Innermost->Pace : nullptr;
+}
+
+const std::atomic<bool> *callOffOfRunning() {
+  return Scheduler::Innermost ? &Scheduler::Innermost->IsCalledOff : nullptr;
+}
+
 Scheduler &Scheduler::get() {
   static Scheduler &TheScheduler = *new Scheduler;
   return TheScheduler;
 }
 
-Scheduler::Scheduler() : DeviceErrors(device::count()) {}
+Scheduler::Scheduler() : Devices(device::count()) {}
 
-cudaError_t Scheduler::fault() const { return DeviceErrors[device::current()].Sticky; }
+cudaError_t Scheduler::fault() const { return Devices[device::current()].Sticky; }
 
-void Scheduler::clearFault() { DeviceErrors[device::current()].Sticky = cudaSuccess; }
+void Scheduler::clearFault() {
+  if (Exit != ExitState::Abandoned)
+    Devices[device::current()].Sticky = cudaSuccess;
+}
 
 Milestone Scheduler::endOf(const StreamRef &Target) {
   return {Target, Target->Completed + Target->Queue.size()};
@@ -45,100 +64,161 @@ Milestone Scheduler::endOf(const StreamRef &Target) {
 
 bool Scheduler::isReached(const Milestone &Goal) { return Goal.Owner->Completed >= Goal.Count; }
 
-Stream *Scheduler::blockerOf(const Stream &Waiting) {
-  const std::vector<Milestone> &After = Waiting.Queue.front().After;
-  const auto Unmet = std::ranges::find_if_not(After, isReached);
-  return Unmet == After.end() ? nullptr : Unmet->Owner.get();
-}
+int Scheduler::levelOf(const Stream &Target) { return Target.Priority - Stream::GreatestPriority; }
 
-bool Scheduler::isReady(const Stream &Candidate) {
-  return !Candidate.IsRunning && !blockerOf(Candidate);
-}
-
-bool Scheduler::goesFirst(const Stream &Candidate, const Stream *Rival) {
-  return !Rival || std::pair(Candidate.Priority.load(), Candidate.Queue.front().Serial) <
-                       std::pair(Rival->Priority.load(), Rival->Queue.front().Serial);
+void Scheduler::remove(std::vector<StreamRef> &List, Stream &Old, size_t Stream::*Place) {
+  const size_t Index = Old.*Place;
+  (*List.back()).*Place = Index;
+  Old.*Place = SIZE_MAX;
+  std::swap(List[Index], List.back());
+  List.pop_back();
 }
 
 void Scheduler::addImplicitGoals(const Stream &Target, std::vector<Milestone> &Goals) const {
-  for (const StreamRef &Other : Busy)
-    if (Target.follows(*Other))
+  const DeviceState &Device = Devices[Target.Device];
+  if (Target.Ordering == Stream::Mode::Legacy)
+    for (const StreamRef &Other : Device.Unjoined)
       Goals.push_back(endOf(Other));
+  else if (Device.Legacy && Target.follows(*Device.Legacy) && !Device.Legacy->Queue.empty())
+    Goals.push_back(endOf(Device.Legacy));
+}
+
+void Scheduler::noteImplicitOrder(const StreamRef &Target) {
+  DeviceState &Device = Devices[Target->Device];
+  if (Target->Ordering == Stream::Mode::Legacy) {
+    if (!Device.Legacy)
+      Device.Legacy = Target;
+    for (const StreamRef &Joined : Device.Unjoined)
+      Joined->PlaceAmongUnjoined = SIZE_MAX;
+    Device.Unjoined.clear();
+  } else if (Target->Ordering == Stream::Mode::Blocking && Target->PlaceAmongUnjoined == SIZE_MAX) {
+    Target->PlaceAmongUnjoined = Device.Unjoined.size();
+    Device.Unjoined.push_back(Target);
+  }
 }
 
 Milestone Scheduler::push(const StreamRef &Target, OperationRef Work, std::vector<Milestone> After,
-                          uint64_t Lane) {
+                          bool IsPart) {
+  if (EnqueuedCount == 0)
+    prepareForExit();
   Work->addPrerequisites(After);
-  StepRef Step = isOrderChecked() ? OrderedStep::queue(*Work, *Target, After, Lane) : nullptr;
+  StepRef Step;
+  if (isOrderChecked())
+    Step = IsPart ? OrderedStep::partOfRunning(*Work) : OrderedStep::queue(*Work, *Target, After);
   addImplicitGoals(*Target, After);
-  if (Target->Queue.empty())
-    Busy.push_back(Target);
+  noteImplicitOrder(Target);
   Milestone Done{Target, Target->Completed + Target->Queue.size() + 1, Step};
   Work->onQueued(Done);
   Target->Queue.push_back({std::move(Work), std::move(After), ++EnqueuedCount, std::move(Step)});
+  if (Target->Queue.size() == 1) {
+    std::vector<StreamRef> &Busy = Devices[Target->Device].Busy;
+    Target->PlaceAmongBusy = Busy.size();
+    Busy.push_back(Target);
+    examineFront(*Target);
+  }
   return Done;
 }
 
+void Scheduler::examineFront(Stream &Source) {
+  const Stream::Entry &Front = Source.Queue.front();
+  for (; Source.Met < Front.After.size(); ++Source.Met)
+    if (const Milestone &Next = Front.After[Source.Met]; !isReached(Next)) {
+      Next.Owner->Followers.emplace(Next.Count, &Source);
+      return;
+    }
+  Source.ReadyLevel = levelOf(Source);
+  Ready[Source.ReadyLevel].emplace(Front.Serial, &Source);
+}
+
+/// Source may be gone afterwards.
+void Scheduler::popFront(Stream &Source) {
+  ++Source.Completed;
+  Source.Met = 0;
+  Source.Queue.pop_front();
+  while (!Source.Followers.empty() && Source.Followers.begin()->first <= Source.Completed)
+    examineFront(*Source.Followers.extract(Source.Followers.begin()).mapped());
+  if (!Source.Queue.empty())
+    return examineFront(Source);
+  DeviceState &Device = Devices[Source.Device];
+  if (Source.PlaceAmongUnjoined != SIZE_MAX)
+    remove(Device.Unjoined, Source, &Stream::PlaceAmongUnjoined);
+  remove(Device.Busy, Source, &Stream::PlaceAmongBusy);
+}
+
 void Scheduler::runFront(Guard &Held, Stream &Source) {
-  Stream::Entry &Front = Source.Queue.front();
-  if (Exit == ExitState::Finishing && Front.Work->Kind == Operation::Nature::HostFunction)
-    Exit = ExitState::Discarding;
-  const bool IsDiscarded = Exit == ExitState::Discarding || Exit == ExitState::Abandoned;
-  Source.IsRunning = true;
-  ++RunningCount;
+  const Stream::Entry &Front = Source.Queue.front();
+  Ready[std::exchange(Source.ReadyLevel, -1)].erase(Front.Serial);
+  Running Own{*Front.Work, Source.Device, Innermost};
+  Innermost = &Own;
+  Runs.push_back(&Own);
   ++StartedCount;
   alertWatchdog();
 
-  Errors &Device = DeviceErrors[Source.Device];
+  DeviceState &Device = Devices[Source.Device];
   Operation::Result Outcome;
-  if (!IsDiscarded) {
-    Held.unlock();
-    if (const cudaError_t Error = Device.Sticky; Error == cudaSuccess)
-      Outcome = runAndRecord(*Front.Work, Front.Step, Source);
-    else
-      Front.Work->skip(Error);
-    Held.lock();
-  }
+  Held.unlock();
+  const cudaError_t Fault = Device.Sticky;
+  if (const device::Scope OnItsDevice(Source.Device); Fault == cudaSuccess)
+    Outcome = runAndRecord(*Front.Work, Front.Step, Source);
+  else if (Exit != ExitState::Abandoned)
+    Front.Work->skip(Fault);
+  Held.lock();
 
-  if (Outcome.IsSticky && Device.Sticky == cudaSuccess)
+  if (Outcome.IsSticky && Device.Sticky == cudaSuccess) {
     Device.Sticky = Outcome.Error;
-  else if (!Outcome.IsSticky && Device.Pending == cudaSuccess)
+    for (Running *Other : Runs)
+      if (Other->Device == Source.Device)
+        Other->IsCalledOff = true;
+  } else if (!Outcome.IsSticky && Device.Pending == cudaSuccess) {
     Device.Pending = Outcome.Error;
-  --RunningCount;
-  Source.IsRunning = false;
-  ++Source.Completed;
-  Source.Queue.pop_front();
-  if (Source.Queue.empty())
-    Busy.erase(std::ranges::find(Busy, &Source, &StreamRef::get));
-  Progress.notify_all();
-}
-
-Stream *Scheduler::nextTowards(std::span<const Milestone> Goals) {
-  Stream *Best = nullptr;
-  for (const Milestone &Goal : Goals) {
-    if (isReached(Goal))
-      continue;
-    Stream *Needed = Goal.Owner.get();
-    while (Stream *Blocker = blockerOf(*Needed))
-      Needed = Blocker;
-    if (!Needed->IsRunning && goesFirst(*Needed, Best))
-      Best = Needed;
   }
-  return Best;
+  if (Source.FirstError == cudaSuccess)
+    Source.FirstError = Fault != cudaSuccess ? Fault : Outcome.Error;
+  std::erase(Runs, &Own);
+  Innermost = Own.Outer;
+  popFront(Source);
+  if (WaiterCount != 0)
+    Progress.notify_all();
 }
 
-void Scheduler::runUntil(Guard &Held, std::span<const Milestone> Goals) {
-  while (Exit != ExitState::Abandoned && !std::ranges::all_of(Goals, isReached)) {
-    if (Stream *Next = nextTowards(Goals)) {
-      runFront(Held, *Next);
-      continue;
+/// Where another thread runs what it needs, it waits, and leaves the rest to the watchdog.
+void Scheduler::runUntil(Guard &Held, const Milestone &Goal) {
+  std::vector<Milestone> Detours;
+  while (Exit != ExitState::Abandoned && !isReached(Goal)) {
+    while (!Detours.empty() && isReached(Detours.back()))
+      Detours.pop_back();
+    Stream &Needed = *(Detours.empty() ? Goal : Detours.back()).Owner;
+    if (Needed.ReadyLevel >= 0) {
+      runFront(Held, Needed);
+    } else if (const auto &After = Needed.Queue.front().After; Needed.Met < After.size()) {
+      Detours.push_back(After[Needed.Met]);
+    } else {
+      alertWatchdog();
+      ++WaiterCount;
+      Progress.wait(Held);
+      --WaiterCount;
     }
-    alertWatchdog();
-    ++WaiterCount;
-    Progress.wait(Held);
-    --WaiterCount;
   }
   alertWatchdog();
+}
+
+/// Takes the streams' operations by priority, and then in the order of their queueing.
+void Scheduler::runUntilAll(Guard &Held, std::span<const Milestone> Goals) {
+  if (Goals.size() == 1)
+    return runUntil(Held, Goals.front());
+  using Turn = std::tuple<int, uint64_t, uint64_t, const Milestone *>;
+  std::priority_queue<Turn, std::vector<Turn>, std::greater<>> Turns;
+  const auto AddTurn = [&](const Milestone &Goal) {
+    if (const Stream &Owner = *Goal.Owner; !isReached(Goal))
+      Turns.emplace(levelOf(Owner), Owner.Queue.front().Serial, Owner.Completed + 1, &Goal);
+  };
+  std::ranges::for_each(Goals, AddTurn);
+  while (!Turns.empty() && Exit != ExitState::Abandoned) {
+    const auto [Level, Serial, Count, Goal] = Turns.top();
+    Turns.pop();
+    runUntil(Held, {Goal->Owner, Count});
+    AddTurn(*Goal);
+  }
 }
 
 Scheduler::Awaited Scheduler::awaitedFor(const Milestone &Goal) {
@@ -158,18 +238,19 @@ Scheduler::Awaited Scheduler::awaitedFor(const StreamRef &Target) const {
 
 Scheduler::Awaited Scheduler::awaitedOn(int Device) const {
   Awaited Wanted{Device, {}};
-  for (const StreamRef &Each : Busy)
-    if (Each->Device == Device)
-      Wanted.Goals.push_back(endOf(Each));
+  for (const StreamRef &Each : Devices[Device].Busy)
+    Wanted.Goals.push_back(endOf(Each));
   if (isOrderChecked())
     Wanted.Steps = lastStepsOfDevice(Device);
   return Wanted;
 }
 
 cudaError_t Scheduler::finishWaiting(Guard &Held, const Awaited &Wanted) {
-  Errors &Device = DeviceErrors[Wanted.Device];
+  DeviceState &Device = Devices[Wanted.Device];
   const cudaError_t Pending = std::exchange(Device.Pending, cudaSuccess);
   Held.unlock();
+  if (Exit == ExitState::Abandoned)
+    return Device.Sticky;
   exec::flushPrintf();
   memory::verifyPadding();
   if (!Wanted.Steps.empty())
@@ -179,39 +260,87 @@ cudaError_t Scheduler::finishWaiting(Guard &Held, const Awaited &Wanted) {
 }
 
 cudaError_t Scheduler::waitFor(Guard &Held, const Awaited &Wanted) {
-  runUntil(Held, Wanted.Goals);
+  runUntilAll(Held, Wanted.Goals);
   return finishWaiting(Held, Wanted);
 }
 
-cudaError_t Scheduler::queryFor(Guard &Held, const Awaited &Wanted) {
-  if (std::ranges::all_of(Wanted.Goals, isReached))
-    return finishWaiting(Held, Wanted);
-  // A host that polls will not run the work itself, and must not keep a CPU from those who do.
-  if (RunningCount == 0)
+/// A host that polls will not run the work itself, and must not keep a CPU from those who do.
+cudaError_t Scheduler::notReady(Guard &Held) {
+  if (Runs.empty())
     requestExecutor();
   Held.unlock();
   std::this_thread::yield();
   return cudaErrorNotReady;
 }
 
+void Scheduler::holdUpIfLong(Guard &Held, const Milestone &Last) {
+  if (Last.Owner->Queue.size() > LongestQueue)
+    runUntil(Held, {Last.Owner, Last.Count - LongestQueue / 2});
+  alertWatchdog();
+}
+
 Milestone Scheduler::enqueue(const StreamRef &Target, OperationRef Work,
-                             std::vector<Milestone> After, uint64_t Lane) {
+                             std::vector<Milestone> After) {
   const bool IsInstant = Work->Kind == Operation::Nature::Instant;
   Guard Held(Lock);
-  Milestone Done = push(Target, std::move(Work), std::move(After), Lane);
-  if (IsInstant && Target->Queue.size() == 1 && isReady(*Target)) {
+  Milestone Done = push(Target, std::move(Work), std::move(After));
+  if (IsInstant && Target->Queue.size() == 1 && Target->ReadyLevel >= 0)
     runFront(Held, *Target);
-  } else if (Target->Queue.size() > LongestQueue) {
-    const Milestone HalfWay{Target, Done.Count - LongestQueue / 2};
-    runUntil(Held, {&HalfWay, 1});
-  }
-  alertWatchdog();
+  holdUpIfLong(Held, Done);
   return Done;
 }
 
 cudaError_t Scheduler::enqueueAndWait(const StreamRef &Target, OperationRef Work) {
   Guard Held(Lock);
-  return waitFor(Held, awaitedFor(push(Target, std::move(Work), {}, 0)));
+  return waitFor(Held, awaitedFor(push(Target, std::move(Work), {})));
+}
+
+Milestone Scheduler::enqueue(const StreamRef &Target, std::span<const LaneWork> List,
+                             std::span<const StreamRef> Lanes, std::vector<Milestone> After) {
+  std::vector<Milestone> Done;
+  Done.reserve(List.size());
+  Guard Held(Lock);
+  Done.push_back(push(Target, List.front().Work, std::move(After)));
+  for (const LaneWork &Next : List.subspan(1))
+    Done.push_back(push(&Next == &List.back() ? Target : Lanes[Next.Lane], Next.Work,
+                        milestonesOf(Next, Done)));
+  holdUpIfLong(Held, Done.back());
+  return Done.back();
+}
+
+cudaError_t Scheduler::runAsPart(std::span<const LaneWork> List, std::span<const StreamRef> Lanes) {
+  std::vector<Milestone> Done;
+  Done.reserve(List.size());
+  Guard Held(Lock);
+  for (const LaneWork &Next : List)
+    Done.push_back(push(Lanes[Next.Lane], Next.Work, milestonesOf(Next, Done), /*IsPart=*/true));
+  Innermost->HasPartsRunning = true;
+  runUntil(Held, Done.back());
+  Innermost->HasPartsRunning = false;
+  const auto Failed = std::ranges::find_if(Lanes, &Stream::FirstError);
+  return Failed != Lanes.end() ? (*Failed)->FirstError : fault();
+}
+
+void Scheduler::afterQueuedWork(OperationRef Work) {
+  Guard Held(Lock);
+  DeviceState &Device = Devices[device::current()];
+  if (Device.Busy.empty()) {
+    Held.unlock();
+    Work->run();
+    return;
+  }
+  if (!Device.Chores)
+    Device.Chores = std::make_shared<Stream>(Stream::Mode::NonBlocking, "the runtime's own stream");
+  std::vector<Milestone> After;
+  After.reserve(Device.Busy.size());
+  for (const StreamRef &Each : Device.Busy)
+    After.push_back(endOf(Each));
+  holdUpIfLong(Held, push(Device.Chores, std::move(Work), std::move(After)));
+}
+
+void Scheduler::holdUpUntil(const Milestone &Goal) {
+  Guard Held(Lock);
+  runUntil(Held, Goal);
 }
 
 cudaError_t Scheduler::wait(const Milestone &Goal) {
@@ -238,12 +367,16 @@ void Scheduler::waitForEveryDevice() {
 
 cudaError_t Scheduler::query(const Milestone &Goal) {
   Guard Held(Lock);
-  return queryFor(Held, awaitedFor(Goal));
+  return isReached(Goal) ? finishWaiting(Held, awaitedFor(Goal)) : notReady(Held);
 }
 
 cudaError_t Scheduler::query(const StreamRef &Target) {
   Guard Held(Lock);
-  return queryFor(Held, awaitedFor(Target));
+  std::vector<Milestone> Implicit;
+  if (Target->Queue.empty())
+    addImplicitGoals(*Target, Implicit);
+  return Target->Queue.empty() && Implicit.empty() ? finishWaiting(Held, awaitedFor(Target))
+                                                   : notReady(Held);
 }
 
 } // namespace waste::stream

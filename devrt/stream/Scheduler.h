@@ -4,34 +4,57 @@
 // only that, so a launch costs no thread switch and a missing synchronization shows as it does on a
 // GPU.
 //
-// Hosts that poll or sleep never synchronize, and running work may block on work of another stream.
+// Hosts that poll or sleep never synchronize, and running work may wait for work of another stream.
 // So a watchdog looks each millisecond at the oldest operation that is ready to run, and hands it
-// to an executor thread once it has waited too long: a tick if nothing runs or only host functions
-// do, and far longer beside a kernel, which it would slow down. The executor carries on until
-// another thread takes over. With no ready work the watchdog sleeps until it is woken.
+// to an executor thread once it has waited too long. Running work of any kind delays that only for
+// a bounded time, so all that is ready comes to run, side by side if it must. The executor carries
+// on until another thread takes over. With no ready work the watchdog sleeps until it is woken.
+//
+// The front entry of a busy stream is running, or in a ready list, or among the followers of the
+// stream that it waits for. So no step has to look at all the streams.
 #pragma once
 
 #include "devrt/stream/Stream.h"
 
+#include <array>
 #include <atomic>
+#include <chrono>
 #include <condition_variable>
 #include <mutex>
+#include <optional>
 #include <span>
 
 namespace waste::stream {
+
+/// One of a list of operations that are queued together, on streams that only the list uses.
+struct LaneWork {
+  OperationRef Work;
+  size_t Lane;
+  std::vector<size_t> After; ///< Earlier ones of the list, in increasing order.
+};
 
 /// Knows nothing of stream capture, so most work comes here through Submit.h.
 ///
 /// Safe from many threads. Functions that wait return the device's error, and flush device printf.
 class Scheduler {
 public:
+  /// As on a GPU, a host that runs further ahead than this many operations is held up.
+  static constexpr size_t LongestQueue = size_t{1} << 14;
+
   static Scheduler &get();
 
-  /// For Lane, see OrderedStep::queue.
-  Milestone enqueue(const StreamRef &Target, OperationRef Work, std::vector<Milestone> After = {},
-                    uint64_t Lane = 0);
+  Milestone enqueue(const StreamRef &Target, OperationRef Work, std::vector<Milestone> After = {});
   cudaError_t enqueueAndWait(const StreamRef &Target, OperationRef Work);
+  /// The first and the last of the list go to Target, and the first also waits for After.
+  Milestone enqueue(const StreamRef &Target, std::span<const LaneWork> List,
+                    std::span<const StreamRef> Lanes, std::vector<Milestone> After);
+  /// For a running operation: runs the list, whose last must follow all the others, as part of it.
+  cudaError_t runAsPart(std::span<const LaneWork> List, std::span<const StreamRef> Lanes);
+  /// Runs Work once all that the calling thread's device has been given so far has ended.
+  void afterQueuedWork(OperationRef Work);
 
+  /// Unlike a wait, this tells the program nothing.
+  void holdUpUntil(const Milestone &Goal);
   cudaError_t wait(const Milestone &Goal);
   cudaError_t wait(const StreamRef &Target);
   /// For all work of the calling thread's device.
@@ -46,16 +69,33 @@ public:
   cudaError_t fault() const;
   void clearFault();
 
-  /// Finishes all work, before its code is unloaded. False if the process is exiting and some of it
-  /// is still running.
+  /// Finishes all work, before its code is unloaded. False if some of it cannot be finished, since
+  /// the process is exiting or is a fork.
   bool settle();
+  /// For the very end of the process. Reports the work that will never end.
+  static void finishRun();
 
 private:
   using Guard = std::unique_lock<std::mutex>;
 
-  struct Errors {
+  struct DeviceState {
     std::atomic<cudaError_t> Sticky = cudaSuccess;
     cudaError_t Pending = cudaSuccess; ///< The next wait returns it.
+    std::vector<StreamRef> Busy;       ///< The streams that have work.
+    StreamRef Legacy;                  ///< Null until it has had work.
+    /// The blocking streams that have work which is newer than all of the legacy stream's.
+    std::vector<StreamRef> Unjoined;
+    StreamRef Chores; ///< For afterQueuedWork.
+  };
+
+  struct Running {
+    const Operation &Work;
+    int Device;
+    Running *Outer; ///< The one that this is a part of, on the same thread.
+    std::atomic<exec::Pace> Pace = exec::Pace::Working;
+    std::atomic<bool> IsCalledOff = false;
+    bool HasPartsRunning = false;
+    std::optional<std::chrono::steady_clock::time_point> StalledSince{}; ///< Kept only at exit.
   };
 
   /// What a thread waits for, and what the host then knows to have ended.
@@ -70,22 +110,25 @@ private:
   // Queues.
   static Milestone endOf(const StreamRef &Target);
   static bool isReached(const Milestone &Goal);
-  static Stream *blockerOf(const Stream &Waiting);
-  static bool isReady(const Stream &Candidate);
-  static bool goesFirst(const Stream &Candidate, const Stream *Rival);
+  static int levelOf(const Stream &Target);
+  static void remove(std::vector<StreamRef> &List, Stream &Old, size_t Stream::*Place);
   void addImplicitGoals(const Stream &Target, std::vector<Milestone> &Goals) const;
+  void noteImplicitOrder(const StreamRef &Target);
   Milestone push(const StreamRef &Target, OperationRef Work, std::vector<Milestone> After,
-                 uint64_t Lane);
+                 bool IsPart = false);
+  void examineFront(Stream &Source);
+  void popFront(Stream &Source);
   void runFront(Guard &Held, Stream &Source);
+  void holdUpIfLong(Guard &Held, const Milestone &Last);
 
   // Threads that synchronize.
-  static Stream *nextTowards(std::span<const Milestone> Goals);
-  void runUntil(Guard &Held, std::span<const Milestone> Goals);
+  void runUntil(Guard &Held, const Milestone &Goal);
+  void runUntilAll(Guard &Held, std::span<const Milestone> Goals);
   static Awaited awaitedFor(const Milestone &Goal);
   Awaited awaitedFor(const StreamRef &Target) const;
   Awaited awaitedOn(int Device) const;
   cudaError_t waitFor(Guard &Held, const Awaited &Wanted);
-  cudaError_t queryFor(Guard &Held, const Awaited &Wanted);
+  cudaError_t notReady(Guard &Held);
   cudaError_t finishWaiting(Guard &Held, const Awaited &Wanted);
 
   // Background threads.
@@ -96,15 +139,28 @@ private:
   void requestExecutor();
   void watch();
   void execute();
-  bool finishAtExit();
-  struct EarlyFinisher;
 
-  std::vector<Errors> DeviceErrors;
+  // The end of the process.
+  struct EarlyFinisher;
+  void prepareForExit();
+  void lookForStalls();
+  bool hasStalled() const;
+  bool finishAtExit();
+  void reportUnfinished() const;
+  void abandon(cudaError_t Why);
+
+  friend std::atomic<exec::Pace> *paceOfRunning();
+  friend const std::atomic<bool> *callOffOfRunning();
+  static thread_local Running *Innermost;
+
+  std::vector<DeviceState> Devices;
 
   std::mutex Lock;
-  std::vector<StreamRef> Busy; ///< The streams that have work.
+  /// A list for each priority, the greatest first, by the serial of each stream's front entry.
+  std::array<std::map<uint64_t, Stream *>, Stream::LeastPriority - Stream::GreatestPriority + 1>
+      Ready;
+  std::vector<Running *> Runs;
   uint64_t EnqueuedCount = 0, StartedCount = 0;
-  unsigned RunningCount = 0;
   unsigned WaiterCount = 0;
   std::condition_variable Progress;
 
@@ -115,8 +171,9 @@ private:
   bool IsExecutorRequested = false;
   std::condition_variable ExecutorRequest;
 
-  enum class ExitState : uint8_t { Alive, Finishing, Discarding, Finished, Abandoned };
-  ExitState Exit = ExitState::Alive;
+  enum class ExitState : uint8_t { Alive, Exiting, Abandoned };
+  std::atomic<ExitState> Exit = ExitState::Alive;
+  std::chrono::steady_clock::time_point LastLook;
 };
 
 } // namespace waste::stream

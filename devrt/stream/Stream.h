@@ -27,10 +27,10 @@ public:
   static uint64_t newId();
 
   /// Whether its work waits for all that Other already has, without being told to.
-  bool follows(const Stream &Other) const { return follows(Other.Ordering, Other.Device); }
-  bool follows(Mode Other, int OthersDevice) const {
-    return Device == OthersDevice && ((Ordering == Mode::Legacy && Other == Mode::Blocking) ||
-                                      (Ordering == Mode::Blocking && Other == Mode::Legacy));
+  bool follows(const Stream &Other) const {
+    return Device == Other.Device &&
+           ((Ordering == Mode::Legacy && Other.Ordering == Mode::Blocking) ||
+            (Ordering == Mode::Blocking && Other.Ordering == Mode::Legacy));
   }
 
   const Mode Ordering;
@@ -55,7 +55,12 @@ private:
 
   std::deque<Entry> Queue; ///< An entry stays at the front while it runs.
   uint64_t Completed = 0;
-  bool IsRunning = false;
+  size_t Met = 0; ///< So many of the front entry's milestones are known to be reached.
+  /// The streams whose front entry waits for this one, by the count that it waits for.
+  std::multimap<uint64_t, Stream *> Followers;
+  int ReadyLevel = -1; ///< Which of the scheduler's ready lists has it, if any.
+  size_t PlaceAmongBusy = 0, PlaceAmongUnjoined = SIZE_MAX;
+  cudaError_t FirstError = cudaSuccess;
 };
 
 /// What a stream or a kernel node has until the program sets it.

@@ -27,11 +27,6 @@ private:
   std::function<void()> Task;
 };
 
-cudaError_t checkWait(const Stream &Target) {
-  const cudaError_t Error = refuseIfCaptured(Target);
-  return Error != cudaSuccess ? Error : refuseIfUnsafeForCapture();
-}
-
 } // namespace
 
 cudaError_t submit(const StreamRef &Target, OperationRef Work) {
@@ -60,12 +55,12 @@ bool isRecording(const Stream &Target) {
 }
 
 cudaError_t synchronize(const StreamRef &Target) {
-  const cudaError_t Error = checkWait(*Target);
+  const cudaError_t Error = refuseIfCapturedOrUnsafe(*Target);
   return Error != cudaSuccess ? Error : Scheduler::get().wait(Target);
 }
 
 cudaError_t query(const StreamRef &Target) {
-  const cudaError_t Error = checkWait(*Target);
+  const cudaError_t Error = refuseIfCapturedOrUnsafe(*Target);
   return Error != cudaSuccess ? Error : Scheduler::get().query(Target);
 }
 

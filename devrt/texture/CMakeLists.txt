@@ -2,4 +2,5 @@ target_sources(wasteRuntimeCore PRIVATE
   Array.cpp
   Fetch.cpp
   Format.cpp
-  Objects.cpp)
+  Objects.cpp
+  References.cpp)

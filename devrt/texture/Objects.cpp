@@ -210,6 +210,19 @@ void excusePadding(const Source &From) {
   }
 }
 
+class DescriptorRelease final : public stream::Operation {
+public:
+  explicit DescriptorRelease(uint64_t Handle) : Operation(Nature::Instant), Handle(Handle) {}
+
+  Result run() override {
+    memory::release(Handle, memory::Origin::Descriptor);
+    return {};
+  }
+
+private:
+  const uint64_t Handle;
+};
+
 template <class Descriptor>
 cudaError_t publish(unsigned long long &Result, const Descriptor &Contents, const Object &Record) {
   Result = memory::allocate(
@@ -263,11 +276,11 @@ cudaError_t createSurface(cudaSurfaceObject_t &Result, const cudaResourceDesc &R
 
 std::optional<Object> findObject(uint64_t Handle) { return Objects::find(Handle); }
 
+void destroyUnusedObject(uint64_t Handle) { Objects::remove(Handle); }
+
 void destroyObject(uint64_t Handle) {
-  if (!findObject(Handle))
-    return;
-  stream::Scheduler::get().waitForAll();
-  Objects::remove(Handle);
+  if (Objects::forget(Handle))
+    stream::Scheduler::get().afterQueuedWork(std::make_shared<DescriptorRelease>(Handle));
 }
 
 } // namespace waste::texture

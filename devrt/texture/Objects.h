@@ -24,7 +24,8 @@ cudaError_t createSurface(cudaSurfaceObject_t &Result, const cudaResourceDesc &R
 
 std::optional<Object> findObject(uint64_t Handle);
 
-/// Waits for queued work, which may use the object. A bad handle is ignored, as on a GPU.
+/// Work that is queued may still use the object. A bad handle is ignored, as on a GPU.
 void destroyObject(uint64_t Handle);
+void destroyUnusedObject(uint64_t Handle);
 
 } // namespace waste::texture

@@ -25,11 +25,14 @@ public:
     return Entry->second;
   }
 
-  /// Releases the memory too. False if there was none.
-  static bool remove(uint64_t Address) {
+  /// False if there was none.
+  static bool forget(uint64_t Address) {
     const std::lock_guard Guard(get().Lock);
-    return get().Entries.erase(Address) != 0 && memory::release(Address, From);
+    return get().Entries.erase(Address) != 0;
   }
+
+  /// Releases the memory too.
+  static bool remove(uint64_t Address) { return forget(Address) && memory::release(Address, From); }
 
 private:
   static Records &get() {

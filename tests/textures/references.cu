@@ -48,16 +48,17 @@ int main() {
   cudaBindTextureToArray(picture, array);
   paint<<<1, 2>>>();
   sample<<<1, 3>>>();
+  // And the way to sample.
+  picture.filterMode = cudaFilterModeLinear;
   // CHECK: point 0: 40 40 140
   print("point");
-  picture.filterMode = cudaFilterModeLinear;
   sample<<<1, 3>>>();
   // CHECK: linear 0: 40 65 140
   print("linear");
   gather<<<1, 3>>>();
+  cudaUnbindTexture(picture);
   // CHECK: gather 0: 140 140 140
   print("gather");
-  cudaUnbindTexture(picture);
   cudaFreeArray(array);
   cudaFree(memory);
 }

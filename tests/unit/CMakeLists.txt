@@ -3,6 +3,7 @@ waste_add_unit_tests(runtime-unit-tests
   SOURCES
     AddressArenaTest.cpp
     BackingTest.cpp
+    ClockTest.cpp
     MemoryTest.cpp
     OccupancyTest.cpp
     OptionsTest.cpp
