@@ -8,6 +8,7 @@
 #include "devrt/profile/Outputs.h"
 #include "devrt/report/Log.h"
 #include "devrt/report/Timeout.h"
+#include "devrt/stream/HostCalls.h"
 #include "devrt/stream/Scheduler.h"
 
 #include <cstdlib>
@@ -47,6 +48,7 @@ void finishRun(int Status, void * /*Unused*/) {
   }
   if (Options.TimeoutSeconds != 0)
     report::startTimeout(Options.TimeoutSeconds);
+  stream::interceptHostCalls();
   on_exit(finishRun, nullptr);
 }
 

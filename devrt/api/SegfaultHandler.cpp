@@ -6,6 +6,8 @@
 #include "devrt/memory/Memory.h"
 #include "devrt/report/HostFinding.h"
 #include "devrt/stream/GuardedPages.h"
+#include "devrt/stream/HostCalls.h"
+#include "devrt/stream/OwnSignals.h"
 
 #include <csignal>
 #include <mutex>
@@ -13,8 +15,6 @@
 
 namespace waste::api {
 namespace {
-
-struct sigaction Previous;
 
 /// This is not async-signal-safe. It need not be: the fault comes from the program's own access,
 /// which neither the allocator nor the runtime makes while holding a lock.
@@ -25,22 +25,6 @@ void explain(uint64_t Address, const ucontext_t &Context) {
   report::submitFromHost(report::Kind::DevicePointerOnHost,
                          "host code " + Verb + " device memory " + memory::describePlace(Address),
                          std::move(Notes));
-}
-
-void passOn(int Signal, siginfo_t *Info, void *Context) {
-  if (Previous.sa_handler == SIG_DFL || Previous.sa_handler == SIG_IGN) {
-    // A real fault happens again on return, which leaves a core dump with the right stack.
-    sigaction(Signal, &Previous, nullptr);
-    if (Info->si_code <= 0)
-      raise(Signal);
-    return;
-  }
-  if ((Previous.sa_flags & SA_RESETHAND) != 0)
-    signal(Signal, SIG_DFL);
-  if ((Previous.sa_flags & SA_SIGINFO) != 0)
-    Previous.sa_sigaction(Signal, Info, Context);
-  else
-    Previous.sa_handler(Signal);
 }
 
 void onSegfault(int Signal, siginfo_t *Info, void *Context) {
@@ -54,19 +38,15 @@ void onSegfault(int Signal, siginfo_t *Info, void *Context) {
     else if (stream::admitHostAccess(Address, Interrupted))
       return;
   }
-  passOn(Signal, Info, Context);
+  stream::passToProgram(Signal, Info, Context);
 }
 
 } // namespace
 
 void installSegfaultHandler() {
   static std::once_flag Once;
-  std::call_once(Once, [] {
-    struct sigaction Action{};
-    Action.sa_sigaction = onSegfault;
-    Action.sa_flags = SA_SIGINFO | SA_ONSTACK | SA_NODEFER;
-    sigaction(SIGSEGV, &Action, &Previous);
-  });
+  std::call_once(Once, stream::takeSignal, SIGSEGV, onSegfault, SA_ONSTACK | SA_NODEFER);
+  stream::interceptHostCalls();
 }
 
 } // namespace waste::api

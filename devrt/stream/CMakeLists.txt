@@ -6,9 +6,13 @@ target_sources(wasteRuntimeCore PRIVATE
   Exit.cpp
   Footprint.cpp
   GuardedPages.cpp
+  HostCalls.cpp
   HostFunction.cpp
   HostWatch.cpp
+  Imports.cpp
   Order.cpp
+  OwnSignals.cpp
+  PageClaims.cpp
   Polling.cpp
   Pool.cpp
   Scheduler.cpp

@@ -1,7 +1,10 @@
 #include "devrt/stream/GuardedPages.h"
 
 #include "devrt/memory/Memory.h"
+#include "devrt/memory/SharedPages.h"
 #include "devrt/stream/Order.h"
+#include "devrt/stream/OwnSignals.h"
+#include "devrt/stream/PageClaims.h"
 
 #include <algorithm>
 #include <csignal>
@@ -11,7 +14,6 @@
 #include <mutex>
 #include <ranges>
 #include <sys/mman.h>
-#include <unordered_map>
 
 namespace waste::stream {
 namespace {
@@ -24,54 +26,13 @@ constexpr int Open = PROT_READ | PROT_WRITE;
 
 uint64_t pageOf(uint64_t Address) { return Address - Address % PageSize; }
 
-bool protect(uint64_t Begin, uint64_t End, int Protection) {
-  return mprotect(memory::pointerTo(pageOf(Begin)), End - pageOf(Begin), Protection) == 0;
-}
-
-/// An allocation with claims on it.
-struct Guarded {
-  memory::Region Range;
-  /// Equal claims share an entry: begin, end, whether written; and how many there are.
-  std::map<std::tuple<uint64_t, uint64_t, bool>, unsigned> Claims;
-  std::unordered_map<uint64_t, unsigned> StepsOnPage;
-
-  int protectionOf(uint64_t Page) const {
-    int Protection = Open;
-    for (const auto &[Begin, End, IsWritten] : std::views::keys(Claims))
-      if (pageOf(Begin) <= Page && Page < End)
-        Protection &= IsWritten ? PROT_NONE : PROT_READ;
-    return Protection;
-  }
-
-  /// Gives the pages from First to Last the protection that the claims ask for.
-  void enforce(uint64_t First, uint64_t Last) const {
-    First = pageOf(First);
-    Last = memory::roundUp(Last, PageSize);
-    for (const bool Written : {false, true})
-      for (const auto &[Begin, End, IsWritten] : std::views::keys(Claims))
-        if (IsWritten == Written && Begin < Last && First < End)
-          protect(std::max(Begin, First), std::min(End, Last), Written ? PROT_NONE : PROT_READ);
-  }
-
-  void open() const { protect(Range.Begin, Range.Begin + Range.Size, Open); }
-};
-
 struct State {
   std::mutex Lock;
-  std::map<uint64_t, Guarded> Allocations;
-  std::multimap<uint64_t, Claim> ClaimsByOwner;
+  PageClaims Pages;
+  std::multimap<uint64_t, Claim> ClaimsByOwner; ///< Widened to whole pages.
   std::deque<HostAccess> Log;
   std::map<uint64_t, HostAccess> Polled; ///< By address.
   unsigned StepsLeft = 0;
-  struct sigaction PreviousTrapHandler;
-
-  Guarded *find(uint64_t Address) {
-    const auto Next = Allocations.upper_bound(pageOf(Address) + PageSize - 1);
-    if (Next == Allocations.begin())
-      return nullptr;
-    Guarded &Found = std::prev(Next)->second;
-    return pageOf(Address) < Found.Range.Begin + Found.Range.Size ? &Found : nullptr;
-  }
 };
 
 State &state() {
@@ -87,35 +48,12 @@ struct SteppedPages {
 thread_local SteppedPages Stepped;
 
 void onTrap(int Signal, siginfo_t *Info, void *Context) {
-  State &All = state();
-  if (Stepped.Count == 0) {
-    const struct sigaction &Previous = All.PreviousTrapHandler;
-    if ((Previous.sa_flags & SA_SIGINFO) != 0)
-      return Previous.sa_sigaction(Signal, Info, Context);
-    if (Previous.sa_handler == SIG_DFL) {
-      signal(Signal, SIG_DFL);
-      raise(Signal);
-    } else if (Previous.sa_handler != SIG_IGN) {
-      Previous.sa_handler(Signal);
-    }
-    return;
-  }
+  if (Stepped.Count == 0)
+    return passToProgram(Signal, Info, Context);
   cpu::stopStepping(*static_cast<ucontext_t *>(Context));
-  const std::lock_guard Guard(All.Lock);
+  const std::lock_guard Guard(state().Lock);
   for (; Stepped.Count != 0; --Stepped.Count)
-    if (const uint64_t Page = Stepped.Pages[Stepped.Count - 1];
-        const Guarded *Home = All.find(Page))
-      protect(Page, Page + PageSize, Home->protectionOf(Page));
-}
-
-void installTrapHandler() {
-  static std::once_flag Once;
-  std::call_once(Once, [] {
-    struct sigaction Action{};
-    Action.sa_sigaction = onTrap;
-    Action.sa_flags = SA_SIGINFO;
-    sigaction(SIGTRAP, &Action, &state().PreviousTrapHandler);
-  });
+    state().Pages.close(Stepped.Pages[Stepped.Count - 1]);
 }
 
 /// A host polls if one instruction, and no other, comes back to an address that it has read, or if
@@ -155,47 +93,37 @@ bool canBeGuarded(const memory::Region &Range) {
   return !memory::isDeviceAddress(Range.Begin) && memory::addressOf(Range.Memory) != Range.Begin;
 }
 
-void guard(uint64_t Owner, const Claim &New) {
-  installTrapHandler();
+void guard(uint64_t Owner, Claim New) {
+  static std::once_flag Once;
+  std::call_once(Once, takeSignal, SIGTRAP, onTrap, 0);
+  New = {pageOf(New.Begin), memory::roundUp(New.End, PageSize), New.IsWritten};
   State &All = state();
   const std::lock_guard Guard(All.Lock);
-  Guarded &Home = All.Allocations[New.Within.Begin];
-  Home.Range = New.Within;
-  const bool IsNew = Home.Claims[{New.Begin, New.End, New.IsWritten}]++ == 0;
-  if (IsNew || !Home.StepsOnPage.empty())
-    Home.enforce(New.Begin, New.End);
-  std::erase_if(Home.StepsOnPage, [&](const auto &Entry) {
-    return pageOf(New.Begin) <= Entry.first && Entry.first < New.End;
-  });
-  All.ClaimsByOwner.emplace(Owner, New);
+  if (All.Pages.add(New.Begin, New.End, New.IsWritten))
+    All.ClaimsByOwner.emplace(Owner, New);
   All.StepsLeft = std::min(All.StepsLeft + StepsPerClaim, MostSteps);
 }
 
 void unguard(std::span<const uint64_t> Owners) {
   State &All = state();
   const std::lock_guard Guard(All.Lock);
-  std::vector<Claim> Lifted;
   for (const uint64_t Owner : Owners)
-    while (auto Entry = All.ClaimsByOwner.extract(Owner)) {
-      const Claim &Old = Entry.mapped();
-      auto &Claims = All.Allocations.at(Old.Within.Begin).Claims;
-      if (const std::tuple Key(Old.Begin, Old.End, Old.IsWritten); --Claims[Key] == 0) {
-        Claims.erase(Key);
-        Lifted.push_back(Old);
-      }
-    }
-  for (const Claim &Old : Lifted) {
-    const auto Home = All.Allocations.find(Old.Within.Begin);
-    if (Home == All.Allocations.end())
-      continue;
-    if (Home->second.Claims.empty()) {
-      Home->second.open();
-      All.Allocations.erase(Home);
-    } else {
-      protect(Old.Begin, Old.End, Open);
-      Home->second.enforce(Old.Begin, Old.End);
-    }
-  }
+    while (const auto Old = All.ClaimsByOwner.extract(Owner))
+      All.Pages.remove(Old.mapped().Begin, Old.mapped().End, Old.mapped().IsWritten);
+}
+
+void *unguardedView(const void *Buffer, bool IsWrite) {
+  const uint64_t Address = memory::addressOf(Buffer);
+  const auto Range = memory::mayBeMappedTwice(Address) ? memory::findRegion(Address) : std::nullopt;
+  if (!Range || !canBeGuarded(*Range))
+    return const_cast<void *>(Buffer);
+  const report::CallSite Place = report::CallSite::here();
+  State &All = state();
+  const std::lock_guard Guard(All.Lock);
+  // No call counts as the same instruction as another, and so as polling.
+  if (const uint64_t Now = tick(); All.Pages.protectionOf(pageOf(Address)) != Open)
+    logAccess(All, *Range, {Address, Now, IsWrite, false, Now, 0, Place, check::Step::running()});
+  return Range->Memory + (Address - Range->Begin);
 }
 
 std::vector<HostAccess> hostAccessesSince(uint64_t When) {
@@ -221,31 +149,26 @@ void forgetHostAccessesBefore(uint64_t When) {
 // This is not async-signal-safe, and need not be: neither the allocator nor the runtime touches a
 // guarded page while it holds a lock.
 bool admitHostAccess(uint64_t Address, ucontext_t &Context) {
-  if ((runOptions().Checks & CheckSync) == 0 || !memory::findNearest(Address))
+  if (!memory::mayBeMappedTwice(Address) || !memory::findNearest(Address))
     return false;
   const report::CallSite Place = report::CallSite::here();
+  const std::optional<memory::Region> Range = memory::findRegion(Address);
   State &All = state();
   const std::lock_guard Guard(All.Lock);
   const uint64_t Page = pageOf(Address);
-  Guarded *Home = All.find(Address);
-  if (!Home) {
-    // Another thread may have lifted the guard since the fault.
-    const std::optional<memory::Region> Range = memory::findRegion(Address);
-    return Range && canBeGuarded(*Range) && protect(Page, Page + PageSize, Open);
-  }
+  // Another thread may have lifted the guard since the fault.
+  if (All.Pages.protectionOf(Page) == Open)
+    return Range && canBeGuarded(*Range) && mprotect(memory::pointerTo(Page), PageSize, Open) == 0;
 
   const cpu::FaultingAccess Access = cpu::faultingAccess(Context);
   // A host that updates memory atomically means to share it.
-  if (memory::contains(Home->Range, Address) && !Access.IsAtomicUpdate)
-    logAccess(All, Home->Range,
+  if (Range && !Access.IsAtomicUpdate)
+    logAccess(All, *Range,
               {Address, tick(), Access.IsWrite, false, Access.Instruction, 0, Place,
                check::Step::running()});
-  // Linux limits how many pieces a process's mappings may be split into.
-  if (!protect(Page, Page + PageSize, Open))
-    Home->open();
   const bool CanStep = All.StepsLeft != 0 && Stepped.Count < Stepped.Pages.size() &&
                        sigismember(&Context.uc_sigmask, SIGTRAP) == 0;
-  if (++Home->StepsOnPage[Page] < MostStepsPerPage && CanStep && cpu::startStepping(Context)) {
+  if (All.Pages.open(Page) < MostStepsPerPage && CanStep && cpu::startStepping(Context)) {
     --All.StepsLeft;
     Stepped.Pages[Stepped.Count++] = Page;
   }

@@ -32,7 +32,6 @@ struct HostAccess {
 
 /// Part of one allocation. Reading it is no fault unless it IsWritten.
 struct Claim {
-  memory::Region Within;
   uint64_t Begin, End;
   bool IsWritten;
 };
@@ -41,8 +40,11 @@ struct Claim {
 bool canBeGuarded(const memory::Region &Range);
 
 /// An owner is a step's time of queueing.
-void guard(uint64_t Owner, const Claim &New);
+void guard(uint64_t Owner, Claim New);
 void unguard(std::span<const uint64_t> Owners);
+
+/// Where a system call, which takes no fault, can reach Buffer. It counts as an access.
+void *unguardedView(const void *Buffer, bool IsWrite);
 
 /// In the order in which they happened.
 std::vector<HostAccess> hostAccessesSince(uint64_t When);

@@ -29,11 +29,11 @@ void claim(const StepRef &Step, const Claim &Part) {
 }
 
 void claimWhole(const StepRef &Step, const memory::Region &Range) {
-  claim(Step, {Range, Range.Begin, Range.Begin + Range.Size, /*IsWritten=*/true});
+  claim(Step, {Range.Begin, Range.Begin + Range.Size, /*IsWritten=*/true});
 }
 
-/// A system call fails on a guarded page. So a long copy leaves open the pages that it shares with
-/// the rest of its buffer, into which the program may be reading a file.
+/// A long copy leaves open the pages that it shares with the rest of its buffer, which the program
+/// may be filling in a way that takes no fault.
 void claimBox(const StepRef &Step, const Footprint::Box &Side) {
   const std::optional<memory::Region> Range = findGuardable(Side.Address);
   if (!Range)
@@ -46,7 +46,7 @@ void claimBox(const StepRef &Step, const Footprint::Box &Side) {
     if (End != Range->Begin + Range->Size)
       End -= End % PageSize;
   }
-  claim(Step, {*Range, Begin, End, Side.IsWrite});
+  claim(Step, {Begin, End, Side.IsWrite});
 }
 
 /// Follows what look like pointers in Bytes, and those at the start of what they point to.

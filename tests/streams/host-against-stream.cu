@@ -4,7 +4,9 @@
 // RUN: %waste --check=sync %t.fixed 2>&1 | count 0
 #include <chrono>
 #include <cstring>
+#include <fcntl.h>
 #include <thread>
+#include <unistd.h>
 
 #ifdef FIXED
 #define WAIT(call) call
@@ -52,12 +54,18 @@ int main() {
 
   // The first accesses to the page are to bytes that the kernel leaves alone.
   // CHECK: .cu:[[#@LINE+6]]:{{.*}} error: host code reads {{.*}} kernel 'fill' may still be writing
-  // CHECK: .cu:19:{{.*}} note: kernel 'fill' in the default stream writes it
+  // CHECK: .cu:21:{{.*}} note: kernel 'fill' in the default stream writes it
   // CHECK: .cu:[[#@LINE+1]]:{{.*}} note: the kernel was launched here
   fill<<<1, 32>>>(managed);
   managed[40] = managed[32];
   WAIT(cudaDeviceSynchronize());
   sink = managed[31];
+  cudaDeviceSynchronize();
+
+  // CHECK: .cu:[[#@LINE+3]]:{{.*}} error: host code reads {{.*}} a copy may still be writing
+  cudaMemcpyAsync(pinned, device, 4, cudaMemcpyDeviceToHost, stream);
+  WAIT(cudaStreamSynchronize(stream));
+  sink = write(open("/dev/null", O_WRONLY), pinned, 4);
   cudaDeviceSynchronize();
 
   // The program ends without waiting.

@@ -1,0 +1,18 @@
+// Sends the calls that the program and its libraries make to other objects somewhere else.
+#pragma once
+
+#include <span>
+#include <string_view>
+
+namespace waste::stream {
+
+struct Replacement {
+  std::string_view Name;
+  void *Function;
+};
+
+/// The runtime's own calls stay as they are. Does nothing and returns false unless an object has
+/// been loaded since the last call. It waits for the dynamic loader, so hold no lock.
+bool replaceImports(std::span<const Replacement> Replacements);
+
+} // namespace waste::stream
