@@ -139,7 +139,8 @@ private:
     if (any_of(Kernel.parameters(),
                [](auto *Each) { return Each->getType()->isRValueReferenceType(); }))
       Refuse("cannot take an rvalue reference");
-    if (!Kernel.doesThisDeclarationHaveABody())
+    if (!Kernel.doesThisDeclarationHaveABody() ||
+        any_of(Kernel.parameters(), std::mem_fn(&Decl::isInvalidDecl)))
       return;
 
     uint64_t Bytes = 0;

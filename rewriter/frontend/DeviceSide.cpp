@@ -190,7 +190,8 @@ void publishSymbols(DeviceSide &Device, const SymbolSet &Reached, const Declarat
 void defineExternVariables(Module &Code, const Declarations &Declared, Diagnostics &Diags) {
   for (GlobalVariable &Variable : Code.globals()) {
     const VariableTraits *Traits = Declared.variable(Variable);
-    if (!Traits || !Traits->hasShadow() || !Variable.isDeclaration())
+    if (!Traits || !Traits->hasShadow() || !Variable.isDeclaration() ||
+        !Variable.getValueType()->isSized())
       continue;
     Diags.warn("extern-device-variable",
                messageAtUse(Variable, "without -rdc, this file has its own copy of the extern "

@@ -76,7 +76,7 @@ private:
         continue;
       if (Traits->hasShadow())
         Variable.setConstant(false);
-      if (Traits->hasShadow() && Job.Relocatable)
+      if ((Traits->hasShadow() && Job.Relocatable) || !Variable.getValueType()->isSized())
         continue;
       if (Variable.isDeclaration())
         Variable.setInitializer(Constant::getNullValue(Variable.getValueType()));

@@ -47,7 +47,8 @@ SmallVector<unsigned, 3> numbersOf(const FunctionDecl &Kernel, StringRef Name) {
     std::optional<APSInt> Value;
     if (!Argument->isValueDependent())
       Value = Argument->getIntegerConstantExpr(Kernel.getASTContext());
-    Numbers.push_back(Value && Value->isStrictlyPositive() ? Value->getZExtValue() : 0);
+    Numbers.push_back(Value && Value->isStrictlyPositive() ? Value->getLimitedValue(UINT32_MAX)
+                                                           : 0);
   }
   return Numbers;
 }

@@ -98,6 +98,9 @@ bool pasteInput(GCCAsmStmt &Statement, unsigned Input, ASTContext &Context) {
 } // namespace
 
 void applyPtxConstraints(GCCAsmStmt &Statement, ASTContext &Context, Diagnostics &Diags) {
+  // A statement with no text may be meant for the CPU, whose registers take any scalar.
+  if (Statement.getAsmString()->getString().trim().empty())
+    return;
   auto Refuse = [&](const Expr &Operand, const Twine &Why) {
     Diags.error(messageAt(Context.getSourceManager(), Operand.getExprLoc(), "inline PTX: " + Why));
   };

@@ -42,13 +42,14 @@ AsmStatement parseAsm(MutableArrayRef<Token> Inside) {
   return Statement;
 }
 
-/// PTX instructions carry their types and modes after dots, as in `add.s32`; x86's never do.
+/// PTX instructions carry their types and modes after dots, as in `add.s32`; x86's never do. A
+/// statement with no text only pins its operands, and any register serves for that on either side.
 bool isPtx(const AsmStatement &Statement) {
   static const Regex DottedInstruction("[a-z0-9][.]([a-z]|NaN|L[12]::)");
   std::string Text;
   for (const Token *Piece : Statement.Template)
     Text += Piece->Text.drop_front().drop_back();
-  return DottedInstruction.match(Text) &&
+  return (StringRef(Text).trim().empty() || DottedInstruction.match(Text)) &&
          all_of(Statement.Constraints, [](const Token *Constraint) {
            return Constraint->Text.ltrim("\"=+&n0123456789" + PtxConstraints.str()).empty();
          });

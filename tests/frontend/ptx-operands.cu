@@ -35,6 +35,7 @@ template <bool Upward> __device__ float add(float x, float y) {
 __global__ void right(float one) {
   float larger;
   asm("max.NaN.f32 %0, %1, %2;" : "=f"(larger) : "f"(one), "f"(2.0f));
+  asm volatile("" : "+f"(larger) : "l"(&one) : "memory");
   // RESULT: 1.00000012 1 2
   printf("%.9g %.9g %g\n", add<true>(one, 1e-9f), add<false>(one, 1e-9f), larger);
 }
