@@ -2,6 +2,7 @@
 // types.
 #pragma once
 
+#include "devrt/libraries/LibraryCall.h"
 #include "devrt/libraries/algebra/Numbers.h"
 
 #include <array>
@@ -30,7 +31,12 @@ public:
   const void *address() const { return IsKept ? Kept.data() : Pointer; }
   template <class Number> Number as() const { return *static_cast<const Number *>(address()); }
   bool isZero(Type Element) const {
-    return withType(Element, [&]<class Number>(Number Zero) { return as<Number>() == Zero; });
+    // The host may have denormals compare as zero.
+    bool Result = false;
+    libraries::computeAsOnGpu([&] {
+      Result = withType(Element, [&]<class Number>(Number Zero) { return as<Number>() == Zero; });
+    });
+    return Result;
   }
 
 private:

@@ -269,7 +269,11 @@ cusolverStatus_t enter(cusolverSpHandle_t Handle, Parameters... Given) {
   C.makeHostWait();
   if (std::string_view(Routine.Text).ends_with("Host"))
     C.acceptHostMemory();
-  return statusOf(Implementation(C, Given...));
+  // Host functions in the stream run first, while this thread has its own floating-point state.
+  Outcome Result = C.run([] {});
+  if (Result == Outcome::Done)
+    libraries::computeAsOnGpu([&] { Result = Implementation(C, Given...); });
+  return statusOf(Result);
 }
 
 } // namespace
