@@ -103,7 +103,7 @@ cudaError_t launchByStub(const void *HostStub, const LaunchRequest &Request, voi
     return refuseLaunch(cudaErrorInvalidResourceHandle,
                         "its stream belongs to device " + std::to_string(Target->Device) +
                             ", and the current device is " + std::to_string(device::current()));
-  std::unique_ptr<module::KernelLaunch> Work;
+  std::shared_ptr<module::KernelLaunch> Work;
   if (const cudaError_t Error = Kernel->prepare(Request.Shape, Arguments, Work))
     return Error;
   Work->Tuning.assign(Request.Attributes.begin(), Request.Attributes.end());

@@ -18,7 +18,7 @@ cudaError_t makeKernel(const cudaKernelNodeParamsV2 &Params, graph::Content &Res
   if (const cudaError_t Error =
           unpackArguments(Kernel->kernel(), Params.kernelParams, Params.extra, Arguments))
     return Error;
-  std::unique_ptr<module::KernelLaunch> Launch;
+  std::shared_ptr<module::KernelLaunch> Launch;
   if (const cudaError_t Error = Kernel->prepare(
           {fromApi(Params.gridDim), fromApi(Params.blockDim), Params.sharedMemBytes},
           Arguments.data(), Launch))

@@ -46,7 +46,7 @@ cudaError_t obeyAttributes(Content &Kernel) {
     else if (Id == cudaLaunchAttributeClusterDimension)
       Shape.Cluster = {Value.clusterDim.x, Value.clusterDim.y, Value.clusterDim.z};
 
-  std::unique_ptr<module::KernelLaunch> Launch;
+  std::shared_ptr<module::KernelLaunch> Launch;
   if (const cudaError_t Error =
           Old->Kernel.prepare(Shape, Kernel.Params.kernel.kernelParams, Launch))
     return Error;

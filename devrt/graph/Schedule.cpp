@@ -158,7 +158,7 @@ Schedule::Schedule(const Plan &Source, bool IsBody) {
 std::vector<stream::StreamRef> Schedule::makeLanes(const std::string &Name, int Priority) const {
   std::vector<stream::StreamRef> Lanes(std::max<size_t>(LaneCount, 1));
   for (stream::StreamRef &Each : Lanes)
-    Each = std::make_shared<stream::Stream>(stream::Stream::Mode::NonBlocking, Name, Priority);
+    Each = std::make_shared<stream::Stream>(stream::Stream::Mode::Lane, Name, Priority);
   return Lanes;
 }
 

@@ -17,7 +17,7 @@ namespace waste::module {
 using Result = stream::Operation::Result;
 
 struct Child {
-  std::unique_ptr<KernelLaunch> Launch{};
+  std::shared_ptr<KernelLaunch> Launch{};
   std::function<void()> Transfer{}; ///< If it is no launch.
   uint64_t ParentBlock = 0;
 };

@@ -54,7 +54,7 @@ Function::Function(Module &Owner, const abi::Image &Image, const abi::Kernel &Ke
 }
 
 cudaError_t Function::prepare(LaunchShape Shape, void *const *Arguments,
-                              std::unique_ptr<KernelLaunch> &Result) const {
+                              std::shared_ptr<KernelLaunch> &Result) const {
   if (const auto Flaw = checkArchitecture(Image.Architectures ? Image.Architectures : ""))
     return refuse(report::Kind::WrongArch, Kernel, Shape, *Flaw);
   if (Kernel.ParameterCount != 0 && !Arguments)
@@ -67,7 +67,7 @@ cudaError_t Function::prepare(LaunchShape Shape, void *const *Arguments,
 
   if (!Shape.Caller)
     Shape.Caller = report::CallSite::here();
-  Result = std::make_unique<KernelLaunch>(*this, Shape, Arguments);
+  Result = std::make_shared<KernelLaunch>(*this, Shape, Arguments);
   if (device::count() > 1)
     checkPeerAccess(*Result);
   return cudaSuccess;

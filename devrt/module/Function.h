@@ -32,7 +32,7 @@ public:
   /// Reports a launch that the device refuses. Arguments has a pointer to each argument, and they
   /// are copied before this returns.
   cudaError_t prepare(LaunchShape Shape, void *const *Arguments,
-                      std::unique_ptr<KernelLaunch> &Result) const;
+                      std::shared_ptr<KernelLaunch> &Result) const;
   /// Makes the code for blocks of this shape, unless it is there already, or says why there is
   /// none.
   std::optional<Refusal> checkCode(abi::Dim3 BlockDim) const;

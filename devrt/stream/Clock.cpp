@@ -35,7 +35,15 @@ void Clock::join(const Clock &Earlier) {
   if (Earlier.Own.Timeline == Own.Timeline && !Root)
     Root = Earlier.Root;
   else if (!knows(Earlier.Own))
-    Root = with(merge(Root, Earlier.Root, Earlier, 0), Earlier.Own, 0);
+    Root = merge(Root, Earlier.rootWithOwn(), Earlier, 0);
+}
+
+/// The many steps that follow a fork share the result.
+Clock::NodeRef Clock::rootWithOwn() const {
+  NodeRef Result = LatestWithOwn.lock();
+  if (!Result)
+    LatestWithOwn = Result = with(Root, Own, 0);
+  return Result;
 }
 
 Clock::NodeRef Clock::merge(const NodeRef &Mine, const NodeRef &Theirs, const Clock &Other,

@@ -16,7 +16,7 @@ struct Moment {
   uint64_t Timeline = 0, Time = 0;
 };
 
-/// The steps that precede one step.
+/// The steps that precede one step. Only one thread at a time may join clocks.
 class Clock {
 public:
   Clock() = default;
@@ -34,10 +34,12 @@ private:
 
   NodeRef merge(const NodeRef &Mine, const NodeRef &Theirs, const Clock &Other,
                 unsigned Shift) const;
+  NodeRef rootWithOwn() const;
   NodeRef with(const NodeRef &Within, Moment New, unsigned Shift) const;
 
   Moment Own;
-  NodeRef Root;
+  NodeRef Root; ///< It may lack Own.
+  mutable std::weak_ptr<const Node> LatestWithOwn;
 };
 
 } // namespace waste::stream

@@ -18,11 +18,11 @@ uint64_t Event::Tickets::take() {
   return Oldest;
 }
 
-void Event::Record::onQueued(const Milestone &Done) {
+void Event::Record::onQueued(const StreamRef &Target, uint64_t Count, const StepRef &Step) {
   const uint64_t Ticket = Marker->Shared ? Marker->Shared->begin() : 0;
   if (Marker->Shared)
     Own.add(Ticket);
-  Marker->setLatest({Done, When, {}, Ticket});
+  Marker->setLatest({Milestone{Target, Count, Step}, When, {}, Ticket});
 }
 
 Operation::Result Event::Record::run() {

@@ -74,7 +74,7 @@ public:
 
   Result run() override;
   void skip(cudaError_t /*Fault*/) override { run(); }
-  void onQueued(const Milestone &Done) override;
+  void onQueued(const StreamRef &Target, uint64_t Count, const StepRef &Step) override;
 
   const std::shared_ptr<Event> Marker;
 

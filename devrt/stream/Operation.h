@@ -54,9 +54,10 @@ public:
   /// Called in place of run once the device has failed.
   virtual void skip(cudaError_t /*Fault*/) {}
 
-  // Called just before and after it is queued, under the scheduler's lock.
+  // Called as it is queued, under the scheduler's lock.
   virtual void addPrerequisites(std::vector<Milestone> & /*After*/) const {}
-  virtual void onQueued(const Milestone & /*Done*/) {}
+  virtual void onQueued(const StreamRef & /*Target*/, uint64_t /*Count*/,
+                        const StepRef & /*Step*/) {}
 
   /// For reports, such as "kernel 'blur'" or "a copy".
   virtual std::string name() const { return "an operation"; }

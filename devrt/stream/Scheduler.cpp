@@ -59,7 +59,8 @@ void Scheduler::clearFault() {
 }
 
 Milestone Scheduler::endOf(const StreamRef &Target) {
-  return {Target, Target->Completed + Target->Queue.size()};
+  return {Target, Target->Completed + Target->Queue.size(),
+          Target->Queue.empty() ? nullptr : Target->Queue.back().Step};
 }
 
 bool Scheduler::isReached(const Milestone &Goal) { return Goal.Owner->Completed >= Goal.Count; }
@@ -97,8 +98,8 @@ void Scheduler::noteImplicitOrder(const StreamRef &Target) {
   }
 }
 
-Milestone Scheduler::push(const StreamRef &Target, OperationRef Work, std::vector<Milestone> After,
-                          bool IsPart) {
+void Scheduler::push(const StreamRef &Target, OperationRef Work, std::vector<Milestone> After,
+                     bool IsPart) {
   if (EnqueuedCount == 0)
     prepareForExit();
   Work->addPrerequisites(After);
@@ -107,8 +108,7 @@ Milestone Scheduler::push(const StreamRef &Target, OperationRef Work, std::vecto
     Step = IsPart ? OrderedStep::partOfRunning(*Work) : OrderedStep::queue(*Work, *Target, After);
   addImplicitGoals(*Target, After);
   noteImplicitOrder(Target);
-  Milestone Done{Target, Target->Completed + Target->Queue.size() + 1, Step};
-  Work->onQueued(Done);
+  Work->onQueued(Target, Target->Completed + Target->Queue.size() + 1, Step);
   Target->Queue.push_back({std::move(Work), std::move(After), ++EnqueuedCount, std::move(Step)});
   if (Target->Queue.size() == 1) {
     std::vector<StreamRef> &Busy = Devices[Target->Device].Busy;
@@ -116,7 +116,6 @@ Milestone Scheduler::push(const StreamRef &Target, OperationRef Work, std::vecto
     Busy.push_back(Target);
     examineFront(*Target);
   }
-  return Done;
 }
 
 void Scheduler::examineFront(Stream &Source) {
@@ -127,7 +126,11 @@ void Scheduler::examineFront(Stream &Source) {
       return;
     }
   Source.ReadyLevel = levelOf(Source);
-  Ready[Source.ReadyLevel].emplace(Front.Serial, &Source);
+  Stream::ReadyList &List = Ready[Source.ReadyLevel];
+  if (Source.SpareNode)
+    Source.SpareNode.key() = Front.Serial;
+  Source.PlaceAmongReady = Source.SpareNode ? List.insert(List.end(), std::move(Source.SpareNode))
+                                            : List.emplace(Front.Serial, &Source).first;
 }
 
 /// Source may be gone afterwards.
@@ -147,7 +150,7 @@ void Scheduler::popFront(Stream &Source) {
 
 void Scheduler::runFront(Guard &Held, Stream &Source) {
   const Stream::Entry &Front = Source.Queue.front();
-  Ready[std::exchange(Source.ReadyLevel, -1)].erase(Front.Serial);
+  Source.SpareNode = Ready[std::exchange(Source.ReadyLevel, -1)].extract(Source.PlaceAmongReady);
   Running Own{*Front.Work, Source.Device, Innermost};
   Innermost = &Own;
   Runs.push_back(&Own);
@@ -239,7 +242,8 @@ Scheduler::Awaited Scheduler::awaitedFor(const StreamRef &Target) const {
 Scheduler::Awaited Scheduler::awaitedOn(int Device) const {
   Awaited Wanted{Device, {}};
   for (const StreamRef &Each : Devices[Device].Busy)
-    Wanted.Goals.push_back(endOf(Each));
+    if (Each->Ordering != Stream::Mode::Lane)
+      Wanted.Goals.push_back(endOf(Each));
   if (isOrderChecked())
     Wanted.Steps = lastStepsOfDevice(Device);
   return Wanted;
@@ -273,26 +277,25 @@ cudaError_t Scheduler::notReady(Guard &Held) {
   return cudaErrorNotReady;
 }
 
-void Scheduler::holdUpIfLong(Guard &Held, const Milestone &Last) {
-  if (Last.Owner->Queue.size() > LongestQueue)
-    runUntil(Held, {Last.Owner, Last.Count - LongestQueue / 2});
+void Scheduler::holdUpIfLong(Guard &Held, const StreamRef &Target) {
+  if (const size_t Length = Target->Queue.size(); Length > LongestQueue)
+    runUntil(Held, {Target, Target->Completed + Length - LongestQueue / 2});
   alertWatchdog();
 }
 
-Milestone Scheduler::enqueue(const StreamRef &Target, OperationRef Work,
-                             std::vector<Milestone> After) {
+void Scheduler::enqueue(const StreamRef &Target, OperationRef Work) {
   const bool IsInstant = Work->Kind == Operation::Nature::Instant;
   Guard Held(Lock);
-  Milestone Done = push(Target, std::move(Work), std::move(After));
+  push(Target, std::move(Work), {});
   if (IsInstant && Target->Queue.size() == 1 && Target->ReadyLevel >= 0)
     runFront(Held, *Target);
-  holdUpIfLong(Held, Done);
-  return Done;
+  holdUpIfLong(Held, Target);
 }
 
 cudaError_t Scheduler::enqueueAndWait(const StreamRef &Target, OperationRef Work) {
   Guard Held(Lock);
-  return waitFor(Held, awaitedFor(push(Target, std::move(Work), {})));
+  push(Target, std::move(Work), {});
+  return waitFor(Held, awaitedFor(endOf(Target)));
 }
 
 Milestone Scheduler::enqueue(const StreamRef &Target, std::span<const LaneWork> List,
@@ -300,11 +303,14 @@ Milestone Scheduler::enqueue(const StreamRef &Target, std::span<const LaneWork> 
   std::vector<Milestone> Done;
   Done.reserve(List.size());
   Guard Held(Lock);
-  Done.push_back(push(Target, List.front().Work, std::move(After)));
-  for (const LaneWork &Next : List.subspan(1))
-    Done.push_back(push(&Next == &List.back() ? Target : Lanes[Next.Lane], Next.Work,
-                        milestonesOf(Next, Done)));
-  holdUpIfLong(Held, Done.back());
+  push(Target, List.front().Work, std::move(After));
+  Done.push_back(endOf(Target));
+  for (const LaneWork &Next : List.subspan(1)) {
+    const StreamRef &Lane = &Next == &List.back() ? Target : Lanes[Next.Lane];
+    push(Lane, Next.Work, milestonesOf(Next, Done));
+    Done.push_back(endOf(Lane));
+  }
+  holdUpIfLong(Held, Target);
   return Done.back();
 }
 
@@ -312,8 +318,10 @@ cudaError_t Scheduler::runAsPart(std::span<const LaneWork> List, std::span<const
   std::vector<Milestone> Done;
   Done.reserve(List.size());
   Guard Held(Lock);
-  for (const LaneWork &Next : List)
-    Done.push_back(push(Lanes[Next.Lane], Next.Work, milestonesOf(Next, Done), /*IsPart=*/true));
+  for (const LaneWork &Next : List) {
+    push(Lanes[Next.Lane], Next.Work, milestonesOf(Next, Done), /*IsPart=*/true);
+    Done.push_back(endOf(Lanes[Next.Lane]));
+  }
   Innermost->HasPartsRunning = true;
   runUntil(Held, Done.back());
   Innermost->HasPartsRunning = false;
@@ -334,8 +342,10 @@ void Scheduler::afterQueuedWork(OperationRef Work) {
   std::vector<Milestone> After;
   After.reserve(Device.Busy.size());
   for (const StreamRef &Each : Device.Busy)
-    After.push_back(endOf(Each));
-  holdUpIfLong(Held, push(Device.Chores, std::move(Work), std::move(After)));
+    if (Each->Ordering != Stream::Mode::Lane)
+      After.push_back(endOf(Each));
+  push(Device.Chores, std::move(Work), std::move(After));
+  holdUpIfLong(Held, Device.Chores);
 }
 
 void Scheduler::holdUpUntil(const Milestone &Goal) {

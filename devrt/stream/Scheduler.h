@@ -43,7 +43,7 @@ public:
 
   static Scheduler &get();
 
-  Milestone enqueue(const StreamRef &Target, OperationRef Work, std::vector<Milestone> After = {});
+  void enqueue(const StreamRef &Target, OperationRef Work);
   cudaError_t enqueueAndWait(const StreamRef &Target, OperationRef Work);
   /// The first and the last of the list go to Target, and the first also waits for After.
   Milestone enqueue(const StreamRef &Target, std::span<const LaneWork> List,
@@ -114,12 +114,12 @@ private:
   static void remove(std::vector<StreamRef> &List, Stream &Old, size_t Stream::*Place);
   void addImplicitGoals(const Stream &Target, std::vector<Milestone> &Goals) const;
   void noteImplicitOrder(const StreamRef &Target);
-  Milestone push(const StreamRef &Target, OperationRef Work, std::vector<Milestone> After,
-                 bool IsPart = false);
+  void push(const StreamRef &Target, OperationRef Work, std::vector<Milestone> After,
+            bool IsPart = false);
   void examineFront(Stream &Source);
   void popFront(Stream &Source);
   void runFront(Guard &Held, Stream &Source);
-  void holdUpIfLong(Guard &Held, const Milestone &Last);
+  void holdUpIfLong(Guard &Held, const StreamRef &Target);
 
   // Threads that synchronize.
   void runUntil(Guard &Held, const Milestone &Goal);
@@ -156,9 +156,8 @@ private:
   std::vector<DeviceState> Devices;
 
   std::mutex Lock;
-  /// A list for each priority, the greatest first, by the serial of each stream's front entry.
-  std::array<std::map<uint64_t, Stream *>, Stream::LeastPriority - Stream::GreatestPriority + 1>
-      Ready;
+  /// A list for each priority, the greatest first.
+  std::array<Stream::ReadyList, Stream::LeastPriority - Stream::GreatestPriority + 1> Ready;
   std::vector<Running *> Runs;
   uint64_t EnqueuedCount = 0, StartedCount = 0;
   unsigned WaiterCount = 0;

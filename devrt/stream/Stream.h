@@ -15,6 +15,7 @@ public:
     Legacy,   ///< Waits for the earlier work of its device's blocking streams.
     Blocking, ///< Waits for the earlier work of its device's legacy stream.
     NonBlocking,
+    Lane,       ///< A branch of a graph. Work of another stream waits for all of its own.
     Collecting, ///< Runs nothing, and keeps what it is given in Collected.
   };
 
@@ -46,6 +47,9 @@ public:
 private:
   friend class Scheduler;
 
+  /// By the serial of each stream's front entry.
+  using ReadyList = std::map<uint64_t, Stream *>;
+
   struct Entry {
     OperationRef Work;
     std::vector<Milestone> After;
@@ -59,6 +63,8 @@ private:
   /// The streams whose front entry waits for this one, by the count that it waits for.
   std::multimap<uint64_t, Stream *> Followers;
   int ReadyLevel = -1; ///< Which of the scheduler's ready lists has it, if any.
+  ReadyList::iterator PlaceAmongReady;
+  ReadyList::node_type SpareNode; ///< Spares each operation an allocation.
   size_t PlaceAmongBusy = 0, PlaceAmongUnjoined = SIZE_MAX;
   cudaError_t FirstError = cudaSuccess;
 };
