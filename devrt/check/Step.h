@@ -28,6 +28,9 @@ public:
   /// volatile access or a system-scope atomic on pinned or managed memory.
   virtual void noteSignalToHost() const = 0;
 
+  /// For the running step: whether other work is going on, which may yet end a wait of this one.
+  virtual bool mayGetHelp() const = 0;
+
   /// The one that the calling thread is running, or null.
   static std::shared_ptr<const Step> &running() {
     thread_local std::shared_ptr<const Step> Running;

@@ -8,6 +8,7 @@
 #include <mutex>
 #include <new>
 #include <pthread.h>
+#include <unordered_map>
 
 // AddressSanitizer checks copies itself, and forgives the dynamic loader's leaks only if it sees
 // who called. So where it is present, the loader's three functions jump straight to it.
@@ -15,7 +16,43 @@ extern "C" [[gnu::weak, gnu::visibility("default")]] void __asan_init();
 
 namespace {
 
-using Blocks = std::map<uint64_t, uint64_t>;
+/// One tree of millions of blocks would make each allocation slower as the program grows. So each
+/// zone of addresses has a tree of its own, for the blocks that are no larger than a zone.
+class Blocks {
+public:
+  void add(uint64_t Begin, uint64_t Size) {
+    remove(Begin);
+    (Size > ZoneSize ? Large : Zones[Begin / ZoneSize])[Begin] = Size;
+  }
+
+  void remove(uint64_t Begin) {
+    if (const auto Zone = Zones.find(Begin / ZoneSize);
+        Zone == Zones.end() || Zone->second.erase(Begin) == 0)
+      Large.erase(Begin);
+  }
+
+  /// The start and size of the block that holds Address, or zeros.
+  std::pair<uint64_t, uint64_t> find(uint64_t Address) const {
+    for (const Tree *Each : {zoneAt(Address), zoneAt(Address - ZoneSize), &Large})
+      if (const auto After = Each ? Each->upper_bound(Address) : Tree::const_iterator();
+          Each && After != Each->begin())
+        if (const auto [Begin, Size] = *std::prev(After); Address - Begin < Size)
+          return {Begin, Size};
+    return {};
+  }
+
+private:
+  using Tree = std::map<uint64_t, uint64_t>;
+  static constexpr uint64_t ZoneSize = 16384;
+
+  const Tree *zoneAt(uint64_t Address) const {
+    const auto Zone = Zones.find(Address / ZoneSize);
+    return Zone == Zones.end() ? nullptr : &Zone->second;
+  }
+
+  std::unordered_map<uint64_t, Tree> Zones;
+  Tree Large;
+};
 
 std::mutex Lock;
 Blocks *Live = nullptr; ///< Null until this library's constructor has run.
@@ -37,7 +74,7 @@ template <class Function> void withList(Function Action) {
 
 void *remember(void *Block, size_t Size) {
   if (Block)
-    withList([&](Blocks &List) { List[reinterpret_cast<uint64_t>(Block)] = Size; });
+    withList([&](Blocks &List) { List.add(reinterpret_cast<uint64_t>(Block), Size); });
   return Block;
 }
 
@@ -48,7 +85,7 @@ template <class Allocator, class... Arguments>
 }
 
 void forget(void *Block) {
-  withList([&](Blocks &List) { List.erase(reinterpret_cast<uint64_t>(Block)); });
+  withList([&](Blocks &List) { List.remove(reinterpret_cast<uint64_t>(Block)); });
 }
 
 /// The definition that ours hides.
@@ -76,10 +113,7 @@ template <auto &Function> auto *next(const char *Name) {
 
 bool __wasteFindHostBlock(uint64_t Address, uint64_t *Begin, uint64_t *Size) {
   *Begin = *Size = 0;
-  withList([&](const Blocks &List) {
-    if (const auto After = List.upper_bound(Address); After != List.begin())
-      std::tie(*Begin, *Size) = *std::prev(After);
-  });
+  withList([&](const Blocks &List) { std::tie(*Begin, *Size) = List.find(Address); });
   return Address - *Begin < *Size;
 }
 

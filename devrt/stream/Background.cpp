@@ -1,6 +1,7 @@
 // The scheduler's own threads: the watchdog and the executors.
 #include "devrt/stream/Scheduler.h"
 
+#include <algorithm>
 #include <system_error>
 #include <thread>
 
@@ -32,6 +33,13 @@ unsigned Scheduler::patienceInTicks() const {
     if (!Each->HasPartsRunning)
       Ticks += patienceWith(Each->Work.Kind, Each->Pace);
   return Ticks;
+}
+
+bool Scheduler::isOtherWorkMoving() {
+  const Guard Held(Lock);
+  return bestReady() != nullptr || std::ranges::any_of(Runs, [](const Running *Each) {
+           return Each != Innermost && !Each->HasPartsRunning && Each->Pace != exec::Pace::Stuck;
+         });
 }
 
 Stream *Scheduler::bestReady() const {

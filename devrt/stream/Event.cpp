@@ -1,6 +1,7 @@
 #include "devrt/stream/Event.h"
 
 #include "devrt/device/Properties.h"
+#include "devrt/stream/Polling.h"
 #include "devrt/stream/Scheduler.h"
 #include "devrt/stream/Submit.h"
 
@@ -129,10 +130,17 @@ cudaError_t Event::millisecondsSince(const Event &Start, float &Result) const {
     return refuseCapturedEvent(From.Captured ? *From.Captured : *To.Captured);
   if (!From.Done || !To.Done || !Start.isTimed() || !isTimed() || Start.Device != Device)
     return cudaErrorInvalidResourceHandle;
-  // A GPU would long have passed a start event in a stream that nobody has waited for.
-  cudaError_t Error = Scheduler::get().query(*To.Done);
+  Scheduler &Queues = Scheduler::get();
+  cudaError_t Error = Queues.query(*To.Done);
+  // A GPU would long have passed a start event in a stream that nobody has waited for, unless that
+  // stream is stuck.
+  const auto IsSettled = [&] {
+    const bool MayBeReached = Queues.isOtherWorkMoving();
+    Error = Queues.query(*From.Done);
+    return Error != cudaErrorNotReady || !MayBeReached;
+  };
   if (Error == cudaSuccess)
-    Error = Scheduler::get().wait(*From.Done);
+    pollUntil(IsSettled, exec::Pace::Waiting);
   if (Error == cudaSuccess)
     Result = std::chrono::duration<float, std::milli>(To.When->load() - From.When->load()).count();
   return Error;

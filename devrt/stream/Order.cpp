@@ -2,6 +2,7 @@
 
 #include "devrt/options/Devices.h"
 #include "devrt/stream/HostWatch.h"
+#include "devrt/stream/Scheduler.h"
 
 #include <algorithm>
 #include <map>
@@ -137,6 +138,8 @@ void OrderedStep::noteSignalToHost() const {
   if (!whole().Signals && !whole().Signals.exchange(true))
     Timelines().learn(wholeOf(runningStep()), tick());
 }
+
+bool OrderedStep::mayGetHelp() const { return Scheduler::get().isOtherWorkMoving(); }
 
 StepRef OrderedStep::queue(const Operation &Work, const Stream &Target,
                            std::span<const Milestone> After) {

@@ -65,6 +65,9 @@ public:
   cudaError_t query(const Milestone &Goal);
   cudaError_t query(const StreamRef &Target);
 
+  /// Whether any work but the calling thread's own is ready to run, or runs and is not stuck.
+  bool isOtherWorkMoving();
+
   /// The sticky error of the calling thread's device, whose work is skipped until it is cleared.
   cudaError_t fault() const;
   void clearFault();

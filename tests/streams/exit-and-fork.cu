@@ -3,6 +3,7 @@
 // RUN: not %t slow 2>&1 | FileCheck %s --check-prefix=SLOW
 // RUN: not %t value 2>&1 | FileCheck %s --check-prefix=VALUE
 // RUN: %t destructor 2>&1 | FileCheck %s --check-prefix=DESTRUCTOR --implicit-check-not=error
+// RUN: not %t fault 2>&1 | FileCheck %s --check-prefix=FAULT --implicit-check-not=deadlock
 // RUN: %t inside 2>&1 | count 0
 // RUN: %t fork 2>&1 | FileCheck %s --check-prefix=FORK --implicit-check-not=kernel
 #include <cstdio>
@@ -50,6 +51,13 @@ int main(int, char **arguments) {
     atexit([] { *flag = 1; });
     cuStreamWaitValue32(0, (CUdeviceptr)flag, 1, CU_STREAM_WAIT_VALUE_EQ);
     say<<<1, 1>>>(1);
+  } else if (which == "fault") {
+    // FAULT: status cudaErrorIllegalAddress
+    cudaStream_t other;
+    cudaStreamCreateWithFlags(&other, cudaStreamNonBlocking);
+    cuStreamWaitValue32(other, (CUdeviceptr)flag, 1, CU_STREAM_WAIT_VALUE_EQ);
+    overrun<<<1, 1>>>(nullptr);
+    printf("status %s\n", cudaGetErrorName(cudaDeviceSynchronize()));
   } else if (which == "inside") {
     cudaLaunchHostFunc(0, [](void *) { exit(0); }, nullptr);
     cudaDeviceSynchronize();

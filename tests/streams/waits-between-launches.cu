@@ -72,6 +72,18 @@ void streams() {
   while (cudaStreamQuery(polled) == cudaErrorNotReady) {
   }
   show("query"); // CHECK: query: 0, turn 2
+
+  float milliseconds;
+  cudaEvent_t start, end;
+  cudaEventCreate(&start);
+  cudaEventCreate(&end);
+  cuStreamWaitValue32(polled, (CUdeviceptr)turn, 1, CU_STREAM_WAIT_VALUE_EQ);
+  cudaEventRecord(start, polled);
+  cudaEventRecord(end, newStream());
+  // CHECK: elapsed: cudaErrorNotReady
+  printf("elapsed: %s\n", cudaGetErrorName(cudaEventElapsedTime(&milliseconds, start, end)));
+  __atomic_fetch_add(turn, 1, __ATOMIC_RELEASE);
+  show("host"); // CHECK: host: 0, turn 1
 }
 
 void graphs() {
@@ -102,7 +114,7 @@ void graphs() {
   const cudaKernelNodeParams last{(void *)repeatBelow, 1, 1, 0, arguments};
   cudaGraphAddKernelNode(&node, body, both, 2, &last);
   launch(graph);
-  show("loop");                 // CHECK: loop: 0, turn 0
+  show("loop");                   // CHECK: loop: 0, turn 0
   printf("rounds %d\n", *rounds); // CHECK: rounds 3
 }
 
