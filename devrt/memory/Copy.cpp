@@ -6,6 +6,9 @@
 #include <algorithm>
 #include <cstring>
 
+// GCC's omp.h lacks it.
+extern "C" void kmp_set_blocktime(int Milliseconds);
+
 namespace waste::memory {
 namespace {
 
@@ -44,6 +47,8 @@ template <class Function> void shareRuns(Extent Size, size_t Workers, Function A
   if (Workers == 1)
     return forEachRun(Size, 0, Total, Action);
   const size_t Share = roundUp(Total / Workers + 1, 64);
+  // By default, idle workers spin for 200 ms.
+  kmp_set_blocktime(1);
 #pragma omp parallel for num_threads(workerCount())
   for (size_t I = 0; I < Workers; ++I)
     forEachRun(Size, I * Share, std::min(Total, (I + 1) * Share), Action);
