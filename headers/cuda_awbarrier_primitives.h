@@ -57,14 +57,25 @@ __WASTE_DEVICE bool __mbarrier_test_wait_parity(__mbarrier_t *barrier, bool pari
   return is_over;
 }
 
-// A wait may end at any time before its limit, and here it ends at once.
 __WASTE_DEVICE bool __mbarrier_try_wait(__mbarrier_t *barrier, __mbarrier_token_t token,
-                                        uint32_t /*nanoseconds*/) {
-  return __mbarrier_test_wait(barrier, token);
+                                        uint32_t nanoseconds) {
+  uint32_t is_over;
+  asm volatile("{ .reg .pred p; mbarrier.try_wait.b64 p, [%1], %2, %3; selp.b32 %0, 1, 0, p; }"
+               : "=r"(is_over)
+               : "l"(barrier), "l"(token), "r"(nanoseconds)
+               : "memory");
+  return is_over;
 }
+
 __WASTE_DEVICE bool __mbarrier_try_wait_parity(__mbarrier_t *barrier, bool parity,
-                                               uint32_t /*nanoseconds*/) {
-  return __mbarrier_test_wait_parity(barrier, parity);
+                                               uint32_t nanoseconds) {
+  uint32_t is_over;
+  asm volatile(
+      "{ .reg .pred p; mbarrier.try_wait.parity.b64 p, [%1], %2, %3; selp.b32 %0, 1, 0, p; }"
+      : "=r"(is_over)
+      : "l"(barrier), "r"(uint32_t(parity)), "r"(nanoseconds)
+      : "memory");
+  return is_over;
 }
 #endif
 

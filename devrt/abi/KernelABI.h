@@ -9,12 +9,15 @@
 
 namespace waste::abi {
 
-constexpr uint32_t Version = 1;
+constexpr uint32_t Version = 2;
 constexpr uint32_t WarpSize = 32;
 
 /// Unused bytes before, between and after shared variables. Compiled code may read this far
 /// outside a variable on behalf of inactive lanes.
 constexpr uint32_t SharedGap = 1024;
+
+/// A loop that may wait first calls the runtime after this many turns.
+constexpr uint32_t TurnsBeforeWaiting = 16;
 
 struct Dim3 {
   uint32_t X, Y, Z;
@@ -61,6 +64,23 @@ struct Warp {
   uint32_t Lanes;
   uint32_t Index; ///< In its block.
   uint32_t X[WarpSize], Y[WarpSize], Z[WarpSize];
+  uint32_t IsParted; ///< Whether the code that runs has only some of its unfinished lanes.
+  uint32_t Kept;     ///< The lanes that go on after a service that may part them.
+};
+
+/// Where threads wait for each other. Each gives a key, a value and a third operand, 0 if unnamed.
+enum class Meeting : uint8_t {
+  Shuffle, ///< Mask, value, source lane.
+  Ballot,  ///< Mask, vote.
+  ActiveMask,
+  // A warp comes to these as a whole. Those that take votes return their count.
+  Barrier,      ///< 0, vote.
+  NamedBarrier, ///< Number, vote, threads.
+  NamedArrive,  ///< Number, 0, threads.
+  ClusterArrive,
+  ClusterWait, ///< It arrives first, unless it has.
+  GridArrive,
+  GridWait, ///< Likewise.
 };
 
 // Descriptions.
@@ -139,13 +159,14 @@ struct SharedVariable {
 
 enum CodeFlags : uint32_t {
   HasBarriers = 1,
-  HasWaits = 2,       ///< It yields, since it may wait for another thread's write.
+  HasWaits = 2,       ///< It has a loop that may wait for another thread's write.
   ObservesWarps = 4,  ///< Which threads share a warp matters to it.
   LoopsOverWarps = 8, ///< Its barriers have become loops, and need no fibers.
+  Yields = 16,        ///< Its warps or threads also take turns between barriers.
 };
 
 /// Scalar code runs the thread Block::ThreadIdx and ignores the warps. Vector code runs the warps
-/// from First up to End, which must be a single one if it has barriers or waits.
+/// from First up to End, which must be a single one if it has barriers or yields.
 using Entry = void (*)(Block *Running, Warp *First, Warp *End);
 
 /// One way to run a kernel.
@@ -249,12 +270,8 @@ void __wasteCheckStack(const waste::abi::Site *Site); ///< Before a call.
 uint64_t __wasteMalloc(uint64_t Size);
 void __wasteFree(const waste::abi::Site *Site, uint64_t Address);
 uint64_t __wasteClock();
-
-// Services that scalar code calls with no warp. Each may switch fibers. Votes is a set of lanes.
-uint32_t __wasteNamedBarrier(waste::abi::Warp *Warp, uint32_t Id, uint32_t Threads, uint32_t Votes,
-                             uint32_t Waits);
-void __wasteClusterBarrier(waste::abi::Warp *Warp);
-void __wasteGridBarrier(const waste::abi::Site *Site, waste::abi::Warp *Warp);
+/// Gives others a turn. Scalar code passes no warp.
+void __wasteSleep(waste::abi::Warp *Warp, uint32_t Lanes);
 
 // Base is the kernel argument that an address derives from, or 0.
 void __wasteThreadEvent(const waste::abi::EventSite *Site, uint64_t First, uint64_t Second,
@@ -263,10 +280,11 @@ void __wasteWarpEvent(const waste::abi::EventSite *Site, const waste::abi::Warp 
                       uint32_t Lanes, const uint64_t *First, const uint64_t *Second, uint64_t Base);
 
 // Services for scalar code. Each may switch fibers.
-uint32_t __wasteBarrier(uint32_t Vote);
-uint32_t __wasteShuffle(uint32_t Mask, uint32_t Value, uint32_t SourceLane);
-uint32_t __wasteBallot(uint32_t Mask, uint32_t Vote);
-uint32_t __wasteActiveMask(const waste::abi::Site *Site);
+uint32_t __wasteMeet(const waste::abi::Site *Site, uint32_t Meeting, uint32_t Key, uint32_t Value,
+                     uint32_t Third);
+/// Called by a loop that may wait. State is a hash of what decides its further course. Returns
+/// after how many more turns to call again.
+uint32_t __wasteWait(uint32_t Turns, uint32_t State);
 void __wasteYield();
 
 // Services for vector code. Offsets and Data have an element for each lane; Lanes may be empty.
@@ -276,7 +294,20 @@ void *__wasteResolveForLanes(const waste::abi::Site *Site, const waste::abi::War
                              uint32_t Lanes, char *Object, uint64_t Offset);
 /// Fills the site's window if Address is valid, and reports nothing.
 void __wasteOpenWindow(const waste::abi::Site *Site, uint64_t Address);
-void __wasteWarpBarrier(waste::abi::Warp *Warp);
+
+// Services for vector code that may switch fibers. Votes is a set of lanes.
+/// For a warp that is not parted.
+uint32_t __wasteWarpBarrier(const waste::abi::Site *Site, waste::abi::Warp *Warp, uint32_t Meeting,
+                            uint32_t Key, uint32_t Votes, uint32_t Third);
+/// For a warp that is.
 void __wasteWarpYield(waste::abi::Warp *Warp);
+// These two may return several times, each time for other lanes, which Warp::Kept names. Parked
+// lanes are those that stand elsewhere in the code.
+/// Eager are the parked lanes that could do something for those that wait.
+uint32_t __wasteWarpWait(waste::abi::Warp *Warp, uint32_t Lanes, uint32_t Parked, uint32_t Eager,
+                         uint32_t Turns, uint32_t State);
+/// Operands has each of the three for all lanes in turn. The results replace the first.
+void __wasteLanesMeet(const waste::abi::Site *Site, waste::abi::Warp *Warp, uint32_t Meeting,
+                      uint32_t Lanes, uint32_t Parked, uint32_t *Operands);
 }
 #pragma GCC visibility pop

@@ -3,6 +3,7 @@
 // That cannot be proved, since the host or another stream might yet step in. We take a launch to be
 // stuck when for some seconds it has written nothing, started no block, and polled the same values.
 #include "devrt/check/Checks.h"
+#include "devrt/check/Step.h"
 #include "devrt/exec/KernelReports.h"
 #include "devrt/exec/Lanes.h"
 #include "devrt/memory/Memory.h"
@@ -75,6 +76,10 @@ public:
     }
     if (Pauses >= LeastPauses && Clock::now() - QuietSince > Patience && !Launch.hasFailed() &&
         !(Waiters.empty() && AtBarriers.empty())) {
+      if (Step::running() && Step::running()->mayGetHelp()) {
+        Pauses = 0;
+        return;
+      }
       report();
       Launch.fail(exec::Outcome::Trap);
     }

@@ -2,7 +2,6 @@
 
 #include "devrt/cpu/Cpu.h"
 #include "devrt/exec/Lanes.h"
-#include "devrt/exec/NamedBarriers.h"
 #include "devrt/exec/Team.h"
 #include "devrt/exec/WarpLayout.h"
 
@@ -183,12 +182,14 @@ void Ordering::onOrder(const exec::Event &Raised) {
     warpOf(Raised).InBlockScope |= Raised.First[Raised.firstLane()] ? Raised.Lanes : 0;
     break;
   case abi::Event::NamedBarrier:
-    passThrough(Raised, NamedBarrierKeys + Running->Number * exec::NamedBarriers::Count +
+    passThrough(Raised, NamedBarrierKeys + Running->Number * exec::Barriers::NamedCount +
                             Raised.First[Raised.firstLane()]);
     break;
   case abi::Event::ClusterBarrier:
-    passThrough(Raised,
-                ClusterKeys + exec::numberOf(Raised.Block.team().cluster(), Launch.Clusters));
+    // What a thread does between its arrival and its wait is not passed on.
+    if (Raised.Site.Traits & (abi::GoesOn | abi::Leaves))
+      passThrough(Raised,
+                  ClusterKeys + exec::numberOf(Raised.Block.team().cluster(), Launch.Clusters));
     break;
   case abi::Event::GridBarrier:
     if (uint64_t Openings = Launch.Barrier.openings();

@@ -1,16 +1,20 @@
 target_sources(wasteRuntime PRIVATE
   AccessServices.cpp
+  Barriers.cpp
   Crew.cpp
   Events.cpp
   KernelMemory.cpp
   KernelReports.cpp
+  LaneGroups.cpp
+  Meetings.cpp
   PlugIn.cpp
-  NamedBarriers.cpp
   Printf.cpp
+  RetiredServices.cpp
   Stacks.cpp
   Team.cpp
   ThreadFibers.cpp
   ThreadServices.cpp
+  WaitWatch.cpp
   WarpFibers.cpp
   WarpLayout.cpp
   Worker.cpp)

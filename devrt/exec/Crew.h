@@ -7,6 +7,8 @@
 
 #include "devrt/exec/Team.h"
 
+#include <chrono>
+
 namespace waste::exec {
 
 class Crew {
@@ -23,10 +25,16 @@ public:
 private:
   bool shouldGrow(const Grid &Whole, uint64_t IdleRounds) const;
   void addTeam(Grid &Whole);
+  void rest(Grid &Whole);
+  void judgePace(Grid &Whole);
 
   std::deque<Team> Teams;
   size_t TeamsUsed = 0;
   std::vector<Team *> Busy;
+  ClusterRange Postponed;
+  std::chrono::steady_clock::time_point LastJudged;
+  unsigned TimesIdle = 0; ///< Judgements in a row that found no block moving.
+  uint64_t LastCensus = 0;
   Buffer SignalStack;
   bool OwnsSignalStack = false;
 };

@@ -10,25 +10,29 @@ namespace waste::exec {
 class Gate {
 public:
   /// Not while any block uses it.
-  void expect(uint64_t Blocks) { Expected = Blocks; }
-
-  /// Returns what to ask hasOpened.
-  uint64_t arrive() {
-    std::scoped_lock Guard(Lock);
-    uint64_t Ticket = Openings;
-    ++Arrived;
-    openIfComplete();
-    return Ticket;
+  void expect(uint64_t Blocks) {
+    Expected = Blocks;
+    Arrived = 0;
   }
 
-  void leaveForGood() {
+  /// Returns the opening that this arrival counts for. The first is 1.
+  uint64_t arrive() {
     std::scoped_lock Guard(Lock);
+    uint64_t Next = Openings + 1;
+    ++Arrived;
+    openIfComplete();
+    return Next;
+  }
+
+  /// LastArrival is what the block's last arrive returned, or 0.
+  void leaveForGood(uint64_t LastArrival) {
+    std::scoped_lock Guard(Lock);
+    Arrived -= LastArrival > Openings;
     --Expected;
     openIfComplete();
   }
 
   uint64_t openings() const { return Openings; }
-  bool hasOpened(uint64_t Ticket) const { return Openings != Ticket; }
 
 private:
   void openIfComplete() {

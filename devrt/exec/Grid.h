@@ -4,6 +4,7 @@
 #include "devrt/exec/Gate.h"
 #include "devrt/exec/Launch.h"
 
+#include <algorithm>
 #include <atomic>
 
 namespace waste::exec {
@@ -12,8 +13,14 @@ class Events;
 
 /// Otherwise each warp or thread can simply run to its end.
 inline bool needsFibers(const abi::Code &Code) {
-  return Code.Flags & (abi::HasBarriers | abi::HasWaits);
+  return Code.Flags & (abi::HasBarriers | abi::Yields);
 }
+
+/// Adds up the clusters that the crews have found stuck. It starts again when any has moved.
+struct StuckCensus {
+  std::mutex Lock;
+  uint64_t Number = 1, Clusters = 0;
+};
 
 /// The unit of work is the cluster, which is one block unless the launch says otherwise.
 struct Grid {
@@ -21,7 +28,7 @@ struct Grid {
   const abi::Code &Code;
   abi::Dim3 ClusterDim, Clusters;
   uint64_t ClusterCount;
-  uint64_t ChunkSize = 1; ///< Clusters that a team takes at a time.
+  uint64_t ChunkSize = 1; ///< The most clusters that a team takes at a time.
   uint64_t MaxTeams = 1;  ///< Clusters that the device can hold at once.
   unsigned CrewCount = 1;
   Events *Observed = nullptr;
@@ -34,6 +41,20 @@ struct Grid {
   Gate Barrier{}; ///< Of a cooperative launch.
   /// Once this is a failure, no more blocks start, and those that wait give up.
   alignas(64) std::atomic<Outcome> Result = Outcome::Success;
+  std::atomic<bool> HasWaited = false; ///< Whether any block has been suspended.
+  StuckCensus Stuck{};
+
+  /// A block that waits for the one before it would wait for a whole chunk. So where blocks may
+  /// wait, chunks grow slowly, and only until one does.
+  uint64_t nextChunkSize() const {
+    constexpr uint64_t ClustersPerStep = 32;
+    if (HasWaited.load(std::memory_order_relaxed))
+      return 1;
+    if (!(Code.Flags & abi::HasWaits))
+      return ChunkSize;
+    uint64_t Taken = NextCluster.load(std::memory_order_relaxed);
+    return std::min(ChunkSize, 1 + Taken / (ClustersPerStep * CrewCount));
+  }
 
   bool hasFailed() const { return Result.load(std::memory_order_relaxed) != Outcome::Success; }
 

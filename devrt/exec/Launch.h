@@ -2,8 +2,10 @@
 #pragma once
 
 #include "devrt/abi/KernelABI.h"
+#include "devrt/exec/Pace.h"
 #include "devrt/report/CallSite.h"
 
+#include <atomic>
 #include <cstddef>
 
 namespace waste::module {
@@ -25,6 +27,10 @@ struct Launch {
   uint32_t Multiprocessors = 1;
   report::CallSite Caller{};
   module::Family *Children = nullptr; ///< Takes what the kernel's threads launch.
+  /// While the launch waits, it stores its pace here again and again.
+  std::atomic<Pace> *ShownPace = nullptr;
+  /// Set if other work has made the device fail. The launch then waits no longer.
+  const std::atomic<bool> *IsCalledOff = nullptr;
 };
 
 /// What a GPU would say of the launch. Findings have been reported already.

@@ -5,8 +5,9 @@
 
 namespace waste::exec {
 
-bool Team::prepare(Grid &Whole) {
+bool Team::prepare(Grid &Whole, ClusterRange &OfCrew) {
   Current = &Whole;
+  Postponed = &OfCrew;
   Number = Whole.TeamCount.fetch_add(1, std::memory_order_relaxed);
   Size = volumeOf(Whole.ClusterDim);
   SharedStride = Buffer::rounded(Whole.Code.DynamicSharedOffset + Whole.Work.DynamicSharedSize +
@@ -33,8 +34,6 @@ bool Team::resume() {
 }
 
 Team::Chunk Team::moveOn(Worker &Asking) {
-  if (Size > 1 && Taken.Count)
-    Barrier.leaveForGood();
   if (++Idle < Size) {
     for (unsigned Round = Rounds; Rounds == Round;)
       Asking.suspend();
@@ -44,15 +43,40 @@ Team::Chunk Team::moveOn(Worker &Asking) {
   ++Rounds;
   Barrier.expect(Size);
   Current->ClustersDone.fetch_add(Taken.Count, std::memory_order_relaxed);
-  return Taken = takeChunk();
+  auto [First, Count] = takeClusters();
+  TakenEnd = First + Count;
+  if (Count == 0 || Current->hasFailed())
+    return Taken = {};
+  return Taken = {indexOf(shuffledCluster(*Current, First), Current->Clusters), Count};
 }
 
-Team::Chunk Team::takeChunk() {
-  uint64_t First = Current->NextCluster.fetch_add(Current->ChunkSize, std::memory_order_relaxed);
-  if (First >= Current->ClusterCount || Current->hasFailed())
+ClusterRange Team::takeClusters() {
+  if (Postponed->Count) {
+    --Postponed->Count;
+    return {Postponed->First++, 1};
+  }
+  uint64_t Count = Current->nextChunkSize();
+  uint64_t First = Current->NextCluster.fetch_add(Count, std::memory_order_relaxed);
+  if (First >= Current->ClusterCount)
     return {};
-  return {indexOf(shuffledCluster(*Current, First), Current->Clusters),
-          std::min(Current->ChunkSize, Current->ClusterCount - First)};
+  return {First, std::min(Count, Current->ClusterCount - First)};
+}
+
+// From now on chunks have one cluster, so a crew postpones only once.
+void Team::handBack(uint64_t Count) {
+  if (!Current->HasWaited.load(std::memory_order_relaxed))
+    Current->HasWaited.store(true, std::memory_order_relaxed);
+  if (Count == 0)
+    return;
+  Taken.Count -= Count;
+  *Postponed = {TakenEnd - Count, Count};
+}
+
+Activity Team::takeActivity() {
+  Activity Most = Activity::Circling;
+  for (unsigned Rank = 0; Rank < Size; ++Rank)
+    Most = std::max(Most, Workers[Rank].Waits.takeActivity());
+  return Most;
 }
 
 } // namespace waste::exec

@@ -8,10 +8,15 @@
 
 namespace waste::exec {
 
+/// Consecutive clusters, by their numbers.
+struct ClusterRange {
+  uint64_t First = 0, Count = 0;
+};
+
 class Team {
 public:
-  /// False if memory is short.
-  bool prepare(Grid &Shared);
+  /// The teams of a crew share Postponed, and take from there first. False if memory is short.
+  bool prepare(Grid &Shared, ClusterRange &Postponed);
   /// Gives each worker a turn. Returns whether any has more to do.
   bool resume();
 
@@ -22,6 +27,10 @@ public:
   };
   /// Called by each worker when it has nothing to do. The chunk is empty if no work is left.
   Chunk moveOn(Worker &Asking);
+  /// A block waits, perhaps for the last Count of its own chunk. So another team must run those.
+  void handBack(uint64_t Count);
+  /// That of its most active block since the last call.
+  Activity takeActivity();
 
   Grid &grid() const { return *Current; }
   /// For a team of several, whose chunks have one cluster each.
@@ -33,7 +42,7 @@ public:
   uint32_t sharedStride() const { return SharedStride; }
 
 private:
-  Chunk takeChunk();
+  ClusterRange takeClusters();
 
   Grid *Current = nullptr;
   std::deque<Worker> Workers;
@@ -42,7 +51,9 @@ private:
   char *Shared = nullptr;
   uint32_t SharedStride = 0;
 
+  ClusterRange *Postponed = nullptr;
   Chunk Taken{};
+  uint64_t TakenEnd = 0; ///< The number of the cluster after it.
   Gate Barrier;
   unsigned Idle = 0, Rounds = 0;
 };

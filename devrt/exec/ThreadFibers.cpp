@@ -6,17 +6,10 @@
 #include "devrt/exec/Worker.h"
 
 #include <algorithm>
-#include <utility>
 
 using namespace boost::context::detail;
 
 namespace waste::exec {
-namespace {
-
-/// Lanes at __activemask wait for those that can still catch up, but not for one that spins.
-constexpr unsigned ActiveMaskPatience = 64;
-
-} // namespace
 
 void ThreadFibers::prepare() {
   abi::Dim3 Shape = Owner.block().BlockDim, Index{};
@@ -48,29 +41,36 @@ void ThreadFibers::runBlock() {
     return;
   }
 
+  Owner.BlockBarriers.startBlock(Warps.size());
   auto Start = [](transfer_t From) {
     Worker &Self = *Worker::running();
     Self.Threads.Scheduler = From.fctx;
     Self.grid().Code.Run(&Self.block(), nullptr, nullptr);
     Self.Threads.exit();
   };
-  std::ranges::fill(Warps, Warp{});
-  Votes = 0;
-  for (Current = 0; Current < Threads.size(); ++Current) {
-    Threads[Current].Context =
-        make_fcontext(Owner.stacks().top(Current + 1), Owner.stacks().size(), Start);
-    currentWarp().Ready = currentWarp().Unfinished |= currentBit();
+  for (size_t Index = 0; Index < Threads.size(); ++Index)
+    Threads[Index].Context =
+        make_fcontext(Owner.stacks().top(Index + 1), Owner.stacks().size(), Start);
+  for (uint32_t Index = 0; Index < Warps.size(); ++Index) {
+    size_t Count = std::min<size_t>(Threads.size() - Index * abi::WarpSize, abi::WarpSize);
+    Warps[Index].start(Owner.BlockBarriers, Index, UINT32_MAX >> (abi::WarpSize - Count));
   }
   do {
-    for (size_t Index : WarpOrder)
-      runWarp(Index);
+    for (uint32_t Index : WarpOrder)
+      if (Warps[Index].unfinished())
+        runWarp(Index);
     Owner.waitForOthers();
-  } while (std::ranges::any_of(Warps, &Warp::Ready) || unblock());
+  } while (std::ranges::any_of(Warps, &Meetings::unfinished));
 }
 
-void ThreadFibers::runWarp(size_t Index) {
+void ThreadFibers::runWarp(uint32_t Index) {
   abi::Block &Block = Owner.block();
-  forEachLane(std::exchange(Warps[Index].Ready, 0), [&](unsigned Lane) {
+  Meetings &Warp = Warps[Index];
+  if (Warp.waiting() == Warp.unfinished())
+    Warp.release();
+  uint32_t Ready = Warp.unfinished() & ~Warp.waiting();
+  Owner.Waits.noteRun(Index, Ready);
+  forEachLane(Ready, [&](unsigned Lane) {
     Current = Index * abi::WarpSize + Lane;
     Thread &Next = Threads[Current];
     Block.ThreadIdx = Next.Index;
@@ -78,106 +78,44 @@ void ThreadFibers::runWarp(size_t Index) {
     Owner.Shown.runThread(Current);
     Next.Context = jump_fcontext(Next.Context, nullptr).fctx;
   });
-  if (Warps[Index].AtMeeting)
-    resolveMeetings(Index, false);
+  if (!Warp.unfinished())
+    Owner.BlockBarriers.finishWarp(Index);
+  else if (Ready)
+    Warp.release();
 }
 
-void ThreadFibers::resolveMeetings(size_t Index, bool WithoutAbsentees) {
-  Warp &State = Warps[Index];
-  Thread *Lanes = &Threads[Index * abi::WarpSize];
-  bool OutOfPatience = ++State.RoundsWaited > ActiveMaskPatience;
-  uint32_t Released = 0, AtActiveMask = 0;
-  for (uint32_t Left = State.AtMeeting; Left;) {
-    const Thread &First = Lanes[std::countr_zero(Left)];
-    uint32_t Group = 0;
-    forEachLane(Left, [&](unsigned Lane) {
-      Group |= uint32_t{Lanes[Lane].At == First.At && Lanes[Lane].Key == First.Key} << Lane;
-    });
-    Left &= ~Group;
-    complete(Lanes, Group);
-    if (First.At == Meeting::ActiveMask)
-      AtActiveMask |= Group;
-    else if (WithoutAbsentees || !(First.Key & State.Unfinished & ~Group))
-      Released |= Group;
-  }
-  if (!(State.Ready | Released) || OutOfPatience)
-    Released |= AtActiveMask;
-  State.Ready |= Released;
-  State.AtMeeting &= ~Released;
-  if (!(State.AtMeeting & AtActiveMask))
-    State.RoundsWaited = 0;
+void ThreadFibers::sleep() {
+  Owner.Waits.noteSleep(currentWarp(), 1U << currentLane());
+  yield();
 }
 
-/// Gives each lane the result that it has if the group goes on as it is.
-void ThreadFibers::complete(Thread *Lanes, uint32_t Group) {
-  uint32_t Ballot = 0;
-  forEachLane(Group, [&](unsigned Lane) { Ballot |= uint32_t{Lanes[Lane].Value != 0} << Lane; });
-  forEachLane(Group, [&](unsigned Lane) {
-    Thread &Self = Lanes[Lane];
-    if (Self.At == Meeting::Shuffle)
-      Self.Result = Group >> Self.SourceLane & 1 ? Lanes[Self.SourceLane].Value : 0;
-    else
-      Self.Result = Self.At == Meeting::Ballot ? Ballot & Self.Key : Group;
-  });
-}
-
-/// Nothing is ready. Returns false if the block has finished.
-bool ThreadFibers::unblock() {
-  // A mask that names lanes which never come is a bug, but one that a GPU mostly lets pass.
-  if (std::ranges::any_of(Warps, &Warp::AtMeeting)) {
-    for (size_t Index = 0; Index < Warps.size(); ++Index)
-      resolveMeetings(Index, true);
-    return true;
-  }
-  CountedVotes = std::exchange(Votes, 0);
-  for (Warp &State : Warps)
-    State.Ready = State.Unfinished;
-  return std::ranges::any_of(Warps, &Warp::Ready);
-}
-
-void ThreadFibers::suspend() {
+void ThreadFibers::yield() {
+  Threads[Current].HasYielded = true;
   Owner.Shown.pauseThread();
   Scheduler = jump_fcontext(Scheduler, nullptr).fctx;
 }
 
-uint32_t ThreadFibers::barrier(bool Vote) {
-  Votes += Vote;
-  suspend();
-  return CountedVotes;
+uint32_t ThreadFibers::meet(const abi::Site *Site, abi::Meeting Kind, uint32_t Key, uint32_t Value,
+                            uint32_t Third) {
+  Warps[currentWarp()].arrive(currentLane(), Site, Kind, Key, Value, Third);
+  yield();
+  return Warps[currentWarp()].results()[currentLane()];
 }
 
-uint32_t ThreadFibers::meet(Meeting At, uint64_t Key, uint32_t Value, uint32_t SourceLane) {
-  Thread &Self = Threads[Current];
-  Self.At = At;
-  Self.Key = Key;
-  Self.Value = Value;
-  Self.SourceLane = SourceLane % abi::WarpSize;
-  currentWarp().AtMeeting |= currentBit();
-  suspend();
-  return Self.Result;
-}
-
-uint32_t ThreadFibers::shuffle(uint32_t Mask, uint32_t Value, uint32_t SourceLane) {
-  return meet(Meeting::Shuffle, Mask, Value, SourceLane);
-}
-
-uint32_t ThreadFibers::ballot(uint32_t Mask, bool Vote) {
-  return meet(Meeting::Ballot, Mask, Vote);
-}
-
-uint32_t ThreadFibers::activeMask(const abi::Site *Site) {
-  return meet(Meeting::ActiveMask, reinterpret_cast<uintptr_t>(Site), 0);
-}
-
-void ThreadFibers::yield() {
-  currentWarp().Ready |= currentBit();
-  suspend();
+uint32_t ThreadFibers::wait(uint32_t Turns, uint32_t State) {
+  uint32_t Interval =
+      Owner.Waits.noteTurn(currentWarp(), 1U << currentLane(), Turns, State).Interval;
+  // Most such loops yield anyway, and a further turn would take this lane out of step.
+  if (!Threads[Current].HasYielded)
+    yield();
+  Threads[Current].HasYielded = false;
+  return Interval;
 }
 
 void ThreadFibers::exit() {
-  currentWarp().Unfinished &= ~currentBit();
+  Warps[currentWarp()].finish(1U << currentLane());
   Owner.Shown.finishThread();
-  suspend();
+  yield();
   __builtin_unreachable();
 }
 

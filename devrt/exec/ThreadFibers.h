@@ -1,12 +1,10 @@
-// Runs a block of scalar code, with a fiber for each thread. This is the reference for what
-// barriers and warp functions mean.
+// Runs a block of scalar code, with a fiber for each thread.
 //
-// The scheduler goes round the warps. Each ready lane runs until it yields or must wait; then the
-// groups of lanes that have met at a warp function get their results. Threads that have finished
-// hold nobody up.
+// The scheduler goes round the warps. Each ready lane runs until it yields or comes to a meeting;
+// then the lanes that have met get their results.
 #pragma once
 
-#include "devrt/abi/KernelABI.h"
+#include "devrt/exec/Meetings.h"
 
 #include <boost/context/detail/fcontext.hpp>
 #include <vector>
@@ -26,46 +24,30 @@ public:
   void runBlock();
 
   // For the thread that is running.
-  uint32_t barrier(bool Vote);
-  uint32_t shuffle(uint32_t Mask, uint32_t Value, uint32_t SourceLane);
-  uint32_t ballot(uint32_t Mask, bool Vote);
-  uint32_t activeMask(const abi::Site *Site);
+  uint32_t meet(const abi::Site *Site, abi::Meeting Kind, uint32_t Key, uint32_t Value,
+                uint32_t Third);
+  uint32_t wait(uint32_t Turns, uint32_t State);
+  void sleep();
   void yield();
   [[noreturn]] void exit();
 
 private:
-  enum class Meeting : uint8_t { Shuffle, Ballot, ActiveMask };
-
   struct Thread {
     Fiber Context;
     abi::Dim3 Index;
-    Meeting At;
-    uint64_t Key; ///< Lanes meet if this agrees too: the mask, or the site of an ActiveMask.
-    uint32_t Value, SourceLane, Result;
+    bool HasYielded; ///< Since it last waited.
   };
 
-  /// Sets of lanes. An unfinished lane that is in neither of the others waits at the barrier.
-  struct Warp {
-    uint32_t Unfinished, Ready, AtMeeting;
-    unsigned RoundsWaited;
-  };
-
-  void runWarp(size_t Index);
-  void resolveMeetings(size_t Index, bool WithoutAbsentees);
-  void complete(Thread *Lanes, uint32_t Group);
-  bool unblock();
-  uint32_t meet(Meeting At, uint64_t Key, uint32_t Value, uint32_t SourceLane = 0);
-  void suspend();
-  Warp &currentWarp() { return Warps[Current / abi::WarpSize]; }
-  uint32_t currentBit() const { return 1U << Current % abi::WarpSize; }
+  void runWarp(uint32_t Index);
+  uint32_t currentWarp() const { return Current / abi::WarpSize; }
+  unsigned currentLane() const { return Current % abi::WarpSize; }
 
   Worker &Owner;
   std::vector<Thread> Threads;
-  std::vector<Warp> Warps;
-  std::vector<size_t> WarpOrder;
+  std::vector<Meetings> Warps;
+  std::vector<uint32_t> WarpOrder;
   Fiber Scheduler = nullptr;
   size_t Current = 0;
-  uint32_t Votes = 0, CountedVotes = 0;
 };
 
 } // namespace waste::exec

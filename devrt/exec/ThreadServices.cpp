@@ -20,49 +20,41 @@ void failLaunch(const abi::Site &Site, Outcome Result, KernelFinding Found) {
 
 extern "C" abi::Block *__wasteBlock() { return &self().block(); }
 
-extern "C" uint32_t __wasteBarrier(uint32_t Vote) { return self().Threads.barrier(Vote != 0); }
-
-extern "C" uint32_t __wasteShuffle(uint32_t Mask, uint32_t Value, uint32_t SourceLane) {
-  return self().Threads.shuffle(Mask, Value, SourceLane);
+extern "C" uint32_t __wasteMeet(const abi::Site *Site, uint32_t Meeting, uint32_t Key,
+                                uint32_t Value, uint32_t Third) {
+  return self().Threads.meet(Site, static_cast<abi::Meeting>(Meeting), Key, Value, Third);
 }
 
-extern "C" uint32_t __wasteBallot(uint32_t Mask, uint32_t Vote) {
-  return self().Threads.ballot(Mask, Vote != 0);
+extern "C" uint32_t __wasteWait(uint32_t Turns, uint32_t State) {
+  return self().Threads.wait(Turns, State);
 }
 
-extern "C" uint32_t __wasteActiveMask(const abi::Site *Site) {
-  return self().Threads.activeMask(Site);
+extern "C" void __wasteYield() { self().Threads.yield(); }
+
+// A function that vector code calls a lane at a time cannot give way, and need not.
+extern "C" void __wasteSleep(abi::Warp *Warp, uint32_t Lanes) {
+  if (Warp)
+    self().Warps.sleep(*Warp, Lanes);
+  else if (self().runsScalarCode())
+    self().Threads.sleep();
 }
 
-extern "C" void __wasteYield() {
-  if (self().runsScalarCode())
-    self().Threads.yield();
+extern "C" uint32_t __wasteWarpBarrier(const abi::Site *Site, abi::Warp *Warp, uint32_t Meeting,
+                                       uint32_t Key, uint32_t Votes, uint32_t Third) {
+  return self().Warps.barrier(Site, *Warp, static_cast<abi::Meeting>(Meeting), Key, Votes, Third);
 }
 
-extern "C" void __wasteWarpBarrier(abi::Warp *Warp) { self().Warps.barrier(*Warp); }
+extern "C" void __wasteWarpYield(abi::Warp *Warp) { self().Warps.groupsOf(*Warp).yield(); }
 
-extern "C" void __wasteWarpYield(abi::Warp *Warp) { self().Warps.yield(*Warp); }
-
-extern "C" uint32_t __wasteNamedBarrier(abi::Warp *Warp, uint32_t Id, uint32_t Threads,
-                                        uint32_t Votes, uint32_t Waits) {
-  return self().Named.arrive(Warp, Id, Threads, Votes, Waits != 0);
+extern "C" uint32_t __wasteWarpWait(abi::Warp *Warp, uint32_t Lanes, uint32_t Parked,
+                                    uint32_t Eager, uint32_t Turns, uint32_t State) {
+  return self().Warps.wait(*Warp, Lanes, Parked, Eager, Turns, State);
 }
 
-extern "C" void __wasteClusterBarrier(abi::Warp *Warp) {
-  self().pass(self().team().barrier(), Warp);
-}
-
-extern "C" void __wasteGridBarrier(const abi::Site *Site, abi::Warp *Warp) {
-  if (!self().grid().Work.IsCooperative) {
-    failLaunch(*Site, Outcome::Trap,
-               {report::Kind::BadLaunch,
-                "grid barrier without a cooperative launch",
-                "reached",
-                {{{}, "launch it with cudaLaunchCooperativeKernel"}},
-                true});
-    self().abandon();
-  }
-  self().pass(self().grid().Barrier, Warp);
+extern "C" void __wasteLanesMeet(const abi::Site *Site, abi::Warp *Warp, uint32_t Meeting,
+                                 uint32_t Lanes, uint32_t Parked, uint32_t *Operands) {
+  self().Warps.groupsOf(*Warp).meet(Site, static_cast<abi::Meeting>(Meeting), Lanes, Parked,
+                                    Operands);
 }
 
 extern "C" void __wasteExitThread() {

@@ -5,9 +5,6 @@
 #include "devrt/exec/WarpLayout.h"
 #include "devrt/exec/Worker.h"
 
-#include <bit>
-#include <utility>
-
 namespace waste::exec {
 
 using cpu::switchWarps;
@@ -22,10 +19,13 @@ void WarpFibers::prepare() {
     Warps = layOutWarps(BlockDim, RowWidth);
     shuffle(Warps, 0);
   }
+  // A launch that failed may have left a warp parted.
+  for (size_t I = 0; I < Groups.size() && I < Warps.size(); ++I)
+    Warps[I].IsParted = false;
   if (!needsFibers(Shared.Code))
     return;
   for (size_t I = 0; I < Warps.size(); ++I)
-    cpu::prepareWarp(Warps[I], Owner.stacks().top(I + 1), runWarp);
+    cpu::prepareWarp(Warps[I], Owner.stacks().top(I + 1) - LaneGroups::OwnStackSize, runWarp);
 }
 
 void WarpFibers::runBlock() {
@@ -40,7 +40,7 @@ void WarpFibers::runBlock() {
   for (abi::Warp &Warp : Warps)
     Previous = Previous->Next = &Warp;
   Unfinished = Warps.size();
-  Arrived = VotesSoFar = 0;
+  Owner.BlockBarriers.startBlock(Unfinished);
   switchWarps(&Root, Warps.data());
 }
 
@@ -49,6 +49,8 @@ void WarpFibers::runWarp(abi::Warp *Self) {
   abi::Entry Run = Owner.grid().Code.Run;
   while (true) {
     Run(&Owner.block(), Self, Self + 1);
+    if (Self->IsParted)
+      Owner.Warps.groupsOf(*Self).finish();
     switchWarps(Self, &Owner.Warps.leaveRing(*Self));
   }
 }
@@ -63,35 +65,59 @@ abi::Warp &WarpFibers::leaveRing(abi::Warp &Self) {
     Previous = Previous->Next;
   Previous->Next = Self.Next;
   LastInRing = Previous;
-  releaseIfAllArrived();
+  Owner.BlockBarriers.finishWarp(Self.Index);
   return *Self.Next;
 }
 
-void WarpFibers::releaseIfAllArrived() {
-  if (Arrived < Unfinished)
-    return;
-  Arrived = 0;
-  CountedVotes = std::exchange(VotesSoFar, 0);
-  ++BarriersPassed;
-}
-
-void WarpFibers::barrier(abi::Warp &Self) {
-  uint32_t Before = BarriersPassed;
-  ++Arrived;
-  releaseIfAllArrived();
-  while (BarriersPassed == Before)
+uint32_t WarpFibers::barrier(const abi::Site *Site, abi::Warp &Self, abi::Meeting Kind,
+                             uint32_t Key, uint32_t Votes, uint32_t Third) {
+  Barriers &Block = Owner.BlockBarriers;
+  Block.require(Kind, Site);
+  const Barriers::Ticket Held = Block.arrive(Self.Index, Kind, Key, Votes, Third);
+  while (true) {
+    if (std::optional<uint32_t> Count = Block.pass(Held))
+      return *Count;
     switchWarps(&Self, Self.Next);
+  }
 }
 
-uint32_t WarpFibers::countingBarrier(abi::Warp &Self, uint32_t Votes) {
-  VotesSoFar += std::popcount(Votes);
-  barrier(Self);
-  return CountedVotes;
-}
+void WarpFibers::switchToNext(abi::Warp &Self) { switchWarps(&Self, Self.Next); }
 
-void WarpFibers::yield(abi::Warp &Self) {
-  switchWarps(&Self, Self.Next);
+void WarpFibers::takeTurns(abi::Warp &Self) {
+  if (Owner.grid().Code.Flags & abi::Yields)
+    switchWarps(&Self, Self.Next);
   Owner.waitForOthers();
+}
+
+void WarpFibers::sleep(abi::Warp &Self, uint32_t Lanes) {
+  Owner.Waits.noteSleep(Self.Index, Lanes);
+  if (Self.IsParted)
+    groupsOf(Self).yield();
+  else
+    takeTurns(Self);
+}
+
+uint32_t WarpFibers::wait(abi::Warp &Self, uint32_t Lanes, uint32_t Parked, uint32_t Eager,
+                          uint32_t Turns, uint32_t State) {
+  WaitWatch::Advice Advised = Owner.Waits.noteTurn(Self.Index, Lanes, Turns, State);
+  if (Self.IsParted || (Eager && Advised.PartsLanes)) {
+    groupsOf(Self).wait(Lanes, Parked);
+  } else {
+    takeTurns(Self);
+    Self.Kept = UINT32_MAX;
+  }
+  return Advised.Interval;
+}
+
+LaneGroups &WarpFibers::groupsOf(abi::Warp &Self) {
+  size_t Place = &Self - Warps.data();
+  if (Place >= Groups.size())
+    Groups.resize(Place + 1);
+  if (!Groups[Place])
+    Groups[Place] = std::make_unique<LaneGroups>(Owner);
+  if (!Self.IsParted)
+    Groups[Place]->attach(Self, Owner.stacks().top(Place + 1));
+  return *Groups[Place];
 }
 
 } // namespace waste::exec

@@ -2,12 +2,13 @@
 //
 // The unfinished warps form a ring, and each runs until its next barrier or its end. So when the
 // turn comes back to a warp, all the others have reached the barrier, and compiled code needs only
-// an inline switch to the next warp. A kernel that also yields in the middle of a wait breaks that
-// rule; it calls barrier(), which counts.
+// an inline switch to the next warp. A kernel that also yields between barriers breaks that rule;
+// it calls barrier(), which counts.
 #pragma once
 
-#include "devrt/abi/KernelABI.h"
+#include "devrt/exec/LaneGroups.h"
 
+#include <memory>
 #include <vector>
 
 namespace waste::exec {
@@ -21,15 +22,21 @@ public:
   void prepare();
   void runBlock();
 
-  void barrier(abi::Warp &Self);
-  /// Returns how many lanes of all warps voted.
-  uint32_t countingBarrier(abi::Warp &Self, uint32_t Votes);
-  void yield(abi::Warp &Self);
+  // The meanings of the services for vector code.
+  uint32_t barrier(const abi::Site *Site, abi::Warp &Self, abi::Meeting Kind, uint32_t Key,
+                   uint32_t Votes, uint32_t Third);
+  void sleep(abi::Warp &Self, uint32_t Lanes);
+  uint32_t wait(abi::Warp &Self, uint32_t Lanes, uint32_t Parked, uint32_t Eager, uint32_t Turns,
+                uint32_t State);
+  LaneGroups &groupsOf(abi::Warp &Self);
+
+  static void switchToNext(abi::Warp &Self);
+  /// Gives the other warps a turn, and now and then the other blocks.
+  void takeTurns(abi::Warp &Self);
 
 private:
   [[noreturn]] static void runWarp(abi::Warp *Self);
   abi::Warp &leaveRing(abi::Warp &Self);
-  void releaseIfAllArrived();
 
   Worker &Owner;
   abi::Dim3 BlockDim{};
@@ -37,8 +44,8 @@ private:
   std::vector<abi::Warp> Warps;
   abi::Warp Root{};
   abi::Warp *LastInRing = nullptr;
-  uint32_t Unfinished = 0, Arrived = 0, BarriersPassed = 0;
-  uint32_t VotesSoFar = 0, CountedVotes = 0;
+  uint32_t Unfinished = 0;
+  std::vector<std::unique_ptr<LaneGroups>> Groups; ///< For the warps that were ever parted.
 };
 
 } // namespace waste::exec

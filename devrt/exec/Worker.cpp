@@ -4,6 +4,8 @@
 #include "devrt/exec/Team.h"
 #include "devrt/exec/WarpLayout.h"
 
+#include <utility>
+
 using namespace boost::context::detail;
 
 namespace waste::exec {
@@ -30,6 +32,8 @@ uint64_t Worker::blockNumber() const { return numberOf(Block->BlockIdx, Block->G
 
 bool Worker::prepare(Team &Members, unsigned Rank) {
   Home = &Members;
+  BlocksLeft = 0;
+  BlockBarriers.startBlock(0);
   Current = &Members.grid();
   const Launch &Work = Current->Work;
   const abi::Code &Code = Current->Code;
@@ -85,8 +89,8 @@ void Worker::runBlocks() {
     abi::Dim3 Index{Left.First.X * Size.X + PlaceInCluster.X,
                     Left.First.Y * Size.Y + PlaceInCluster.Y,
                     Left.First.Z * Size.Z + PlaceInCluster.Z};
-    for (uint64_t Count = Left.Count; Count && !Current->hasFailed();
-         --Count, advance(Index, Shape)) {
+    for (BlocksLeft = Left.Count; BlocksLeft && !Current->hasFailed(); advance(Index, Shape)) {
+      --BlocksLeft;
       Block->BlockIdx = Index;
       runBlock();
     }
@@ -94,7 +98,7 @@ void Worker::runBlocks() {
 }
 
 void Worker::runBlock() {
-  Named.reset();
+  Waits.noteProgress();
   Shown.startBlock();
   if (Current->Observed)
     Current->Observed->startBlock(*this);
@@ -102,8 +106,7 @@ void Worker::runBlock() {
     Threads.runBlock();
   else
     Warps.runBlock();
-  if (Current->Work.IsCooperative)
-    Current->Barrier.leaveForGood();
+  BlockBarriers.endBlock();
 }
 
 void Worker::resume() {
@@ -116,6 +119,7 @@ void Worker::resume() {
 }
 
 void Worker::suspend() {
+  Home->handBack(std::exchange(BlocksLeft, 0));
   size_t Thread = Shown.pauseThread();
   Shown.setRunning(false);
   Outside = jump_fcontext(Outside, this).fctx;
@@ -134,22 +138,7 @@ void Worker::abandon() {
 void Worker::waitForOthers() {
   // Most waits are for a thread of the same block, or for a block that another CPU is running.
   constexpr unsigned WaitsPerTurn = 64;
-  if (++Waits % WaitsPerTurn == 0)
-    suspend();
-}
-
-uint32_t Worker::barrier(abi::Warp *Warp, uint32_t Votes) {
-  return Warp ? Warps.countingBarrier(*Warp, Votes) : Threads.barrier(Votes != 0);
-}
-
-// The first thread out of the block's own barrier waits for the other blocks on behalf of all.
-void Worker::pass(Gate &Between, abi::Warp *Warp) {
-  unsigned Before = GatesPassed;
-  barrier(Warp, 0);
-  if (GatesPassed != Before)
-    return;
-  ++GatesPassed;
-  for (uint64_t Ticket = Between.arrive(); !Between.hasOpened(Ticket);)
+  if (++Yields % WaitsPerTurn == 0)
     suspend();
 }
 

@@ -6,11 +6,12 @@
 #pragma once
 
 #include "devrt/debug/Debugger.h"
+#include "devrt/exec/Barriers.h"
 #include "devrt/exec/Buffer.h"
 #include "devrt/exec/Grid.h"
-#include "devrt/exec/NamedBarriers.h"
 #include "devrt/exec/Stacks.h"
 #include "devrt/exec/ThreadFibers.h"
+#include "devrt/exec/WaitWatch.h"
 #include "devrt/exec/WarpFibers.h"
 
 namespace waste::exec {
@@ -28,14 +29,12 @@ public:
   void resume();
   bool hasFinished() const { return !Inside; }
 
-  // For the block that is running. Scalar code passes no warp.
+  // For the block that is running.
   void suspend();
   /// Ends this worker's share of the launch.
   [[noreturn]] void abandon();
   /// Called by code that waits for other threads, once they have all had a turn.
   void waitForOthers();
-  uint32_t barrier(abi::Warp *Warp, uint32_t Votes);
-  void pass(Gate &Between, abi::Warp *Warp);
 
   Grid &grid() const { return *Current; }
   Team &team() const { return *Home; }
@@ -49,7 +48,8 @@ public:
 
   ThreadFibers Threads{*this};
   WarpFibers Warps{*this};
-  NamedBarriers Named{*this};
+  Barriers BlockBarriers{*this};
+  WaitWatch Waits;
   debug::ShownBlock Shown;
 
 private:
@@ -67,7 +67,8 @@ private:
   Stacks FiberStacks;
   Buffer BlockMemory;
   Fiber Inside = nullptr, Outside = nullptr;
-  unsigned Waits = 0, GatesPassed = 0;
+  uint64_t BlocksLeft = 0; ///< Of its chunk, after the one that runs.
+  unsigned Yields = 0;
 };
 
 } // namespace waste::exec

@@ -255,7 +255,6 @@ void WarpRunner::accessByLane(const Path &Running) {
     }
   });
 
-  HasPolled |= Observes && (Access.At->Arrival.Traits & abi::Polls);
   if (Code.RaisesEvents && Observes)
     raise(Access.At->Arrival, Running.Lanes, Addresses, readWords(Running, First));
 }

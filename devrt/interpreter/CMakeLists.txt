@@ -4,6 +4,7 @@ target_sources(wasteRuntime PRIVATE
   Flow.cpp
   LaneFunctions.cpp
   Services.cpp
+  WaitingLoops.cpp
   WarpRunner.cpp)
 # A register is written as one type and read as another.
 set_property(SOURCE Accesses.cpp LaneFunctions.cpp Services.cpp WarpRunner.cpp TARGET_DIRECTORY wasteRuntime

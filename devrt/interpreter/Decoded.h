@@ -23,6 +23,12 @@ struct Sites {
   abi::EventSite Arrival{}, Departure{};
 };
 
+/// What a lane keeps in a register for each loop that may wait. Such a loop begins with a
+/// Service::Yield whose result is that register, and whose arguments are the loop's state.
+struct TurnCount {
+  uint32_t Turns, Due;
+};
+
 struct Instruction {
   ptx::Action What;
   uint32_t Index; ///< As in the step, but a jump's is an instruction and an address's an offset.

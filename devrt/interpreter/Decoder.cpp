@@ -2,6 +2,7 @@
 
 #include "devrt/exec/Events.h"
 #include "devrt/interpreter/Flow.h"
+#include "devrt/interpreter/WaitingLoops.h"
 #include "devrt/interpreter/WarpRunner.h"
 #include "devrt/ptx/Operations.h"
 
@@ -9,6 +10,7 @@
 #include <bit>
 #include <cstring>
 #include <map>
+#include <span>
 #include <utility>
 
 namespace waste::interpreter {
@@ -37,6 +39,7 @@ std::optional<abi::Event> eventOf(const Step &Each) {
                                                          {Service::NamedBarrier, NamedBarrier},
                                                          {Service::NamedArrive, NamedBarrier},
                                                          {Service::GridBarrier, GridBarrier},
+                                                         {Service::ClusterArrive, ClusterBarrier},
                                                          {Service::ClusterWait, ClusterBarrier},
                                                          {Service::Ballot, Vote},
                                                          {Service::Shuffle, Shuffle}};
@@ -53,7 +56,7 @@ struct KernelDecoder {
   std::vector<uint32_t> Reached;
   std::map<uint32_t, uint32_t> SharedOffsets;
   std::map<std::pair<uint8_t, uint64_t>, uint32_t> ConstantOffsets;
-  bool ReadsOthersWrites = false, HasLoops = false, CallsBack = false;
+  bool CalleesSynchronize = false, CallsBack = false;
 
   void layOutShared();
   Operand constant(uint8_t Bytes, uint64_t Bits);
@@ -102,16 +105,23 @@ public:
       for (ptx::Register Argument : Each.Arguments)
         ++Reads[Argument];
 
-    std::vector<uint32_t> Positions;
+    const WaitingLoops Loops = findWaitingLoops(Source, Facts, Shared.CalleesSynchronize);
+    std::vector<uint32_t> Positions, TurnPositions;
     for (size_t Index = 0; Index < Source.Steps.size(); ++Index) {
+      auto Loop = Loops.find(Index);
+      // The text may fall into a loop's head from its end.
+      if (Loop != Loops.end() && Index != 0 && Facts.rankOf(Index - 1) > Facts.rankOf(Index))
+        Result.Instructions.push_back(addition(Action::Jump, Source.Steps[Index].Index, Index - 1));
       Positions.push_back(Result.Instructions.size());
       if (!mergeIntoPrevious(Index))
         Result.Instructions.push_back(decode(Index));
+      TurnPositions.push_back(Loop == Loops.end() ? Positions.back()
+                                                  : countTurns(Index, Loop->second));
     }
     for (Instruction &Each : Result.Instructions)
       if (Each.What == Action::Jump) {
-        Each.Index = Positions[Facts.stepOfLabel(Each.Index)];
-        Shared.HasLoops |= Result.Instructions[Each.Index].Rank <= Each.Rank;
+        size_t Target = Facts.stepOfLabel(Each.Index);
+        Each.Index = (rankOf(Target) <= Each.Rank ? TurnPositions : Positions)[Target];
       }
     if (RegisterSize + LocalSize * abi::WarpSize > MaxFramesSize)
       return std::nullopt;
@@ -121,6 +131,41 @@ public:
   }
 
 private:
+  /// Leaves room after each step.
+  uint32_t rankOf(size_t Index) const { return 2 * Facts.rankOf(Index); }
+
+  /// An instruction that has no step of its own, and comes just after this one.
+  Instruction addition(Action What, uint32_t Index, size_t After) const {
+    static const Step Unwritten{};
+    return {What, Index, rankOf(After) + 1, nullptr, {}, {}, nullptr, &Unwritten};
+  }
+
+  /// Follows a loop's label with the start of its count, and with the place where each turn begins.
+  /// Returns that place.
+  uint32_t countTurns(size_t Head, const std::vector<ptx::Register> &State) {
+    constexpr uint8_t Bytes = sizeof(TurnCount);
+    const Operand Count{allocate(Bytes), Bytes, false};
+    Instruction &Start = Result.Instructions.emplace_back(addition(Action::Compute, 0, Head));
+    Start.Compute = resizer(Bytes, Bytes, false);
+    Start.Results = {Count};
+    Start.Arguments = {
+        Shared.constant(Bytes, std::bit_cast<uint64_t>(TurnCount{0, abi::TurnsBeforeWaiting}))};
+    Result.Instructions.push_back(addition(Action::Label, 0, Head));
+    Instruction &Turn = Result.Instructions.emplace_back(
+        addition(Action::Service, static_cast<uint32_t>(Service::Yield), Head));
+    Turn.Results = {Count};
+    for (ptx::Register Id : State)
+      Turn.Arguments.push_back(placeOf(Id));
+    Shared.Result.Flags |= abi::HasWaits | abi::Yields;
+    return Result.Instructions.size() - 2;
+  }
+
+  uint32_t allocate(uint8_t Bytes) {
+    uint64_t Size = uint64_t{Bytes} * abi::WarpSize;
+    RegisterSize = alignUp(RegisterSize, std::min<uint64_t>(Size, FrameAlignment)) + Size;
+    return RegisterSize - Size;
+  }
+
   void layOutLocals() {
     for (const ptx::Local &Each : Source.Locals) {
       LocalOffsets.push_back(alignUp(LocalSize, Each.Alignment));
@@ -140,17 +185,12 @@ private:
     auto Bytes = static_cast<uint8_t>((Info.Bits + 7) / 8);
     if (Info.Kind == Role::Constant)
       return Shared.constant(Bytes, Info.Constant);
-    auto Allocate = [&] {
-      uint64_t Size = uint64_t{Bytes} * abi::WarpSize;
-      RegisterSize = alignUp(RegisterSize, std::min<uint64_t>(Size, FrameAlignment)) + Size;
-      return static_cast<uint32_t>(RegisterSize - Size);
-    };
     if (!Places[Id] && Info.Kind == Role::Variable)
-      Places[Id] = Allocate();
+      Places[Id] = allocate(Bytes);
     if (!Places[Id]) {
       auto &[Offsets, InUse] = Temporaries[Bytes];
       if (InUse == Offsets.size())
-        Offsets.push_back(Allocate());
+        Offsets.push_back(allocate(Bytes));
       Places[Id] = Offsets[InUse++];
     }
     return {*Places[Id], Bytes, false};
@@ -175,7 +215,7 @@ private:
     if (!Each.Source.empty())
       for (auto &[Bytes, Pool] : Temporaries)
         Pool.second = 0;
-    Instruction Made{Each.What, Each.Index, Facts.rankOf(Index), nullptr, {}, {}, nullptr, &Each};
+    Instruction Made{Each.What, Each.Index, rankOf(Index), nullptr, {}, {}, nullptr, &Each};
     for (ptx::Register Id : Each.Arguments)
       Made.Arguments.push_back(placeOf(Id));
     for (ptx::Register Id : Each.Results)
@@ -223,17 +263,15 @@ private:
   }
 
   void noteNeeds(const Step &Each) {
-    Shared.ReadsOthersWrites |= Each.Mode.Ordering != Order::Weak && !Each.Results.empty();
     auto Id = static_cast<Service>(Each.Index);
     if (Each.What == Action::Service
             ? Id == Service::Lane || (Id >= Service::NamedBarrier && Id <= Service::ActiveMask)
             : Each.Mode.Ordering == Order::Volatile)
       Shared.Result.Flags |= abi::ObservesWarps;
     if (Each.What == Action::Service && Id >= Service::Barrier && Id <= Service::ClusterWait)
-      Shared.Result.Flags |= abi::HasBarriers;
-    if (Each.What == Action::Service &&
-        (Id == Service::Yield || (Id >= Service::NamedBarrier && Id <= Service::ClusterWait)))
-      Shared.Result.Flags |= abi::HasWaits;
+      Shared.Result.Flags |= abi::HasBarriers | abi::Yields;
+    if (Each.What == Action::Service && Id == Service::Yield)
+      Shared.Result.Flags |= abi::Yields;
   }
 
   void describeAccess(const Instruction &Made, abi::Site &Site) {
@@ -278,7 +316,9 @@ private:
     if (*Raised == abi::Event::Write &&
         (Made.Arguments.size() > 2 || Place.Size > sizeof(uint64_t)))
       Arrival.Traits |= abi::LacksValue;
-    if (*Raised == abi::Event::NamedBarrier && Each.Results.empty())
+    if (auto Id = static_cast<Service>(Each.Index);
+        Each.What == Action::Service &&
+        (Id == Service::NamedArrive || Id == Service::ClusterArrive))
       Arrival.Traits |= abi::GoesOn;
     Facts.describe(Index, Arrival);
     Departure = Arrival;
@@ -316,6 +356,8 @@ std::unique_ptr<Kernel> decode(const ptx::Image &Source, const abi::Kernel &Want
   const ptx::Program &Whole = Source.program();
   KernelDecoder Shared{*Result, Whole, Whole.reachableFrom(Source.functionOf(Wanted)), {}, {}};
   Shared.layOutShared();
+  for (uint32_t Index : std::span(Shared.Reached).subspan(1))
+    Shared.CalleesSynchronize |= std::ranges::any_of(Whole.Functions[Index].Steps, synchronizes);
   uint64_t FramesSize = 0;
   for (uint32_t Index : Shared.Reached) {
     const ptx::Function &Each = Whole.Functions[Index];
@@ -334,8 +376,6 @@ std::unique_ptr<Kernel> decode(const ptx::Image &Source, const abi::Kernel &Want
   }
   Result->FrameSize =
       std::min(FramesSize + (Shared.CallsBack ? RoomForRecursion : 0), 2 * MaxFramesSize);
-  if (Shared.ReadsOthersWrites && Shared.HasLoops)
-    Result->Flags |= abi::HasWaits;
   return Result;
 }
 

@@ -57,7 +57,6 @@ Flow::Flow(const ptx::Function &Source)
       movesBits);
 }
 
-/// The later in the text first.
 std::vector<size_t> Flow::successorsOf(size_t Index) const {
   const Step &Each = Source.Steps[Index];
   if (Each.What == Action::Return || isService(Each, Service::Exit, Service::BadCall))

@@ -1,12 +1,12 @@
 // The services of Services.def: facts, the runtime's functions, and the places where lanes meet.
 #include "devrt/interpreter/WarpRunner.h"
 
-#include "devrt/cpu/Cpu.h"
 #include "devrt/exec/Lanes.h"
 #include "devrt/exec/Printf.h"
 #include "devrt/exec/Worker.h"
 
-#include <algorithm>
+#include <cstring>
+#include <functional>
 
 namespace waste::interpreter {
 namespace {
@@ -19,11 +19,35 @@ uint32_t componentOf(abi::Dim3 Triple, uint64_t Which) {
   return Which == 0 ? Triple.X : Which == 1 ? Triple.Y : Triple.Z;
 }
 
-WASTE_VECTORIZED uint32_t lanesHolding(const uint32_t *Values, uint32_t Wanted) {
-  uint32_t Lanes = 0;
-  for (uint32_t Lane = 0; Lane < WarpSize; ++Lane)
-    Lanes |= uint32_t{Values[Lane] == Wanted} << Lane;
-  return Lanes;
+/// Which of a service's arguments are the operands of its meeting.
+struct MeetingForm {
+  static constexpr uint8_t None = UINT8_MAX;
+  abi::Meeting Kind;
+  std::array<uint8_t, 3> Arguments{None, None, None};
+};
+
+MeetingForm meetingOf(Service Id) {
+  constexpr uint8_t None = MeetingForm::None;
+  switch (Id) {
+  case Service::Shuffle:
+    return {abi::Meeting::Shuffle, {0, 1, 2}};
+  case Service::Ballot:
+    return {abi::Meeting::Ballot, {0, 1, None}};
+  case Service::BarrierCount:
+    return {abi::Meeting::Barrier, {None, 0, None}};
+  case Service::NamedBarrier:
+    return {abi::Meeting::NamedBarrier, {0, 2, 1}};
+  case Service::NamedArrive:
+    return {abi::Meeting::NamedArrive, {0, None, 1}};
+  case Service::ClusterArrive:
+    return {abi::Meeting::ClusterArrive};
+  case Service::ClusterWait:
+    return {abi::Meeting::ClusterWait};
+  case Service::GridBarrier:
+    return {abi::Meeting::GridWait};
+  default:
+    return {abi::Meeting::Barrier};
+  }
 }
 
 } // namespace
@@ -62,26 +86,26 @@ bool WarpRunner::serve(Path &Running) {
   case Service::ActiveMask:
     GiveAll(Running.Lanes);
     break;
-  case Service::ClusterArrive: // The wait that follows does it all.
-    break;
   case Service::Yield:
-    ++Running.At;
-    Running.State = Status::Polling;
+    if (!Call.Results.empty())
+      return takeTurn(Running);
+    Owner.Waits.noteSleep(Warp.Index, Running.Lanes);
+    Running = {Running.In, Running.At + 1, Running.Lanes, Status::Polling};
     return false;
   case Service::Shuffle:
   case Service::Ballot:
-    raiseMeeting(Running, Call.At->Arrival);
-    Running.State = Status::AtWarpFunction;
-    meet(false);
+    arrive(Running);
+    resume(Met.releaseComplete());
     return false;
   case Service::Barrier:
   case Service::BarrierCount:
   case Service::NamedBarrier:
   case Service::NamedArrive:
   case Service::GridBarrier:
+  case Service::ClusterArrive:
   case Service::ClusterWait:
-    raiseMeeting(Running, Call.At->Arrival);
-    Running.State = Status::AtBarrier;
+    select(std::countr_zero(Running.Lanes));
+    arrive(Running);
     return false;
   default:
     serveEachLane(Running);
@@ -134,43 +158,20 @@ void WarpRunner::raiseMeeting(const Path &Of, const abi::EventSite &Site) {
           Arguments.empty() ? Words{} : readWords(Of, Arguments.back()));
 }
 
-/// Lanes meet if they are at the same warp function with the same mask. They go on once all that
-/// the mask names have come or finished. Returns whether any went on.
-///
-/// A mask that names lanes which never come is a bug, but one that a GPU mostly lets pass.
-bool WarpRunner::meet(bool WithoutAbsentees) {
-  uint32_t Waiting = lanesThatAre(Status::AtWarpFunction), AtShuffle = 0;
-  if (!Waiting)
-    return false;
+void WarpRunner::arrive(Path &Running) {
+  alignas(64) static constexpr uint32_t Zeros[WarpSize]{};
+  const Instruction &Call = *Running.At;
+  const MeetingForm Form = meetingOf(serviceOf(Call));
+  std::array<const uint32_t *, 3> Operands{Zeros, Zeros, Zeros};
+  for (size_t I = 0; I < Operands.size(); ++I)
+    if (uint8_t Position = Form.Arguments[I]; Position != MeetingForm::None)
+      Operands[I] = reinterpret_cast<const uint32_t *>(read(Running, Call.Arguments[Position]));
+  raiseMeeting(Running, Call.At->Arrival);
+  Met.arrive(Running.Lanes, &Call.At->Place, Form.Kind, Operands);
+  Running.State = Status::AtMeeting;
+}
 
-  alignas(64) uint32_t Masks[WarpSize]{}, Offers[WarpSize]{}, Sources[WarpSize]{},
-      Results[WarpSize]{};
-  uint32_t *const Operands[] = {Masks, Offers, Sources};
-  for (const Path &Each : Paths) {
-    if (Each.State != Status::AtWarpFunction)
-      continue;
-    const Operand *Next = Each.At->Arguments.data();
-    for (uint32_t *Kept : std::span(Operands).first(Each.At->Arguments.size()))
-      blend(reinterpret_cast<char *>(Kept), read(Each, *Next++), sizeof(uint32_t), Each.Lanes);
-    AtShuffle |= serviceOf(*Each.At) == Service::Shuffle ? Each.Lanes : 0;
-  }
-
-  uint32_t Released = 0;
-  for (uint32_t Left = Waiting; Left;) {
-    uint32_t Mask = Masks[std::countr_zero(Left)], Group = lanesHolding(Masks, Mask);
-    bool Shuffles = AtShuffle >> std::countr_zero(Left) & 1;
-    uint32_t Votes = Shuffles ? 0 : ~lanesHolding(Offers, 0);
-    Group &= Left & (Shuffles ? AtShuffle : ~AtShuffle);
-    Left &= ~Group;
-    if (!WithoutAbsentees && (Mask & Unfinished & ~Group))
-      continue;
-    Released |= Group;
-    exec::forEachLane(Group, [&](unsigned Lane) {
-      unsigned Source = Sources[Lane] % WarpSize;
-      Results[Lane] = !Shuffles ? Votes & Group & Mask : Group >> Source & 1 ? Offers[Source] : 0;
-    });
-  }
-
+void WarpRunner::resume(uint32_t Released) {
   for (Path &Each : std::span(Paths)) {
     if (!(Each.Lanes & Released))
       continue;
@@ -179,49 +180,38 @@ bool WarpRunner::meet(bool WithoutAbsentees) {
       Paths.back() = {Each.In, Each.At, Staying, Each.State};
       Each.Lanes &= Released;
     }
-    raiseMeeting(Each, Each.At->At->Departure);
-    write(Each, Each.At->Results[0], Results);
-    Each = {Each.In, Each.At + 1, Each.Lanes};
-  }
-  return Released != 0;
-}
-
-/// All unfinished lanes are at barriers. Takes those at the first one's through it, as a warp.
-void WarpRunner::passBarrier(const Path &First) {
-  const Service Id = serviceOf(*First.At);
-  const bool IsNamed = Id == Service::NamedBarrier || Id == Service::NamedArrive;
-  auto Argument = [&](const Path &Of, size_t I) {
-    return IsNamed ? static_cast<uint32_t>(readLane(Of, I, std::countr_zero(Of.Lanes))) : 0;
-  };
-  const uint32_t Number = Argument(First, 0);
-  auto ComesAlong = [&](const Path &Each) {
-    return serviceOf(*Each.At) == Id && Argument(Each, 0) == Number;
-  };
-
-  uint32_t Votes = 0, Count = 0;
-  for (const Path &Each : Paths)
-    if (ComesAlong(Each) && !Each.At->Results.empty())
-      exec::forEachLane(Each.Lanes, [&](unsigned Lane) {
-        Votes |= uint32_t{readLane(Each, Each.At->Arguments.size() - 1, Lane) != 0} << Lane;
-      });
-  select(std::countr_zero(First.Lanes));
-  if (Id == Service::ClusterWait)
-    __wasteClusterBarrier(&Warp);
-  else if (Id == Service::GridBarrier)
-    __wasteGridBarrier(&First.At->At->Place, &Warp);
-  else
-    Count =
-        __wasteNamedBarrier(&Warp, Number, Argument(First, 1), Votes, Id != Service::NamedArrive);
-
-  for (Path &Each : Paths) {
-    if (!ComesAlong(Each))
-      continue;
-    if (Id != Service::NamedArrive)
+    if (!(Each.At->At->Arrival.Traits & abi::GoesOn))
       raiseMeeting(Each, Each.At->At->Departure);
     if (!Each.At->Results.empty())
-      give<uint32_t>(Each, [&](unsigned) { return Count; });
+      write(Each, Each.At->Results[0], Met.results());
     Each = {Each.In, Each.At + 1, Each.Lanes};
   }
+}
+
+/// Begins a turn of a loop that may wait. Returns whether the path goes on.
+bool WarpRunner::takeTurn(Path &Running) {
+  const Instruction &Head = *Running.At;
+  // Lanes that joined in the loop may have counted differently, and any one's count will do.
+  const size_t Leader = std::bit_width(Running.Lanes) - 1;
+  TurnCount Count;
+  std::memcpy(&Count, read(Running, Head.Results[0]) + Leader * sizeof Count, sizeof Count);
+  bool GoesOn = true;
+  if (++Count.Turns == Count.Due) {
+    size_t State = std::bit_cast<size_t>(&Head);
+    for (Operand Each : Head.Arguments)
+      State = State * 31 +
+              std::hash<std::string_view>()({read(Running, Each), size_t{Each.Bytes} * WarpSize});
+    auto [Interval, PartsLanes] =
+        Owner.Waits.noteTurn(Warp.Index, Running.Lanes, Count.Turns, State);
+    Count.Due += Interval;
+    GoesOn = !PartsLanes && lanesThatAre(Status::Ready) != Running.Lanes;
+    if (GoesOn)
+      Owner.Warps.takeTurns(Warp);
+  }
+  give<TurnCount>(Running, [=](unsigned) { return Count; });
+  if (!GoesOn)
+    Running = {Running.In, Running.At + 1, Running.Lanes, Status::Polling};
+  return GoesOn;
 }
 
 } // namespace waste::interpreter

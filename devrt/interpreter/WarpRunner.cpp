@@ -23,24 +23,25 @@ void WarpRunner::runWarps(abi::Block *Running, abi::Warp *First, abi::Warp *End)
 WarpRunner::WarpRunner(const Kernel &Code, abi::Block &Block, abi::Warp &Warp,
                        std::span<char> Stack)
     : Code(Code), Block(Block), Warp(Warp), Stack(Stack), Paths(AllPaths.data(), 1),
-      Unfinished(Warp.Lanes) {
+      Owner(*exec::Worker::running()) {
   const Function &Entry = Code.Functions[0];
-  Paths[0] = {pushFrame(Entry, {nullptr, nullptr, Unfinished}), Entry.Instructions.data(),
-              Unfinished};
+  Paths[0] = {pushFrame(Entry, {nullptr, nullptr, Warp.Lanes}), Entry.Instructions.data(),
+              Warp.Lanes};
+  Met.start(Owner.BlockBarriers, Warp.Index, Warp.Lanes);
 }
 
 void WarpRunner::run() {
-  while (Unfinished) {
+  while (Met.unfinished()) {
     if (Path *Next = earliest(Status::Ready)) {
       advance(*Next);
-    } else if (meet(false)) {
-      // Lanes that wait for each other need nobody else.
+    } else if (uint32_t Released = Met.release()) {
+      resume(Released);
     } else if (lanesThatAre(Status::Polling)) {
-      __wasteWarpYield(&Warp);
+      Owner.Warps.takeTurns(Warp);
       for (Path &Each : Paths)
         Each.State = Each.State == Status::Polling ? Status::Ready : Each.State;
-    } else if (!meet(true)) {
-      passBarrier(*earliest(Status::AtBarrier));
+    } else {
+      exec::WarpFibers::switchToNext(Warp);
     }
     joinPaths();
   }
@@ -145,8 +146,6 @@ void WarpRunner::advance(Path &Running) {
 
 /// Returns whether the path goes on, after the instruction that it is then at.
 bool WarpRunner::jump(Path &Running) {
-  // A compare-and-swap loop ends within this many turns, and its lanes are best kept together.
-  constexpr uint32_t Patience = 2 * WarpSize;
   const Instruction &Jump = *Running.At;
   uint32_t Taken = Running.Lanes;
   if (!Jump.Arguments.empty())
@@ -166,10 +165,7 @@ bool WarpRunner::jump(Path &Running) {
   }
   Running.At = &Running.In->Code->Instructions[Jump.Index];
   Running.Lanes = Taken;
-  if (Running.At->Rank <= Jump.Rank && std::exchange(HasPolled, false) &&
-      (lanesThatAre(Status::Ready) == Taken || ++Polls % Patience == 0))
-    Running.State = Status::Polling;
-  return Paths.size() == 1 && Running.State == Status::Ready;
+  return Paths.size() == 1;
 }
 
 WarpRunner::Frame *WarpRunner::pushFrame(const Function &Callee, const Path &From) {
@@ -178,8 +174,7 @@ WarpRunner::Frame *WarpRunner::pushFrame(const Function &Callee, const Path &Fro
       static_cast<size_t>(Stack.data() + Stack.size() - Start)) {
     select(std::countr_zero(From.Lanes));
     auto [File, Line, Column] = From.At->Source->At;
-    exec::failForStack(*exec::Worker::running(),
-                       {Code.Source->program().Files[File], Line, Column});
+    exec::failForStack(Owner, {Code.Source->program().Files[File], Line, Column});
   }
   return Top = new (Start)
              Frame{&Callee, From.In, Top, From.At, From.Lanes, From.In ? From.In->Depth + 1 : 0};
@@ -213,7 +208,7 @@ void WarpRunner::leave(Path &Running) {
 void WarpRunner::exit(Path &Running) {
   for (Frame *Each = Running.In; Each; Each = Each->Caller)
     release(*Each, Running.Lanes);
-  Unfinished &= ~std::exchange(Running.Lanes, 0);
+  Met.finish(std::exchange(Running.Lanes, 0));
 }
 
 void WarpRunner::repack(const Path &Running) {

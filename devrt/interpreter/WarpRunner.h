@@ -8,6 +8,7 @@
 // A call makes a frame for the lanes that call together. Frames lie on the warp's fiber stack.
 #pragma once
 
+#include "devrt/exec/Meetings.h"
 #include "devrt/interpreter/Decoded.h"
 
 #include <span>
@@ -35,7 +36,7 @@ private:
     }
   };
 
-  enum class Status : uint8_t { Ready, Polling, AtWarpFunction, AtBarrier };
+  enum class Status : uint8_t { Ready, Polling, AtMeeting };
 
   struct Path {
     Frame *In;
@@ -94,8 +95,9 @@ private:
   bool serve(Path &Running);
   void serveEachLane(const Path &Running);
   void raiseMeeting(const Path &Of, const abi::EventSite &Site);
-  bool meet(bool WithoutAbsentees);
-  void passBarrier(const Path &First);
+  void arrive(Path &Running);
+  void resume(uint32_t Released);
+  bool takeTurn(Path &Running);
 
   const Kernel &Code;
   abi::Block &Block;
@@ -104,9 +106,8 @@ private:
   Frame *Top = nullptr;
   std::array<Path, abi::WarpSize + 1> AllPaths;
   std::span<Path> Paths;
-  uint32_t Unfinished;
-  bool HasPolled = false;
-  uint32_t Polls = 0;
+  exec::Worker &Owner;
+  exec::Meetings Met;
 };
 
 } // namespace waste::interpreter

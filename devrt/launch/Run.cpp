@@ -1,6 +1,7 @@
 #include "devrt/launch/Run.h"
 
 #include "devrt/check/Checks.h"
+#include "devrt/cpu/GpuFloatState.h"
 #include "devrt/exec/Crew.h"
 #include "devrt/exec/Events.h"
 #include "devrt/exec/WarpLayout.h"
@@ -44,7 +45,10 @@ void runInParallel(Grid &Shared, int Workers) {
   // By default, idle workers spin for 200 ms.
   kmp_set_blocktime(1);
 #pragma omp parallel num_threads(Workers)
-  Crew::ofThisThread().run(Shared);
+  {
+    const cpu::GpuFloatState AsOnGpu;
+    Crew::ofThisThread().run(Shared);
+  }
   omp_set_max_active_levels(Levels);
 }
 
@@ -74,11 +78,10 @@ void runAtFullSpeed(KernelCode &Kernel, Grid &Shared) {
   const Launch &Work = Shared.Work;
   double Threads =
       static_cast<double>(Shared.ClusterCount) * volumeOf(Shared.ClusterDim) * volumeOf(Work.Block);
-  bool Waits = Work.IsCooperative || (Shared.Code.Flags & abi::HasWaits);
   auto Cost = static_cast<double>(Kernel.ThreadCost.load(std::memory_order_relaxed));
-  bool IsTiny = !Waits && Cost != 0 && Cost * Threads < SerialNanoseconds * CostScale;
+  bool IsTiny = !Work.IsCooperative && Cost != 0 && Cost * Threads < SerialNanoseconds * CostScale;
   Shared.CrewCount = IsTiny ? 1 : std::min<uint64_t>(workerCount(), Shared.ClusterCount);
-  if (!Waits && volumeOf(Shared.ClusterDim) == 1)
+  if (!Work.IsCooperative && volumeOf(Shared.ClusterDim) == 1)
     Shared.ChunkSize = chunkSizeFor(Shared.ClusterCount, Shared.CrewCount);
 
   if (Shared.CrewCount > 1)
@@ -93,6 +96,7 @@ void runAtFullSpeed(KernelCode &Kernel, Grid &Shared) {
 } // namespace
 
 Outcome run(KernelCode &Kernel, const Launch &Work) {
+  const cpu::GpuFloatState AsOnGpu;
   const abi::Code *Code = Kernel.codeFor(Work.Block);
   if (!Code)
     return Outcome::NoCode;
@@ -109,8 +113,8 @@ Outcome run(KernelCode &Kernel, const Launch &Work) {
     runAtFullSpeed(Kernel, Shared);
 
   if (Shared.Result == Outcome::OutOfResources)
-    report::printError(std::string("no memory for the stacks and shared memory of kernel '") +
-                       Work.Kernel->DisplayName + "'");
+    report::failRun(std::string("no memory for the stacks and shared memory of kernel '") +
+                    Work.Kernel->DisplayName + "'");
   return Shared.Result;
 }
 

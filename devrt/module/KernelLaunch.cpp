@@ -99,7 +99,9 @@ Operation::Result KernelLaunch::runBlocks(Family &Children) {
        .IsCooperative = Shape.IsCooperative,
        .Multiprocessors = static_cast<uint32_t>(device::properties().multiProcessorCount),
        .Caller = Shape.Caller,
-       .Children = &Children}));
+       .Children = &Children,
+       .ShownPace = stream::paceOfRunning(),
+       .IsCalledOff = stream::callOffOfRunning()}));
 }
 
 } // namespace waste::module

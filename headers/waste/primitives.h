@@ -16,10 +16,11 @@ __device__ unsigned __waste_barrier_count(unsigned vote) noexcept;
 __device__ unsigned __waste_named_barrier(unsigned id, unsigned threads, unsigned vote) noexcept;
 __device__ void __waste_named_arrive(unsigned id, unsigned threads) noexcept;
 
-// Waits for every thread of a cooperative launch.
+// The barrier for every thread of a cooperative launch. Waiting arrives first, unless it has.
+__device__ void __waste_grid_arrive() noexcept;
 __device__ void __waste_grid_barrier() noexcept;
 
-// The cluster's barrier. A launch without clusters has clusters of one block.
+// Likewise the cluster's. A launch without clusters has clusters of one block.
 __device__ void __waste_cluster_arrive() noexcept;
 __device__ void __waste_cluster_wait() noexcept;
 
@@ -28,7 +29,7 @@ __device__ unsigned __waste_shuffle(unsigned mask, unsigned value, unsigned sour
 __device__ unsigned __waste_ballot(unsigned mask, unsigned vote) noexcept;
 __device__ unsigned __waste_active_mask() noexcept;
 
-// Lets the block's other threads run.
+// Sleeps for as long as it takes to let other threads run.
 __device__ void __waste_yield() noexcept;
 
 // Between a call with 1 and a call with 0, the thread's atomic operations and fences are promised

@@ -54,6 +54,39 @@ bool isBarrier(Primitive P) { return rowOf(P).Kind == Nature::Barrier; }
 
 bool isWarpFunction(Primitive P) { return rowOf(P).Kind == Nature::WarpFunction; }
 
+MeetingCall meetingCalledBy(const CallInst &Call) {
+  using abi::Meeting;
+  Value *None = ConstantInt::get(Type::getInt32Ty(Call.getContext()), 0);
+  auto Argument = [&](unsigned Index) { return Call.getArgOperand(Index); };
+  auto Plain = [&](Meeting Kind) { return MeetingCall{Kind, {None, None, None}}; };
+  switch (*primitiveCalledBy(Call)) {
+  case Primitive::Shuffle:
+    return {Meeting::Shuffle, {Argument(0), Argument(1), Argument(2)}};
+  case Primitive::Ballot:
+    return {Meeting::Ballot, {Argument(0), Argument(1), None}};
+  case Primitive::ActiveMask:
+    return Plain(Meeting::ActiveMask);
+  case Primitive::Barrier:
+    return Plain(Meeting::Barrier);
+  case Primitive::BarrierCount:
+    return {Meeting::Barrier, {None, Argument(0), None}};
+  case Primitive::NamedBarrier:
+    return {Meeting::NamedBarrier, {Argument(0), Argument(2), Argument(1)}};
+  case Primitive::NamedArrive:
+    return {Meeting::NamedArrive, {Argument(0), None, Argument(1)}};
+  case Primitive::ClusterArrive:
+    return Plain(Meeting::ClusterArrive);
+  case Primitive::ClusterWait:
+    return Plain(Meeting::ClusterWait);
+  case Primitive::GridArrive:
+    return Plain(Meeting::GridArrive);
+  case Primitive::GridBarrier:
+    return Plain(Meeting::GridWait);
+  default:
+    llvm_unreachable("not a meeting");
+  }
+}
+
 void describePrimitive(Function &F) {
   F.setDoesNotThrow();
   // Merging two calls would turn a constant index into a phi, or two barriers into one.

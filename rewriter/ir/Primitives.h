@@ -1,8 +1,11 @@
 // The calls that stand for device operations between the front end and an engine's code.
 #pragma once
 
+#include "devrt/abi/KernelABI.h"
+
 #include "llvm/IR/IRBuilder.h"
 
+#include <array>
 #include <optional>
 
 namespace waste {
@@ -34,6 +37,14 @@ unsigned primitiveIndex(const llvm::Value &Call);
 
 bool isBarrier(Primitive P);
 bool isWarpFunction(Primitive P);
+inline bool isMeeting(Primitive P) { return isBarrier(P) || isWarpFunction(P); }
+
+/// A barrier or warp function, as the runtime takes it.
+struct MeetingCall {
+  abi::Meeting Kind;
+  std::array<llvm::Value *, 3> Operands;
+};
+MeetingCall meetingCalledBy(const llvm::CallInst &Call);
 
 /// Gives the declaration of a primitive its attributes.
 void describePrimitive(llvm::Function &F);

@@ -20,7 +20,8 @@ add_library(wasteLower STATIC
   Program.cpp
   Records.cpp
   ScalarCode.cpp
-  Variables.cpp)
+  Variables.cpp
+  Waits.cpp)
 target_link_libraries(wasteLower PUBLIC wasteIR)
 target_precompile_headers(wasteLower PRIVATE
   <llvm/IR/IRBuilder.h> <llvm/IR/InstIterator.h> <llvm/IR/IntrinsicInst.h> <llvm/IR/Module.h>

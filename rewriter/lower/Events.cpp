@@ -329,6 +329,9 @@ private:
     case Primitive::NamedArrive:
       raise(When::Before, {abi::Event::NamedBarrier, abi::GoesOn}, Call.getOperand(0));
       break;
+    case Primitive::ClusterArrive:
+      raise(When::Before, {abi::Event::ClusterBarrier, abi::GoesOn});
+      break;
     case Primitive::ClusterWait:
       raiseAround({abi::Event::ClusterBarrier});
       break;

@@ -192,6 +192,13 @@ Constant *KernelCopy::site(const Instruction &Place, const abi::Site &Access,
       Access.Memory, Access.AlignLog2));
 }
 
+Constant *KernelCopy::siteOfMeeting(const CallInst &Call) {
+  abi::Meeting Kind = meetingCalledBy(Call).Kind;
+  if (Kind == abi::Meeting::ActiveMask || Kind >= abi::Meeting::GridArrive)
+    return site(Call);
+  return ConstantPointerNull::get(PointerType::getUnqual(Call.getContext()));
+}
+
 Constant *KernelCopy::describe(const EngineCode &Code) {
   RecordBuilder &Records = Whole.Records;
   SmallVector<Constant *> Shared;

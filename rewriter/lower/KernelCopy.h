@@ -54,6 +54,8 @@ public:
   uint32_t windowFor(const llvm::Value *Origin, const abi::Site &Access);
   llvm::Constant *site(const llvm::Instruction &Place, const abi::Site &Access = {},
                        llvm::StringRef ObjectName = "");
+  /// Null for a meeting whose place the runtime does not need.
+  llvm::Constant *siteOfMeeting(const llvm::CallInst &Call);
 
   /// The abi::Code. All of the kernel's code must have been made by now.
   llvm::Constant *describe(const EngineCode &Code);

@@ -95,9 +95,6 @@ Value *lowerLaunchFact(IRBuilderBase &B, CallInst &Call) {
   return Result;
 }
 
-/// A block counts as arrived once it waits, which no correct program can tell.
-Value *lowerClusterArrive(IRBuilderBase &, CallInst &) { return nullptr; }
-
 Value *lowerAddressSpace(IRBuilderBase &B, CallInst &Call) {
   return WASTE_CALL(B, __wasteAddressSpace, address(B, Call, 0));
 }
@@ -128,7 +125,6 @@ Meaning meaningOf(StringRef Name) {
       .Cases("__waste_trap", "llvm.trap", "llvm.debugtrap", lowerTrap)
       .Case("__waste_lane", lowerLane)
       .Case("__waste_launch_fact", lowerLaunchFact)
-      .Case("__waste_cluster_arrive", lowerClusterArrive)
       .Case("__waste_address_space", lowerAddressSpace)
       .Cases("ilogb", "ilogbf", lowerIlogb)
       .Cases("sincos", "sincosf", lowerSincos)

@@ -5,6 +5,7 @@
 #include "rewriter/lower/Access.h"
 #include "rewriter/lower/DebuggerVariables.h"
 #include "rewriter/lower/MathCalls.h"
+#include "rewriter/lower/Waits.h"
 
 #include "llvm/IR/DebugInfo.h"
 #include "llvm/IR/InlineAsm.h"
@@ -19,7 +20,7 @@ namespace {
 class ScalarFunction {
 public:
   /// With MayYield, threads take turns at volatile and atomic accesses. That keeps a warp in lock
-  /// step for old code that counts on it, and lets one lane wait for another.
+  /// step for old code that counts on it.
   ScalarFunction(KernelCopy &Kernel, Function &F, bool MayYield)
       : Kernel(Kernel), F(F), B(F.getContext()), MayYield(MayYield) {}
 
@@ -77,7 +78,7 @@ private:
     B.SetCurrentDebugLocation(Operation->getDebugLoc());
     if (MayYield && (Operation->isVolatile() || Operation->isAtomic())) {
       WASTE_CALL(B, __wasteYield);
-      Flags |= abi::HasWaits;
+      Flags |= abi::Yields;
     }
 
     AccessCheck Check(B, Kernel, Block, Checked, {Checked.Object}, Checked.Size);
@@ -105,38 +106,23 @@ private:
       return nullptr;
     if (Value *Fixed = Kernel.emitBlockValue(B, Block, Call))
       return Fixed;
-    if (isBarrier(*Kind) || isWarpFunction(*Kind))
+    if (isMeeting(*Kind)) {
       Flags |= abi::HasBarriers;
-
-    Value *NoWarp = ConstantPointerNull::get(B.getPtrTy());
-    switch (*Kind) {
-    case Primitive::NamedBarrier:
-    case Primitive::NamedArrive: {
-      bool Waits = Kind == Primitive::NamedBarrier;
-      return WASTE_CALL(B, __wasteNamedBarrier, NoWarp, Call.getOperand(0), Call.getOperand(1),
-                        Waits ? Call.getOperand(2) : B.getInt32(0), B.getInt32(Waits));
+      auto [Meeting, Operands] = meetingCalledBy(Call);
+      return WASTE_CALL(B, __wasteMeet, Kernel.siteOfMeeting(Call),
+                        B.getInt32(static_cast<uint32_t>(Meeting)), Operands[0], Operands[1],
+                        Operands[2]);
     }
-    case Primitive::ClusterWait:
-      return WASTE_CALL(B, __wasteClusterBarrier, NoWarp);
-    case Primitive::GridBarrier:
-      return WASTE_CALL(B, __wasteGridBarrier, Kernel.site(Call), NoWarp);
+    switch (*Kind) {
     case Primitive::Event:
       return WASTE_CALL(B, __wasteThreadEvent, Whole.EventSites[primitiveIndex(Call)],
                         Call.getOperand(1), Call.getOperand(2), Call.getOperand(3));
-    case Primitive::Barrier:
-      return WASTE_CALL(B, __wasteBarrier, B.getInt32(0));
-    case Primitive::BarrierCount:
-      return WASTE_CALL(B, __wasteBarrier, Call.getOperand(0));
-    case Primitive::Shuffle:
-      return WASTE_CALL(B, __wasteShuffle, Call.getOperand(0), Call.getOperand(1),
-                        Call.getOperand(2));
-    case Primitive::Ballot:
-      return WASTE_CALL(B, __wasteBallot, Call.getOperand(0), Call.getOperand(1));
-    case Primitive::ActiveMask:
-      return WASTE_CALL(B, __wasteActiveMask, Kernel.site(Call));
+    case Primitive::Wait:
+      Flags |= abi::HasWaits | abi::Yields;
+      return WASTE_CALL(B, __wasteWait, Call.getOperand(0), Call.getOperand(1));
     case Primitive::Yield:
-      Flags |= abi::HasWaits;
-      return WASTE_CALL(B, __wasteYield);
+      Flags |= abi::Yields;
+      return WASTE_CALL(B, __wasteSleep, ConstantPointerNull::get(B.getPtrTy()), B.getInt32(0));
     case Primitive::ExitThread:
       return WASTE_CALL(B, __wasteExitThread);
     default:
@@ -186,6 +172,9 @@ uint32_t lowerCallees(KernelCopy &Kernel, bool MayYield) {
 
 EngineCode makeScalarCode(KernelCopy &Kernel) {
   Function &Body = Kernel.body();
+  giveWayInLoops(Body, Kernel.program().Cpu);
+  for (Function *F : Kernel.callees())
+    giveWayInLoops(*F, Kernel.program().Cpu);
   ScalarFunction Lowering(Kernel, Body, true);
   uint32_t Flags = Lowering.lower() | lowerCallees(Kernel, true);
 

@@ -50,7 +50,7 @@ SourceMessage remarkOn(const Function &Entry, const KernelInfo &Info, const Kern
     Remark.Text += "runs on vectorized warps";
     if (Codes.Flags & abi::LoopsOverWarps)
       Remark.Text += ", in loops";
-    else if (Codes.Flags & (abi::HasBarriers | abi::HasWaits))
+    else if (Codes.Flags & (abi::HasBarriers | abi::Yields))
       Remark.Text += ", a fiber each";
     return Remark;
   }

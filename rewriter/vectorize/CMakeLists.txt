@@ -9,6 +9,7 @@ target_sources(wasteLower PRIVATE
   LaneLoops.cpp
   Legality.cpp
   Linearization.cpp
+  Parting.cpp
   Parts.cpp
   Prefetches.cpp
   Shapes.cpp
@@ -16,4 +17,5 @@ target_sources(wasteLower PRIVATE
   Vectorize.cpp
   WarpAccesses.cpp
   WarpBuilder.cpp
+  WarpMeetings.cpp
   WarpPrimitives.cpp)

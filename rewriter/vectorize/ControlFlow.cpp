@@ -5,6 +5,7 @@
 // what is in its own. Promoting the inboxes to registers afterwards yields the phis of the new
 // control flow, which would be hard to place directly.
 #include "rewriter/ir/RuntimeCalls.h"
+#include "rewriter/vectorize/Parting.h"
 #include "rewriter/vectorize/Parts.h"
 #include "rewriter/vectorize/WarpBuilder.h"
 
@@ -21,7 +22,10 @@ class ControlFlowEmitter {
 public:
   ControlFlowEmitter(WarpBuilder &B, Function &Body, const LoopInfo &Loops,
                      const Linearization &Flow)
-      : B(B), Body(Body), Entry(*B.GetInsertBlock()->getParent()), Loops(Loops), Flow(Flow) {}
+      : B(B), Body(Body), Entry(*B.GetInsertBlock()->getParent()), Loops(Loops), Flow(Flow) {
+    if (B.PartsLanes)
+      Parting.emplace(Flow);
+  }
 
   void emit() {
     B.defineUniform(Body.getArg(0),
@@ -52,7 +56,7 @@ private:
     B.CreateBr(WarpStart);
     B.SetInsertPoint(WarpStart);
     PHINode *Warp = B.CreatePHI(B.getPtrTy(), 2);
-    bool RunsOneWarp = B.Flags & (abi::HasBarriers | abi::HasWaits);
+    bool RunsOneWarp = B.Flags & (abi::HasBarriers | abi::Yields);
     B.Warp = Warp;
     for (BasicBlock *Block : Flow.order())
       createInbox(*Block);
@@ -125,12 +129,37 @@ private:
       B.SetInsertPoint(Active);
     }
 
+    if (Flow.dropsLanes(&Block))
+      B.Parked = parkedDuring(Block);
     emitInstructions(B, Block);
+    if (Flow.dropsLanes(&Block))
+      keepOnly(B.Kept, Block);
     B.SetCurrentDebugLocation(Block.getTerminator()->getDebugLoc());
     if (B.Values.hasDivergentBranch(Block))
       emitDivergentBranch(Block);
     else
       emitUniformBranch(Block);
+  }
+
+  ParkedLanes parkedDuring(const BasicBlock &Block) {
+    ParkedLanes Parked{B.getInt32(0), B.getInt32(0), B.getInt32(0)};
+    for (unsigned Position : Flow.waitingDuring(&Block).set_bits()) {
+      Value *Lanes = read(Inboxes[Flow.order()[Position]].Mask);
+      Parked.All = B.CreateOr(Lanes, Parked.All);
+      if (Parting->ActOrMeet[Position])
+        Parked.Staying = B.CreateOr(Lanes, Parked.Staying);
+      if (Parting->Act[Position])
+        Parked.Eager = B.CreateOr(Lanes, Parked.Eager);
+    }
+    return Parked;
+  }
+
+  void keepOnly(Value *Kept, const BasicBlock &Block) {
+    for (unsigned Position : Flow.waitingDuring(&Block).set_bits()) {
+      AllocaInst *Mask = Inboxes[Flow.order()[Position]].Mask;
+      B.CreateStore(B.CreateAnd(read(Mask), Kept), Mask);
+    }
+    B.beginBlock(B.CreateAnd(B.Mask, Kept));
   }
 
   BasicBlock *startOf(BasicBlock *Block) { return Block ? Inboxes[Block].Start : WarpEnd; }
@@ -232,6 +261,7 @@ private:
   Function &Body, &Entry;
   const LoopInfo &Loops;
   const Linearization &Flow;
+  std::optional<Prospects> Parting;
   BasicBlock *WarpStart = nullptr, *WarpEnd = nullptr;
   DenseMap<BasicBlock *, Inbox> Inboxes;
   SmallVector<AllocaInst *> Variables;

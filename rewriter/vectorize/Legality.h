@@ -3,19 +3,13 @@
 
 #include "rewriter/ir/SourceMessage.h"
 #include "rewriter/lower/KernelCopy.h"
-#include "rewriter/vectorize/Shapes.h"
 
 namespace waste {
 
-/// Makes each loop that polls memory let the block's other warps run.
-void yieldInPollingLoops(const llvm::LoopInfo &Loops);
+/// Why the kernel must not be vectorized, if there is a reason.
+std::optional<SourceMessage> findObstacle(const KernelCopy &Kernel);
 
-/// Why Body, a form of the kernel's body, must not be vectorized, if there is a reason.
-std::optional<SourceMessage> findObstacle(const KernelCopy &Kernel, llvm::Function &Body,
-                                          const llvm::LoopInfo &Loops, const Linearization &Flow,
-                                          const Shapes &Values);
-
-/// The abi::CodeFlags.
+/// The abi::CodeFlags that Body, a form of the kernel's body, calls for.
 uint32_t flagsOf(const KernelCopy &Kernel, llvm::Function &Body);
 
 } // namespace waste

@@ -40,11 +40,13 @@ SmallVector<BasicBlock *> compactOrder(Function &F, const LoopInfo &Loops) {
 
 } // namespace
 
-Linearization::Linearization(Function &F, const LoopInfo &Loops)
+Linearization::Linearization(Function &F, const LoopInfo &Loops, ArrayRef<BasicBlock *> Stops)
     : Order(compactOrder(F, Loops)), Waiting(Order.size(), BitVector(Order.size())),
-      MayBeEmpty(Order.size()), Mixes(Order.size()) {
+      MayBeEmpty(Order.size()), Mixes(Order.size()), Drops(Order.size()) {
   for (auto [Position, Block] : enumerate(Order))
     Positions[Block] = Position;
+  for (BasicBlock *Block : Stops)
+    Drops.set(positionOf(Block));
 }
 
 bool Linearization::update(function_ref<bool(const BasicBlock &)> HasDivergentBranch) {
@@ -78,7 +80,7 @@ void Linearization::visit(BasicBlock *Block, bool Diverges) {
     if (Diverges)
       LeftBehind.set(positionOf(Successor));
     else
-      leave(Block, Successor, true);
+      leave(Block, Successor, !dropsLanes(Block));
   }
   // A latch goes on to its exit only once every lane has left, and some then have just arrived.
   if (Diverges)
@@ -95,7 +97,7 @@ BasicBlock *Linearization::sourceOfLanes(BasicBlock *Block) const {
         return nullptr;
       FirstEntry = std::min(FirstEntry, positionOf(Before));
     }
-    if (succ_empty(Order[--Start]))
+    if (succ_empty(Order[--Start]) || Drops[Start])
       return nullptr;
     for (BasicBlock *After : successors(Order[Start])) {
       if (positionOf(After) > End)

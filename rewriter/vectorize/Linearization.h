@@ -23,7 +23,9 @@ namespace waste {
 
 class Linearization {
 public:
-  Linearization(llvm::Function &F, const llvm::LoopInfo &Loops);
+  /// At the end of each of Stops, any lanes may vanish, also those that wait elsewhere.
+  Linearization(llvm::Function &F, const llvm::LoopInfo &Loops,
+                llvm::ArrayRef<llvm::BasicBlock *> Stops = {});
 
   /// Takes more divergent branches into account. Returns whether anything changed.
   bool update(llvm::function_ref<bool(const llvm::BasicBlock &)> HasDivergentBranch);
@@ -42,6 +44,7 @@ public:
   bool mayBeEmpty(const llvm::BasicBlock *Block) const { return MayBeEmpty[positionOf(Block)]; }
   /// Whether Block's lanes may have come by different edges, or in different iterations.
   bool mixesLanes(const llvm::BasicBlock *Block) const { return Mixes[positionOf(Block)]; }
+  bool dropsLanes(const llvm::BasicBlock *Block) const { return Drops[positionOf(Block)]; }
 
   /// An earlier block all of whose lanes, and no others, go on to Block. Null if there is none.
   llvm::BasicBlock *sourceOfLanes(llvm::BasicBlock *Block) const;
@@ -63,7 +66,7 @@ private:
   llvm::SmallVector<llvm::BasicBlock *> Order;
   llvm::DenseMap<const llvm::BasicBlock *, unsigned> Positions;
   std::vector<llvm::BitVector> Waiting;
-  llvm::BitVector MayBeEmpty, Mixes;
+  llvm::BitVector MayBeEmpty, Mixes, Drops;
   bool Changed = false;
 };
 

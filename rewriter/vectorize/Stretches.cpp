@@ -28,6 +28,8 @@ bool isHint(const Instruction &I) {
 
 void emitInstruction(WarpBuilder &B, Instruction &I) {
   B.SetCurrentDebugLocation(I.getDebugLoc());
+  if (B.PartsLanes && I.isVolatile())
+    keepPartedLanesInStep(B);
   if (auto *Local = dyn_cast<AllocaInst>(&I))
     emitLocal(B, *Local);
   else if (std::optional<Access> Found = Access::of(I))

@@ -1,10 +1,12 @@
 #include "rewriter/vectorize/Vectorize.h"
 
 #include "rewriter/ir/Primitives.h"
+#include "rewriter/lower/Waits.h"
 #include "rewriter/vectorize/BarrierLoops.h"
 #include "rewriter/vectorize/Interior.h"
 #include "rewriter/vectorize/Interleaving.h"
 #include "rewriter/vectorize/Legality.h"
+#include "rewriter/vectorize/Parting.h"
 #include "rewriter/vectorize/WarpAccesses.h"
 
 #include "llvm/IR/Dominators.h"
@@ -27,7 +29,7 @@ constexpr StringLiteral TidyLoops = "simplifycfg,early-cse,loop-mssa(licm),adce,
 
 /// Only a fiber can wait for anything but the block's own barrier.
 bool needsFibers(Function &Body, uint32_t Flags) {
-  return (Flags & abi::HasWaits) || any_of(instructions(Body), [](Instruction &I) {
+  return (Flags & abi::Yields) || any_of(instructions(Body), [](Instruction &I) {
            std::optional<Primitive> Kind = primitiveCalledBy(I);
            return Kind && isBarrier(*Kind) && Kind != Primitive::Barrier &&
                   Kind != Primitive::BarrierCount;
@@ -58,7 +60,7 @@ unsigned choosePieces(const KernelCopy &Kernel, Function &Body, const LoopInfo &
       if (std::optional<Access> Found = Access::of(I))
         Cost += uint64_t{costOf(Values, *Found)}
                 << 3 * std::min(Loops.getLoopDepth(I.getParent()), 4U);
-    return Pieces > 1 && findObstacle(Kernel, Body, Loops, Flow, Values) ? UINT64_MAX : Cost;
+    return Pieces > 1 && mayPartLanes(Loops, Flow) ? UINT64_MAX : Cost;
   };
   auto CutsWarp = [](Instruction &I) {
     const APInt *Fixed = nullptr;
@@ -74,26 +76,37 @@ unsigned choosePieces(const KernelCopy &Kernel, Function &Body, const LoopInfo &
   return Best.second;
 }
 
-Vectorized vectorizeBody(KernelCopy &Kernel, Function &Body, unsigned RowWidth, bool IsInterior) {
+EngineCode vectorizeBody(KernelCopy &Kernel, Function &Body, unsigned RowWidth, bool IsInterior) {
   Program &Whole = Kernel.program();
+  uint32_t Flags = giveWayInLoops(Body, Whole.Cpu) ? abi::Yields : 0;
+  Flags |= flagsOf(Kernel, Body);
+  if (Flags & abi::HasWaits)
+    canonicalizeControlFlow(Body, Whole.Cpu);
   LoopInfo Loops{DominatorTree(Body)};
-  yieldInPollingLoops(Loops);
-  uint32_t Flags = flagsOf(Kernel, Body);
   bool MayLoop = !Whole.Way.KeepsFibers && !Whole.Way.RaisesEvents && !needsFibers(Body, Flags);
   if (MayLoop && interleaveGridStrideLoops(Loops))
     Flags |= abi::HasBarriers;
   Prefetches Ahead = planPrefetches(Body, Loops);
   if (MayLoop && interleaveColumnWalks(Loops, Ahead))
     Flags |= abi::HasBarriers;
+
+  const unsigned Pieces = choosePieces(Kernel, Body, Loops, RowWidth);
   Linearization Flow(Body, Loops);
-  Shapes Values(Body, Flow, RowWidth, choosePieces(Kernel, Body, Loops, RowWidth));
-  if (std::optional<SourceMessage> Obstacle = findObstacle(Kernel, Body, Loops, Flow, Values))
-    return *Obstacle;
+  std::optional<Shapes> Values(std::in_place, Body, Flow, RowWidth, Pieces);
+  const bool PartsLanes = mayPartLanes(Loops, Flow);
+  if (PartsLanes) {
+    Flags |= abi::Yields;
+    MayLoop = false;
+    SmallVector<BasicBlock *> Stops = cutAfterStops(Body, Loops);
+    Flow = Linearization(Body, Loops, Stops);
+    Values.emplace(Body, Flow, RowWidth, Pieces);
+  }
 
   Function *Entry = Kernel.createEntry(Body, (IsInterior ? "interior" : "rows") + Twine(RowWidth));
-  WarpBuilder B(Kernel, Values, *Entry, Flags);
+  WarpBuilder B(Kernel, *Values, *Entry, Flags);
   B.Ahead = std::move(Ahead);
   B.HasFullWarps = IsInterior;
+  B.PartsLanes = PartsLanes;
   emitControlFlow(B, Body, Loops, Flow);
   Whole.Cpu.runPasses(*Entry, Tidy);
 
@@ -103,14 +116,12 @@ Vectorized vectorizeBody(KernelCopy &Kernel, Function &Body, unsigned RowWidth, 
       return EngineCode{Entry, RowWidth, Flags ^ (abi::HasBarriers | abi::LoopsOverWarps),
                         *FrameSize};
     }
-  switchFibersAtBarriers(*Entry, Flags, Whole.Cpu);
+  switchFibersAtBarriers(*Entry, Whole.Cpu);
   return EngineCode{Entry, RowWidth, Flags};
 }
 
-/// Null unless one call runs a whole block.
-const EngineCode *withoutFibers(const Vectorized &Result) {
-  const auto *Code = std::get_if<EngineCode>(&Result);
-  return Code && !(Code->Flags & (abi::HasBarriers | abi::HasWaits)) ? Code : nullptr;
+bool runsWholeBlocks(const EngineCode &Code) {
+  return !(Code.Flags & (abi::HasBarriers | abi::Yields));
 }
 
 EngineCode addInterior(KernelCopy &Kernel, const EngineCode &General) {
@@ -120,9 +131,8 @@ EngineCode addInterior(KernelCopy &Kernel, const EngineCode &General) {
   if (!Test)
     return General;
   canonicalizeControlFlow(*Body, Cpu);
-  Vectorized Attempt = vectorizeBody(Kernel, *Body, General.RowWidth, true);
-  const EngineCode *Interior = withoutFibers(Attempt);
-  return Interior ? chooseByBlock(*Test, *Interior, General, Cpu) : General;
+  EngineCode Interior = vectorizeBody(Kernel, *Body, General.RowWidth, true);
+  return runsWholeBlocks(Interior) ? chooseByBlock(*Test, Interior, General, Cpu) : General;
 }
 
 } // namespace
@@ -137,11 +147,12 @@ Vectorized vectorize(KernelCopy &Kernel, unsigned RowWidth) {
   const Program &Whole = Kernel.program();
   if (Whole.Options.Debug)
     return SourceMessage{"", 0, 0, "it was built with -G"};
-  Vectorized Result = vectorizeBody(Kernel, *copyBody(Kernel), RowWidth, false);
-  const EngineCode *General = withoutFibers(Result);
-  if (General && RowWidth > 1 && !Whole.Way.RaisesEvents && !Whole.Way.KeepsFibers)
-    return addInterior(Kernel, *General);
-  return Result;
+  if (std::optional<SourceMessage> Obstacle = findObstacle(Kernel))
+    return *Obstacle;
+  EngineCode General = vectorizeBody(Kernel, *copyBody(Kernel), RowWidth, false);
+  if (runsWholeBlocks(General) && RowWidth > 1 && !Whole.Way.RaisesEvents && !Whole.Way.KeepsFibers)
+    return addInterior(Kernel, General);
+  return General;
 }
 
 SmallVector<unsigned> defaultRowWidths(const KernelCopy &Kernel) {

@@ -16,6 +16,11 @@ struct WarpValue {
   llvm::Value *Vector = nullptr;
 };
 
+/// Sets of the lanes that stand elsewhere in the code. See Prospects for the last two.
+struct ParkedLanes {
+  llvm::Value *All, *Staying, *Eager;
+};
+
 class WarpBuilder : public llvm::IRBuilder<> {
 public:
   WarpBuilder(KernelCopy &Kernel, const Shapes &Values, llvm::Function &Entry, uint32_t Flags);
@@ -30,6 +35,11 @@ public:
   llvm::DenseMap<const llvm::Value *, Placement> Locals;
   Prefetches Ahead;
   bool HasFullWarps = false;
+
+  /// If so, each wait and meeting ends its block. It is given Parked, and sets Kept.
+  bool PartsLanes = false;
+  ParkedLanes Parked{getInt32(0), getInt32(0), getInt32(0)};
+  llvm::Value *Kept = nullptr;
 
   const Target &cpu() const { return Kernel.program().Cpu; }
   unsigned rowsOf(const llvm::Value *V) const {
@@ -95,9 +105,17 @@ llvm::Value *lanesWhere(WarpBuilder &B, llvm::Value *Condition);
 /// Emits all between a block's phis and its branch.
 void emitInstructions(WarpBuilder &B, llvm::BasicBlock &Block);
 
-/// Leaves the block's barriers as calls of the primitive, to become loops or switches.
 void emitPrimitive(WarpBuilder &B, llvm::CallInst &Call);
-void switchFibersAtBarriers(llvm::Function &Entry, uint32_t Flags, const Target &Cpu);
+/// For an operand that all active lanes must agree on.
+llvm::Value *commonValueOf(WarpBuilder &B, llvm::Value *Operand);
+
+/// Unless the code yields, this leaves the block's barriers as calls of the primitive, to become
+/// loops or switches.
+void emitMeeting(WarpBuilder &B, llvm::CallInst &Call);
+void switchFibersAtBarriers(llvm::Function &Entry, const Target &Cpu);
+void emitWait(WarpBuilder &B, llvm::CallInst &Call);
+/// Before a volatile access, for old code that counts on a warp's lanes being in step.
+void keepPartedLanesInStep(WarpBuilder &B);
 
 /// Runs Body for each active lane in turn, with that lane's values of Operands. Defines I as what
 /// Body returns.

@@ -2,7 +2,8 @@
 """Runs random kernels in every engine, and names those whose results differ.
 
 The reference is what an H100 printed (Inputs/h100.txt, built by nvcc 13.0 with -arch=sm_90), and
-for other seeds, the first way that is run.
+for other seeds, the first way that is run. The PTX engines run what nvcc makes of the kernels, or
+without nvcc, what Clang does.
 """
 
 import argparse
@@ -13,19 +14,24 @@ import tempfile
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
+from generate import FIRST_PROTOCOL_SEED
+
 HERE = Path(__file__).resolve().parent
 KERNELS_IN_A_PROGRAM = 12
-SECONDS_FOR_A_STEP = 600
+SECONDS_FOR_A_STEP = 200
+PTX_BY_CLANG = ["clang++-19", "-x", "cuda", "--cuda-device-only", "--cuda-gpu-arch=sm_90",
+                "--cuda-feature=+ptx80", "-nocudainc", "-nocudalib", "--cuda-path=/nonexistent",
+                "-O2", "-S", "-w", "-DONLY_KERNELS"]
 
-# Each way's compiler, and its options for `waste`.
+# The form of the kernels that each way runs, and its options for `waste`.
 WAYS: dict[str, tuple[str, list[str]]] = {
-    "scalar": ("wastecc", ["--engine=scalar"]),
-    "default": ("wastecc", []),
-    "fibers": ("wastecc", ["--engine=fibers", "--seed=7"]),
-    "avx2": ("wastecc", ["--cpu=x86-64-v3"]),
-    "checks": ("wastecc", ["--check=all"]),
-    "jit": ("nvcc", []),
-    "interpreter": ("nvcc", ["--engine=interpreter"]),
+    "scalar": ("source", ["--engine=scalar"]),
+    "default": ("source", []),
+    "fibers": ("source", ["--engine=fibers", "--seed=7"]),
+    "avx2": ("source", ["--cpu=x86-64-v3"]),
+    "checks": ("source", ["--check=all"]),
+    "jit": ("ptx", []),
+    "interpreter": ("ptx", ["--engine=interpreter"]),
 }
 
 
@@ -37,8 +43,19 @@ def by_kernel(output: str) -> dict[str, str]:
     return {line.split()[0]: line for line in output.splitlines()}
 
 
+def build(args: argparse.Namespace, source: Path, form: str, program: Path) -> None:
+    wastecc = args.toolkit / "bin" / "wastecc"
+    if form == "source":
+        output_of(wastecc, "-w", "-arch=sm_90", source, "-o", program)
+    elif args.nvcc:
+        output_of(args.nvcc, "-w", "-arch=compute_90", source, "-o", program)
+    else:
+        ptx = source.with_suffix(".ptx")
+        output_of(*PTX_BY_CLANG, source, "-o", ptx)
+        output_of(wastecc, f'-DPTX_FILE="{ptx}"', source, "-lcuda", "-o", program)
+
+
 def disagreements(args: argparse.Namespace, seeds: range) -> list[str]:
-    compilers = {"wastecc": args.toolkit / "bin" / "wastecc", "nvcc": args.nvcc}
     expected = by_kernel((HERE / "Inputs" / "h100.txt").read_text())
     found = []
     with tempfile.TemporaryDirectory() as name:
@@ -46,11 +63,14 @@ def disagreements(args: argparse.Namespace, seeds: range) -> list[str]:
         source.write_text(output_of(sys.executable, HERE / "generate.py", f"--seed={seeds.start}",
                                     f"--count={len(seeds)}"))
         for way in args.way:
-            compiler, options = WAYS[way]
-            program = source.with_name(compiler)
+            form, options = WAYS[way]
+            if way == "checks" and seeds[-1] >= FIRST_PROTOCOL_SEED:
+                # A plain flag with a fence works on a GPU, but is a race.
+                options = ["--check=init,sync"]
+            program = source.with_name(form)
             try:
                 if not program.exists():
-                    output_of(compilers[compiler], "-w", source, "-o", program)
+                    build(args, source, form, program)
                 results = by_kernel(output_of(args.toolkit / "bin" / "waste", *options, program))
             except subprocess.SubprocessError as error:
                 found.append(f"k{seeds[0]} to k{seeds[-1]}, {way}: {error}")
@@ -65,16 +85,13 @@ def disagreements(args: argparse.Namespace, seeds: range) -> list[str]:
 def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
     parser.add_argument("--toolkit", type=Path, default=HERE.parent.parent / "build")
-    parser.add_argument("--nvcc", type=Path, help="NVIDIA's compiler, for the PTX engines")
+    parser.add_argument("--nvcc", type=Path, help="NVIDIA's compiler, to make the PTX")
     parser.add_argument("--way", action="append", choices=WAYS, help="the default is all")
     parser.add_argument("--seed", type=int, default=1, help="of the first kernel")
     parser.add_argument("--count", type=int, default=24, help="kernels to run")
     parser.add_argument("--jobs", type=int, default=os.cpu_count(), help="programs at a time")
     args = parser.parse_args()
-    possible = [way for way, (compiler, _) in WAYS.items() if args.nvcc or compiler != "nvcc"]
-    args.way = args.way or possible
-    if not set(args.way) <= set(possible):
-        parser.error("the PTX engines need --nvcc")
+    args.way = args.way or list(WAYS)
 
     seeds = range(args.seed, args.seed + args.count)
     programs = [seeds[first:][:KERNELS_IN_A_PROGRAM]

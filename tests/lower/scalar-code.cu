@@ -4,8 +4,7 @@
 
 // CHECK-LABEL: define {{.*}}.scalar(
 // CHECK: call ptr @__wasteResolve
-// CHECK: call i32 @__wasteBarrier
-// CHECK: call i32 @__wasteShuffle
+// CHECK-COUNT-2: call i32 @__wasteMeet
 // CHECK: call void @__wasteYield
 // CHECK: atomicrmw add
 __global__ void kernel(int *data) {

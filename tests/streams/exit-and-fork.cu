@@ -2,6 +2,9 @@
 // RUN: %wastecc -g %s -o %t -lcuda
 // RUN: not %t slow 2>&1 | FileCheck %s --check-prefix=SLOW
 // RUN: not %t value 2>&1 | FileCheck %s --check-prefix=VALUE
+// RUN: not %t stuck 2>&1 | FileCheck %s --check-prefix=STUCK
+// RUN: not %waste --engine=scalar %t stuck 2>&1 | FileCheck %s --check-prefix=STUCK
+// RUN: %t patient 2>&1 | FileCheck %s --check-prefix=PATIENT --implicit-check-not=error
 // RUN: %t destructor 2>&1 | FileCheck %s --check-prefix=DESTRUCTOR --implicit-check-not=error
 // RUN: not %t fault 2>&1 | FileCheck %s --check-prefix=FAULT --implicit-check-not=deadlock
 // RUN: %t inside 2>&1 | count 0
@@ -17,6 +20,12 @@ __global__ void overrun(int *values) { values[1] = 1; }
 __global__ void await(volatile int *flag) {
   while (*flag == 0) {
   }
+}
+
+__global__ void giveUp(volatile int *flag) {
+  for (long long start = clock64(); *flag == 0 && clock64() - start < 2'600'000'000;) {
+  }
+  printf("gave up\n");
 }
 
 int *flag;
@@ -46,6 +55,12 @@ int main(int, char **arguments) {
     // VALUE: note: the work behind it never runs: 1 operation
     cuStreamWaitValue32(0, (CUdeviceptr)flag, 1, CU_STREAM_WAIT_VALUE_EQ);
     say<<<1, 1>>>(1);
+  } else if (which == "stuck") {
+    // STUCK: error: kernel 'await' waits for ever: {{.*}} [deadlock]
+    await<<<5, 64>>>(flag);
+  } else if (which == "patient") {
+    // PATIENT: gave up
+    giveUp<<<1, 1>>>(flag);
   } else if (which == "destructor") {
     // DESTRUCTOR: kernel 1
     atexit([] { *flag = 1; });

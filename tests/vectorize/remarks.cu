@@ -39,17 +39,25 @@ __global__ void waits_for_a_block(volatile int *flag) {
   }
 }
 
-// CHECK-DAG: kernel 'locks_within_a_warp' runs on a scalar fiber a thread: a loop waits {{.*}} (line [[@LINE+2]])
+// CHECK-DAG: kernel 'locks_within_a_warp' runs on vectorized warps, a fiber each
 __global__ void locks_within_a_warp(int *lock) {
   while (atomicCAS(lock, 0, 1) != 0) {
   }
   atomicExch(lock, 0);
 }
 
-// CHECK-DAG: kernel 'meets_across_arms' runs on a scalar fiber a thread: lanes may meet
+// CHECK-DAG: kernel 'meets_across_arms' runs on vectorized warps, a fiber each
 __global__ void meets_across_arms(int *data) {
   if (threadIdx.x % 2)
     data[0] = __shfl_sync(~0u, 1, 0);
   else
     data[1] = __shfl_sync(~0u, 2, 1);
 }
+
+// CHECK-DAG: kernel 'waits_in_recursion' runs on a scalar fiber a thread: a loop that may wait {{.*}} (line [[@LINE+2]])
+__device__ int await_all(volatile int *flags, int count) {
+  while (*flags == 0) {
+  }
+  return count ? await_all(flags + 1, count / 2) + await_all(flags + 2, count / 3) : 1;
+}
+__global__ void waits_in_recursion(int *flags) { flags[0] = await_all(flags + 1, flags[0]); }

@@ -41,9 +41,16 @@ void expandArrive(Expansion &E, const Address &Barrier, bool Drops) {
 void expandWait(Expansion &E, Address Barrier) {
   Barrier.Mode.Ordering = Order::Acquire;
   Value Awaited = E.take("parity") ? readCount(E, 2) << PhaseShift : E.read(2, U64);
-  if (E.operandCount() > 3)
-    E.read(3, U32);
-  E.write(0, differs((E.load(Barrier, 64) ^ Awaited) & PhaseBit, 0));
+  auto Test = [&] { return differs((E.load(Barrier, 64) ^ Awaited) & PhaseBit, 0); };
+  if (E.operandCount() <= 3)
+    return E.write(0, Test());
+  // The clock counts nanoseconds, as the time limit does.
+  Value Deadline = E.service(Service::Clock) + readCount(E, 3), IsOver = E.variable(1);
+  E.repeat([&] {
+    E.assign(IsOver, Test());
+    return ~IsOver & (E.service(Service::Clock) < Deadline);
+  });
+  E.write(0, IsOver);
 }
 
 /// Copies 4, 8 or 16 bytes, of which those past a given number are zeros and are not read.

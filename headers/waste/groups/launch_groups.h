@@ -117,7 +117,11 @@ public:
 
   static __WASTE_DEVICE bool is_valid() { return __waste_launch_fact(__waste_is_cooperative); }
   static __WASTE_DEVICE void sync() { __waste_grid_barrier(); }
-  static __WASTE_DEVICE arrival_token barrier_arrive() { return 0; }
+  static __WASTE_DEVICE arrival_token barrier_arrive() {
+    __waste_barrier();
+    __waste_grid_arrive();
+    return 0;
+  }
   static __WASTE_DEVICE void barrier_wait(arrival_token &&) { sync(); }
 
   static __WASTE_DEVICE Count cluster_rank() {
