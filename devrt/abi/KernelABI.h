@@ -198,7 +198,8 @@ struct Kernel {
   uint32_t ParamsSize;
   uint32_t MaxThreads; ///< From __launch_bounds__, or 0.
   uint32_t StaticSharedSize, LocalSize;
-  Dim3 Cluster; ///< From __cluster_dims__, or zeros.
+  Dim3 Cluster;            ///< From __cluster_dims__, or zeros.
+  uint32_t MaxClusterSize; ///< From __launch_bounds__, or 0, as is the padding here in version 1.
 };
 
 enum class VariableKind : uint32_t {

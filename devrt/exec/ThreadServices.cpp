@@ -82,14 +82,15 @@ extern "C" void __wasteTrap(const abi::Site *Site) {
 }
 
 extern "C" void __wasteBadCall(const abi::Site *Site) {
-  failLaunch(*Site, Outcome::InvalidProgramCounter,
-             {report::Kind::BadCall,
-              "call through a pointer that is not to a device function of this type",
-              "called",
-              {{{},
-                "a function's address, or an object with virtual functions, is valid in a "
-                "kernel only if device code made it"}},
-              true});
+  failLaunch(
+      *Site, Outcome::InvalidProgramCounter,
+      {report::Kind::BadCall,
+       "call through a pointer that is not to a device function of this type",
+       "called",
+       {{{},
+         "a function's address, or an object with virtual functions, is valid in a "
+         "kernel only if device code of the same file made it, or of one linked with -rdc=true"}},
+       true});
 }
 
 extern "C" uint64_t __wasteMalloc(uint64_t Size) { return memory::allocateFromHeap(Size); }

@@ -4,7 +4,7 @@
 #include "devrt/cpu/Cpu.h"
 #include "devrt/exec/Lanes.h"
 #include "devrt/exec/Worker.h"
-#include "devrt/ptx/TextureMeanings.h"
+#include "devrt/ptx/Meanings.h"
 
 #include <algorithm>
 #include <atomic>
@@ -47,7 +47,16 @@ template <class T> void storeWhole(char *To, T Value) {
   *reinterpret_cast<volatile Whole<T> *>(To) = std::bit_cast<Whole<T>>(Value);
 }
 
-template <class T> T updated(Update How, T Old, T Operand) {
+/// Global memory treats a denormal float as zero. Asking where At lies is slow, so it comes last.
+template <class Real> Real atomicSum(const char *At, Real X, Real Y) {
+  using ptx::meaning::flush;
+  const Real Sum = X + Y,
+             Flushed = sizeof(Real) == sizeof(float) ? flush(flush(X) + flush(Y)) : Sum;
+  const bool Matters = __waste::toBits(Flushed) != __waste::toBits(Sum);
+  return Matters && __wasteAddressSpace(std::bit_cast<uint64_t>(At)) == 0 ? Flushed : Sum;
+}
+
+template <class T> T updated(Update How, const char *At, T Old, T Operand) {
   constexpr T SignBit = T{1} << (8 * sizeof(T) - 1);
   using Real = std::conditional_t<sizeof(T) == sizeof(float), float, double>;
   switch (How) {
@@ -55,7 +64,8 @@ template <class T> T updated(Update How, T Old, T Operand) {
     return Old + Operand;
   case Update::FloatAdd:
     if constexpr (sizeof(T) == sizeof(Real))
-      return std::bit_cast<T>(std::bit_cast<Real>(Old) + std::bit_cast<Real>(Operand));
+      return std::bit_cast<T>(
+          atomicSum(At, std::bit_cast<Real>(Old), std::bit_cast<Real>(Operand)));
     return Old;
   case Update::And:
     return Old & Operand;
@@ -79,11 +89,11 @@ template <class T> T updated(Update How, T Old, T Operand) {
 template <class T> T update(Update How, char *At, T Operand, bool IsContended) {
   T Old = loadWhole<T>(At);
   if (!IsContended) {
-    storeWhole(At, updated(How, Old, Operand));
+    storeWhole(At, updated(How, At, Old, Operand));
     return Old;
   }
   while (true) {
-    T Found = compareAndSwap(reinterpret_cast<T *>(At), Old, updated(How, Old, Operand));
+    T Found = compareAndSwap(reinterpret_cast<T *>(At), Old, updated(How, At, Old, Operand));
     if (std::exchange(Old, Found) == Found)
       return Found;
   }

@@ -183,7 +183,7 @@ Value Expansion::genericAddress(const Symbol &Named) {
   case Category::KernelParameter:
     return emitOne(Action::ParamsAddress, Named.Index, {}, 64);
   case Category::Function:
-    return constant(64, addressOfFunction(Named.Index));
+    return genericAddress(Known.get(FunctionAddressesName)) + offsetOfFunction(Named.Index);
   default:
     fail("expected a variable");
   }

@@ -51,6 +51,7 @@ void Image::describeKernels() {
       Record.ParamsSize = Offset + Size;
     Record.MaxThreads = Entry.MaxThreads;
     Record.Cluster = Entry.Cluster;
+    Record.MaxClusterSize = Entry.MaxClusterSize;
     uint64_t SharedSize = 0;
     for (uint32_t Shared : Whole.sharedVariablesOf(Index))
       SharedSize += Whole.Variables[Shared].Size;

@@ -125,13 +125,13 @@ private:
   void resolveReferences(uint32_t Index, const Declaration &Declared) {
     for (auto [Offset, Name] : Declared.References) {
       std::optional<Symbol> Named = find(Name);
-      Variable &Holder = Whole.Variables[Index];
       if (Named && Named->Kind == Category::Function) {
-        uint64_t Address = addressOfFunction(Named->Index);
-        std::memcpy(&Holder.Initial[Offset], &Address, sizeof Address);
+        uint64_t Base = functionAddresses().Index, Addend = offsetOfFunction(Named->Index);
+        std::memcpy(&Whole.Variables[Index].Initial[Offset], &Addend, sizeof Addend);
+        Whole.Variables[Index].Relocations.push_back({Offset, Base});
         Callees[Named->Index].IsAddressTaken = true;
       } else if (Named && Whole.Variables[Named->Index].Where != Space::Shared) {
-        Holder.Relocations.push_back({Offset, Named->Index});
+        Whole.Variables[Index].Relocations.push_back({Offset, Named->Index});
       } else {
         throw Problem{Declared.Line, quoted(Name) + " has no address to initialize with"};
       }
@@ -224,7 +224,21 @@ private:
     }
   }
 
+  Symbol functionAddresses() {
+    if (!Visible.contains(FunctionAddressesName)) {
+      Declaration Room;
+      Room.Name = FunctionAddressesName;
+      Room.Where = Space::Global;
+      Room.Size = offsetOfFunction(Whole.Functions.size());
+      Room.Alignment = offsetOfFunction(0);
+      Visible[Room.Name] = {Category::Variable, addVariable(Room)};
+    }
+    return Visible[FunctionAddressesName];
+  }
+
   std::optional<Symbol> find(std::string_view Name) override {
+    if (Name == FunctionAddressesName)
+      return functionAddresses();
     if (Name == CarryName)
       return Symbol{Category::Register, 0, Pred};
     bool IsForTiles = Name == TileWorkspaceName;

@@ -47,8 +47,9 @@ public:
   Program &Whole;
 };
 
-/// The value of a pointer to a function, in every engine.
-inline uint64_t addressOfFunction(uint32_t Index) {
+/// A pointer to a function is this far into a variable of the program, so that it is the same in
+/// every engine and equals no other program's.
+inline uint64_t offsetOfFunction(uint32_t Index) {
   // Pointers to members keep a flag in the lowest bit.
   constexpr uint64_t Spacing = 16;
   return (Index + uint64_t{1}) * Spacing;
@@ -56,7 +57,8 @@ inline uint64_t addressOfFunction(uint32_t Index) {
 
 // What the surroundings supply under names that no text can spell.
 constexpr std::string_view CarryName = "carry flag", GridWorkspaceName = "grid workspace",
-                           TileWorkspaceName = "tile workspace";
+                           TileWorkspaceName = "tile workspace",
+                           FunctionAddressesName = "function addresses";
 
 class Names {
 public:

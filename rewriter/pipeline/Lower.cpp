@@ -74,7 +74,7 @@ Constant *lowerDefault(Program &Whole, Function &Entry, std::vector<SourceMessag
       Records.string(Entry.getName()), Records.string(Info.DisplayName), Records.array(Parameters),
       Records.array(Codes.Descriptions), countOf(Parameters), countOf(Codes.Descriptions),
       Kernel.paramsSize(), Info.MaxThreads, Kernel.staticSharedSize(), Kernel.localSize(),
-      Info.Cluster.X, Info.Cluster.Y, Info.Cluster.Z);
+      Info.Cluster.X, Info.Cluster.Y, Info.Cluster.Z, Info.MaxClusterSize);
 }
 
 GlobalVariable *finishAs(Program &Whole, Constant *Description, StringRef Symbol) {

@@ -10,6 +10,7 @@
 #include "rewriter/vectorize/WarpAccesses.h"
 
 #include "rewriter/ir/RuntimeCalls.h"
+#include "rewriter/lower/FloatAtomics.h"
 #include "rewriter/vectorize/Parts.h"
 
 #include "llvm/Analysis/VectorUtils.h"
@@ -260,7 +261,7 @@ private:
     B.CreateStore(Seen, Running);
     emitForEachLane(B, I, Operand, [&](Value *, ArrayRef<Value *> Scalars) {
       Value *Old = B.CreateLoad(A.Data, Running);
-      B.CreateStore(buildAtomicRMWValue(Update.getOperation(), B, Old, Scalars[0]), Running);
+      B.CreateStore(emitUpdatedValue(B, Update, Real, Old, Scalars[0]), Running);
       return Old;
     });
     auto *Exchange = B.CreateAtomicCmpXchg(Real, Seen, B.CreateLoad(Bits, Running), A.Alignment,

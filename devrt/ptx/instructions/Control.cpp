@@ -135,10 +135,11 @@ private:
     uint32_t After = E.newLabel();
     for (const Surroundings::Callee &Candidate : E.Known.Outside.callees())
       if (Candidate.IsAddressTaken && Candidate.IsDefined && Candidate.Shape == Shape)
-        E.when(equals(Pointer, addressOfFunction(Candidate.Index)), [&] {
-          callDirectly(Candidate);
-          E.jump(After);
-        });
+        E.when(equals(Pointer, E.genericAddress({Symbol::Category::Function, Candidate.Index})),
+               [&] {
+                 callDirectly(Candidate);
+                 E.jump(After);
+               });
     E.service(Service::BadCall);
     E.place(After);
   }
