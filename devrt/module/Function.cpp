@@ -9,6 +9,7 @@
 #include "devrt/report/Interrupt.h"
 
 #include <algorithm>
+#include <cstring>
 
 namespace waste::module {
 namespace {
@@ -22,6 +23,17 @@ size_t constantSizeOf(const abi::Image &Image) {
     if (Variable.Kind == abi::VariableKind::Constant)
       Total += Variable.Size;
   return Total;
+}
+
+/// Negative if the kernel cannot be launched. Only code for one card, such as sm_90a, may have more
+/// static shared memory than a block gets unasked.
+int dynamicSharedLimitOf(const abi::Image &Image, const abi::Kernel &Kernel) {
+  const cudaDeviceProp &Device = device::properties();
+  const int Left = static_cast<int>(Device.sharedMemPerBlock - Kernel.StaticSharedSize);
+  const bool IsForOneCard = Image.Architectures && std::strchr(Image.Architectures, 'a');
+  return IsForOneCard && Kernel.StaticSharedSize <= Device.sharedMemPerBlockOptin
+             ? std::max(Left, 0)
+             : Left;
 }
 
 cudaError_t refuse(report::Kind What, const abi::Kernel &Kernel, const LaunchShape &Shape,
@@ -44,8 +56,7 @@ Function::Function(Module &Owner, const abi::Image &Image, const abi::Kernel &Ke
     : Owner(Owner), Image(Image), Kernel(Kernel), Variables(Variables), Code(Image, Kernel),
       ConstantSize(constantSizeOf(Image)) {
   report::flushOnInterrupt();
-  Settings[cudaFuncAttributeMaxDynamicSharedMemorySize] =
-      static_cast<int>(device::properties().sharedMemPerBlock - Kernel.StaticSharedSize);
+  Settings[cudaFuncAttributeMaxDynamicSharedMemorySize] = dynamicSharedLimitOf(Image, Kernel);
   Settings[cudaFuncAttributePreferredSharedMemoryCarveout] = cudaSharedmemCarveoutDefault;
   Settings[cudaFuncAttributeClusterDimMustBeSet] = Kernel.Cluster.X != 0 ? 1 : 0;
   Settings[cudaFuncAttributeRequiredClusterWidth] = static_cast<int>(Kernel.Cluster.X);
@@ -61,6 +72,8 @@ cudaError_t Function::prepare(LaunchShape Shape, void *const *Arguments,
     return refuse(report::Kind::BadLaunch, Kernel, Shape,
                   {cudaErrorInvalidValue, "its array of arguments is null"});
   if (const auto Flaw = completeShape(attributes(), Shape))
+    return refuse(report::Kind::BadLaunch, Kernel, Shape, *Flaw);
+  if (const auto Flaw = checkDirectives(Image, Kernel, Shape))
     return refuse(report::Kind::BadLaunch, Kernel, Shape, *Flaw);
   if (const auto Flaw = checkCode(Shape.Block))
     return refuse(report::Kind::CannotRun, Kernel, Shape, *Flaw);

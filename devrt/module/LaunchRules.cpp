@@ -6,6 +6,7 @@
 #include "devrt/memory/Describe.h"
 #include "devrt/memory/Memory.h"
 #include "devrt/module/KernelLaunch.h"
+#include "devrt/ptx/Image.h"
 #include "devrt/report/HostFinding.h"
 #include "devrt/report/Wording.h"
 
@@ -150,6 +151,24 @@ Verdict completeShape(const cudaFuncAttributes &Kernel, LaunchShape &Shape) {
   if (Verdict Flaw = checkCluster(Kernel, Shape))
     return Flaw;
   return Shape.IsCooperative ? checkCooperation(Kernel, Shape) : std::nullopt;
+}
+
+Verdict checkDirectives(const abi::Image &Image, const abi::Kernel &Kernel,
+                        const LaunchShape &Shape) {
+  if (Kernel.MaxClusterSize != 0 && volumeOf(Shape.Cluster) > Kernel.MaxClusterSize)
+    return Refusal{cudaErrorInvalidClusterSize,
+                   "its cluster " + triple(Shape.Cluster) + " has more than the " +
+                       to_string(Kernel.MaxClusterSize) + " blocks that __launch_bounds__ allows"};
+  const ptx::Image *Ptx = ptx::Image::of(Image);
+  if (!Ptx)
+    return std::nullopt;
+  const ptx::Function &Entry = Ptx->program().Functions[Ptx->functionOf(Kernel)];
+  if (Entry.Block.X != 0 && std::memcmp(&Entry.Block, &Shape.Block, sizeof Shape.Block) != 0)
+    return Refusal{cudaErrorInvalidValue, "its block " + triple(Shape.Block) + " is not the " +
+                                              triple(Entry.Block) + " that .reqntid requires"};
+  if (Entry.NeedsCluster && volumeOf(Shape.Cluster) == 0)
+    return Refusal{cudaErrorInvalidClusterSize, "it needs a cluster size"};
+  return std::nullopt;
 }
 
 void checkPeerAccess(const KernelLaunch &Launch) {

@@ -20,6 +20,10 @@ std::optional<Refusal> checkArchitecture(std::string_view Targets);
 /// Gives Shape the kernel's own cluster if it names none, and checks it.
 std::optional<Refusal> completeShape(const cudaFuncAttributes &Kernel, LaunchShape &Shape);
 
+/// Checks a completed shape against the bounds that a kernel's attributes do not show.
+std::optional<Refusal> checkDirectives(const abi::Image &Image, const abi::Kernel &Kernel,
+                                       const LaunchShape &Shape);
+
 /// Warns of arguments that point to memory of a device that the current one has no access to.
 void checkPeerAccess(const KernelLaunch &Launch);
 

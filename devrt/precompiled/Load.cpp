@@ -38,6 +38,9 @@ Loaded loadPtx(std::vector<std::string> Texts, std::string Targets, Strictness W
   if (const auto *Failure = std::get_if<ptx::Problem>(&Linked))
     return {nullptr, cudaErrorInvalidPtx, Failure->withLine()};
   std::shared_ptr<const ptx::Image> Image = std::move(std::get<0>(Linked));
+  if (When == Strictness::AtLoad && Image->program().Version > ptx::NewestVersion)
+    return {nullptr, cudaErrorUnsupportedPtxVersion,
+            "its version of PTX is newer than any that wastecc knows"};
   for (const ptx::Function &Each : Image->program().Functions)
     if (When == Strictness::AtLoad && Each.Flaw && !Each.Flaw->IsOurLimit)
       return {nullptr, cudaErrorInvalidPtx, Each.Flaw->withLine()};
