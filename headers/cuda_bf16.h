@@ -37,7 +37,9 @@ typedef struct __attribute__((__aligned__(4))) {
 #define __WASTE_RAW_ONE __nv_bfloat16_raw
 #define __WASTE_RAW_TWO __nv_bfloat162_raw
 #define __WASTE_NAME(before, after) before##bfloat16##after
+__WASTE_BEGIN_KEEPING_DENORMALS
 #include "waste/half/format.inc"
+__WASTE_END_KEEPING_DENORMALS
 
 __WASTE_HOST_DEVICE __nv_bfloat162 __bfloat162bfloat162(__nv_bfloat16 x) { return {x, x}; }
 

@@ -18,10 +18,21 @@
 #define __cluster_dims__(...) __attribute__((annotate("waste.cluster_dims", ##__VA_ARGS__)))
 #define __block_size__(...) __attribute__((unavailable("__block_size__ is not supported")))
 
-/* A type has the same name on both sides here, so no lambda needs a stand-in type on the host. */
-#define __nv_is_extended_device_lambda_closure_type(...) false
-#define __nv_is_extended_host_device_lambda_closure_type(...) false
-#define __nv_is_extended_device_lambda_with_preserved_return_type(...) false
+/* A const kernel parameter is never copied, so the rewriter only checks that it is const. */
+#define __grid_constant__ __attribute__((annotate("waste.grid_constant")))
+
+/* The rewriter sets the enumerators of each instance. */
+extern "C++" {
+template <class> struct __waste_lambda_traits {
+  enum { __on_device = 0, __on_both = 0, __names_result = 0 };
+};
+}
+#define __nv_is_extended_device_lambda_closure_type(...)                                           \
+  (::__waste_lambda_traits<__VA_ARGS__>::__on_device != 0)
+#define __nv_is_extended_host_device_lambda_closure_type(...)                                      \
+  (::__waste_lambda_traits<__VA_ARGS__>::__on_both != 0)
+#define __nv_is_extended_device_lambda_with_preserved_return_type(...)                             \
+  (::__waste_lambda_traits<__VA_ARGS__>::__names_result != 0)
 
 /* CUDA files are compiled under GCC's version number, for which the C library would use two
    extensions that Clang lacks. */
@@ -69,8 +80,9 @@
 #define __builtin_align__(bytes) __align__(bytes)
 #define __no_return__ __attribute__((noreturn))
 
-/* A const kernel parameter is never copied, which is all that this qualifier asks for. */
+#ifndef __grid_constant__
 #define __grid_constant__
+#endif
 
 /* Hints to a GPU's compiler. */
 #define __inline_hint__

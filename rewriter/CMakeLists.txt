@@ -21,8 +21,10 @@ add_library(wasteRewriter STATIC
   frontend/DeviceSide.cpp
   frontend/Editing.cpp
   frontend/FastMath.cpp
+  frontend/Flushing.cpp
   frontend/HostSide.cpp
   frontend/KernelArguments.cpp
+  frontend/LambdaTraits.cpp
   frontend/LargeConstants.cpp
   frontend/NameRequests.cpp
   frontend/NestedLaunches.cpp

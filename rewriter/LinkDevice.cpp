@@ -108,6 +108,7 @@ private:
 };
 
 /// An image has one set of options, so a file's licence holds only if every file gives it.
+/// Functions that are marked as flushing do so whatever the image's option.
 void mergeOptions(DeviceOptions &Whole, const DeviceOptions &Part) {
   Whole.Debug |= Part.Debug;
   Whole.FlushDenormals &= Part.FlushDenormals;

@@ -68,7 +68,9 @@ __WASTE_IN_EACH_MODE(__WASTE_BINARY, __fdiv, float, divide)
 __WASTE_IN_EACH_MODE(__WASTE_UNARY, __frcp, float, reciprocal)
 __WASTE_IN_EACH_MODE(__WASTE_UNARY, __fsqrt, float, squareRoot)
 __WASTE_IN_EACH_MODE(__WASTE_MULTIPLY_ADD, __fmaf, float)
+__WASTE_BEGIN_KEEPING_DENORMALS
 __WASTE_IN_EACH_MODE(__WASTE_MULTIPLY_ADD, __fmaf_ieee, float)
+__WASTE_END_KEEPING_DENORMALS
 
 __WASTE_IN_EACH_MODE(__WASTE_BINARY, __dadd, double, add)
 __WASTE_IN_EACH_MODE(__WASTE_BINARY, __dsub, double, subtract)

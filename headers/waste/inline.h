@@ -21,7 +21,16 @@
 // an overload of its own, which resolution prefers.
 #define __WASTE_OVERRIDES_LIBC __attribute__((__enable_if__(true, "")))
 
+// -ftz=true does not apply to the functions between these two.
+#define __WASTE_BEGIN_KEEPING_DENORMALS                                                            \
+  _Pragma("clang attribute push(__attribute__((annotate(\"waste.keeps_denormals\"))), apply_to = " \
+          "function)")
+#define __WASTE_END_KEEPING_DENORMALS _Pragma("clang attribute pop")
+
 #else
+
+#define __WASTE_BEGIN_KEEPING_DENORMALS
+#define __WASTE_END_KEEPING_DENORMALS
 
 // The files in ops/ and math/ are ordinary C++ as well.
 #define __WASTE_HOST_DEVICE inline

@@ -1,5 +1,6 @@
 #include "rewriter/frontend/CudaRules.h"
 
+#include "rewriter/frontend/LambdaTraits.h"
 #include "rewriter/frontend/LargeConstants.h"
 #include "rewriter/frontend/PtxOperands.h"
 #include "rewriter/frontend/Spaces.h"
@@ -71,6 +72,8 @@ public:
     return true;
   }
 
+  void HandleTagDeclDefinition(TagDecl *Tag) override { answerLambdaTraits(*Tag); }
+
   void HandleCXXStaticMemberVarInstantiation(VarDecl *Variable) override {
     visitDeclaration(Variable);
   }
@@ -117,11 +120,23 @@ private:
       visitKernel(Function);
     if (!Function.doesThisDeclarationHaveABody())
       return;
+    for (ParmVarDecl *Parameter : Function.parameters())
+      visitParameter(*Parameter);
     ExecutionSpace Where = functionTraits(Function).Space;
     if (auto *Constructor = dyn_cast<CXXConstructorDecl>(&Function))
       for (CXXCtorInitializer *Member : Constructor->inits())
         visitCode(Member->getInit(), Where);
     visitCode(Function.getBody(), Where);
+  }
+
+  void visitParameter(ParmVarDecl &Parameter) {
+    if (!findAnnotation(Parameter, annotation::GridConstant))
+      return;
+    if (!Parameter.getType().isConstant(*Context) && !Job.DeviceEmulation)
+      error(Parameter.getLocation(),
+            "__grid_constant__ parameter " + quoted(Parameter) + " must be const");
+    // Clang would make a call of the annotation.
+    Parameter.dropAttr<AnnotateAttr>();
   }
 
   void visitKernel(FunctionDecl &Kernel) {
@@ -268,6 +283,38 @@ private:
       error(Statement.getBeginLoc(), "device code does not support exceptions");
     else if (isa<CXXTypeidExpr, CXXDynamicCastExpr>(Statement))
       error(Statement.getBeginLoc(), "device code has no run-time type information");
+    if (Job.DeviceEmulation)
+      return;
+    if (const auto *Declaration = dyn_cast<DeclStmt>(&Statement))
+      for_each(Declaration->decls(), [&](const Decl *Entity) { refuseVariableLength(*Entity); });
+    else if (const auto *Binary = dyn_cast<BinaryOperator>(&Statement);
+             Binary && Binary->isAssignmentOp())
+      refuseWriteToConstant(*Binary->getLHS());
+    else if (const auto *Unary = dyn_cast<UnaryOperator>(&Statement);
+             Unary && Unary->isIncrementDecrementOp())
+      refuseWriteToConstant(*Unary->getSubExpr());
+  }
+
+  /// nvcc takes more for a constant than C++ does, so a length that can be computed now passes.
+  void refuseVariableLength(const Decl &Entity) {
+    const auto *Variable = dyn_cast<VarDecl>(&Entity);
+    if (!Variable)
+      return;
+    for (const auto *Array = Context->getAsVariableArrayType(Variable->getType()); Array;
+         Array = Context->getAsVariableArrayType(Array->getElementType()))
+      if (const Expr *Length = Array->getSizeExpr();
+          Length && !Length->isValueDependent() && !Length->isEvaluatable(*Context))
+        return error(Variable->getLocation(), "in device code, the length of array " +
+                                                  quoted(*Variable) + " must be a constant");
+  }
+
+  /// As in nvcc, a write to only a part of the variable compiles.
+  void refuseWriteToConstant(const Expr &Target) {
+    const auto *Name = dyn_cast<DeclRefExpr>(Target.IgnoreParens());
+    const auto *Variable = Name ? dyn_cast<VarDecl>(Name->getDecl()) : nullptr;
+    if (Variable && memorySpace(*Variable) == SymbolSpace::Constant)
+      error(Target.getExprLoc(),
+            "device code cannot assign to __constant__ variable " + quoted(*Variable));
   }
 
   void visitLambda(LambdaExpr &Lambda) {

@@ -5,8 +5,10 @@
 #include "rewriter/frontend/DeviceReach.h"
 #include "rewriter/frontend/Editing.h"
 #include "rewriter/frontend/FastMath.h"
+#include "rewriter/frontend/Flushing.h"
 #include "rewriter/frontend/KernelArguments.h"
 #include "rewriter/frontend/NestedLaunches.h"
+#include "rewriter/ir/Denormals.h"
 #include "rewriter/lower/Steps.h"
 
 #include "llvm/IR/DebugInfo.h"
@@ -24,6 +26,7 @@ using Role = VariableTraits::Role;
 
 constexpr StringLiteral PrimitivePrefix = "__waste_";
 constexpr uint64_t MaxConstantBytes = 64 << 10;
+constexpr unsigned FirstArchitectureWithClusters = 90;
 
 /// Removes what only a loader or a linker would read.
 void removeHostScaffolding(Module &Code) {
@@ -120,7 +123,8 @@ void setContraction(Function &Subject, bool Allowed) {
 void removeHostAttributes(Function &Subject) {
   // Clang passes the options for code generation on as attributes with names.
   for (Attribute Each : Subject.getAttributes().getFnAttrs())
-    if (Each.isStringAttribute() && Each.getKindAsString() != "frame-pointer")
+    if (Each.isStringAttribute() && Each.getKindAsString() != "frame-pointer" &&
+        Each.getKindAsString() != FlushesAttribute)
       Subject.removeFnAttr(Each.getKindAsString());
   for (Attribute::AttrKind Kind :
        {Attribute::StackProtect, Attribute::StackProtectStrong, Attribute::StackProtectReq})
@@ -228,6 +232,18 @@ void checkConstantMemory(Module &Code, const CompileJob &Job, Diagnostics &Diags
     Diags.error(Message);
 }
 
+/// A program that names no architecture is for every card.
+void checkClusters(const Module &Code, const Declarations &Declared, const CompileJob &Job,
+                   Diagnostics &Diags) {
+  if (Job.DeviceEmulation || Job.Device.Architectures.empty() ||
+      Job.Device.Architecture >= FirstArchitectureWithClusters)
+    return;
+  for (const KernelTraits &Kernel : Declared.Kernels)
+    if (Kernel.Cluster.X != 0)
+      Diags.error(messageAt(*Code.getFunction(Kernel.Function),
+                            "__cluster_dims__ needs -arch=sm_90 or later"));
+}
+
 bool isKnownToLowering(const GlobalObject &Symbol) {
   StringRef Name = Symbol.getName();
   if (std::optional<SymbolInfo> Info = symbolInfo(Symbol))
@@ -252,6 +268,8 @@ bool DeviceSide::hasCode() const { return !Code->empty() || !Code->global_empty(
 DeviceSide makeDeviceSide(std::unique_ptr<Module> Code, const Declarations &Declared,
                           const CompileJob &Job, StringRef FileId, Diagnostics &Diags,
                           Coverage *Covered) {
+  if (Job.Device.FlushDenormals)
+    markExemptFromFlushing(*Code);
   removeHostScaffolding(*Code);
   if (!Job.Relocatable)
     defineExternVariables(*Code, Declared, Diags);
@@ -271,6 +289,7 @@ DeviceSide makeDeviceSide(std::unique_ptr<Module> Code, const Declarations &Decl
     }
   }
   checkConstantMemory(*Code, Job, Diags);
+  checkClusters(*Code, Declared, Job, Diags);
   if (Covered)
     countArcs(*Covered, Reached, Declared);
   setLinkage(*Code, Reached);
@@ -279,6 +298,8 @@ DeviceSide makeDeviceSide(std::unique_ptr<Module> Code, const Declarations &Decl
   publishSymbols(Device, Reached, Declared, FileId);
   publishKernels(Device, Declared, FileId);
   restorePlainCasts(*Device.Code, /*EvenOfConstants=*/true);
+  if (Job.Device.FlushDenormals)
+    markFlushing(*Device.Code);
   if (Job.Relocatable)
     removeUnusedSymbols(*Device.Code);
   else if (!Diags.hasErrors())

@@ -1,4 +1,5 @@
 // The GPU's arithmetic, where it differs from what C++ on a CPU gives.
+#include "rewriter/ir/Denormals.h"
 #include "rewriter/lower/MathCalls.h"
 #include "rewriter/lower/Steps.h"
 #include "rewriter/target/Target.h"
@@ -7,6 +8,7 @@
 #include "llvm/IR/InstIterator.h"
 #include "llvm/IR/IntrinsicInst.h"
 #include "llvm/IR/PatternMatch.h"
+#include "llvm/Transforms/Utils/Cloning.h"
 
 #include <cmath>
 
@@ -147,6 +149,36 @@ bool computes(const Instruction &I) {
 
 bool isSingle(const Value &V) { return V.getType()->getScalarType()->isFloatTy(); }
 
+constexpr StringLiteral ShieldAttribute = "waste.shield";
+
+/// Moves the operation into a function of its own.
+void shield(Instruction &Operation) {
+  SmallVector<Value *> Inputs;
+  SmallVector<Type *> Types;
+  for (Value *Operand : Operation.operand_values())
+    if (!isa<Constant>(Operand)) {
+      Inputs.push_back(Operand);
+      Types.push_back(Operand->getType());
+    }
+  Function *Shield =
+      Function::Create(FunctionType::get(Operation.getType(), Types, false),
+                       GlobalValue::InternalLinkage, ShieldAttribute, Operation.getModule());
+  Shield->addFnAttr(ShieldAttribute);
+  Shield->addFnAttr(Attribute::Speculatable);
+  Shield->setDoesNotAccessMemory();
+  Shield->setDoesNotThrow();
+  Shield->setWillReturn();
+  Operation.replaceAllUsesWith(IRBuilder<>(&Operation).CreateCall(Shield, Inputs));
+
+  Argument *Next = Shield->arg_begin();
+  for (Use &Operand : Operation.operands())
+    if (!isa<Constant>(Operand))
+      Operand.set(Next++);
+  Operation.setDebugLoc({});
+  Operation.moveBefore(
+      IRBuilder<>(BasicBlock::Create(Shield->getContext(), "", Shield)).CreateRet(&Operation));
+}
+
 } // namespace
 
 void defineArithmetic(Function &F, const Target &Cpu) {
@@ -190,6 +222,26 @@ Value *emitFlush(IRBuilderBase &B, Value *Real) {
                          Real->getType());
 }
 
+bool isShield(const Function &F) { return F.hasFnAttribute(ShieldAttribute); }
+
+// Flushing must wait until multiplications and additions have been fused. By then functions have
+// been inlined into each other, and no mark on an instruction would have survived the optimizer.
+bool shieldFromFlushing(ArrayRef<Function *> Functions, bool FlushesByDefault) {
+  auto Flushes = [&](const Function *F) { return flushes(*F).value_or(FlushesByDefault); };
+  if (none_of(Functions, Flushes))
+    return false;
+  for (Function *F : Functions) {
+    if (Flushes(F))
+      continue;
+    fuseMultiplyAdds(*F);
+    for (Instruction &I : make_early_inc_range(instructions(F)))
+      if (computes(I) && !I.getType()->isVoidTy() &&
+          (isSingle(I) || any_of(I.operand_values(), [](Value *V) { return isSingle(*V); })))
+        shield(I);
+  }
+  return true;
+}
+
 // The CPU's own flush-to-zero mode would catch doubles too, which the GPU leaves alone.
 void flushDenormals(Function &F) {
   SmallVector<Instruction *> Operations;
@@ -212,6 +264,16 @@ void flushDenormals(Function &F) {
     Value *Result = emitFlush(B, I);
     for (Use *U : Uses)
       U->set(Result);
+  }
+
+  SmallVector<CallInst *> Shielded;
+  for (Instruction &I : instructions(F))
+    if (auto *Call = dyn_cast<CallInst>(&I);
+        Call && Call->getCalledFunction() && isShield(*Call->getCalledFunction()))
+      Shielded.push_back(Call);
+  for (CallInst *Call : Shielded) {
+    InlineFunctionInfo Info;
+    InlineFunction(*Call, Info);
   }
 }
 

@@ -45,6 +45,8 @@ void inlineCalls(Module &M, Target &Cpu, StringRef Tidy) {
   CallOrder Order = callOrderOf(M);
   DenseMap<Function *, unsigned> InlinableSizes;
   for (Function *F : Order.CalleesFirst) {
+    if (isShield(*F))
+      continue;
     SmallVector<CallInst *> Calls;
     for (Instruction &I : instructions(F))
       if (auto *Call = dyn_cast<CallInst>(&I);

@@ -83,11 +83,14 @@ Error Program::prepare(StringRef OnlyKernel) {
     Cpu.claim(*F);
     defineArithmetic(*F, Cpu);
   }
+  Flushes = shieldFromFlushing(reachableFunctions(Kernels), Options.FlushDenormals);
   markStructCopies(M);
   inlineCalls(M, Cpu, Options.Debug ? "" : Way.RaisesEvents ? TidyLocals : Tidy);
   eraseFunctionsBesides(M, Kernels);
 
   for (Function *F : reachableFunctions(Kernels)) {
+    if (isShield(*F))
+      continue;
     finishPtx(*F);
     recoverPointers(*F);
     lowerBuiltinVariables(*F);
@@ -119,7 +122,7 @@ void Program::optimize(Function &F) {
   if (!Options.Debug)
     Cpu.runPasses(F, "scalarizer,instsimplify");
   fuseMultiplyAdds(F);
-  if (Options.FlushDenormals)
+  if (Flushes)
     flushDenormals(F);
 }
 

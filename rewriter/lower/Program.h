@@ -30,6 +30,8 @@ public:
   llvm::SmallVector<llvm::Constant *> EventSites;
 
 private:
+  bool Flushes = false; ///< Whether any function flushes denormals.
+
   void optimize(llvm::Function &F);
 };
 

@@ -64,6 +64,11 @@ llvm::Value *emitFlush(llvm::IRBuilderBase &B, llvm::Value *Real);
 /// Makes single-precision operations treat denormals as zero.
 void flushDenormals(llvm::Function &F);
 
+/// Returns whether any of the functions flushes denormals. If so, hides each operation of the
+/// others in a shield: a function that only flushDenormals may inline.
+bool shieldFromFlushing(llvm::ArrayRef<llvm::Function *> Functions, bool FlushesByDefault);
+bool isShield(const llvm::Function &F);
+
 /// Turns memcpy, memmove and memset into loads and stores, which the engines can check.
 void expandBlockMoves(llvm::Function &F);
 

@@ -6,6 +6,7 @@
 //
 // where the constraint `0` gives the output its first value.
 #include "devrt/ptx/InlineStatements.h"
+#include "rewriter/ir/Denormals.h"
 #include "rewriter/ir/DeviceModule.h"
 #include "rewriter/ptx/StepTranslator.h"
 #include "rewriter/ptx/Steps.h"
@@ -108,10 +109,25 @@ public:
       DominatorTree Dominators(*Host);
       PromoteMemToReg(Slots, Dominators);
     }
-    Binding.Operations.link();
+    linkOperations();
   }
 
 private:
+  /// An instruction says for itself whether it flushes, except in a module where no function does.
+  void linkOperations() {
+    SmallPtrSet<const Function *, 32> Own;
+    bool AnySays = false;
+    for (const Function &F : M)
+      if (!F.isDeclaration()) {
+        Own.insert(&F);
+        AnySays |= flushes(F).has_value();
+      }
+    Binding.Operations.link();
+    for (Function &F : M)
+      if (AnySays && !F.isDeclaration() && !Own.contains(&F))
+        setFlushes(F, false);
+  }
+
   void expand(CallInst &Call) {
     auto Refuse = [&](StringRef Why) {
       Call.addFnAttr(Attribute::get(M.getContext(), PtxProblemAttribute, Why));

@@ -18,6 +18,10 @@ constexpr llvm::StringLiteral Unchecked = "waste.unchecked";
 /// From the macros in host_defines.h.
 constexpr llvm::StringLiteral LaunchBounds = "waste.launch_bounds";
 constexpr llvm::StringLiteral ClusterDims = "waste.cluster_dims";
+constexpr llvm::StringLiteral GridConstant = "waste.grid_constant";
+
+/// From the device library: -ftz=true does not apply to the function.
+constexpr llvm::StringLiteral KeepsDenormals = "waste.keeps_denormals";
 
 /// Not an attribute: in inline PTX, it goes before the letter of a constraint.
 constexpr llvm::StringLiteral PtxConstraint = "r#";
