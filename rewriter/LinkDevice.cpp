@@ -133,17 +133,36 @@ void checkDuplicates(Module &Part, const InputCode &Input, StringMap<std::string
   }
 }
 
+/// Counts only what a link by nvcc surely keeps: the variables that kernels use, outside archives.
+void checkConstantMemory(const Module &Whole, const StringSet<> &OfObjects, Diagnostics &Diags) {
+  uint64_t Total = 0;
+  for (const GlobalVariable &Variable : Whole.globals())
+    if (std::optional<SymbolInfo> Info = symbolInfo(Variable);
+        Info && Info->Space == SymbolSpace::Constant && Variable.isConstantUsed() &&
+        OfObjects.contains(Variable.getName()))
+      Total += Whole.getDataLayout().getTypeAllocSize(Variable.getValueType());
+  if (Total > MaxConstantBytes)
+    Diags.error(unplaced("the __constant__ variables of this link take " + Twine(Total) +
+                         " bytes, and the limit is " + Twine(MaxConstantBytes)));
+}
+
 Expected<std::unique_ptr<Module>> joinModules(ArrayRef<InputCode> Inputs, LLVMContext &Context,
                                               Diagnostics &Diags) {
   std::unique_ptr<Module> Whole;
   DeviceOptions Options;
   StringMap<std::string> Definers;
+  StringSet<> VariablesOfObjects;
   for (const InputCode &Input : Inputs) {
     Expected<std::unique_ptr<Module>> Part =
         parseBitcodeFile(MemoryBufferRef(Input.Code.Bitcode, Input.Origin), Context);
     if (!Part)
       return createFileError(Input.Origin, Part.takeError());
     checkDuplicates(**Part, Input, Definers, Diags);
+    // A file under -deviceemu has no limit on shared memory either.
+    if (!Input.InArchive && deviceOptions(**Part).MaxSharedSize != 0)
+      for (const GlobalVariable &Variable : (*Part)->globals())
+        if (!Variable.isDeclaration())
+          VariablesOfObjects.insert(Variable.getName());
     if (!Whole) {
       Options = deviceOptions(**Part);
       Whole = std::move(*Part);
@@ -156,6 +175,7 @@ Expected<std::unique_ptr<Module>> joinModules(ArrayRef<InputCode> Inputs, LLVMCo
   setDeviceOptions(*Whole, Options);
   closeDeviceModule(*Whole, "no object of this link that was built with -rdc=true defines it",
                     Diags);
+  checkConstantMemory(*Whole, VariablesOfObjects, Diags);
   return Whole;
 }
 

@@ -21,10 +21,12 @@
 // an overload of its own, which resolution prefers.
 #define __WASTE_OVERRIDES_LIBC __attribute__((__enable_if__(true, "")))
 
+#define __WASTE_PRAGMA(...) _Pragma(#__VA_ARGS__)
+
 // -ftz=true does not apply to the functions between these two.
 #define __WASTE_BEGIN_KEEPING_DENORMALS                                                            \
-  _Pragma("clang attribute push(__attribute__((annotate(\"waste.keeps_denormals\"))), apply_to = " \
-          "function)")
+  __WASTE_PRAGMA(clang attribute push(__attribute__((annotate("waste.keeps_denormals"))),          \
+                                      apply_to = function))
 #define __WASTE_END_KEEPING_DENORMALS _Pragma("clang attribute pop")
 
 #else

@@ -25,7 +25,6 @@ namespace {
 using Role = VariableTraits::Role;
 
 constexpr StringLiteral PrimitivePrefix = "__waste_";
-constexpr uint64_t MaxConstantBytes = 64 << 10;
 constexpr unsigned FirstArchitectureWithClusters = 90;
 
 /// Removes what only a loader or a linker would read.

@@ -9,6 +9,8 @@ namespace waste {
 
 class Coverage;
 
+constexpr uint64_t MaxConstantBytes = 64 << 10;
+
 /// A name in the device module, and the host symbol whose address is bound to it.
 struct Binding {
   std::string DeviceName, HostName;

@@ -8,6 +8,8 @@
 #include "llvm/Demangle/Demangle.h"
 #include "llvm/IR/InstIterator.h"
 #include "llvm/IR/Instructions.h"
+#include "llvm/IR/Module.h"
+#include "llvm/IR/Operator.h"
 
 using namespace llvm;
 
@@ -46,6 +48,40 @@ bool isShared(const GlobalVariable &Variable) {
   return Info && Info->Space == SymbolSpace::Shared;
 }
 
+SmallVector<GlobalVariable *> sharedVariablesOf(Function &Kernel) {
+  VariableSet Used;
+  for (Function *F : reachableFunctions(&Kernel))
+    for (const Instruction &I : instructions(F))
+      collectVariables(I, Used);
+  SmallVector<GlobalVariable *> Shared;
+  for (GlobalVariable &Variable : Kernel.getParent()->globals())
+    if (Used.contains(&Variable) && isShared(Variable) && !Variable.isDeclaration())
+      Shared.push_back(&Variable);
+  return Shared;
+}
+
+uint64_t sizeOf(ArrayRef<GlobalVariable *> Variables) {
+  uint64_t Total = 0;
+  for (const GlobalVariable *Variable : Variables)
+    Total += Variable->getDataLayout().getTypeAllocSize(Variable->getValueType());
+  return Total;
+}
+
+void eraseWritesIfNeverRead(GlobalVariable &Variable) {
+  SmallVector<Value *> Reached{&Variable};
+  for (size_t Next = 0; Next < Reached.size(); ++Next)
+    for (Use &Each : Reached[Next]->uses()) {
+      const auto *Store = dyn_cast<StoreInst>(Each.getUser());
+      if (Store ? !Store->isSimple() || Each.getOperandNo() != StoreInst::getPointerOperandIndex()
+                : !isa<GEPOperator>(Each.getUser()))
+        return;
+      Reached.push_back(Each.getUser());
+    }
+  for (Value *Each : reverse(Reached))
+    if (auto *I = dyn_cast<Instruction>(Each))
+      I->eraseFromParent();
+}
+
 } // namespace
 
 Error checkSupported(const Function &F) {
@@ -66,14 +102,11 @@ Error checkSupported(const Function &F) {
 }
 
 Error checkSharedSize(Function &Kernel, uint64_t Limit) {
-  VariableSet Used;
-  for (Function *F : reachableFunctions(&Kernel))
-    for (const Instruction &I : instructions(F))
-      collectVariables(I, Used);
-  uint64_t Total = 0;
-  for (const GlobalVariable *Variable : Used)
-    if (isShared(*Variable) && !Variable->isDeclaration())
-      Total += Kernel.getDataLayout().getTypeAllocSize(Variable->getValueType());
+  // As nvcc does, but only where it matters: until then, the writes are worth checking.
+  if (sizeOf(sharedVariablesOf(Kernel)) > Limit)
+    for (GlobalVariable *Variable : sharedVariablesOf(Kernel))
+      eraseWritesIfNeverRead(*Variable);
+  uint64_t Total = sizeOf(sharedVariablesOf(Kernel));
   if (Total <= Limit)
     return Error::success();
   std::string Text = "the __shared__ variables of kernel '" +

@@ -1,5 +1,6 @@
 // Routines for many small matrices, other than the general product.
 #include "devrt/libraries/algebra/Lu.h"
+#include "devrt/libraries/algebra/Positions.h"
 #include "devrt/libraries/blas/Routines.h"
 
 WASTE_FORTRAN(Getri, getri)
@@ -23,11 +24,10 @@ int *partOf(Call &Item, const char *Name, const int *All, int Index, int Size, U
   return All ? Item.integers(Name, All + int64_t{Index} * Size, Size, How) : nullptr;
 }
 
-/// Some routines also tell the host whether their arguments were good.
-Outcome telling(int *Info, Outcome Result) {
+/// Some routines also tell the host which argument was bad.
+void tell(int *Info, ArgumentRules Rules) {
   if (Info)
-    *Info = Result == Outcome::BadArgument ? -1 : 0;
-  return Result;
+    *Info = -firstBroken(Rules);
 }
 
 Outcome invertEach(Call &C, bool AreFactored, int N, In A, int Lda, const int *Pivots, In Inverses,
@@ -95,7 +95,12 @@ Outcome getrsBatched(Call &C, Op Trans, int N, int Sides, In A, int Lda, const i
                                     partOf(Item, "devIpiv", Pivots, I, N, Read),
                                     Item.matrix("B", AllSides[I], N, Sides, Ldb, Update)));
   };
-  return telling(Info, C.runBatch(Count, Solve));
+  tell(Info, {{1, static_cast<unsigned>(Trans) <= CUBLAS_OP_C},
+              {2, N >= 0},
+              {3, Sides >= 0},
+              {5, spans(Lda, N)},
+              {8, spans(Ldb, N)}});
+  return C.runBatch(Count, Solve);
 }
 
 Outcome getriBatched(Call &C, int N, In A, int Lda, const int *Pivots, In Inverses, int Ldc,
@@ -118,11 +123,20 @@ Outcome geqrfBatched(Call &C, int M, int N, In A, int Lda, In Taus, int *Info, i
                         {&Ignored});
     });
   };
-  return telling(Info, C.runBatch(Count, Factor));
+  tell(Info, {{1, M >= 0}, {2, N >= 0}, {4, spans(Lda, M)}, {7, Count >= 0}});
+  return C.runBatch(Count, Factor);
 }
 
 Outcome gelsBatched(Call &C, Op Trans, int M, int N, int Sides, In A, int Lda, In B, int Ldb,
                     int *Info, int *Infos, int Count) {
+  // These are the numbers that cuBLAS gives, though they are not in the order of the parameters.
+  tell(Info, {{1, M >= 0},
+              {2, Sides >= 0},
+              {3, N >= 0},
+              {5, spans(Lda, M)},
+              {7, spans(Ldb, M)},
+              {8, Count >= 0}});
+  C.require(M >= 0, "a negative size");
   if (Trans != CUBLAS_OP_N || M < N)
     return C.unsupported("a transposed or underdetermined system");
   auto Solve = [=, All = C.addresses("Aarray", A, Count),
@@ -136,7 +150,7 @@ Outcome gelsBatched(Call &C, Op Trans, int M, int N, int Sides, In A, int Lda, I
                         {Own ? Own : &Ignored});
     });
   };
-  return telling(Info, C.runBatch(Count, Solve));
+  return C.runBatch(Count, Solve);
 }
 
 } // namespace waste::blas

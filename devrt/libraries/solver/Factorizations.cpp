@@ -17,6 +17,19 @@ Outcome runWithWorkspace(Call &C, const Routine &Which, Arguments Given, int *In
                                Arguments{infoOf(C, Info)}));
 }
 
+int badOfCholesky(Fill Uplo, int N, int Lda) {
+  return firstBroken({{1, isTriangle(Uplo)}, {2, N >= 0}, {4, spans(Lda, N)}});
+}
+
+int badOfCholeskySolve(Fill Uplo, int N, int Sides, int Lda, int Ldb, int Count = 1) {
+  return firstBroken({{1, isTriangle(Uplo)},
+                      {2, N >= 0},
+                      {3, Sides >= 0},
+                      {5, spans(Lda, N)},
+                      {7, spans(Ldb, N)},
+                      {9, Count >= 0}});
+}
+
 /// Null if the program wants no pivoting.
 template <class Index> Index *pivotsOf(Call &C, Index *Pivots, int Count, Use How) {
   return Pivots ? static_cast<Index *>(C.array("ipiv", Pivots, Count, How,
@@ -50,22 +63,28 @@ Outcome solve(Call &C, Op Trans, int N, int Sides, In A, int Lda, const Index *P
 } // namespace
 
 Outcome potrf(Call &C, Fill Uplo, int N, Out A, int Lda, Out, int, int *Info) {
+  announce(C, Info, -badOfCholesky(Uplo, N, Lda));
   return C.run(fortran::Potrf,
                {C.letter(Uplo), N, C.matrix("A", A, N, N, Lda, Update).Data, Lda, infoOf(C, Info)});
 }
 
 Outcome potri(Call &C, Fill Uplo, int N, Out A, int Lda, Out, int, int *Info) {
+  announce(C, Info, -badOfCholesky(Uplo, N, Lda));
   return C.run(fortran::Potri,
                {C.letter(Uplo), N, C.matrix("A", A, N, N, Lda, Update).Data, Lda, infoOf(C, Info)});
 }
 
 Outcome potrs(Call &C, Fill Uplo, int N, int Sides, In A, int Lda, Out B, int Ldb, int *Info) {
+  announce(C, Info, -badOfCholeskySolve(Uplo, N, Sides, Lda, Ldb));
   return C.run(fortran::Potrs,
                {C.letter(Uplo), N, Sides, C.matrix("A", A, N, N, Lda, Read).Data, Lda,
                 C.matrix("B", B, N, Sides, Ldb, Update).Data, Ldb, infoOf(C, Info)});
 }
 
 Outcome potrfBatched(Call &C, Fill Uplo, int N, In A, int Lda, int *Infos, int Count) {
+  // Unlike the others, the batched routines of cuSOLVER give the position with no minus sign.
+  if (Count > 0)
+    announce(C, Infos, badOfCholesky(Uplo, N, Lda));
   return C.runBatch(Count, [=, All = C.addresses("Aarray", A, Count)](Call &Item, int I) {
     return potrf(Item, Uplo, N, All[I], Lda, nullptr, 0, Infos + I);
   });
@@ -73,6 +92,7 @@ Outcome potrfBatched(Call &C, Fill Uplo, int N, In A, int Lda, int *Infos, int C
 
 Outcome potrsBatched(Call &C, Fill Uplo, int N, int Sides, In A, int Lda, In B, int Ldb, int *Info,
                      int Count) {
+  announce(C, Info, badOfCholeskySolve(Uplo, N, Sides, Lda, Ldb, Count));
   return C.runBatch(Count, [=, All = C.addresses("Aarray", A, Count),
                             Rights = C.addresses("Barray", B, Count)](Call &Item, int I) {
     return potrs(Item, Uplo, N, Sides, All[I], Lda, Rights[I], Ldb, Info);
@@ -98,6 +118,7 @@ Outcome getrsWide(Call &C, Op Trans, int N, int Sides, In A, int Lda, const int6
 }
 
 Outcome geqrf(Call &C, int M, int N, Out A, int Lda, Out Tau, Out, int, int *Info) {
+  announce(C, Info, -firstBroken({{1, M >= 0}, {2, N >= 0}, {4, spans(Lda, M)}}));
   return runWithWorkspace(C, fortran::Geqrf,
                           {M, N, C.matrix("A", A, M, N, Lda, Update).Data, Lda,
                            C.array("tau", Tau, std::min(M, N), Write)},
@@ -105,6 +126,9 @@ Outcome geqrf(Call &C, int M, int N, Out A, int Lda, Out Tau, Out, int, int *Inf
 }
 
 Outcome orgqr(Call &C, int M, int N, int K, Out A, int Lda, In Tau, Out, int, int *Info) {
+  announce(C, Info,
+           -firstBroken(
+               {{1, M >= 0}, {2, N >= 0 && N <= M}, {3, K >= 0 && K <= N}, {5, spans(Lda, M)}}));
   C.require(K <= N && N <= M, "sizes that are not k <= n <= m");
   return runWithWorkspace(
       C, fortran::Orgqr,

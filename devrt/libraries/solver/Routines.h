@@ -3,6 +3,7 @@
 #pragma once
 
 #include "devrt/libraries/algebra/Call.h"
+#include "devrt/libraries/algebra/Positions.h"
 #include "headers/cusolverDn.h"
 
 namespace waste::solver {
@@ -53,5 +54,12 @@ Outcome sygvj(Call &C, cusolverEigType_t Problem, Job Wanted, Fill Uplo, int N, 
               Out B, int Ldb, Out W, Out Work, int WorkSize, int *Info, In Settings);
 
 inline int *infoOf(Call &C, int *Info) { return C.integers("info", Info, 1, Write); }
+
+/// Writes the code for a bad argument, if there is one. It comes before the checks that refuse the
+/// call, after which nothing runs.
+inline void announce(Call C, int *Info, int Code) {
+  if (Info && Code != 0)
+    C.run([Code, Place = infoOf(C, Info)] { *Place = Code; });
+}
 
 } // namespace waste::solver

@@ -41,6 +41,7 @@ void decompose(char JobU, char JobVT, const Matrix &A, Out S, const Matrix &U, c
 
 Outcome gesvd(Call &C, signed char JobU, signed char JobVT, int M, int N, Out A, int Lda, Out S,
               Out U, int Ldu, Out VT, int Ldvt, Out, int, Out, int *Info) {
+  announce(C, Info, -firstBroken({{3, M >= 0}, {4, N >= 0}, {6, spans(Lda, M)}}));
   constexpr std::string_view Jobs = "ASON";
   C.require(Jobs.find(JobU) != Jobs.npos && Jobs.find(JobVT) != Jobs.npos &&
                 (JobU != 'O' || JobVT != 'O'),
@@ -90,6 +91,11 @@ Outcome gesvdjBatched(Call &C, Job Wanted, int M, int N, Out A, int Lda, Out S, 
 }
 
 Outcome syevd(Call &C, Job Wanted, Fill Uplo, int N, Out A, int Lda, Out W, Out, int, int *Info) {
+  announce(C, Info,
+           -firstBroken({{1, static_cast<unsigned>(Wanted) <= CUSOLVER_EIG_MODE_VECTOR},
+                         {2, isTriangle(Uplo)},
+                         {3, N >= 0},
+                         {5, spans(Lda, N)}}));
   return runEigensolver(C, fortran::Syevd, N,
                         {letterOf(C, Wanted), C.letter(Uplo), N,
                          C.matrix("A", A, N, N, Lda, Update).Data, Lda,
