@@ -59,7 +59,7 @@ waste_install_in_place(nvvm/lib64/libnvvm.so)
 configure_file(cmake/toolkit/toolchain.cmake share/wastecc/toolchain.cmake COPYONLY)
 waste_install_in_place(share/wastecc/toolchain.cmake)
 
-configure_file(devrt/debug/cuda_gdb.py share/wastecc/cuda_gdb.py COPYONLY)
+configure_file(devrt/engine/debug/cuda_gdb.py share/wastecc/cuda_gdb.py COPYONLY)
 waste_install_in_place(share/wastecc/cuda_gdb.py)
 
 configure_file(cmake/toolkit/__nvcc_device_query bin/__nvcc_device_query COPYONLY)

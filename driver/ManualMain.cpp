@@ -2,7 +2,7 @@
 // date. A list lies between a comment "options of wastecc" or "options of waste" and a comment "end
 // of options".
 
-#include "devrt/options/OptionTable.h"
+#include "devrt/base/options/OptionTable.h"
 #include "driver/OptionTable.h"
 
 #include <boost/algorithm/string/replace.hpp>

@@ -2,8 +2,8 @@
 //
 // It becomes the program, so streams, signals and the exit status need no passing on.
 
-#include "devrt/options/Cards.h"
-#include "devrt/options/OptionTable.h"
+#include "devrt/base/options/Cards.h"
+#include "devrt/base/options/OptionTable.h"
 
 #include <cerrno>
 #include <cstdlib>

@@ -2,7 +2,7 @@
 """Writes the exported functions of the runtime API, from their declarations.
 
 The library's own definition of each function is renamed, and a wrapper takes the public name.
-devrt/api/EntryPoint.h says what the wrappers add.
+devrt/api/runtime/EntryPoint.h says what the wrappers add.
 """
 
 import argparse
@@ -91,7 +91,7 @@ def write_if_changed(path: Path, text: str) -> None:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
-    parser.add_argument("declarations", type=Path, help="devrt/api/Exported.h, preprocessed as C")
+    parser.add_argument("declarations", type=Path, help="Exported.h, preprocessed as C")
     parser.add_argument("folder", type=Path, help="for EntryNames.h and EntryPoints.cpp")
     args = parser.parse_args()
     text = args.declarations.read_text()
@@ -100,7 +100,8 @@ def main() -> None:
     renames = [f"#pragma redefine_extname {f.name} {DEFINITION_PREFIX}{f.name}" for f in functions]
     write_if_changed(args.folder / "EntryNames.h",
                      "\n".join([NOTICE, "#pragma once", *renames, ""]))
-    head = [NOTICE, '#include "devrt/api/EntryPoint.h"', '#include "devrt/api/Exported.h"',
+    head = [NOTICE, '#include "devrt/api/runtime/EntryPoint.h"',
+            '#include "devrt/api/runtime/Exported.h"',
             "using namespace waste::api;", enum_printers(text, functions)]
     write_if_changed(args.folder / "EntryPoints.cpp",
                      "\n".join(head) + "".join(map(wrapper, functions)))

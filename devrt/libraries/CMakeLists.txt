@@ -2,7 +2,7 @@ target_sources(wasteRuntime PRIVATE LibraryCall.cpp)
 target_include_directories(wasteRuntime PRIVATE $<TARGET_PROPERTY:wasteRuntimeCore,INCLUDE_DIRECTORIES>)
 
 # Makes the target waste_NAME, which stands in for libNAME and exports what its sources declare with
-# default visibility. cmake/Toolkit.cmake gives it its link names, and devrt/precompiled its sonames.
+# default visibility. cmake/Toolkit.cmake gives it its link names, and devrt/api/precompiled its sonames.
 function(waste_add_library name)
   set(target waste_${name})
   set(exports ${CMAKE_CURRENT_BINARY_DIR}/${name}.map)
@@ -28,3 +28,4 @@ add_subdirectory(fft)
 add_subdirectory(rand)
 add_subdirectory(solver)
 add_subdirectory(sparse)
+add_subdirectory(cutil)

@@ -1,13 +1,13 @@
 #include "devrt/libraries/LibraryCall.h"
 
-#include "devrt/api/Handles.h"
-#include "devrt/check/Contents.h"
-#include "devrt/cpu/GpuFloatState.h"
+#include "devrt/api/runtime/Handles.h"
+#include "devrt/base/cpu/GpuFloatState.h"
+#include "devrt/base/report/HostFinding.h"
+#include "devrt/base/report/Wording.h"
+#include "devrt/core/stream/Submit.h"
 #include "devrt/memory/Copy.h"
 #include "devrt/memory/Memory.h"
-#include "devrt/report/HostFinding.h"
-#include "devrt/report/Wording.h"
-#include "devrt/stream/Submit.h"
+#include "devrt/observers/check/Contents.h"
 
 namespace waste::libraries {
 namespace {

@@ -1,7 +1,7 @@
 // All that the libraries ask of the runtime, which exports it to them.
 #pragma once
 
-#include "devrt/report/CallSite.h"
+#include "devrt/base/report/CallSite.h"
 #include "headers/driver_types.h"
 #include "headers/library_types.h"
 

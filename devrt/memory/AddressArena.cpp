@@ -1,6 +1,6 @@
 #include "devrt/memory/AddressArena.h"
 
-#include "devrt/cpu/Cpu.h"
+#include "devrt/base/cpu/Cpu.h"
 #include "devrt/memory/DebugViews.h"
 
 #include <algorithm>

@@ -1,8 +1,8 @@
 // A range of memory that the runtime knows about.
 #pragma once
 
+#include "devrt/base/report/CallSite.h"
 #include "devrt/memory/DeviceView.h"
-#include "devrt/report/CallSite.h"
 
 #include <memory>
 #include <string>

@@ -1,10 +1,10 @@
 #include "devrt/memory/Backing.h"
 
-#include "devrt/cpu/Cpu.h"
+#include "devrt/base/cpu/Cpu.h"
+#include "devrt/base/options/Options.h"
+#include "devrt/base/report/MemoryLimit.h"
 #include "devrt/memory/Allocation.h"
 #include "devrt/memory/DebugViews.h"
-#include "devrt/options/Options.h"
-#include "devrt/report/MemoryLimit.h"
 
 #include <algorithm>
 #include <bit>

@@ -1,7 +1,7 @@
 #include "devrt/memory/Capacity.h"
 
-#include "devrt/options/Cards.h"
-#include "devrt/options/Options.h"
+#include "devrt/base/options/Cards.h"
+#include "devrt/base/options/Options.h"
 
 #include <algorithm>
 #include <fstream>

@@ -1,7 +1,7 @@
 #include "devrt/memory/Copy.h"
 
+#include "devrt/base/options/Options.h"
 #include "devrt/memory/Allocation.h"
-#include "devrt/options/Options.h"
 
 #include <algorithm>
 #include <cstring>

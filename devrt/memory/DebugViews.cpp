@@ -1,9 +1,9 @@
 #include "devrt/memory/DebugViews.h"
 
-#include "devrt/cpu/Cpu.h"
+#include "devrt/base/cpu/Cpu.h"
+#include "devrt/base/options/Options.h"
 #include "devrt/memory/Allocation.h"
 #include "devrt/memory/Backing.h"
-#include "devrt/options/Options.h"
 
 #include <set>
 #include <sys/mman.h>

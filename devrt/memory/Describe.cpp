@@ -1,8 +1,8 @@
 #include "devrt/memory/Describe.h"
 
+#include "devrt/base/report/TextPrinter.h"
+#include "devrt/base/report/Wording.h"
 #include "devrt/memory/Memory.h"
-#include "devrt/report/TextPrinter.h"
-#include "devrt/report/Wording.h"
 #include "headers/waste/texture/descriptor.h"
 
 #include <algorithm>

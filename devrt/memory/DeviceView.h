@@ -1,7 +1,7 @@
 // Memory as running kernels see it. Every function is safe from many threads at once.
 #pragma once
 
-#include "devrt/report/Finding.h"
+#include "devrt/base/report/Finding.h"
 
 #include <cstdint>
 #include <optional>

@@ -1,6 +1,6 @@
 #include "devrt/memory/Hints.h"
 
-#include "devrt/cpu/Cpu.h"
+#include "devrt/base/cpu/Cpu.h"
 
 #include <algorithm>
 #include <optional>

@@ -1,7 +1,7 @@
 // What the program has said about the pages of a managed allocation.
 #pragma once
 
-#include "devrt/options/Options.h"
+#include "devrt/base/options/Options.h"
 
 #include <cstdint>
 #include <functional>

@@ -1,10 +1,10 @@
 #include "devrt/memory/HostBuffers.h"
 
-#include "devrt/hostheap/HostHeap.h"
+#include "devrt/base/report/HostFinding.h"
+#include "devrt/base/report/Wording.h"
 #include "devrt/memory/Describe.h"
+#include "devrt/memory/HostHeap.h"
 #include "devrt/memory/Memory.h"
-#include "devrt/report/HostFinding.h"
-#include "devrt/report/Wording.h"
 
 #include <dlfcn.h>
 

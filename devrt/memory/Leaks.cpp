@@ -1,8 +1,8 @@
 #include "devrt/memory/Leaks.h"
 
+#include "devrt/base/report/HostFinding.h"
 #include "devrt/memory/Describe.h"
 #include "devrt/memory/Memory.h"
-#include "devrt/report/HostFinding.h"
 
 #include <map>
 #include <tuple>

@@ -1,5 +1,6 @@
 #include "devrt/memory/Memory.h"
 
+#include "devrt/base/options/Devices.h"
 #include "devrt/memory/AddressArena.h"
 #include "devrt/memory/Backing.h"
 #include "devrt/memory/Capacity.h"
@@ -8,7 +9,6 @@
 #include "devrt/memory/Interprocess.h"
 #include "devrt/memory/Padding.h"
 #include "devrt/memory/SharedPages.h"
-#include "devrt/options/Devices.h"
 
 #include <algorithm>
 #include <array>

@@ -1,10 +1,10 @@
 #include "devrt/memory/Padding.h"
 
-#include "devrt/cpu/Cpu.h"
+#include "devrt/base/cpu/Cpu.h"
+#include "devrt/base/report/Wording.h"
 #include "devrt/memory/Backing.h"
 #include "devrt/memory/Describe.h"
 #include "devrt/memory/Memory.h"
-#include "devrt/report/Wording.h"
 
 #include <algorithm>
 

@@ -1,7 +1,7 @@
 // Linux limits how many mappings a process has, so blocks are cut from chunks.
 #include "devrt/memory/SharedPages.h"
 
-#include "devrt/cpu/Cpu.h"
+#include "devrt/base/cpu/Cpu.h"
 #include "devrt/memory/Allocation.h"
 
 #include <algorithm>

@@ -1,6 +1,6 @@
 #include "devrt/ptx/Image.h"
 
-#include "devrt/cpu/GpuFloatState.h"
+#include "devrt/base/cpu/GpuFloatState.h"
 #include "devrt/ptx/Linker.h"
 #include "devrt/ptx/Parser.h"
 

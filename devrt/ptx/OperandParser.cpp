@@ -1,6 +1,6 @@
 #include "devrt/ptx/OperandParser.h"
 
-#include "devrt/abi/KernelABI.h"
+#include "devrt/base/abi/KernelABI.h"
 #include "devrt/ptx/Parser.h"
 
 #include <bit>

@@ -12,7 +12,7 @@
 // engine needs only the few actions below, and the C++ functions of Operations.def.
 #pragma once
 
-#include "devrt/abi/KernelABI.h"
+#include "devrt/base/abi/KernelABI.h"
 #include "devrt/ptx/Problem.h"
 #include "devrt/ptx/Type.h"
 

@@ -1,6 +1,6 @@
 #include "rewriter/frontend/NameRequests.h"
 
-#include "devrt/abi/ModuleFileFormat.h"
+#include "devrt/base/abi/ModuleFileFormat.h"
 
 #include "llvm/Analysis/ValueTracking.h"
 #include "llvm/IR/Constants.h"

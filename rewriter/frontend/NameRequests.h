@@ -1,5 +1,5 @@
 // NVRTC asks for the symbol behind an expression such as `fill<int>` by adding a pointer to it to
-// the source. See devrt/abi/ModuleFileFormat.h.
+// the source. See devrt/base/abi/ModuleFileFormat.h.
 #pragma once
 
 #include "rewriter/frontend/DeviceSide.h"

@@ -1,6 +1,6 @@
 #include "rewriter/frontend/Relocatable.h"
 
-#include "devrt/abi/KernelABI.h"
+#include "devrt/base/abi/KernelABI.h"
 
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Bitcode/BitcodeWriter.h"

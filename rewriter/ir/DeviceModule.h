@@ -9,7 +9,7 @@
 // What CUDA adds to C++ is recorded in attributes and metadata, which survive linking.
 #pragma once
 
-#include "devrt/abi/KernelABI.h"
+#include "devrt/base/abi/KernelABI.h"
 
 #include "llvm/ADT/StringRef.h"
 

@@ -1,6 +1,6 @@
 #include "rewriter/ir/ModuleFile.h"
 
-#include "devrt/abi/ModuleFileFormat.h"
+#include "devrt/base/abi/ModuleFileFormat.h"
 #include "rewriter/ir/DeviceModule.h"
 
 #include "llvm/ADT/StringExtras.h"

@@ -1,4 +1,4 @@
-// Writes and reads the format of devrt/abi/ModuleFileFormat.h.
+// Writes and reads the format of devrt/base/abi/ModuleFileFormat.h.
 #pragma once
 
 #include "llvm/ADT/ArrayRef.h"

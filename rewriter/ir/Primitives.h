@@ -1,7 +1,7 @@
 // The calls that stand for device operations between the front end and an engine's code.
 #pragma once
 
-#include "devrt/abi/KernelABI.h"
+#include "devrt/base/abi/KernelABI.h"
 
 #include "llvm/IR/IRBuilder.h"
 

@@ -1,7 +1,7 @@
 // How generated code reaches the runtime: its services, and the fields of its running state.
 #pragma once
 
-#include "devrt/abi/KernelABI.h"
+#include "devrt/base/abi/KernelABI.h"
 
 #include "llvm/IR/IRBuilder.h"
 #include "llvm/IR/Module.h"

@@ -1,8 +1,8 @@
 // The JIT plug-in: makes a kernel's other ways to run from the bitcode in its object file or from
 // PTX, through the same lowering as the compiler, and lowers module files. The runtime opens it
 // only when it needs one.
-#include "devrt/abi/CpuLevel.h"
-#include "devrt/abi/JitABI.h"
+#include "devrt/base/abi/CpuLevel.h"
+#include "devrt/base/abi/JitABI.h"
 #include "devrt/ptx/Image.h"
 #include "rewriter/ir/ModuleFile.h"
 #include "rewriter/jit/DiskCache.h"

@@ -1,7 +1,7 @@
 // Puts the JIT's object files into the process, and takes them out again.
 #pragma once
 
-#include "devrt/abi/JitABI.h"
+#include "devrt/base/abi/JitABI.h"
 
 #include "llvm/Support/Error.h"
 #include "llvm/Support/MemoryBuffer.h"

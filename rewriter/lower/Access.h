@@ -6,7 +6,7 @@
 // the runtime, which looks the address up, refills the window or reports, and lets the code go on.
 #pragma once
 
-#include "devrt/abi/KernelABI.h"
+#include "devrt/base/abi/KernelABI.h"
 
 #include "llvm/IR/IRBuilder.h"
 

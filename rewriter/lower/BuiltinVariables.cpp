@@ -3,7 +3,7 @@
 #include "rewriter/ir/Primitives.h"
 #include "rewriter/lower/Steps.h"
 
-#include "devrt/abi/KernelABI.h"
+#include "devrt/base/abi/KernelABI.h"
 
 #include "llvm/IR/Module.h"
 #include "llvm/IR/ReplaceConstant.h"

@@ -15,11 +15,11 @@ namespace {
 
 constexpr size_t MaxBarriers = 64, MaxArguments = 64;
 
-enum class Deed : uint8_t { Read, Count, Write };
+enum class Usage : uint8_t { Read, Count, Write };
 
 struct Touch {
   Instruction *By;
-  Deed What;
+  Usage What;
   const Value *Origin;
 };
 
@@ -50,7 +50,7 @@ DenseMap<const Instruction *, uint64_t> findPhases(Function &F) {
 SmallVector<Touch> findTouches(Function &F) {
   bool HasFence = any_of(instructions(F), [](Instruction &I) { return isa<FenceInst>(I); });
   SmallVector<Touch> Touches;
-  auto Add = [&](Instruction &I, Deed What, const Value *Pointer) {
+  auto Add = [&](Instruction &I, Usage What, const Value *Pointer) {
     SmallVector<const Value *> Origins;
     getUnderlyingObjects(Pointer, Origins, nullptr, 0);
     for (const Value *Origin : Origins)
@@ -60,13 +60,13 @@ SmallVector<Touch> findTouches(Function &F) {
   for (Instruction &I : instructions(F)) {
     auto *Update = dyn_cast<AtomicRMWInst>(&I);
     if (Update && I.use_empty() && !HasFence && !isReleaseOrStronger(Update->getOrdering()))
-      Add(I, Deed::Count, Update->getPointerOperand());
+      Add(I, Usage::Count, Update->getPointerOperand());
     else if (Use *Pointer = accessedPointer(I))
-      Add(I, isa<LoadInst>(I) ? Deed::Read : Deed::Write, *Pointer);
+      Add(I, isa<LoadInst>(I) ? Usage::Read : Usage::Write, *Pointer);
     if (auto *Transfer = dyn_cast<MemTransferInst>(&I))
-      Add(I, Deed::Read, Transfer->getRawSource());
+      Add(I, Usage::Read, Transfer->getRawSource());
     if (auto *Move = dyn_cast<MemIntrinsic>(&I))
-      Add(I, Deed::Write, Move->getRawDest());
+      Add(I, Usage::Write, Move->getRawDest());
   }
   return Touches;
 }
@@ -99,9 +99,9 @@ Contention::Contention(const Program &Whole, Function &F) {
   SmallVector<Touch> Touches = findTouches(F);
   DenseMap<const Instruction *, uint64_t> Phases = findPhases(F);
 
-  // By variable and deed. All dynamic shared arrays are one, under null.
+  // By variable and usage. All dynamic shared arrays are one, under null.
   DenseMap<const Value *, std::array<uint64_t, 3>> PhasesOf;
-  auto PhasesWith = [&](const GlobalVariable &Shared, Deed What) -> uint64_t & {
+  auto PhasesWith = [&](const GlobalVariable &Shared, Usage What) -> uint64_t & {
     return PhasesOf[Shared.isDeclaration() ? nullptr : &Shared][static_cast<size_t>(What)];
   };
   bool WritesVariables = false, ReadsAnywhere = false;
@@ -110,7 +110,7 @@ Contention::Contention(const Program &Whole, Function &F) {
     bool IsKnown = Word || isa<GlobalVariable>(Each.Origin);
     if (const GlobalVariable *Shared = SharedVariableOf(Each))
       PhasesWith(*Shared, Each.What) |= Phases[Each.By];
-    else if (Each.What == Deed::Read)
+    else if (Each.What == Usage::Read)
       ReadsAnywhere |= !IsKnown;
     else if (!IsKnown)
       return;
@@ -121,18 +121,18 @@ Contention::Contention(const Program &Whole, Function &F) {
   }
 
   for (const Touch &Each : Touches) {
-    if (Each.What == Deed::Write && isa<MemTransferInst>(Each.By))
+    if (Each.What == Usage::Write && isa<MemTransferInst>(Each.By))
       continue;
-    unsigned Trait = Each.What == Deed::Read && !WritesVariables ? abi::AloneInGlobal : 0;
+    unsigned Trait = Each.What == Usage::Read && !WritesVariables ? abi::AloneInGlobal : 0;
     if (const GlobalVariable *Shared = SharedVariableOf(Each)) {
-      bool Reads = Each.What == Deed::Read;
-      uint64_t Contended =
-          PhasesWith(*Shared, Deed::Write) | PhasesWith(*Shared, Reads ? Deed::Count : Deed::Read);
+      bool Reads = Each.What == Usage::Read;
+      uint64_t Contended = PhasesWith(*Shared, Usage::Write) |
+                           PhasesWith(*Shared, Reads ? Usage::Count : Usage::Read);
       bool IsAlone =
-          Each.What != Deed::Write && !(Contended & Phases[Each.By]) && (Reads || !ReadsAnywhere);
+          Each.What != Usage::Write && !(Contended & Phases[Each.By]) && (Reads || !ReadsAnywhere);
       Trait = IsAlone ? abi::AloneInShared : 0;
     }
-    bool IsPlain = Each.What == Deed::Count || !(Each.By->isAtomic() || Each.By->isVolatile());
+    bool IsPlain = Each.What == Usage::Count || !(Each.By->isAtomic() || Each.By->isVolatile());
     Traits.try_emplace(Each.By, Trait).first->second &= IsPlain ? Trait : 0;
   }
 }

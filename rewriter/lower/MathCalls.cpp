@@ -1,6 +1,6 @@
 #include "rewriter/lower/MathCalls.h"
 
-#include "devrt/abi/KernelABI.h"
+#include "devrt/base/abi/KernelABI.h"
 #include "rewriter/lower/InlineMath.h"
 
 #include "llvm/Analysis/VectorUtils.h"

@@ -2,7 +2,7 @@
 // of engines for each kernel.
 #pragma once
 
-#include "devrt/abi/JitABI.h"
+#include "devrt/base/abi/JitABI.h"
 #include "rewriter/ir/DeviceModule.h"
 #include "rewriter/lower/Records.h"
 #include "rewriter/lower/Variables.h"

@@ -1,7 +1,7 @@
 // Turns a device module into optimized code for a CPU.
 #pragma once
 
-#include "devrt/abi/JitABI.h"
+#include "devrt/base/abi/JitABI.h"
 #include "rewriter/ir/SourceMessage.h"
 
 #include "llvm/ADT/StringRef.h"

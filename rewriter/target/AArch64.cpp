@@ -1,5 +1,5 @@
 // AArch64 with NEON.
-#include "devrt/abi/KernelABI.h"
+#include "devrt/base/abi/KernelABI.h"
 #include "rewriter/target/Target.h"
 
 #include "llvm/IR/IRBuilder.h"

@@ -2,7 +2,7 @@
 // does differently for each kind of processor stands behind this class.
 #pragma once
 
-#include "devrt/abi/CpuLevel.h"
+#include "devrt/base/abi/CpuLevel.h"
 
 #include "llvm/ADT/StringRef.h"
 #include "llvm/Support/Error.h"

@@ -1,5 +1,5 @@
 // The x86-64 levels.
-#include "devrt/abi/KernelABI.h"
+#include "devrt/base/abi/KernelABI.h"
 #include "rewriter/target/Target.h"
 
 #include "llvm/Analysis/VectorUtils.h"

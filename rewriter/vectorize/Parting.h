@@ -3,7 +3,7 @@
 // Vector code runs the lanes that are least far along, while the rest stay parked. That is wrong if
 // the running lanes wait for parked ones: in a loop, or at a meeting that those reach elsewhere.
 // A kernel in which that can happen tells the runtime of its parked lanes at each wait and meeting,
-// and the runtime may then fork the warp (devrt/exec/LaneGroups.h).
+// and the runtime may then fork the warp (devrt/engine/exec/LaneGroups.h).
 #pragma once
 
 #include "rewriter/vectorize/Linearization.h"

@@ -1,6 +1,6 @@
 #include "rewriter/vectorize/Parts.h"
 
-#include "devrt/abi/KernelABI.h"
+#include "devrt/base/abi/KernelABI.h"
 
 using namespace llvm;
 

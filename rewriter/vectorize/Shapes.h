@@ -15,7 +15,7 @@
 // branches and the phis that they make varying are found in the same loop.
 #pragma once
 
-#include "devrt/abi/KernelABI.h"
+#include "devrt/base/abi/KernelABI.h"
 #include "rewriter/vectorize/Linearization.h"
 
 #include "llvm/IR/Instructions.h"

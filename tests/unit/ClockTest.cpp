@@ -1,4 +1,4 @@
-#include "devrt/stream/Clock.h"
+#include "devrt/core/stream/Clock.h"
 
 #include <gtest/gtest.h>
 

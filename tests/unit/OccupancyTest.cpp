@@ -1,4 +1,4 @@
-#include "devrt/device/Occupancy.h"
+#include "devrt/core/device/Occupancy.h"
 
 #include <gtest/gtest.h>
 

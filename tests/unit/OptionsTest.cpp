@@ -1,5 +1,5 @@
-#include "devrt/options/Cards.h"
-#include "devrt/options/OptionTable.h"
+#include "devrt/base/options/Cards.h"
+#include "devrt/base/options/OptionTable.h"
 
 #include <gmock/gmock.h>
 

@@ -1,5 +1,5 @@
-#include "devrt/report/ReportFile.h"
-#include "devrt/report/TextPrinter.h"
+#include "devrt/base/report/ReportFile.h"
+#include "devrt/base/report/TextPrinter.h"
 
 #include <gmock/gmock.h>
 

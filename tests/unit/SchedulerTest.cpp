@@ -1,5 +1,5 @@
-#include "devrt/stream/Event.h"
-#include "devrt/stream/Submit.h"
+#include "devrt/core/stream/Event.h"
+#include "devrt/core/stream/Submit.h"
 
 #include <gtest/gtest.h>
 

@@ -1,10 +1,10 @@
 // Any bytes must give the contents of a fat binary, an object or an archive, or be refused.
-#include "devrt/precompiled/FatBinary.h"
-#include "devrt/precompiled/Objects.h"
+#include "devrt/core/binary/FatBinary.h"
+#include "devrt/core/binary/Objects.h"
 
 // NOLINTNEXTLINE(readability-identifier-naming)
 extern "C" int LLVMFuzzerTestOneInput(const char *Data, size_t Size) {
-  waste::precompiled::readFatBinary({Data, Size});
-  waste::precompiled::fatBinariesOfObjects({Data, Size});
+  waste::binary::readFatBinary({Data, Size});
+  waste::binary::fatBinariesOfObjects({Data, Size});
   return 0;
 }

@@ -1,6 +1,6 @@
 // Launches the kernel of reverse.cu. It is in the module that the argument names, or else in what
 // an object of format 1 would hold: its image, or with RELOCATABLE its input to the device link.
-#include "devrt/abi/KernelABI.h"
+#include "devrt/base/abi/KernelABI.h"
 
 #include <cstdio>
 #include <cuda_runtime.h>

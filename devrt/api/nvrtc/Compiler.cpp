@@ -1,0 +1,143 @@
+#include "devrt/api/nvrtc/Compiler.h"
+
+#include "devrt/base/abi/ModuleFileFormat.h"
+#include "devrt/engine/exec/PlugIn.h"
+
+#include <cerrno>
+#include <fcntl.h>
+#include <filesystem>
+#include <fstream>
+#include <iomanip>
+#include <spawn.h>
+#include <sstream>
+#include <sys/wait.h>
+#include <unistd.h>
+
+namespace fs = std::filesystem;
+
+namespace waste::nvrtc {
+namespace {
+
+class TemporaryFolder {
+public:
+  TemporaryFolder() {
+    std::string Pattern = fs::temp_directory_path() / "wastecc-nvrtc-XXXXXX";
+    if (!mkdtemp(Pattern.data()))
+      throw std::system_error(errno, std::generic_category(), "cannot make " + Pattern);
+    Path = Pattern;
+  }
+  TemporaryFolder(const TemporaryFolder &) = delete;
+  TemporaryFolder &operator=(const TemporaryFolder &) = delete;
+  ~TemporaryFolder() {
+    std::error_code Ignored;
+    fs::remove_all(Path, Ignored);
+  }
+
+  fs::path Path;
+};
+
+/// Diagnostics then use the name that the program gave, not that of a temporary file.
+std::string underItsName(const NamedText &File) {
+  constexpr std::string_view ByteOrderMark = "\xEF\xBB\xBF";
+  std::ostringstream Out;
+  Out << "#line 1 " << std::quoted(File.Name) << '\n'
+      << File.Text.substr(File.Text.starts_with(ByteOrderMark) ? ByteOrderMark.size() : 0) << '\n';
+  return Out.str();
+}
+
+std::string nameRequests(const Source &Input) {
+  std::ostringstream Out;
+  for (size_t Index = 0; Index < Input.NameExpressions.size(); ++Index)
+    Out << "const void *" << abi::modulefile::NameRequestPrefix << Index << " = (const void *)("
+        << Input.NameExpressions[Index] << ");\n";
+  return underItsName({"<name expressions>", Out.str()});
+}
+
+void writeFile(const fs::path &Path, const std::string &Text) {
+  fs::create_directories(Path.parent_path());
+  std::ofstream Out;
+  Out.exceptions(std::ios::failbit | std::ios::badbit);
+  Out.open(Path, std::ios::binary);
+  Out << Text;
+  Out.close();
+}
+
+void writeSources(const Source &Input, const fs::path &Folder) {
+  writeFile(Folder / "main.cu", underItsName(Input.Main) + nameRequests(Input));
+  for (const NamedText &Header : Input.Headers) {
+    const fs::path Name = fs::path(Header.Name).lexically_normal();
+    if (Name.empty() || Name.is_absolute() || *Name.begin() == "..")
+      throw std::runtime_error("a header named '" + Header.Name +
+                               "' is not supported; use a relative name without '..'");
+    writeFile(Folder / "include" / Name, underItsName(Header));
+  }
+}
+
+void runCompiler(std::vector<std::string> Arguments, const fs::path &LogFile) {
+  std::string Program =
+      fs::canonical(exec::runtimePath()).parent_path().parent_path() / "bin" / "wastecc";
+  std::vector<char *> Words{Program.data()}, Environment;
+  for (std::string &Argument : Arguments)
+    Words.push_back(Argument.data());
+  Words.push_back(nullptr);
+  // nvcc's variables are not NVRTC's, and what is preloaded is meant for the program.
+  for (char **Entry = environ; *Entry; ++Entry)
+    if (const std::string_view Text = *Entry;
+        !Text.starts_with("NVCC_") && !Text.starts_with("LD_PRELOAD="))
+      Environment.push_back(*Entry);
+  Environment.push_back(nullptr);
+
+  posix_spawn_file_actions_t Actions;
+  posix_spawn_file_actions_init(&Actions);
+  posix_spawn_file_actions_addopen(&Actions, STDERR_FILENO, LogFile.c_str(), O_WRONLY | O_CREAT,
+                                   S_IRUSR | S_IWUSR);
+  pid_t Child = 0;
+  const int Problem =
+      posix_spawn(&Child, Program.c_str(), &Actions, nullptr, Words.data(), Environment.data());
+  posix_spawn_file_actions_destroy(&Actions);
+  if (Problem != 0)
+    throw std::system_error(Problem, std::generic_category(), "cannot run " + Program);
+  // The status is lost if the program ignores SIGCHLD. The output tells as much.
+  while (waitpid(Child, nullptr, 0) < 0 && errno == EINTR) {
+  }
+}
+
+std::vector<std::string> namesIn(const std::string &Module) {
+  std::vector<std::string> Names;
+  std::istringstream Lines(Module);
+  for (std::string Line; std::getline(Lines, Line) && Line.starts_with("//");)
+    if (Line.starts_with(abi::modulefile::NameMark))
+      Names.push_back(Line.substr(abi::modulefile::NameMark.size()));
+  return Names;
+}
+
+} // namespace
+
+std::string readFile(const std::string &Path) {
+  std::ostringstream Text;
+  Text << std::ifstream(Path, std::ios::binary).rdbuf();
+  return Text.str();
+}
+
+std::optional<Compiled> compile(const Source &Input, std::vector<std::string> Arguments,
+                                std::string &Log) try {
+  const TemporaryFolder Folder;
+  writeSources(Input, Folder.Path);
+  const fs::path Output = Folder.Path / "module.ptx", LogFile = Folder.Path / "log";
+  const fs::path Beside = fs::absolute(Input.Main.Name).parent_path();
+  Arguments.insert(Arguments.begin(), {"-I", Folder.Path / "include", "-I", Beside});
+  Arguments.insert(Arguments.end(), {"-D__CUDACC_RTC__", "--expt-relaxed-constexpr", "-ptx",
+                                     Folder.Path / "main.cu", "-o", Output});
+  runCompiler(std::move(Arguments), LogFile);
+
+  Log = readFile(LogFile);
+  const std::string Module = readFile(Output);
+  if (Module.empty())
+    return std::nullopt;
+  return Compiled{Module, namesIn(Module)};
+} catch (const std::runtime_error &Problem) {
+  Log = std::string("nvrtc: error: ") + Problem.what() + "\n";
+  return std::nullopt;
+}
+
+} // namespace waste::nvrtc

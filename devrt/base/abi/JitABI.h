@@ -1,0 +1,49 @@
+// The contract between the runtime and the JIT plug-in, which are built and shipped together.
+#pragma once
+
+#include "devrt/base/abi/KernelABI.h"
+
+#include <memory>
+#include <string>
+
+namespace waste::abi {
+
+struct JitSettings {
+  uint32_t CpuLevel;
+  const char *RuntimePath; ///< The library that has the services.
+  std::string CacheDir;    ///< Empty for the user's cache folder.
+  uint64_t CacheSize;
+  bool IsDebugged; ///< Whether to tell gdb of the code.
+};
+
+/// One of the ways to compile a kernel.
+struct Variant {
+  uint8_t RowWidth = 0; ///< As in Code. Scalar code comes back if the vectorizer declines.
+  bool RaisesEvents = false;
+  bool KeepsFibers = false; ///< Even where barriers could become loops.
+  bool RaisesBranches = false;
+};
+
+struct JitRequest {
+  const Image *Source;
+  const Kernel *Wanted;
+  Variant Way;
+  JitSettings Settings;
+};
+
+/// The code lives as long as Root, which is null if there is a Problem.
+template <class Description> struct JitResult {
+  std::shared_ptr<const Description> Root;
+  std::string Problem;
+};
+
+} // namespace waste::abi
+
+extern "C" [[gnu::visibility("default")]] void
+__wasteJitCompile(const waste::abi::JitRequest &Request,
+                  waste::abi::JitResult<waste::abi::Code> &Result);
+
+/// Makes the default code of all kernels in a module file.
+extern "C" [[gnu::visibility("default")]] void
+__wasteJitLoadModule(std::string_view Text, const waste::abi::JitSettings &Settings,
+                     waste::abi::JitResult<waste::abi::Image> &Result);

@@ -1,0 +1,47 @@
+// The emulated devices, and the one that each host thread has chosen.
+#pragma once
+
+#include "devrt/base/options/Options.h"
+
+#include <array>
+
+namespace waste::device {
+
+/// All that are installed, so more than any ordinal.
+inline int count() { return runOptions().DeviceCount; }
+
+/// Those that CUDA_VISIBLE_DEVICES shows. The first call reads it, and so must come from a call of
+/// CUDA's, since a program may set it until then.
+int visibleCount();
+/// Whether none is visible because the variable names one twice.
+bool isNamedTwice();
+inline bool exists(int Ordinal) { return Ordinal >= 0 && Ordinal < visibleCount(); }
+
+/// A device's place among those installed, which is its index in NVML.
+int placeOf(int Ordinal);
+/// -1 if that device is hidden, or CUDA has not been called yet.
+int ordinalAt(int Place);
+
+std::array<char, 16> uuidAt(int Place);
+/// Such as "GPU-77617374-6563-632d-6465-766963652d30".
+std::string uuidTextAt(int Place);
+
+inline thread_local int Chosen = 0;
+
+inline int current() { return Chosen; }
+/// Ordinal exists.
+inline void choose(int Ordinal) { Chosen = Ordinal; }
+
+/// Makes a device the current one for a while.
+class Scope {
+public:
+  explicit Scope(int Ordinal) { choose(Ordinal); }
+  Scope(const Scope &) = delete;
+  Scope &operator=(const Scope &) = delete;
+  ~Scope() { choose(Outer); }
+
+private:
+  const int Outer = current();
+};
+
+} // namespace waste::device

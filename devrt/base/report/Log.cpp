@@ -1,0 +1,182 @@
+#include "devrt/base/report/Log.h"
+
+#include "devrt/base/report/ReportFile.h"
+#include "devrt/base/report/StatusLine.h"
+#include "devrt/base/report/TextPrinter.h"
+
+#include <algorithm>
+#include <cstdio>
+#include <cstdlib>
+#include <map>
+#include <mutex>
+#include <string_view>
+#include <tuple>
+#include <unistd.h>
+
+/// cuda_gdb.py has a breakpoint here, which is called once a finding is printed.
+extern "C" [[gnu::noinline, gnu::visibility("default")]] void __wasteDebugFinding() {
+  asm volatile("nop" ::: "memory");
+}
+
+namespace waste::report {
+namespace {
+
+struct Log {
+  std::mutex Lock;
+  std::vector<LogEntry> Entries;
+  /// By file, line, kind and severity. Where the file is not known, the headline stands in for it.
+  std::map<std::tuple<std::string, uint32_t, Kind, bool>, size_t, std::less<>> Indices;
+  bool MustFail = false;
+  pid_t Process = getpid(); ///< A forked child does not answer for its parent's faults.
+  ReportFile File{runOptions().ReportFile};
+  OtherOutputs Others{};
+};
+
+Log &theLog() {
+  static Log &TheLog = *new Log;
+  return TheLog;
+}
+
+void print(const std::string &Text) {
+  eraseStatus();
+  std::fwrite(Text.data(), 1, Text.size(), stderr);
+}
+
+Colors colorsOfStderr() {
+  const char *Terminal = std::getenv("TERM");
+  const char *Refusal = std::getenv("NO_COLOR");
+  const bool IsWelcome = isatty(STDERR_FILENO) != 0 && (!Refusal || *Refusal == '\0') &&
+                         (!Terminal || std::string_view(Terminal) != "dumb");
+  return IsWelcome ? Colors::On : Colors::Off;
+}
+
+bool isWanted(Kind What) {
+  const uint8_t Needed = infoOf(What).NeededCheck;
+  return (runOptions().Checks & Needed) == Needed;
+}
+
+bool isSuppressed(const Finding &Found) {
+  return std::ranges::any_of(runOptions().Suppressions, [&](const Suppression &Rule) {
+    return Rule.covers(infoOf(Found.What).Name, Found.Place.File, Found.Place.Line, Found.Text);
+  });
+}
+
+/// A correct program may provoke these, to see that it copes with the error.
+bool isProgramsOwnAffair(const Finding &Found) {
+  switch (Found.What) {
+  case Kind::Assert:
+  case Kind::Trap:
+  case Kind::BadLaunch:
+  case Kind::BadArgument:
+  case Kind::BadCopy:
+    return Found.GpuReports;
+  case Kind::InvalidFree:
+  case Kind::UseAfterFree:
+    return Found.IsRefusedCall;
+  default:
+    return false;
+  }
+}
+
+bool failsTheRun(const Finding &Found) {
+  const RunOptions &Options = runOptions();
+  return !Found.IsWarning &&
+         (!isProgramsOwnAffair(Found) || Options.Checks == CheckAll || Options.SkipOnError);
+}
+
+/// Returns whether it was printed.
+bool record(Log &State, const Finding &Found) {
+  // Without lines, a loop could give a new headline on every turn.
+  constexpr size_t MostWithoutLines = 20;
+  const std::lock_guard Guard(State.Lock);
+  State.Process = getpid();
+  State.MustFail |= failsTheRun(Found);
+  const bool ByHeadline = Found.Place.File.empty() && State.Entries.size() < MostWithoutLines;
+  const auto [Index, IsNew] = State.Indices.try_emplace(
+      {ByHeadline ? Found.Text : Found.Place.File, Found.Place.Line, Found.What, Found.IsWarning},
+      State.Entries.size());
+  if (!IsNew) {
+    ++State.Entries[Index->second].Count;
+    return false;
+  }
+  State.Entries.push_back({Found});
+  print(formatFinding(Found, colorsOfStderr()));
+  State.File.update(State.Entries);
+  return true;
+}
+
+} // namespace
+
+void openLog(const OtherOutputs &Others) {
+  theLog().Others = Others;
+  if (!theLog().File.update({}))
+    std::_Exit(EXIT_FAILURE);
+}
+
+int closeLog(int Status) {
+  Log &State = theLog();
+  if (State.Process != getpid())
+    return Status;
+  const std::lock_guard Guard(State.Lock);
+  eraseStatus();
+  for (const auto &[First, Count] : State.Entries)
+    if (Count > 1)
+      print(formatRepeats(First.What, First.Place, Count - 1, colorsOfStderr()));
+  bool IsSaved = State.File.finish(State.Entries);
+  IsSaved &= State.Others.Write(State.Entries);
+  if (Status != 0)
+    return Status;
+  if (State.MustFail)
+    return runOptions().ErrorExitCode;
+  return IsSaved ? EXIT_SUCCESS : EXIT_FAILURE;
+}
+
+int flushRun(int Status) {
+  // A second thread that gets here waits for the first to end the process.
+  static std::mutex OnlyOne;
+  OnlyOne.lock();
+  // Another thread may be blocked while it holds the stream.
+  if (ftrylockfile(stdout) == 0) {
+    theLog().Others.FlushPrintf();
+    std::fflush(stdout);
+  }
+  return closeLog(Status);
+}
+
+void abortRun(int Status) { std::_Exit(flushRun(Status)); }
+
+void submit(const Finding &Found) {
+  if (!isWanted(Found.What) || isSuppressed(Found))
+    return;
+  if (record(theLog(), Found))
+    __wasteDebugFinding();
+  if (runOptions().QuitOnError && !Found.IsWarning && Found.What != Kind::Timeout)
+    abortRun(runOptions().ErrorExitCode);
+}
+
+bool countIfRepeat(Kind What, const char *File, uint32_t Line, bool IsWarning) {
+  if (!isWanted(What))
+    return true;
+  Log &State = theLog();
+  const std::lock_guard Guard(State.Lock);
+  const auto Index =
+      State.Indices.find(std::tuple(std::string_view(File ? File : ""), Line, What, IsWarning));
+  if (Index == State.Indices.end())
+    return false;
+  ++State.Entries[Index->second].Count;
+  return true;
+}
+
+void printWarning(const std::string &Text) { print("wastecc: warning: " + Text + "\n"); }
+
+void printError(const std::string &Text) { print("wastecc: error: " + Text + "\n"); }
+
+void failRun(const std::string &Text) {
+  printError(Text);
+  Log &State = theLog();
+  const std::lock_guard Guard(State.Lock);
+  State.Process = getpid();
+  State.MustFail = true;
+}
+
+} // namespace waste::report

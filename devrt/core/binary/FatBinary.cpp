@@ -1,0 +1,147 @@
+#include "devrt/core/binary/FatBinary.h"
+
+#include "devrt/ptx/Parser.h"
+
+#include <algorithm>
+#include <cstring>
+#include <lz4.h>
+#include <zstd.h>
+
+namespace waste::binary {
+namespace {
+
+constexpr std::string_view WrapperMagic = "\xb1\x43\x62\x46", ContainerMagic = "\x50\xed\x55\xba";
+
+struct Wrapper {
+  uint32_t Magic, Version;
+  const char *Container;
+  const char *const *Linked; ///< In version 2; it ends with a null.
+};
+
+static_assert(sizeof(Wrapper) == WrapperSize);
+
+struct ContainerHeader {
+  uint32_t Magic;
+  uint16_t Version, HeaderSize;
+  uint64_t EntriesSize;
+};
+
+struct EntryHeader {
+  enum Format : uint16_t { Ptx = 1, MachineCode = 2 };
+  enum Flag : uint64_t { Lz4 = 0x2000, Zstd = 0x8000, OneChip = 0x100000, OneFamily = 0x200000 };
+
+  uint16_t Kind, Version;
+  uint32_t HeaderSize;
+  uint64_t PaddedSize;
+  uint32_t CompressedSize, OptionsOffset;
+  uint16_t Minor, Major;
+  uint32_t Architecture, NameOffset, NameSize;
+  uint64_t Flags, Reserved, FullSize;
+};
+static_assert(sizeof(EntryHeader) == 64);
+
+struct Entry {
+  EntryHeader Header;
+  std::string_view Payload;
+
+  std::string target() const {
+    return std::to_string(Header.Architecture) +
+           (Header.Flags & EntryHeader::OneChip     ? "a"
+            : Header.Flags & EntryHeader::OneFamily ? "f"
+                                                    : "") +
+           (Header.Kind == EntryHeader::Ptx ? "" : "r");
+  }
+
+  /// The least is the best. Newer and specialized targets use instructions that wastecc lacks.
+  auto preference() const {
+    constexpr int64_t Hopper = 90;
+    int64_t Beyond = Header.Architecture - Hopper;
+    return std::tuple(Header.Kind != EntryHeader::Ptx,
+                      (Header.Flags & (EntryHeader::OneChip | EntryHeader::OneFamily)) != 0,
+                      Beyond > 0, std::abs(Beyond));
+  }
+};
+
+template <class Header> std::optional<Header> readHeader(std::string_view Bytes) {
+  Header Result{};
+  if (Bytes.size() < sizeof Result)
+    return std::nullopt;
+  Bytes.copy(reinterpret_cast<char *>(&Result), sizeof Result);
+  return Result;
+}
+
+std::optional<std::vector<Entry>> entriesOf(std::string_view Bytes) {
+  std::optional<ContainerHeader> Container = readHeader<ContainerHeader>(Bytes);
+  if (!Container || Container->HeaderSize < sizeof *Container ||
+      Container->HeaderSize > Bytes.size() ||
+      Container->EntriesSize > Bytes.size() - Container->HeaderSize)
+    return std::nullopt;
+  std::vector<Entry> Entries;
+  for (Bytes = Bytes.substr(Container->HeaderSize, Container->EntriesSize); !Bytes.empty();) {
+    std::optional<EntryHeader> Header = readHeader<EntryHeader>(Bytes);
+    if (!Header || Header->HeaderSize < sizeof *Header || Header->HeaderSize > Bytes.size() ||
+        Header->PaddedSize > Bytes.size() - Header->HeaderSize)
+      return std::nullopt;
+    Entries.push_back({*Header, Bytes.substr(Header->HeaderSize, Header->PaddedSize)});
+    Bytes.remove_prefix(Header->HeaderSize + Header->PaddedSize);
+  }
+  return Entries;
+}
+
+std::optional<std::string> textOf(const Entry &From) {
+  // Text shrinks far less than this; the limit keeps a false size from costing memory.
+  constexpr uint64_t BestRatio = 1 << 12;
+  const EntryHeader &Header = From.Header;
+  std::string Text(From.Payload);
+  if (Header.Flags & (EntryHeader::Zstd | EntryHeader::Lz4)) {
+    std::string_view Packed = From.Payload.substr(0, Header.CompressedSize);
+    if (Header.FullSize > std::min(ptx::MaxTextSize, BestRatio * Packed.size()) ||
+        Packed.size() > INT32_MAX)
+      return std::nullopt;
+    Text.assign(Header.FullSize, '\0');
+    size_t Size = Header.Flags & EntryHeader::Zstd
+                      ? ZSTD_decompress(Text.data(), Text.size(), Packed.data(), Packed.size())
+                      : LZ4_decompress_safe(Packed.data(), Text.data(), Packed.size(), Text.size());
+    if (Size > Text.size())
+      return std::nullopt;
+  }
+  Text.resize(std::strlen(Text.c_str()));
+  return Text;
+}
+
+} // namespace
+
+bool isFatBinary(std::string_view Bytes) { return Bytes.starts_with(ContainerMagic); }
+
+size_t sizeOfFatBinary(const void *Start) {
+  ContainerHeader Header{};
+  std::memcpy(&Header, Start, sizeof Header);
+  // A size that no file has is cut short, and is then found to be wrong.
+  return Header.EntriesSize > UINT32_MAX ? sizeof Header : Header.HeaderSize + Header.EntriesSize;
+}
+
+std::variant<FatBinaryContents, Damage> readFatBinary(std::string_view Bytes) {
+  std::optional<std::vector<Entry>> Entries = entriesOf(Bytes);
+  if (!isFatBinary(Bytes) || !Entries)
+    return Damage{"the fat binary is truncated or corrupt"};
+  FatBinaryContents Contents;
+  for (const Entry &Each : *Entries)
+    Contents.Targets += (Contents.Targets.empty() ? "" : ",") + Each.target();
+  auto Best = std::ranges::min_element(*Entries, {}, &Entry::preference);
+  if (Best != Entries->end() && Best->Header.Kind == EntryHeader::Ptx &&
+      !(Contents.Ptx = textOf(*Best)))
+    return Damage{"the fat binary's PTX cannot be decompressed"};
+  return Contents;
+}
+
+std::vector<std::string_view> containersOfWrapper(const void *Data) {
+  if (std::strncmp(static_cast<const char *>(Data), WrapperMagic.data(), WrapperMagic.size()) != 0)
+    return {};
+  const auto &Read = *static_cast<const Wrapper *>(Data);
+  std::vector<std::string_view> Containers{{Read.Container, sizeOfFatBinary(Read.Container)}};
+  for (const char *const *Next = Read.Version == 2 ? Read.Linked : nullptr; Next && *Next; ++Next)
+    Containers.emplace_back(*Next, sizeOfFatBinary(*Next));
+  return Containers;
+}
+
+} // namespace waste::binary

@@ -1,0 +1,4 @@
+target_sources(wasteRuntimeCore PRIVATE
+  Occupancy.cpp
+  Properties.cpp
+  Settings.cpp)

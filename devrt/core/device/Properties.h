@@ -1,0 +1,24 @@
+// What the emulated devices say about themselves.
+#pragma once
+
+#include "devrt/base/options/Cards.h"
+#include "devrt/base/options/Devices.h"
+#include "headers/driver_types.h"
+
+#include <optional>
+
+namespace waste::device {
+
+/// The card whose limits all devices have.
+const Card &card();
+
+const cudaDeviceProp &properties(int Ordinal = current());
+const cudaDeviceProp &propertiesAt(int Place);
+std::optional<int> attribute(cudaDeviceAttr Which, int Ordinal = current());
+
+/// Such as "0000:01:00.0".
+std::string busIdAt(int Place);
+/// The place that a device with this Id would have, or -1. Nothing if Id is malformed.
+std::optional<int> findByBusId(const char *Id);
+
+} // namespace waste::device

@@ -1,0 +1,29 @@
+// An executable graph's own copy of a graph, which later changes to that graph do not touch.
+#pragma once
+
+#include "devrt/core/graph/Graph.h"
+
+namespace waste::graph {
+
+struct Plan {
+  struct Part {
+    cudaGraphNode_t Source;
+    Content What;
+    std::vector<size_t> After{}; ///< In the order of the node's edges.
+    std::vector<Plan> Bodies{};
+    bool IsEnabled = true;
+  };
+
+  std::vector<Part> Parts;
+  std::vector<size_t> Order; ///< One that respects the edges.
+  std::vector<std::shared_ptr<Condition>> Conditions;
+  std::vector<std::shared_ptr<UserObject>> UserObjects;
+};
+
+/// Blames a node if it can.
+cudaGraphInstantiateResult makePlan(const Graph &Source, Plan &Result, cudaGraphNode_t &Blamed);
+
+/// Gives each part of Old the content of its counterpart in New, or changes nothing and says why.
+cudaGraphExecUpdateResultInfo update(Plan &Old, const Graph &New);
+
+} // namespace waste::graph

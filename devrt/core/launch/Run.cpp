@@ -1,0 +1,121 @@
+#include "devrt/core/launch/Run.h"
+
+#include "devrt/base/cpu/GpuFloatState.h"
+#include "devrt/base/options/Options.h"
+#include "devrt/base/report/Finding.h"
+#include "devrt/core/launch/Progress.h"
+#include "devrt/engine/exec/Events.h"
+#include "devrt/engine/exec/WarpLayout.h"
+#include "devrt/engine/exec/Worker.h"
+#include "devrt/observers/check/Checks.h"
+#include "devrt/observers/profile/Counter.h"
+
+#include <algorithm>
+#include <optional>
+
+// Declared here, because GCC's omp.h lacks the first and Clang's suits only Clang.
+extern "C" {
+void kmp_set_blocktime(int Milliseconds);
+int omp_get_active_level();
+int omp_get_max_active_levels();
+void omp_set_max_active_levels(int Levels);
+}
+
+using namespace waste::exec;
+
+namespace waste::launch {
+namespace {
+
+/// A launch that takes less time is not worth a parallel region.
+constexpr double SerialNanoseconds = 7000;
+constexpr double CostScale = 1000;
+
+/// Long runs of blocks stream through memory; short ones keep the workers evenly loaded.
+uint64_t chunkSizeFor(uint64_t Blocks, uint64_t Workers) {
+  constexpr uint64_t ChunksPerWorker = 32, MaxChunkSize = 1024;
+  if (Workers == 1 && !showsProgress())
+    return Blocks;
+  return std::clamp<uint64_t>(Blocks / (Workers * ChunksPerWorker), 1, MaxChunkSize);
+}
+
+void runInParallel(Grid &Shared, int Workers) {
+  // A launch from inside the program's own parallel region must not be serialized.
+  int Levels = omp_get_max_active_levels();
+  omp_set_max_active_levels(std::max(Levels, omp_get_active_level() + 1));
+  // By default, idle workers spin for 200 ms.
+  kmp_set_blocktime(1);
+#pragma omp parallel num_threads(Workers)
+  {
+    const cpu::GpuFloatState AsOnGpu;
+    Worker::ofThisThread().run(Shared);
+  }
+  omp_set_max_active_levels(Levels);
+}
+
+uint64_t residentBlocks(const Launch &Work) {
+  constexpr uint32_t ThreadsEach = 2048, BlocksEach = 32;
+  return uint64_t{Work.Multiprocessors} * std::min(BlocksEach, ThreadsEach / volumeOf(Work.Block));
+}
+
+std::vector<std::unique_ptr<Observer>> observersOf(Grid &Shared) {
+  std::vector<std::unique_ptr<Observer>> Observers;
+  if (checksEvents())
+    Observers = check::observersOf(Shared);
+  if (runOptions().Profiles)
+    Observers.insert(Observers.begin(), profile::countCosts(Shared));
+  return Observers;
+}
+
+/// Observers and --seed need one order of all that happens, so they use a single thread.
+void runInOrder(Grid &Shared) {
+  std::optional<Events> Observed;
+  if (raisesEvents())
+    Shared.Observed = &Observed.emplace(observersOf(Shared));
+  Worker::ofThisThread().run(Shared);
+}
+
+void runAtFullSpeed(KernelCode &Kernel, Grid &Shared) {
+  const Launch &Work = Shared.Work;
+  double Threads =
+      static_cast<double>(Shared.ClusterCount) * volumeOf(Shared.ClusterDim) * volumeOf(Work.Block);
+  auto Cost = static_cast<double>(Kernel.ThreadCost.load(std::memory_order_relaxed));
+  bool IsTiny = !Work.IsCooperative && Cost != 0 && Cost * Threads < SerialNanoseconds * CostScale;
+  Shared.WorkerCount = IsTiny ? 1 : std::min<uint64_t>(workerCount(), Shared.ClusterCount);
+  if (!Work.IsCooperative && volumeOf(Shared.ClusterDim) == 1)
+    Shared.ChunkSize = chunkSizeFor(Shared.ClusterCount, Shared.WorkerCount);
+
+  if (Shared.WorkerCount > 1)
+    runInParallel(Shared, static_cast<int>(Shared.WorkerCount));
+  else
+    Worker::ofThisThread().run(Shared);
+  Kernel.ThreadCost.store(
+      1 + static_cast<uint64_t>(CostScale * static_cast<double>(Shared.Nanoseconds) / Threads),
+      std::memory_order_relaxed);
+}
+
+} // namespace
+
+Outcome run(KernelCode &Kernel, const Launch &Work) {
+  const cpu::GpuFloatState AsOnGpu;
+  const abi::Code *Code = Kernel.codeFor(Work.Block);
+  if (!Code)
+    return Outcome::NoCode;
+  abi::Dim3 Size = Work.Cluster.X ? Work.Cluster : abi::Dim3{1, 1, 1};
+  abi::Dim3 Clusters{Work.Grid.X / Size.X, Work.Grid.Y / Size.Y, Work.Grid.Z / Size.Z};
+  Grid Shared{Work, *Code, Size, Clusters, uint64_t{Clusters.X} * Clusters.Y * Clusters.Z};
+  Shared.MaxResident = Work.IsCooperative
+                           ? UINT32_MAX
+                           : std::max<uint64_t>(1, residentBlocks(Work) / volumeOf(Size));
+  Shared.Barrier.expect(Shared.ClusterCount * volumeOf(Size));
+  if (const Progress Shown(Shared); raisesEvents() || runOptions().Seed != 0)
+    runInOrder(Shared);
+  else
+    runAtFullSpeed(Kernel, Shared);
+
+  if (Shared.Result == Outcome::OutOfResources)
+    report::failRun(std::string("no memory for the stacks and shared memory of kernel '") +
+                    Work.Kernel->DisplayName + "'");
+  return Shared.Result;
+}
+
+} // namespace waste::launch

@@ -1,0 +1,209 @@
+#include "devrt/core/module/Registry.h"
+
+#include "devrt/base/report/Finding.h"
+#include "devrt/core/module/Module.h"
+#include "devrt/core/stream/Scheduler.h"
+#include "devrt/memory/Memory.h"
+
+#include <algorithm>
+#include <cstring>
+#include <mutex>
+
+namespace waste::module {
+namespace {
+
+struct Registration {
+  std::unique_ptr<Module> Contents; ///< Null for an image of a newer version.
+  unsigned Count = 0;
+  std::vector<const void *> HostAddresses; ///< Of all that it has bound.
+};
+
+struct Binding {
+  const abi::Image *Image;
+  Module *Owner;
+  std::string Name;
+  std::vector<Function *> Loaded{}; ///< For each device.
+};
+
+/// Each file that uses a template or an inline entity binds it. The first that has it serves.
+using Bindings = std::unordered_map<const void *, std::vector<Binding>>;
+
+struct Registry {
+  std::mutex Lock;
+  std::unordered_map<const abi::Image *, Registration> Images;
+  Bindings Kernels, Variables;
+};
+
+Registry &registry() {
+  static Registry &TheRegistry = *new Registry;
+  return TheRegistry;
+}
+
+/// Calls TryBinding on each candidate, with its module loaded, until that succeeds.
+template <class Action>
+cudaError_t resolve(std::vector<Binding> &Candidates, cudaError_t IfMissing, Action TryBinding) {
+  for (Binding &Candidate : Candidates) {
+    if (!Candidate.Owner)
+      return cudaErrorInvalidKernelImage;
+    if (!Candidate.Owner->load())
+      return cudaErrorMemoryAllocation;
+    if (TryBinding(Candidate))
+      return cudaSuccess;
+  }
+  return IfMissing;
+}
+
+Module *addBinding(Bindings &Table, const void *HostAddress, const abi::Image *Image,
+                   const char *Name) {
+  Registration &Entry = registry().Images.at(Image);
+  Entry.HostAddresses.push_back(HostAddress);
+  Module *Owner = Entry.Contents.get();
+  Table[HostAddress].push_back({Image, Owner, Name});
+  return Owner;
+}
+
+void dropBindings(Bindings &Table, const void *HostAddress, const abi::Image *Image) {
+  const auto Entry = Table.find(HostAddress);
+  if (Entry == Table.end())
+    return;
+  std::erase_if(Entry->second, [&](const Binding &Candidate) { return Candidate.Image == Image; });
+  if (Entry->second.empty())
+    Table.erase(Entry);
+}
+
+template <class Entity>
+const char *displayNameIn(std::span<const Entity> Entities, std::string_view Name) {
+  const auto Found = std::ranges::find(Entities, Name, &Entity::Name);
+  return Found != Entities.end() && Found->DisplayName ? Found->DisplayName : "";
+}
+
+std::string kernelNameOf(const Binding &Bound) {
+  return Bound.Owner ? displayNameIn<abi::Kernel>({Bound.Image->Kernels, Bound.Image->KernelCount},
+                                                  Bound.Name)
+                     : "";
+}
+
+std::string variableNameOf(const Binding &Bound) {
+  return Bound.Owner ? displayNameIn<abi::Variable>(
+                           {Bound.Image->Variables, Bound.Image->VariableCount}, Bound.Name)
+                     : "";
+}
+
+bool spells(const void *Text, const std::string &Name) {
+  return memory::isHostMemory(memory::addressOf(Text), Name.size() + 1) &&
+         std::strcmp(Name.c_str(), static_cast<const char *>(Text)) == 0;
+}
+
+/// Symbol may be any pointer. The C++ overloads pass the address of what they are given, which is a
+/// string or a pointer to one.
+Bindings::iterator findByString(Bindings &Variables, const void *Symbol) {
+  const void *Indirect = nullptr;
+  if (memory::isHostMemory(memory::addressOf(Symbol), sizeof Indirect))
+    std::memcpy(&Indirect, Symbol, sizeof Indirect);
+  return std::ranges::find_if(Variables, [&](const auto &Entry) {
+    const std::string Name = variableNameOf(Entry.second.front());
+    return !Name.empty() && (spells(Symbol, Name) || spells(Indirect, Name));
+  });
+}
+
+/// Drops one registration. If it was the last, the image's module is returned.
+std::unique_ptr<Module> withdraw(const abi::Image *Image) {
+  Registry &All = registry();
+  const std::lock_guard Guard(All.Lock);
+  if (--All.Images.at(Image).Count != 0)
+    return nullptr;
+  for (const void *HostAddress : All.Images.at(Image).HostAddresses) {
+    dropBindings(All.Kernels, HostAddress, Image);
+    dropBindings(All.Variables, HostAddress, Image);
+  }
+  return std::move(All.Images.extract(Image).mapped().Contents);
+}
+
+} // namespace
+
+cudaError_t findFunction(const void *HostStub, Function *&Result) {
+  Registry &All = registry();
+  const std::lock_guard Guard(All.Lock);
+  const auto Entry = All.Kernels.find(HostStub);
+  if (Entry == All.Kernels.end())
+    return HostStub ? cudaErrorInvalidResourceHandle : cudaErrorInvalidDeviceFunction;
+  return resolve(Entry->second, cudaErrorInvalidDeviceFunction, [&](Binding &Candidate) {
+    Candidate.Loaded.resize(device::count());
+    Function *&Loaded = Candidate.Loaded[device::current()];
+    if (!Loaded && (Loaded = Candidate.Owner->findFunction(Candidate.Name)))
+      Loaded->setHostStub(HostStub);
+    Result = Loaded;
+    return Result != nullptr;
+  });
+}
+
+cudaError_t findVariable(const void *HostShadow, memory::Region &Result) {
+  Registry &All = registry();
+  const std::lock_guard Guard(All.Lock);
+  auto Entry = All.Variables.find(HostShadow);
+  if (Entry == All.Variables.end())
+    Entry = findByString(All.Variables, HostShadow);
+  if (Entry == All.Variables.end())
+    return cudaErrorInvalidSymbol;
+  return resolve(Entry->second, cudaErrorInvalidSymbol, [&](const Binding &Candidate) {
+    const std::optional<memory::Region> Found = Candidate.Owner->findVariable(Candidate.Name);
+    Result = Found.value_or(memory::Region{});
+    return Found.has_value();
+  });
+}
+
+std::string nameOf(const void *HostAddress) {
+  Registry &All = registry();
+  const std::lock_guard Guard(All.Lock);
+  if (const auto Entry = All.Kernels.find(HostAddress); Entry != All.Kernels.end())
+    return kernelNameOf(Entry->second.front());
+  const auto Entry = All.Variables.find(HostAddress);
+  return Entry == All.Variables.end() ? "" : variableNameOf(Entry->second.front());
+}
+
+bool unregister(const abi::Image *Image) {
+  std::unique_ptr<Module> Last = withdraw(Image);
+  if (!Last || !Last->isLoaded() || stream::Scheduler::get().settle())
+    return true;
+  keepForEver(std::move(Last));
+  return false;
+}
+
+void resetAll() {
+  Registry &All = registry();
+  const std::lock_guard Guard(All.Lock);
+  for (auto &[Image, Entry] : All.Images)
+    if (Entry.Contents)
+      Entry.Contents->reset();
+}
+
+} // namespace waste::module
+
+void __wasteRegisterImage(const waste::abi::Image *Image) {
+  using namespace waste::module;
+  const std::lock_guard Guard(registry().Lock);
+  Registration &Entry = registry().Images[Image];
+  if (Entry.Count++ != 0)
+    return;
+  if (Image->Version <= waste::abi::Version)
+    Entry.Contents = std::make_unique<Module>(*Image);
+  else
+    waste::report::failRun("this program has device code of format " +
+                           std::to_string(Image->Version) + ", and this runtime runs format " +
+                           std::to_string(waste::abi::Version) + "; rebuild the program");
+}
+
+void __wasteBindKernel(const waste::abi::Image *Image, const char *Name, const void *HostStub) {
+  using namespace waste::module;
+  const std::lock_guard Guard(registry().Lock);
+  addBinding(registry().Kernels, HostStub, Image, Name);
+}
+
+void __wasteBindVariable(const waste::abi::Image *Image, const char *Name, void *HostShadow) {
+  using namespace waste::module;
+  const std::lock_guard Guard(registry().Lock);
+  if (Module *Owner = addBinding(registry().Variables, HostShadow, Image, Name))
+    Owner->bindVariable(Name, HostShadow);
+}
+
+void __wasteUnregisterImage(const waste::abi::Image *Image) { waste::module::unregister(Image); }

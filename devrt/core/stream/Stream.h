@@ -1,0 +1,78 @@
+// A queue of work for the device.
+#pragma once
+
+#include "devrt/core/stream/Operation.h"
+
+#include <atomic>
+#include <deque>
+#include <map>
+
+namespace waste::stream {
+
+class Stream {
+public:
+  enum class Mode : uint8_t {
+    Legacy,   ///< Waits for the earlier work of its device's blocking streams.
+    Blocking, ///< Waits for the earlier work of its device's legacy stream.
+    NonBlocking,
+    Lane,       ///< A branch of a graph. Work of another stream waits for all of its own.
+    Collecting, ///< Runs nothing, and keeps what it is given in Collected.
+  };
+
+  static constexpr int LeastPriority = 0, GreatestPriority = -5;
+
+  /// It belongs to the calling thread's device.
+  Stream(Mode Ordering, std::string Name, int Priority = LeastPriority);
+
+  /// A number that no stream has.
+  static uint64_t newId();
+
+  /// Whether its work waits for all that Other already has, without being told to.
+  bool follows(const Stream &Other) const {
+    return Device == Other.Device &&
+           ((Ordering == Mode::Legacy && Other.Ordering == Mode::Blocking) ||
+            (Ordering == Mode::Blocking && Other.Ordering == Mode::Legacy));
+  }
+
+  const Mode Ordering;
+  const std::string Name; ///< Such as "the default stream" or "stream 2".
+  std::atomic<int> Priority;
+  const int Device;
+  const uint64_t Id = newId();
+
+  /// Tuning for a GPU, which the program can read back.
+  std::map<cudaLaunchAttributeID, cudaLaunchAttributeValue> Attributes;
+  OperationRef Collected;
+
+private:
+  friend class Scheduler;
+
+  /// By the serial of each stream's front entry.
+  using ReadyList = std::map<uint64_t, Stream *>;
+
+  struct Entry {
+    OperationRef Work;
+    std::vector<Milestone> After;
+    uint64_t Serial; ///< Its place among the operations of all streams.
+    StepRef Step;
+  };
+
+  std::deque<Entry> Queue; ///< An entry stays at the front while it runs.
+  uint64_t Completed = 0;
+  size_t Met = 0; ///< So many of the front entry's milestones are known to be reached.
+  /// The streams whose front entry waits for this one, by the count that it waits for.
+  std::multimap<uint64_t, Stream *> Followers;
+  int ReadyLevel = -1; ///< Which of the scheduler's ready lists has it, if any.
+  ReadyList::iterator PlaceAmongReady;
+  ReadyList::node_type SpareNode; ///< Spares each operation an allocation.
+  size_t PlaceAmongBusy = 0, PlaceAmongUnjoined = SIZE_MAX;
+  cudaError_t FirstError = cudaSuccess;
+};
+
+/// What a stream or a kernel node has until the program sets it.
+cudaLaunchAttributeValue defaultAttribute(cudaLaunchAttributeID Id);
+
+/// That of the calling thread's device.
+const StreamRef &legacyStream();
+
+} // namespace waste::stream

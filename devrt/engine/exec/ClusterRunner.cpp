@@ -1,0 +1,82 @@
+#include "devrt/engine/exec/ClusterRunner.h"
+
+#include "devrt/engine/exec/Shuffled.h"
+#include "devrt/engine/exec/WarpLayout.h"
+
+namespace waste::exec {
+
+bool ClusterRunner::prepare(Grid &Whole, ClusterRange &OfWorker) {
+  Current = &Whole;
+  Postponed = &OfWorker;
+  Number = Whole.Resident.fetch_add(1, std::memory_order_relaxed);
+  Size = volumeOf(Whole.ClusterDim);
+  SharedStride = Buffer::rounded(Whole.Code.DynamicSharedOffset + Whole.Work.DynamicSharedSize +
+                                 abi::SharedGap);
+  Shared = SharedMemory.reserve(size_t{Size} * SharedStride);
+  Idle = 0;
+  Taken = {};
+  while (Blocks.size() < Size)
+    Blocks.emplace_back();
+  for (unsigned Rank = 0; Rank < Size; ++Rank)
+    if (!Shared || !Blocks[Rank].prepare(*this, Rank))
+      return false;
+  return true;
+}
+
+bool ClusterRunner::resume() {
+  bool HasMore = false;
+  for (unsigned Rank = 0; Rank < Size; ++Rank)
+    if (BlockRunner &Member = Blocks[Rank]; !Member.hasFinished()) {
+      Member.resume();
+      HasMore |= !Member.hasFinished();
+    }
+  return HasMore;
+}
+
+ClusterRunner::Chunk ClusterRunner::moveOn(BlockRunner &Asking) {
+  if (++Idle < Size) {
+    for (unsigned Round = Rounds; Rounds == Round;)
+      Asking.suspend();
+    return Taken;
+  }
+  Idle = 0;
+  ++Rounds;
+  Barrier.expect(Size);
+  Current->ClustersDone.fetch_add(Taken.Count, std::memory_order_relaxed);
+  auto [First, Count] = takeClusters();
+  TakenEnd = First + Count;
+  if (Count == 0 || Current->hasFailed())
+    return Taken = {};
+  return Taken = {indexOf(shuffledCluster(*Current, First), Current->Clusters), Count};
+}
+
+ClusterRange ClusterRunner::takeClusters() {
+  if (Postponed->Count) {
+    --Postponed->Count;
+    return {Postponed->First++, 1};
+  }
+  uint64_t Count = Current->nextChunkSize();
+  uint64_t First = Current->NextCluster.fetch_add(Count, std::memory_order_relaxed);
+  if (First >= Current->ClusterCount)
+    return {};
+  return {First, std::min(Count, Current->ClusterCount - First)};
+}
+
+// From now on chunks have one cluster, so a worker postpones only once.
+void ClusterRunner::handBack(uint64_t Count) {
+  if (!Current->HasWaited.load(std::memory_order_relaxed))
+    Current->HasWaited.store(true, std::memory_order_relaxed);
+  if (Count == 0)
+    return;
+  Taken.Count -= Count;
+  *Postponed = {TakenEnd - Count, Count};
+}
+
+Activity ClusterRunner::takeActivity() {
+  Activity Most = Activity::Circling;
+  for (unsigned Rank = 0; Rank < Size; ++Rank)
+    Most = std::max(Most, Blocks[Rank].Waits.takeActivity());
+  return Most;
+}
+
+} // namespace waste::exec

@@ -1,0 +1,61 @@
+// Runs clusters, one at a time, with a BlockRunner for each of their blocks. All of those are on
+// one host thread, so that they can use each other's shared memory without locks.
+#pragma once
+
+#include "devrt/engine/exec/BlockRunner.h"
+
+#include <deque>
+
+namespace waste::exec {
+
+/// Consecutive clusters, by their numbers.
+struct ClusterRange {
+  uint64_t First = 0, Count = 0;
+};
+
+class ClusterRunner {
+public:
+  /// A worker's runners share Postponed, and take from there first. False if memory is short.
+  bool prepare(Grid &Shared, ClusterRange &Postponed);
+  /// Gives each block a turn. Returns whether any has more to do.
+  bool resume();
+
+  /// Consecutive clusters.
+  struct Chunk {
+    abi::Dim3 First;
+    uint64_t Count;
+  };
+  /// Called by each block runner when it has nothing to do. The chunk is empty if no work is left.
+  Chunk moveOn(BlockRunner &Asking);
+  /// A block waits, perhaps for the last Count of its own chunk. So another runner must take those.
+  void handBack(uint64_t Count);
+  /// That of its most active block since the last call.
+  Activity takeActivity();
+
+  Grid &grid() const { return *Current; }
+  /// For clusters of several blocks, of which a chunk has one.
+  abi::Dim3 index() const { return Taken.First; }
+  Gate &barrier() { return Barrier; }
+  unsigned number() const { return Number; }
+  unsigned size() const { return Size; }
+  char *shared() const { return Shared; }
+  uint32_t sharedStride() const { return SharedStride; }
+
+private:
+  ClusterRange takeClusters();
+
+  Grid *Current = nullptr;
+  std::deque<BlockRunner> Blocks;
+  unsigned Number = 0, Size = 0;
+  Buffer SharedMemory;
+  char *Shared = nullptr;
+  uint32_t SharedStride = 0;
+
+  ClusterRange *Postponed = nullptr;
+  Chunk Taken{};
+  uint64_t TakenEnd = 0; ///< The number of the cluster after it.
+  Gate Barrier;
+  unsigned Idle = 0, Rounds = 0;
+};
+
+} // namespace waste::exec

@@ -1,0 +1,67 @@
+// What the workers of one launch share.
+#pragma once
+
+#include "devrt/engine/exec/Gate.h"
+#include "devrt/engine/exec/Launch.h"
+
+#include <algorithm>
+#include <atomic>
+
+namespace waste::exec {
+
+class Events;
+
+/// Otherwise each warp or thread can simply run to its end.
+inline bool needsFibers(const abi::Code &Code) {
+  return Code.Flags & (abi::HasBarriers | abi::Yields);
+}
+
+/// Adds up the clusters that the workers have found stuck. It starts again when any has moved.
+struct StuckCensus {
+  std::mutex Lock;
+  uint64_t Number = 1, Clusters = 0;
+};
+
+/// The unit of work is the cluster, which is one block unless the launch says otherwise.
+struct Grid {
+  const Launch &Work;
+  const abi::Code &Code;
+  abi::Dim3 ClusterDim, Clusters;
+  uint64_t ClusterCount;
+  uint64_t ChunkSize = 1;   ///< The most clusters that a runner takes at a time.
+  uint64_t MaxResident = 1; ///< Clusters that the device can hold at once.
+  unsigned WorkerCount = 1;
+  Events *Observed = nullptr;
+
+  /// Clusters are taken in increasing order, so a block may wait for an earlier one.
+  alignas(64) std::atomic<uint64_t> NextCluster = 0;
+  std::atomic<uint64_t> ClustersDone = 0;
+  std::atomic<uint64_t> Nanoseconds = 0; ///< That all workers spent in blocks.
+  std::atomic<uint64_t> Resident = 0;
+  Gate Barrier{}; ///< Of a cooperative launch.
+  /// Once this is a failure, no more blocks start, and those that wait give up.
+  alignas(64) std::atomic<Outcome> Result = Outcome::Success;
+  std::atomic<bool> HasWaited = false; ///< Whether any block has been suspended.
+  StuckCensus Stuck{};
+
+  /// A block that waits for the one before it would wait for a whole chunk. So where blocks may
+  /// wait, chunks grow slowly, and only until one does.
+  uint64_t nextChunkSize() const {
+    constexpr uint64_t ClustersPerStep = 32;
+    if (HasWaited.load(std::memory_order_relaxed))
+      return 1;
+    if (!(Code.Flags & abi::HasWaits))
+      return ChunkSize;
+    uint64_t Taken = NextCluster.load(std::memory_order_relaxed);
+    return std::min(ChunkSize, 1 + Taken / (ClustersPerStep * WorkerCount));
+  }
+
+  bool hasFailed() const { return Result.load(std::memory_order_relaxed) != Outcome::Success; }
+
+  void fail(Outcome Why) {
+    Outcome None = Outcome::Success;
+    Result.compare_exchange_strong(None, Why);
+  }
+};
+
+} // namespace waste::exec

@@ -1,0 +1,85 @@
+#include "devrt/engine/exec/KernelReports.h"
+
+#include "devrt/base/report/Wording.h"
+#include "devrt/engine/exec/WarpLayout.h"
+#include "devrt/memory/Describe.h"
+
+namespace waste::exec {
+namespace {
+
+std::string describeThread(abi::Dim3 Block, abi::Dim3 Thread) {
+  return "thread " + report::triple(Thread) + " of block " + report::triple(Block);
+}
+
+void submit(const BlockRunner &Self, report::Location Place, abi::Dim3 Thread,
+            KernelFinding Found) {
+  const Launch &Work = Self.grid().Work;
+  if (std::optional<report::Note> Launched =
+          report::noteAt(Work.Caller, "the kernel is launched here"))
+    Found.Notes.push_back(*Launched);
+  report::submit({Found.What, std::move(Place),
+                  Found.Subject + " in kernel '" + Work.Kernel->DisplayName + "'",
+                  Found.Action + " by " + describeThread(Self.block().BlockIdx, Thread),
+                  std::move(Found.Notes), Found.GpuReports, Found.IsWarning});
+}
+
+} // namespace
+
+void failForStack(BlockRunner &Self, report::Location Place) {
+  submit(Self, std::move(Place), Self.block().ThreadIdx,
+         {report::Kind::StackOverflow,
+          "stack overflow",
+          "called",
+          {{{},
+            "if the recursion is meant to go this deep, raise cudaLimitStackSize with "
+            "cudaDeviceSetLimit"}},
+          true});
+  Self.grid().fail(Outcome::IllegalAddress);
+  Self.abandon();
+}
+
+void reportFromKernel(const BlockRunner &Self, const abi::Site &Site, KernelFinding Found) {
+  submit(Self, {Site.File, Site.Line, Site.Column}, Self.block().ThreadIdx, std::move(Found));
+}
+
+void reportEvent(const Event &Raised, unsigned Lane, KernelFinding Found,
+                 const abi::EventSite *Place) {
+  submit(Raised.Block, placeOf(Place ? *Place : Raised.Site),
+         indexOf(Raised.threadOf(Lane), Raised.Block.block().BlockDim), std::move(Found));
+}
+
+bool countIfRepeat(report::Kind What, const abi::EventSite &Site, bool IsWarning) {
+  return report::countIfRepeat(What, Site.File, Site.Line, IsWarning);
+}
+
+std::string describeThread(const Launch &Work, uint64_t Block, uint32_t Thread) {
+  return describeThread(indexOf(Block, Work.Grid), indexOf(Thread, Work.Block));
+}
+
+std::string describeAccess(const abi::EventSite &Site) {
+  if (Site.Kind == abi::Event::Update)
+    return "atomic update";
+  return Site.Kind == abi::Event::Read ? "read" : "write";
+}
+
+Whereabouts locate(const BlockRunner &Self, const KernelRegion &Region, uint64_t Address,
+                   uint32_t Size) {
+  if (Region.Space == AddressSpace::Shared)
+    return {"in " + describeShared(Self, Address, Size), {}};
+  return {memory::describePlace(Address), memory::noteOrigin(Address)};
+}
+
+extern "C" void __wasteCheckStack(const abi::Site *Site) {
+  // What is left must be enough for a service, and for the report.
+  constexpr size_t Reserve = size_t{96} << 10;
+  BlockRunner &Self = *BlockRunner::running();
+  if (Self.stacks().roomBelow(__builtin_frame_address(0)) < Reserve)
+    failForStack(Self, {Site->File, Site->Line, Site->Column});
+}
+
+void recoverFromStackOverflow(const void *FaultAddress) {
+  if (BlockRunner *Self = BlockRunner::running(); Self && Self->stacks().isGuard(FaultAddress))
+    failForStack(*Self, {});
+}
+
+} // namespace waste::exec

@@ -1,0 +1,117 @@
+#include "devrt/engine/exec/Worker.h"
+
+#include "devrt/engine/exec/Events.h"
+#include "devrt/engine/exec/PerThread.h"
+
+#include <csignal>
+#include <thread>
+#include <utility>
+
+namespace waste::exec {
+
+using namespace std::chrono_literals;
+using Clock = std::chrono::steady_clock;
+
+/// Turns of waiting runners before another starts, and rounds before other host threads get the
+/// CPU.
+constexpr uint64_t Patience = 16;
+
+Worker &Worker::ofThisThread() { return perThread<Worker>(); }
+
+// A stack overflow can only be explained from another stack.
+Worker::Worker() {
+  constexpr size_t Size = size_t{256} << 10;
+  stack_t Existing{};
+  sigaltstack(nullptr, &Existing);
+  if (!(Existing.ss_flags & SS_DISABLE))
+    return;
+  stack_t Ours{SignalStack.reserve(Size), 0, Size};
+  OwnsSignalStack = Ours.ss_sp && sigaltstack(&Ours, nullptr) == 0;
+}
+
+Worker::~Worker() {
+  stack_t None{nullptr, SS_DISABLE, 0};
+  if (OwnsSignalStack)
+    sigaltstack(&None, nullptr);
+}
+
+void Worker::addRunner(Grid &Whole) {
+  if (RunnersUsed == Runners.size())
+    Runners.emplace_back();
+  if (ClusterRunner &Added = Runners[RunnersUsed++]; Added.prepare(Whole, Postponed))
+    Busy.push_back(&Added);
+  else
+    Whole.fail(Outcome::OutOfResources);
+}
+
+bool Worker::shouldGrow(const Grid &Whole, uint64_t IdleRounds) const {
+  bool MayTakeMore = Whole.NextCluster < Whole.ClusterCount && Whole.Resident < Whole.MaxResident;
+  if (Whole.hasFailed() || !(MayTakeMore || Postponed.Count))
+    return false;
+  if (!Whole.Work.IsCooperative)
+    return IdleRounds * Busy.size() >= Patience && (Whole.Code.Flags & abi::HasWaits);
+  // The blocks stay where they start, so the other workers must be left their share.
+  constexpr uint64_t PatienceWithWorkers = 1 << 14;
+  return Busy.size() * Whole.WorkerCount < Whole.ClusterCount || IdleRounds >= PatienceWithWorkers;
+}
+
+void Worker::judgePace(Grid &Whole) {
+  Activity Most = Activity::Circling;
+  for (ClusterRunner *Each : Busy)
+    Most = std::max(Most, Each->takeActivity());
+  TimesIdle = Most == Activity::Moving ? 0 : TimesIdle + 1;
+  const bool IsStuck = Most == Activity::Circling;
+
+  StuckCensus &Census = Whole.Stuck;
+  const std::scoped_lock Guard(Census.Lock);
+  if (IsStuck && std::exchange(LastCensus, Census.Number) != Census.Number)
+    Census.Clusters += Busy.size() + Postponed.Count;
+  uint64_t Alive = std::min(Whole.NextCluster.load(), Whole.ClusterCount) - Whole.ClustersDone;
+  if (IsStuck && Census.Clusters < Alive)
+    return;
+  ++Census.Number;
+  Census.Clusters = 0;
+  if (Whole.Work.ShownPace)
+    Whole.Work.ShownPace->store(IsStuck ? Pace::Stuck : Pace::Waiting, std::memory_order_relaxed);
+}
+
+/// Lets the threads run that all its blocks may be waiting for. Sleeping also makes a wait that
+/// counts its __nanosleep calls last about as long as on a GPU.
+void Worker::rest(Grid &Whole) {
+  constexpr Clock::duration JudgingPeriod = 2ms, ShortestSleep = 50us, LongestSleep = 1ms;
+  if (Clock::time_point Now = Clock::now(); Now - LastJudged >= JudgingPeriod) {
+    LastJudged = Now;
+    judgePace(Whole);
+  }
+  if (Whole.Work.IsCalledOff && *Whole.Work.IsCalledOff)
+    Whole.fail(Outcome::Trap);
+  if (Whole.Observed)
+    Whole.Observed->pause();
+  else if (TimesIdle)
+    std::this_thread::sleep_for(std::min(TimesIdle * ShortestSleep, LongestSleep));
+  else
+    std::this_thread::yield();
+}
+
+void Worker::run(Grid &Whole) {
+  RunnersUsed = TimesIdle = LastCensus = 0;
+  Postponed = {};
+  addRunner(Whole);
+  const auto Start = LastJudged = Clock::now();
+  for (uint64_t IdleRounds = 0;;) {
+    auto Untaken = [&] { return Postponed.Count - Whole.NextCluster.load(); };
+    uint64_t Before = Untaken();
+    std::erase_if(Busy, [](ClusterRunner *Each) { return !Each->resume(); });
+    if (Busy.empty())
+      break;
+    IdleRounds = Untaken() == Before ? IdleRounds + 1 : 0;
+    if (shouldGrow(Whole, IdleRounds))
+      addRunner(Whole);
+    else if (IdleRounds % Patience == Patience - 1)
+      rest(Whole);
+  }
+  const std::chrono::nanoseconds Spent = Clock::now() - Start;
+  Whole.Nanoseconds.fetch_add(Spent.count(), std::memory_order_relaxed);
+}
+
+} // namespace waste::exec

@@ -1,0 +1,42 @@
+// One host thread's share of a launch.
+//
+// A worker usually has one runner, which takes cluster after cluster. But a block may wait for one
+// that has not started, at a grid barrier or in a loop of its own. So while all its runners are
+// waiting, the worker adds more, until as many blocks are alive as the device could hold.
+#pragma once
+
+#include "devrt/engine/exec/ClusterRunner.h"
+
+#include <chrono>
+
+namespace waste::exec {
+
+class Worker {
+public:
+  Worker();
+  ~Worker();
+
+  /// The calling thread's, made on first use.
+  static Worker &ofThisThread();
+
+  /// Runs blocks until none is left or the launch fails.
+  void run(Grid &Whole);
+
+private:
+  bool shouldGrow(const Grid &Whole, uint64_t IdleRounds) const;
+  void addRunner(Grid &Whole);
+  void rest(Grid &Whole);
+  void judgePace(Grid &Whole);
+
+  std::deque<ClusterRunner> Runners;
+  size_t RunnersUsed = 0;
+  std::vector<ClusterRunner *> Busy;
+  ClusterRange Postponed;
+  std::chrono::steady_clock::time_point LastJudged;
+  unsigned TimesIdle = 0; ///< Judgements in a row that found no block moving.
+  uint64_t LastCensus = 0;
+  Buffer SignalStack;
+  bool OwnsSignalStack = false;
+};
+
+} // namespace waste::exec

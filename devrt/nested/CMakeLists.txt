@@ -1,1 +1,0 @@
-target_sources(wasteRuntime PRIVATE Services.cpp)
