@@ -81,6 +81,7 @@ cudaError_t Function::prepare(LaunchShape Shape, void *const *Arguments,
   if (!Shape.Caller)
     Shape.Caller = report::CallSite::here();
   Result = std::make_shared<KernelLaunch>(*this, Shape, Arguments);
+  checkCompiledArchitecture(Image, *Result);
   if (device::count() > 1)
     checkPeerAccess(*Result);
   return cudaSuccess;

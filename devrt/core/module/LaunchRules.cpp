@@ -171,6 +171,26 @@ Verdict checkDirectives(const abi::Image &Image, const abi::Kernel &Kernel,
   return std::nullopt;
 }
 
+void checkCompiledArchitecture(const abi::Image &Image, const KernelLaunch &Launch) {
+  const Card *Named = runOptions().NamedCard;
+  if (!Named || !Image.Architectures || *Image.Architectures == '\0' ||
+      std::cmp_less_equal(Image.Architecture, Named->Capability))
+    return;
+  report::submitAt(Launch.Shape.Caller,
+                   {report::Kind::WrongArch,
+                    {},
+                    "kernel '" + std::string(Launch.Kernel.kernel().DisplayName) +
+                        "' runs its code for sm_" + to_string(Image.Architecture) +
+                        ", though the " + std::string(Named->Product) +
+                        " would run that of an older target",
+                    "",
+                    {{{},
+                      "only one target is compiled; build it with -arch=sm_" +
+                          to_string(Named->Capability) + " alone"}},
+                    /*GpuReports=*/false,
+                    /*IsWarning=*/true});
+}
+
 void checkPeerAccess(const KernelLaunch &Launch) {
   const unsigned Reachable = device::settings().EnabledPeers | 1U << device::current();
   const std::span<const char> Params = Launch.arguments();

@@ -17,6 +17,9 @@ struct Refusal {
 /// are as in sm_90a, and 'r' means machine code alone. It is empty if the build named none.
 std::optional<Refusal> checkArchitecture(std::string_view Targets);
 
+/// Warns if the card suits one of the image's targets, but is older than the one that was compiled.
+void checkCompiledArchitecture(const abi::Image &Image, const KernelLaunch &Launch);
+
 /// Gives Shape the kernel's own cluster if it names none, and checks it.
 std::optional<Refusal> completeShape(const cudaFuncAttributes &Kernel, LaunchShape &Shape);
 
