@@ -1,4 +1,6 @@
 target_sources(wasteLower PRIVATE
+  AccessGroups.cpp
+  Affine.cpp
   BarrierLoops.cpp
   Computations.cpp
   Conditions.cpp
@@ -10,12 +12,11 @@ target_sources(wasteLower PRIVATE
   Legality.cpp
   Linearization.cpp
   Parting.cpp
-  Parts.cpp
   Prefetches.cpp
   Shapes.cpp
-  Stretches.cpp
   Vectorize.cpp
   WarpAccesses.cpp
   WarpBuilder.cpp
   WarpMeetings.cpp
-  WarpPrimitives.cpp)
+  WarpPrimitives.cpp
+  WideValues.cpp)

@@ -1,7 +1,7 @@
 // Instructions that only compute: on each row's base if the result is linear, else on vectors.
 #include "rewriter/lower/MathCalls.h"
-#include "rewriter/vectorize/Parts.h"
 #include "rewriter/vectorize/WarpBuilder.h"
+#include "rewriter/vectorize/WideValues.h"
 
 #include "llvm/Analysis/VectorUtils.h"
 #include "llvm/IR/IntrinsicInst.h"

@@ -6,8 +6,8 @@
 // control flow, which would be hard to place directly.
 #include "rewriter/ir/RuntimeCalls.h"
 #include "rewriter/vectorize/Parting.h"
-#include "rewriter/vectorize/Parts.h"
 #include "rewriter/vectorize/WarpBuilder.h"
+#include "rewriter/vectorize/WideValues.h"
 
 #include "llvm/IR/Dominators.h"
 #include "llvm/Transforms/Utils/PromoteMemToReg.h"
@@ -24,7 +24,7 @@ public:
                      const Linearization &Flow)
       : B(B), Body(Body), Entry(*B.GetInsertBlock()->getParent()), Loops(Loops), Flow(Flow) {
     if (B.PartsLanes)
-      Parting.emplace(Flow);
+      WhenParked.emplace(Flow);
   }
 
   void emit() {
@@ -146,9 +146,9 @@ private:
     for (unsigned Position : Flow.waitingDuring(&Block).set_bits()) {
       Value *Lanes = read(Inboxes[Flow.order()[Position]].Mask);
       Parked.All = B.CreateOr(Lanes, Parked.All);
-      if (Parting->ActOrMeet[Position])
+      if (WhenParked->ActOrMeet[Position])
         Parked.Staying = B.CreateOr(Lanes, Parked.Staying);
-      if (Parting->Act[Position])
+      if (WhenParked->Act[Position])
         Parked.Eager = B.CreateOr(Lanes, Parked.Eager);
     }
     return Parked;
@@ -261,7 +261,7 @@ private:
   Function &Body, &Entry;
   const LoopInfo &Loops;
   const Linearization &Flow;
-  std::optional<Prospects> Parting;
+  std::optional<NextEffects> WhenParked;
   BasicBlock *WarpStart = nullptr, *WarpEnd = nullptr;
   DenseMap<BasicBlock *, Inbox> Inboxes;
   SmallVector<AllocaInst *> Variables;

@@ -27,6 +27,15 @@ Interval derived(Value *Low, Value *High, unsigned Bits, const Interval &X, cons
   return Result;
 }
 
+Align alignmentAfter(Align Before, const Affine &Added, const DataLayout &Layout) {
+  Align After = commonAlignment(Before, Added.Constant);
+  for (const Term &Each : Added.Terms) {
+    unsigned Zeros = computeKnownBits(Each.Variable, Layout).countMinTrailingZeros();
+    After = commonAlignment(After, (APInt(64, Each.Scale) << Zeros).getZExtValue());
+  }
+  return After;
+}
+
 bool readsParameter(Instruction &I, uint32_t ParamsSize) {
   std::optional<Access> Read = Access::of(I);
   if (!Read || !isa<LoadInst>(I) || !isa_and_nonnull<Argument>(Read->Object))
@@ -165,25 +174,19 @@ std::optional<Interval> Intervals::compute(Instruction &I) {
   }
   if (auto *Phi = dyn_cast<PHINode>(&I))
     return ofCounter(*Phi);
-  if (isa<TruncInst, FreezeInst>(I))
-    return of(I.getOperand(0));
-  if (isa<ZExtInst>(I) && I.getOperand(0)->getType()->getIntegerBitWidth() < MinGuardedBits)
-    return ofMask(nullptr,
-                  APInt::getAllOnes(I.getOperand(0)->getType()->getIntegerBitWidth()).zext(64));
-  if (isa<SExtInst, ZExtInst>(I))
-    return exactly(I.getOperand(0), isa<SExtInst>(I));
+  // Checks rest on these bounds, so they take no instruction's word that bits are disjoint.
+  if (I.getOpcode() == Instruction::Or &&
+      !haveNoCommonBitsSet(I.getOperand(0), I.getOperand(1), I.getDataLayout()))
+    return std::nullopt;
+  if (std::optional<Affine> Sum = Affine::of(I, I.getDataLayout()))
+    return ofSum(*Sum);
   if (I.isIntDivRem() || I.getOpcode() == Instruction::LShr || I.getOpcode() == Instruction::AShr)
     return ofDivision(I);
 
-  Value *Left = nullptr, *Right = nullptr;
+  Value *Left = nullptr;
   const APInt *Number = nullptr;
   auto Combine = [&](std::optional<Interval> X, std::optional<Interval> Y, auto Operation) {
     return X && Y ? std::optional<Interval>(Operation(*X, *Y)) : std::nullopt;
-  };
-  auto Sum = [&](const Interval &X, const Interval &Y) { return sum(X, Y); };
-  auto Product = [&](const Interval &X, const Interval &Y) { return product(X, Y); };
-  auto Difference = [&](const Interval &X, const Interval &Y) {
-    return sum(X, product(Y, constant(-1)));
   };
   auto OnEnds = [](auto Operation) {
     return [=](const Interval &X, const Interval &Y) {
@@ -191,18 +194,6 @@ std::optional<Interval> Intervals::compute(Instruction &I) {
                      X, Y);
     };
   };
-  if (match(&I, m_Add(m_Value(Left), m_Value(Right))) ||
-      (match(&I, m_Or(m_Value(Left), m_Value(Right))) &&
-       haveNoCommonBitsSet(Left, Right, I.getDataLayout())))
-    return Combine(of(Left), of(Right), Sum);
-  if (match(&I, m_Sub(m_Value(Left), m_Value(Right))))
-    return Combine(of(Left), of(Right), Difference);
-  if (match(&I, m_Not(m_Value(Right))))
-    return Combine(constant(-1), of(Right), Difference);
-  if (match(&I, m_Mul(m_Value(Left), m_Value(Right))))
-    return Combine(of(Left), of(Right), Product);
-  if (match(&I, m_Shl(m_Value(Left), m_APInt(Number))) && Number->ult(MaxBits - 1))
-    return Combine(of(Left), constant(int64_t{1} << Number->getZExtValue()), Product);
   if (match(&I, m_And(m_Value(Left), m_APInt(Number))))
     return ofMask(Left, *Number);
   if (auto *Choice = dyn_cast<SelectInst>(&I))
@@ -216,6 +207,35 @@ std::optional<Interval> Intervals::compute(Instruction &I) {
                    OnEnds([&](Value *X, Value *Y) { return B.CreateBinaryIntrinsic(Id, X, Y); }));
   }
   return std::nullopt;
+}
+
+std::optional<Interval> Intervals::ofSum(const Affine &Sum) {
+  std::optional<Interval> Total;
+  for (const Term &Each : Sum.Terms) {
+    std::optional<Interval> X = ofTerm(Each);
+    if (!X)
+      return std::nullopt;
+    Total = Total ? sum(*Total, *X) : *X;
+  }
+  if (!Total)
+    return constant(Sum.Constant);
+  return Sum.Constant ? sum(*Total, constant(Sum.Constant)) : Total;
+}
+
+std::optional<Interval> Intervals::ofTerm(const Term &Each) {
+  unsigned Width = Each.Variable->getType()->getScalarSizeInBits();
+  std::optional<Interval> X;
+  if (Each.Widened == Widening::None)
+    X = of(Each.Variable);
+  else if (Each.Widened == Widening::Unsigned && Width < MinGuardedBits)
+    X = ofMask(nullptr, APInt::getLowBitsSet(64, Width));
+  else
+    X = exactly(Each.Variable, Each.Widened == Widening::Signed);
+  if (X && Each.Factor) {
+    std::optional<Interval> Y = of(Each.Factor);
+    X = Y ? product(*X, *Y) : Y;
+  }
+  return X && Each.Scale != 1 ? product(*X, constant(Each.Scale)) : X;
 }
 
 /// Shapes takes a wide mask to cut off nothing unless a guard fails, so here it must not.
@@ -266,29 +286,22 @@ std::optional<Interval> Intervals::ofDivision(Instruction &I) {
   return derived(Divide(X->Low, Y->High), Divide(X->High, Y->Low), X->Bits, *X, *Y);
 }
 
-const Loop *Intervals::loopHeadedBy(const PHINode &Phi) const {
-  return Loops.isLoopHeader(Phi.getParent()) ? Loops.getLoopFor(Phi.getParent()) : nullptr;
-}
-
-Value *Intervals::stepOf(PHINode &Counter) const {
-  const Loop *L = loopHeadedBy(Counter);
-  Value *Step = nullptr;
-  return L &&
-                 match(Counter.getIncomingValueForBlock(L->getLoopLatch()),
-                       m_c_Add(m_Specific(&Counter), m_Value(Step))) &&
-                 L->isLoopInvariant(Step)
-             ? Step
-             : nullptr;
-}
-
-std::optional<Interval> Intervals::ofCounter(PHINode &Counter) {
-  Value *StepValue = stepOf(Counter);
-  if (!StepValue)
+/// A step that is not a constant must be positive, as any such factor. One that subtracts is not.
+std::optional<Interval> Intervals::stepOf(const Counter &Counting) {
+  if (any_of(Counting.Step.Terms, [](const Term &Each) { return Each.Scale < 0; }))
     return std::nullopt;
-  const Loop &L = *loopHeadedBy(Counter);
-  std::optional<Interval> Start = of(Counter.getIncomingValueForBlock(L.getLoopPreheader()));
-  std::optional<Interval> Step = of(StepValue), Turns = turnsOf(L);
-  return Start && Step && Turns ? std::optional(sum(*Start, product(*Turns, *Step))) : std::nullopt;
+  return ofSum(Counting.Step);
+}
+
+std::optional<Interval> Intervals::advanced(const Interval &Start, const Counter &Counting) {
+  std::optional<Interval> Step = stepOf(Counting), Turns = turnsOf(Counting.Around);
+  return Step && Turns ? std::optional(sum(Start, product(*Turns, *Step))) : std::nullopt;
+}
+
+std::optional<Interval> Intervals::ofCounter(PHINode &Phi) {
+  std::optional<Counter> Counting = counterOf(Phi, Loops);
+  std::optional<Interval> Start = Counting ? of(Counting->Start) : std::nullopt;
+  return Start ? advanced(*Start, *Counting) : Start;
 }
 
 std::optional<Interval> Intervals::turnsOf(const Loop &L) {
@@ -303,17 +316,19 @@ std::optional<Interval> Intervals::turnsOf(const Loop &L) {
     Repeats = CmpInst::getSwappedPredicate(Repeats);
   }
   auto Phis = L.getHeader()->phis();
-  auto Counter = find_if(Phis, [&](PHINode &Phi) {
+  auto Deciding = find_if(Phis, [&](PHINode &Phi) {
     return &Phi == Tested || Phi.getIncomingValueForBlock(L.getLoopLatch()) == Tested;
   });
-  if (Counter == Phis.end() || !stepOf(*Counter) || !L.isLoopInvariant(BoundValue))
+  std::optional<Counter> Counting =
+      Deciding == Phis.end() ? std::nullopt : counterOf(*Deciding, Loops);
+  if (!Counting || !L.isLoopInvariant(BoundValue))
     return std::nullopt;
   bool IsSigned = !CmpInst::isUnsigned(Repeats);
-  std::optional<Interval> First = of(Counter->getIncomingValueForBlock(L.getLoopPreheader()));
-  std::optional<Interval> Step = of(stepOf(*Counter)), Bound = exactly(BoundValue, IsSigned);
+  std::optional<Interval> First = of(Counting->Start);
+  std::optional<Interval> Step = stepOf(*Counting), Bound = exactly(BoundValue, IsSigned);
   if (!First || !Step || !Bound || ((First->Sources | Step->Sources | Bound->Sources) & FromThread))
     return std::nullopt;
-  if (Tested != &*Counter)
+  if (Tested != &*Deciding)
     First = sum(*First, *Step);
 
   // A loop that counts down is the mirror image of one that counts up.
@@ -343,10 +358,8 @@ std::optional<Interval> Intervals::turnsOf(const Loop &L) {
 }
 
 std::optional<PointerInterval> Intervals::ofPointer(Value *Pointer) {
-  if (auto *Step = dyn_cast<GetElementPtrInst>(Pointer)) {
-    std::optional<PointerInterval> From = ofPointer(Step->getPointerOperand());
-    return From ? ofStep(*Step, *From) : From;
-  }
+  if (auto *Element = dyn_cast<GetElementPtrInst>(Pointer))
+    return ofElement(*Element);
   if (auto *Phi = dyn_cast<PHINode>(Pointer))
     return ofMovingPointer(*Phi);
   if (!isa<Instruction>(Pointer) || !fixed(Pointer).Copy || (fixed(Pointer).Sources & FromBlock))
@@ -354,41 +367,28 @@ std::optional<PointerInterval> Intervals::ofPointer(Value *Pointer) {
   return PointerInterval{Pointer, constant(0), Align(Value::MaximumAlignment)};
 }
 
-std::optional<PointerInterval> Intervals::ofStep(GetElementPtrInst &Step, PointerInterval From) {
-  MapVector<Value *, APInt> Indices;
-  APInt Constant(64, 0);
-  if (!Step.collectOffset(Step.getDataLayout(), 64, Indices, Constant))
+std::optional<PointerInterval> Intervals::ofElement(GetElementPtrInst &Element) {
+  const DataLayout &Layout = Element.getDataLayout();
+  std::optional<PointerInterval> From = ofPointer(Element.getPointerOperand());
+  std::optional<Affine> Address = Affine::of(Element, Layout);
+  if (!From || !Address)
     return std::nullopt;
-  From.Offset = sum(From.Offset, constant(Constant.getSExtValue()));
-  From.Alignment = commonAlignment(From.Alignment, Constant.getZExtValue());
-  for (auto &[IndexValue, Scale] : Indices) {
-    std::optional<Interval> Index = exactly(IndexValue, true);
-    if (!Index)
-      return std::nullopt;
-    From.Offset = sum(From.Offset, product(*Index, constant(Scale.getSExtValue())));
-    unsigned Zeros = computeKnownBits(IndexValue, Step.getDataLayout()).countMinTrailingZeros();
-    From.Alignment = commonAlignment(From.Alignment, (Scale << Zeros).getZExtValue());
-  }
-  return From;
+  const Affine Offset = *Address->without(*Element.getPointerOperand());
+  std::optional<Interval> Added = ofSum(Offset);
+  if (!Added)
+    return std::nullopt;
+  return PointerInterval{From->Base, sum(From->Offset, *Added),
+                         alignmentAfter(From->Alignment, Offset, Layout)};
 }
 
 std::optional<PointerInterval> Intervals::ofMovingPointer(PHINode &Pointer) {
-  const Loop *L = loopHeadedBy(Pointer);
-  auto *Step = L ? dyn_cast<GetElementPtrInst>(Pointer.getIncomingValueForBlock(L->getLoopLatch()))
-                 : nullptr;
-  if (!Step || Step->getPointerOperand() != &Pointer ||
-      !all_of(Step->indices(), [&](Value *Index) { return L->isLoopInvariant(Index); }))
+  std::optional<Counter> Counting = counterOf(Pointer, Loops);
+  std::optional<PointerInterval> Start = Counting ? ofPointer(Counting->Start) : std::nullopt;
+  std::optional<Interval> Offset = Start ? advanced(Start->Offset, *Counting) : std::nullopt;
+  if (!Offset)
     return std::nullopt;
-  std::optional<PointerInterval> Start =
-      ofPointer(Pointer.getIncomingValueForBlock(L->getLoopPreheader()));
-  std::optional<Interval> Turns = turnsOf(*L);
-  if (!Start || !Turns)
-    return std::nullopt;
-  std::optional<PointerInterval> Moved =
-      ofStep(*Step, {Start->Base, constant(0), Start->Alignment});
-  if (Moved)
-    Moved->Offset = sum(Start->Offset, product(*Turns, Moved->Offset));
-  return Moved;
+  return PointerInterval{Start->Base, *Offset,
+                         alignmentAfter(Start->Alignment, Counting->Step, Pointer.getDataLayout())};
 }
 
 } // namespace waste

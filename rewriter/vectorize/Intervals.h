@@ -11,8 +11,7 @@
 #pragma once
 
 #include "rewriter/lower/KernelCopy.h"
-
-#include "llvm/Analysis/LoopInfo.h"
+#include "rewriter/vectorize/Affine.h"
 
 namespace waste {
 
@@ -57,13 +56,16 @@ private:
   Fixed copyIfFixed(llvm::Instruction &I);
 
   std::optional<Interval> compute(llvm::Instruction &I);
+  std::optional<Interval> ofSum(const Affine &Sum);
+  std::optional<Interval> ofTerm(const Term &Each);
   std::optional<Interval> ofMask(llvm::Value *Operand, const llvm::APInt &Mask);
   std::optional<Interval> ofDivision(llvm::Instruction &I);
-  std::optional<Interval> ofCounter(llvm::PHINode &Counter);
-  std::optional<PointerInterval> ofStep(llvm::GetElementPtrInst &Step, PointerInterval From);
+  std::optional<Interval> ofCounter(llvm::PHINode &Phi);
+  std::optional<PointerInterval> ofElement(llvm::GetElementPtrInst &Element);
   std::optional<PointerInterval> ofMovingPointer(llvm::PHINode &Pointer);
-  const llvm::Loop *loopHeadedBy(const llvm::PHINode &Phi) const;
-  llvm::Value *stepOf(llvm::PHINode &Counter) const;
+  std::optional<Interval> stepOf(const Counter &Counting);
+  /// What becomes of Start in all turns of the counter's loop.
+  std::optional<Interval> advanced(const Interval &Start, const Counter &Counting);
   /// The numbers of a loop's turns, from 0.
   std::optional<Interval> turnsOf(const llvm::Loop &L);
 

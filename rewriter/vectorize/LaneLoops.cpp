@@ -1,7 +1,7 @@
 // What has no vector form runs in a loop over the active lanes. Vectors pass through the stack.
 #include "rewriter/ir/RuntimeCalls.h"
-#include "rewriter/vectorize/Parts.h"
 #include "rewriter/vectorize/WarpBuilder.h"
+#include "rewriter/vectorize/WideValues.h"
 
 #include "llvm/IR/IntrinsicInst.h"
 

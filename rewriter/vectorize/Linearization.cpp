@@ -40,12 +40,13 @@ SmallVector<BasicBlock *> compactOrder(Function &F, const LoopInfo &Loops) {
 
 } // namespace
 
-Linearization::Linearization(Function &F, const LoopInfo &Loops, ArrayRef<BasicBlock *> Stops)
+Linearization::Linearization(Function &F, const LoopInfo &Loops,
+                             ArrayRef<BasicBlock *> PartingPoints)
     : Order(compactOrder(F, Loops)), Waiting(Order.size(), BitVector(Order.size())),
       MayBeEmpty(Order.size()), Mixes(Order.size()), Drops(Order.size()) {
   for (auto [Position, Block] : enumerate(Order))
     Positions[Block] = Position;
-  for (BasicBlock *Block : Stops)
+  for (BasicBlock *Block : PartingPoints)
     Drops.set(positionOf(Block));
 }
 

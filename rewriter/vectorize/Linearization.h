@@ -23,9 +23,9 @@ namespace waste {
 
 class Linearization {
 public:
-  /// At the end of each of Stops, any lanes may vanish, also those that wait elsewhere.
+  /// At the end of each of PartingPoints, any lanes may vanish, also those that wait elsewhere.
   Linearization(llvm::Function &F, const llvm::LoopInfo &Loops,
-                llvm::ArrayRef<llvm::BasicBlock *> Stops = {});
+                llvm::ArrayRef<llvm::BasicBlock *> PartingPoints = {});
 
   /// Takes more divergent branches into account. Returns whether anything changed.
   bool update(llvm::function_ref<bool(const llvm::BasicBlock &)> HasDivergentBranch);

@@ -84,12 +84,12 @@ bool waitsBesideParkedLanes(const Linearization &Flow) {
         HasWaits |= Kind == Primitive::Wait;
         Parked |= Flow.waitingDuring(Block);
       }
-  return HasWaits && Parked.anyCommon(Prospects(Flow).Act);
+  return HasWaits && Parked.anyCommon(NextEffects(Flow).Act);
 }
 
 } // namespace
 
-Prospects::Prospects(const Linearization &Flow)
+NextEffects::NextEffects(const Linearization &Flow)
     : Act(Flow.order().size()), ActOrMeet(Flow.order().size()) {
   SmallVector<BasicBlock *> Quiet;
   for (auto [Position, Block] : enumerate(Flow.order())) {
@@ -113,16 +113,16 @@ bool mayPartLanes(const LoopInfo &Loops, const Linearization &Flow) {
   return waitsBesideParkedLanes(Flow) || meetsAcrossArms(Loops, Flow);
 }
 
-SmallVector<BasicBlock *> cutAfterStops(Function &Body, LoopInfo &Loops) {
-  SmallVector<Instruction *> Stops;
+SmallVector<BasicBlock *> cutAtPartingPoints(Function &Body, LoopInfo &Loops) {
+  SmallVector<Instruction *> PartingPoints;
   for (Instruction &I : instructions(Body))
     if (std::optional<Primitive> Kind = primitiveCalledBy(I);
         Kind && (Kind == Primitive::Wait || isMeeting(*Kind)))
-      Stops.push_back(&I);
+      PartingPoints.push_back(&I);
   SmallVector<BasicBlock *> Ended;
-  for (Instruction *Stop : Stops) {
-    Ended.push_back(Stop->getParent());
-    SplitBlock(Stop->getParent(), Stop->getNextNode(), static_cast<DominatorTree *>(nullptr),
+  for (Instruction *Call : PartingPoints) {
+    Ended.push_back(Call->getParent());
+    SplitBlock(Call->getParent(), Call->getNextNode(), static_cast<DominatorTree *>(nullptr),
                &Loops);
   }
   return Ended;

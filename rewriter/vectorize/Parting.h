@@ -11,8 +11,8 @@
 namespace waste {
 
 /// What the lanes that are parked at each position of a Linearization would do next.
-struct Prospects {
-  explicit Prospects(const Linearization &Flow);
+struct NextEffects {
+  explicit NextEffects(const Linearization &Flow);
 
   /// They may do something that another thread sees, before they need their whole warp.
   llvm::BitVector Act;
@@ -23,6 +23,7 @@ struct Prospects {
 bool mayPartLanes(const llvm::LoopInfo &Loops, const Linearization &Flow);
 
 /// Ends a block after each wait and meeting, and returns those blocks.
-llvm::SmallVector<llvm::BasicBlock *> cutAfterStops(llvm::Function &Body, llvm::LoopInfo &Loops);
+llvm::SmallVector<llvm::BasicBlock *> cutAtPartingPoints(llvm::Function &Body,
+                                                         llvm::LoopInfo &Loops);
 
 } // namespace waste

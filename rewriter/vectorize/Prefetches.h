@@ -9,7 +9,10 @@
 
 namespace waste {
 
-/// How far a warp fetches ahead in a loop that it runs by itself.
+constexpr int64_t CacheLineSize = 64;
+
+/// How far a warp fetches ahead in a loop that it runs by itself. Such turns are short, so it takes
+/// many to cover the wait for memory. A power of two.
 constexpr uint64_t IterationsAhead = 16;
 
 /// For an access, an i64 that is computed before it: the bytes from its address to the later one.

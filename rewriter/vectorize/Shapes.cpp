@@ -6,7 +6,6 @@
 #include "rewriter/lower/MathCalls.h"
 
 #include "llvm/Analysis/ValueTracking.h"
-#include "llvm/IR/GetElementPtrTypeIterator.h"
 #include "llvm/IR/IntrinsicInst.h"
 #include "llvm/IR/PatternMatch.h"
 #include "llvm/Support/KnownBits.h"
@@ -24,8 +23,6 @@ Shape join(const Shape &A, const Shape &B) {
           std::min(A.AlignLog2, B.AlignLog2)};
 }
 
-int64_t wrappingProduct(int64_t A, uint64_t B) { return static_cast<int64_t>(A * B); }
-
 } // namespace
 
 raw_ostream &operator<<(raw_ostream &Out, const Shape &S) {
@@ -41,8 +38,8 @@ uint32_t laneStrideOf(const AllocaInst &Local) {
   return alignTo(std::max(1U, localSizeOf(Local)), Local.getAlign());
 }
 
-Shapes::Shapes(Function &F, Linearization &Flow, unsigned RowWidth, unsigned Pieces)
-    : Layout(F.getDataLayout()), Flow(Flow), AskedRowWidth(RowWidth), Pieces(Pieces) {
+Shapes::Shapes(Function &F, Linearization &Flow, unsigned RowWidth, unsigned SubRows)
+    : Layout(F.getDataLayout()), Flow(Flow), AskedRowWidth(RowWidth), SubRows(SubRows) {
   for (bool Changed = true; Changed;) {
     Changed = false;
     for (BasicBlock *Block : Flow.order())
@@ -60,7 +57,7 @@ Shapes::Shapes(Function &F, Linearization &Flow, unsigned RowWidth, unsigned Pie
 }
 
 unsigned Shapes::rowWidth() const {
-  return knowsThreadIndices() ? AskedRowWidth / Pieces : abi::WarpSize;
+  return knowsThreadIndices() ? AskedRowWidth / SubRows : abi::WarpSize;
 }
 
 unsigned Shapes::rowCount() const { return abi::WarpSize / rowWidth(); }
@@ -129,7 +126,7 @@ Shape Shapes::inferCall(CallInst &Call) const {
 }
 
 Shape Shapes::inferRegister(unsigned Register) const {
-  Shape Counting{.Stride = 1, .RowsDiffer = Pieces > 1, .AlignLog2 = Log2_32(rowWidth())};
+  Shape Counting{.Stride = 1, .RowsDiffer = SubRows > 1, .AlignLog2 = Log2_32(rowWidth())};
   if (Register == LaneId) {
     Counting.RowsDiffer = rowCount() > 1;
     return Counting;
@@ -172,64 +169,40 @@ std::optional<unsigned> Shapes::laneBitsOf(const Value *V) const {
 
 /// No operand is varying, and some have a stride.
 Shape Shapes::inferLinear(Instruction &I) {
-  if (auto *Step = dyn_cast<GetElementPtrInst>(&I))
-    return inferAddress(*Step);
-  if (auto *Compare = dyn_cast<ICmpInst>(&I))
-    return inferComparison(*Compare);
   if (isa<SExtInst, ZExtInst>(I))
     return withoutWrap(I, isa<SExtInst>(I));
-
-  Value *First = I.getOperand(0), *Second = nullptr, *Third = nullptr;
-  Shape Left = of(First);
-  const APInt *Fixed = nullptr;
-  if (isa<TruncInst, FreezeInst, PtrToIntInst>(I) ||
-      (isa<IntToPtrInst>(I) && First->getType()->isIntegerTy(64)))
-    return combine(I, Left.Stride, Left.AlignLog2);
-  if (match(&I, m_AddLike(m_Value(), m_Value(Second))) ||
-      match(&I, m_Sub(m_Value(), m_Value(Second)))) {
-    uint64_t Added = wrappingProduct(of(Second).Stride, I.getOpcode() == Instruction::Sub ? -1 : 1);
-    return combine(I, static_cast<int64_t>(Left.Stride + Added),
-                   std::min(alignmentOf(First), alignmentOf(Second)));
-  }
-  if (match(&I, m_Select(m_Value(), m_Value(Second), m_Value(Third))))
-    return of(Second).Stride == of(Third).Stride
-               ? combine(I, of(Second).Stride, std::min(of(Second).AlignLog2, of(Third).AlignLog2))
+  if (std::optional<Affine> Sum = Affine::of(I, Layout))
+    return inferSum(I, *Sum);
+  if (auto *Compare = dyn_cast<ICmpInst>(&I))
+    return inferComparison(*Compare);
+  if (auto *Choice = dyn_cast<SelectInst>(&I)) {
+    Shape IfTrue = of(Choice->getTrueValue()), IfFalse = of(Choice->getFalseValue());
+    return IfTrue.Stride == IfFalse.Stride
+               ? combine(I, IfTrue.Stride, std::min(IfTrue.AlignLog2, IfFalse.AlignLog2))
                : Shape::varying();
-  if (!match(&I, m_BinOp(m_Value(), m_APInt(Fixed))) ||
-      (I.isShift() && Fixed->uge(Fixed->getBitWidth())))
-    return Shape::varying();
-
-  uint64_t Constant = Fixed->getZExtValue();
-  switch (I.getOpcode()) {
-  case Instruction::Mul:
-    return combine(I, wrappingProduct(Left.Stride, Constant),
-                   Left.AlignLog2 + Fixed->countr_zero());
-  case Instruction::Shl:
-    return combine(I, wrappingProduct(Left.Stride, uint64_t{1} << Constant),
-                   Left.AlignLog2 + Constant);
-  case Instruction::Xor:
-    return Fixed->isAllOnes() ? combine(I, wrappingProduct(Left.Stride, -1), 0) : Shape::varying();
-  case Instruction::And:
-    return inferMask(I, *Fixed);
-  case Instruction::LShr:
-  case Instruction::AShr:
-    return inferShiftRight(I, Constant);
-  default:
-    return Shape::varying();
   }
+  const APInt *Fixed = nullptr;
+  if (match(&I, m_And(m_Value(), m_APInt(Fixed))))
+    return inferMask(I, *Fixed);
+  if (match(&I, m_Shr(m_Value(), m_APInt(Fixed))) && Fixed->ult(Fixed->getBitWidth()))
+    return inferShiftRight(I, Fixed->getZExtValue());
+  return Shape::varying();
 }
 
-Shape Shapes::inferAddress(const GetElementPtrInst &Step) const {
-  uint64_t Stride = of(Step.getPointerOperand()).Stride;
-  for (auto Index = gep_type_begin(Step); Index != gep_type_end(Step); ++Index) {
-    int64_t IndexStride = of(Index.getOperand()).Stride;
-    if (IndexStride == 0)
-      continue;
-    if (!Index.getOperand()->getType()->isIntegerTy(64))
+Shape Shapes::inferSum(const Instruction &I, const Affine &Sum) const {
+  int64_t Stride = 0;
+  // Allocations decide how a pointer is aligned.
+  unsigned AlignLog2 = I.getType()->isPointerTy() ? 0 : countr_zero<uint64_t>(Sum.Constant);
+  for (const Term &Each : Sum.Terms) {
+    int64_t Own = of(Each.Variable).Stride;
+    if (Each.Factor || (Own != 0 && !Each.isPlain()))
       return Shape::varying();
-    Stride += wrappingProduct(IndexStride, Index.getSequentialElementStride(Layout));
+    Stride = wrappingSum(Stride, wrappingProduct(Own, Each.Scale));
+    if (AlignLog2 != 0)
+      AlignLog2 =
+          std::min(AlignLog2, alignmentOf(Each.Variable) + countr_zero<uint64_t>(Each.Scale));
   }
-  return combine(Step, static_cast<int64_t>(Stride), 0);
+  return combine(I, Stride, AlignLog2);
 }
 
 /// The shape of I's first operand, once its rows are known not to wrap around.

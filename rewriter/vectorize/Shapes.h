@@ -16,6 +16,7 @@
 #pragma once
 
 #include "devrt/base/abi/KernelABI.h"
+#include "rewriter/vectorize/Affine.h"
 #include "rewriter/vectorize/Linearization.h"
 
 #include "llvm/IR/Instructions.h"
@@ -50,8 +51,8 @@ struct WrapGuard {
 class Shapes {
 public:
   /// F must be in LCSSA form. Completes Flow along the way. Each of the rows that abi::Code speaks
-  /// of is taken as Pieces rows.
-  Shapes(llvm::Function &F, Linearization &Flow, unsigned RowWidth, unsigned Pieces = 1);
+  /// of is cut into SubRows shorter ones.
+  Shapes(llvm::Function &F, Linearization &Flow, unsigned RowWidth, unsigned SubRows = 1);
 
   Shape of(const llvm::Value *V) const { return Known.lookup(V); }
   const WrapGuard *guardOf(const llvm::Instruction &I) const;
@@ -71,7 +72,7 @@ private:
   Shape inferPhi(const llvm::PHINode &Phi) const;
   Shape inferCall(llvm::CallInst &Call) const;
   Shape inferRegister(unsigned Register) const;
-  Shape inferAddress(const llvm::GetElementPtrInst &Step) const;
+  Shape inferSum(const llvm::Instruction &I, const Affine &Sum) const;
   Shape inferLinear(llvm::Instruction &I);
   Shape inferMask(const llvm::Instruction &I, const llvm::APInt &Mask);
   Shape inferShiftRight(const llvm::Instruction &I, unsigned Amount);
@@ -83,7 +84,7 @@ private:
 
   const llvm::DataLayout &Layout;
   const Linearization &Flow;
-  unsigned AskedRowWidth, Pieces;
+  unsigned AskedRowWidth, SubRows;
   llvm::DenseMap<const llvm::Value *, Shape> Known;
   llvm::DenseMap<const llvm::Instruction *, WrapGuard> Guards;
 };

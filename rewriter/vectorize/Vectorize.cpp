@@ -50,17 +50,17 @@ BodyCopy copyBody(KernelCopy &Kernel) {
 
 /// A kernel that makes rows of its own, as `threadIdx.x / 16` and `threadIdx.x % 16` do, gathers
 /// unless ours are as short. Returns into how many pieces to cut them.
-unsigned choosePieces(const KernelCopy &Kernel, Function &Body, const LoopInfo &Loops,
-                      unsigned RowWidth) {
-  auto CostWith = [&](unsigned Pieces) -> uint64_t {
+unsigned chooseSubRows(const KernelCopy &Kernel, Function &Body, const LoopInfo &Loops,
+                       unsigned RowWidth) {
+  auto CostWith = [&](unsigned SubRows) -> uint64_t {
     Linearization Flow(Body, Loops);
-    Shapes Values(Body, Flow, RowWidth, Pieces);
+    Shapes Values(Body, Flow, RowWidth, SubRows);
     uint64_t Cost = 0;
     for (Instruction &I : instructions(Body))
       if (std::optional<Access> Found = Access::of(I))
         Cost += uint64_t{costOf(Values, *Found)}
                 << 3 * std::min(Loops.getLoopDepth(I.getParent()), 4U);
-    return Pieces > 1 && mayPartLanes(Loops, Flow) ? UINT64_MAX : Cost;
+    return SubRows > 1 && mayPartLanes(Loops, Flow) ? UINT64_MAX : Cost;
   };
   auto CutsWarp = [](Instruction &I) {
     const APInt *Fixed = nullptr;
@@ -71,8 +71,8 @@ unsigned choosePieces(const KernelCopy &Kernel, Function &Body, const LoopInfo &
       none_of(instructions(Body), CutsWarp))
     return 1;
   std::pair<uint64_t, unsigned> Best{CostWith(1) * 3 / 4, 1};
-  for (unsigned Pieces : {2, 4})
-    Best = std::min(Best, {CostWith(Pieces), Pieces});
+  for (unsigned SubRows : {2, 4})
+    Best = std::min(Best, {CostWith(SubRows), SubRows});
   return Best.second;
 }
 
@@ -90,16 +90,16 @@ EngineCode vectorizeBody(KernelCopy &Kernel, Function &Body, unsigned RowWidth, 
   if (MayLoop && interleaveColumnWalks(Loops, Ahead))
     Flags |= abi::HasBarriers;
 
-  const unsigned Pieces = choosePieces(Kernel, Body, Loops, RowWidth);
+  const unsigned SubRows = chooseSubRows(Kernel, Body, Loops, RowWidth);
   Linearization Flow(Body, Loops);
-  std::optional<Shapes> Values(std::in_place, Body, Flow, RowWidth, Pieces);
+  std::optional<Shapes> Values(std::in_place, Body, Flow, RowWidth, SubRows);
   const bool PartsLanes = mayPartLanes(Loops, Flow);
   if (PartsLanes) {
     Flags |= abi::Yields;
     MayLoop = false;
-    SmallVector<BasicBlock *> Stops = cutAfterStops(Body, Loops);
-    Flow = Linearization(Body, Loops, Stops);
-    Values.emplace(Body, Flow, RowWidth, Pieces);
+    SmallVector<BasicBlock *> PartingPoints = cutAtPartingPoints(Body, Loops);
+    Flow = Linearization(Body, Loops, PartingPoints);
+    Values.emplace(Body, Flow, RowWidth, SubRows);
   }
 
   Function *Entry = Kernel.createEntry(Body, (IsInterior ? "interior" : "rows") + Twine(RowWidth));

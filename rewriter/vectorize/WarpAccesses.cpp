@@ -11,7 +11,7 @@
 
 #include "rewriter/ir/RuntimeCalls.h"
 #include "rewriter/lower/FloatAtomics.h"
-#include "rewriter/vectorize/Parts.h"
+#include "rewriter/vectorize/WideValues.h"
 
 #include "llvm/Analysis/VectorUtils.h"
 #include "llvm/Transforms/Utils/LowerAtomic.h"
@@ -346,16 +346,17 @@ private:
   }
 
   void prefetch(const CheckedRows &Rows, int64_t Low) {
-    constexpr uint32_t LineSize = 64, MostLines = 8;
+    // Each line costs an instruction, and the CPU itself follows a row that is longer.
+    constexpr uint32_t MostLines = 8;
     Value *Distance = B.Ahead.lookup(&I);
     if (!Distance || Address.Stride == 0 || !B.Values.of(Distance).isUniform())
       return;
-    uint32_t Lines = std::clamp(Rows.Span / LineSize, 1U, MostLines);
+    uint32_t Lines = std::clamp<uint32_t>(Rows.Span / CacheLineSize, 1, MostLines);
     for (unsigned Row = 0; Row < Rows.Offsets.size(); ++Row)
       for (uint32_t Line = 0; Line < Lines; ++Line)
         B.CreateIntrinsic(
             Intrinsic::prefetch, B.getPtrTy(),
-            {B.CreatePtrAdd(pointerTo(Rows, Row, Low + Line * LineSize), B.rowOf(Distance)),
+            {B.CreatePtrAdd(pointerTo(Rows, Row, Low + Line * CacheLineSize), B.rowOf(Distance)),
              B.getInt32(0), B.getInt32(3), B.getInt32(1)});
   }
 

@@ -1,6 +1,6 @@
 #include "rewriter/vectorize/WarpBuilder.h"
 
-#include "rewriter/vectorize/Parts.h"
+#include "rewriter/vectorize/WideValues.h"
 
 #include "llvm/Analysis/ConstantFolding.h"
 #include "llvm/Analysis/VectorUtils.h"

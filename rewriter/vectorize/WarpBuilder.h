@@ -16,7 +16,7 @@ struct WarpValue {
   llvm::Value *Vector = nullptr;
 };
 
-/// Sets of the lanes that stand elsewhere in the code. See Prospects for the last two.
+/// Sets of the lanes that stand elsewhere in the code. See NextEffects for the last two.
 struct ParkedLanes {
   llvm::Value *All, *Staying, *Eager;
 };

@@ -5,8 +5,8 @@
 // meeting that lacks some of them goes to the runtime, as those of scalar code do.
 #include "rewriter/ir/Primitives.h"
 #include "rewriter/ir/RuntimeCalls.h"
-#include "rewriter/vectorize/Parts.h"
 #include "rewriter/vectorize/WarpBuilder.h"
+#include "rewriter/vectorize/WideValues.h"
 
 #include "llvm/IR/InstIterator.h"
 

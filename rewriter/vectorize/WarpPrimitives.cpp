@@ -1,8 +1,8 @@
 // The primitives, for a warp that runs as one. Meetings and waits have a file of their own.
 #include "rewriter/ir/Primitives.h"
 #include "rewriter/ir/RuntimeCalls.h"
-#include "rewriter/vectorize/Parts.h"
 #include "rewriter/vectorize/WarpBuilder.h"
+#include "rewriter/vectorize/WideValues.h"
 
 using namespace llvm;
 

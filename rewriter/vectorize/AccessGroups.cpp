@@ -1,10 +1,11 @@
 // Emits the instructions of a block, and lets neighbouring accesses share their checks.
 //
-// In a stretch of code with no calls, accesses whose addresses differ by constants form a group:
-// the fields of a struct, the turns of an unrolled loop, the points of a stencil. All groups are
-// checked first, each as one range. If they pass, the stretch runs with no further check; if not, a
-// second copy of it runs, in which the runtime does each of those accesses.
+// Between two calls, accesses whose addresses differ by constants form a group: the fields of a
+// struct, the turns of an unrolled loop, the points of a stencil. All groups are checked first,
+// each as one range. If they pass, the code runs with no further check; if not, a second copy of it
+// runs, in which the runtime does each of those accesses.
 #include "rewriter/ir/Primitives.h"
+#include "rewriter/vectorize/Affine.h"
 #include "rewriter/vectorize/WarpAccesses.h"
 
 #include "llvm/IR/IntrinsicInst.h"
@@ -44,41 +45,9 @@ void emitInstruction(WarpBuilder &B, Instruction &I) {
     emitLaneByLane(B, I);
 }
 
-/// An address as a sum of scaled values and a constant.
-struct Sum {
-  SmallVector<std::pair<Value *, int64_t>, 4> Terms;
-  int64_t Constant = 0;
-
-  void add(Value *V, const DataLayout &Layout, int64_t Scale = 1) {
-    auto *Operation = dyn_cast<BinaryOperator>(V);
-    auto *Disjoint = dyn_cast<PossiblyDisjointInst>(V);
-    MapVector<Value *, APInt> Indices;
-    APInt Fixed(64, 0);
-    if (auto *Number = dyn_cast<ConstantInt>(V); Number && Number->getBitWidth() == 64) {
-      Constant += static_cast<int64_t>(Number->getZExtValue() * Scale);
-    } else if (auto *Step = dyn_cast<GEPOperator>(V);
-               Step && Step->collectOffset(Layout, 64, Indices, Fixed)) {
-      add(Step->getPointerOperand(), Layout);
-      Constant += Fixed.getSExtValue();
-      for (auto &[Index, Factor] : Indices)
-        add(Index, Layout, Factor.getSExtValue());
-    } else if (!Operation || !V->getType()->isIntegerTy(64)) {
-      Terms.emplace_back(V, Scale);
-    } else if (Operation->getOpcode() == Instruction::Add || (Disjoint && Disjoint->isDisjoint())) {
-      for (Value *Operand : Operation->operands())
-        add(Operand, Layout, Scale);
-    } else if (auto *Factor = dyn_cast<ConstantInt>(Operation->getOperand(1));
-               Factor && Operation->getOpcode() == Instruction::Mul) {
-      add(Operation->getOperand(0), Layout, static_cast<int64_t>(Factor->getZExtValue() * Scale));
-    } else {
-      Terms.emplace_back(V, Scale);
-    }
-  }
-};
-
 struct Group {
   Access Leader;
-  Sum Address;
+  Affine Address;
   int64_t Low, High; ///< From the leader's address.
   CheckedRows Rows{};
 };
@@ -88,11 +57,12 @@ struct Member {
   int64_t Distance;
 };
 
-class Stretch {
+/// Collects instructions up to the next call, atomic or volatile access, and then emits them.
+class AccessGrouper {
 public:
-  explicit Stretch(WarpBuilder &B) : B(B) {}
+  explicit AccessGrouper(WarpBuilder &B) : B(B) {}
 
-  /// False if I must come after the stretch.
+  /// False if I must come after all that has been collected.
   bool add(Instruction &I) {
     bool IsPure = !I.mayReadOrWriteMemory() && !isa<AllocaInst>(I);
     std::optional<Access> Found = Access::of(I);
@@ -137,20 +107,21 @@ private:
   }
 
   void join(const Access &A) {
-    Sum Address;
-    Address.add(A.Address, A.Operation->getDataLayout());
-    sort(Address.Terms);
+    Affine Address = expandAddress(*A.Address, A.Operation->getDataLayout());
     // A group loads whole strides, which is more than was proved.
     unmarkInBounds(*A.Operation);
     Shape Form = B.Values.of(A.Address);
     for (auto [Index, Each] : enumerate(Groups)) {
       const Access &Leader = Each.Leader;
-      auto Distance = static_cast<int64_t>(uint64_t(Address.Constant) - Each.Address.Constant);
+      std::optional<int64_t> Apart = distanceBetween(Each.Address, Address);
+      if (!Apart)
+        continue;
+      int64_t Distance = *Apart;
       Shape LeaderForm = B.Values.of(Leader.Address);
       if (Leader.Object != A.Object || Leader.Kind != A.Kind || Leader.Size != A.Size ||
-          Each.Address.Terms != Address.Terms || LeaderForm.Stride != Form.Stride ||
-          LeaderForm.RowsDiffer != Form.RowsDiffer || A.Required > Leader.Required ||
-          !isAligned(A.Required, Distance) || !isAligned(Align(PowerOf2Ceil(A.Size)), Distance) ||
+          LeaderForm.Stride != Form.Stride || LeaderForm.RowsDiffer != Form.RowsDiffer ||
+          A.Required > Leader.Required || !isAligned(A.Required, Distance) ||
+          !isAligned(Align(PowerOf2Ceil(A.Size)), Distance) ||
           Distance < Each.High - MaxGroupBytes || Distance > Each.Low + MaxGroupBytes)
         continue;
       Each.Low = std::min(Each.Low, Distance);
@@ -240,7 +211,7 @@ private:
 
 void emitInstructions(WarpBuilder &B, BasicBlock &Block) {
   for (Instruction *I = Block.getFirstNonPHI(); !I->isTerminator();) {
-    Stretch Next(B);
+    AccessGrouper Next(B);
     while (!I->isTerminator() && Next.add(*I))
       I = I->getNextNode();
     Next.emit();

@@ -1,4 +1,4 @@
-#include "rewriter/vectorize/Parts.h"
+#include "rewriter/vectorize/WideValues.h"
 
 #include "devrt/base/abi/KernelABI.h"
 
