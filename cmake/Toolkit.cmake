@@ -74,7 +74,7 @@ install(CODE [[
     file(CREATE_LINK lib64 "$ENV{DESTDIR}${CMAKE_INSTALL_PREFIX}/lib" SYMBOLIC)
   endif()]])
 
-install(FILES README.md LICENSE DESTINATION share/doc/wastecc)
+install(FILES README.md CHANGELOG.md LICENSE DESTINATION share/doc/wastecc)
 install(DIRECTORY docs examples DESTINATION share/doc/wastecc PATTERN man EXCLUDE)
 
 # The libraries are found as the runtime is.

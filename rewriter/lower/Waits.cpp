@@ -1,7 +1,8 @@
 // Threads share the CPU without preemption, so a loop must give way unless it is proved not to wait
 // for another thread. Each of these is such a proof:
 //
-// - It does not synchronize. Whatever it might read from another thread would be a data race.
+// - It does not synchronize, so whatever it read from another thread would be a data race. Nor does
+//   it end on what it reads again and again from one place, a race that works on a GPU.
 // - No way out depends on memory, by data or by control. It takes as many turns as it would alone.
 // - Each turn makes a compare-and-swap with the value last seen there, and success ends the loop.
 //
@@ -87,8 +88,7 @@ public:
   SmallVector<Loop *> find(bool NeedsProof) {
     SmallVector<Loop *> Found;
     for (Loop *L : Loops.getLoopsInPreorder())
-      if (L->hasNoExitBlocks() ||
-          (holdsSynchronization(*L) && !(NeedsProof && (endsByItself(*L) || isLockFree(*L)))))
+      if (L->hasNoExitBlocks() || (NeedsProof ? mayWait(*L) : mayNeedProof(*L)))
         Found.push_back(L);
     return Found;
   }
@@ -121,6 +121,26 @@ public:
   }
 
 private:
+  static bool rereads(const Instruction *I, const Loop &L) {
+    const auto *Load = dyn_cast<LoadInst>(I);
+    return Load && readsMemory(*Load) && isFixedIn(L, Load->getPointerOperand()) &&
+           !isa<AllocaInst>(getUnderlyingObject(Load->getPointerOperand(), 0));
+  }
+
+  bool mayNeedProof(const Loop &L) {
+    return holdsSynchronization(L) || any_of(L.blocks(), [&](BasicBlock *Block) {
+             return any_of(*Block, [&](Instruction &I) { return rereads(&I, L); });
+           });
+  }
+
+  bool mayWait(const Loop &L) {
+    if (!mayNeedProof(L) || isLockFree(L))
+      return false;
+    const bool Synchronizes = holdsSynchronization(L);
+    return any_of(sliceFrom(exitsOf(L), L),
+                  [&](Instruction *I) { return Synchronizes ? readsMemory(*I) : rereads(I, L); });
+  }
+
   bool holdsSynchronization(const Loop &L) {
     return any_of(L.blocks(), [&](BasicBlock *Block) {
       return any_of(*Block, [&](Instruction &I) { return synchronizes(I) || callSynchronizes(I); });
@@ -151,10 +171,6 @@ private:
         Regular.insert(From->getTerminator());
     }
     return Regular.empty() ? All : Regular;
-  }
-
-  bool endsByItself(const Loop &L) {
-    return none_of(sliceFrom(exitsOf(L), L), [](Instruction *I) { return readsMemory(*I); });
   }
 
   bool isLockFree(const Loop &L) const {

@@ -18,7 +18,7 @@ from generate import FIRST_PROTOCOL_SEED
 
 HERE = Path(__file__).resolve().parent
 KERNELS_IN_A_PROGRAM = 12
-SECONDS_FOR_A_STEP = 200
+SECONDS_FOR_A_STEP = 120
 PTX_BY_CLANG = ["clang++-19", "-x", "cuda", "--cuda-device-only", "--cuda-gpu-arch=sm_90",
                 "--cuda-feature=+ptx80", "-nocudainc", "-nocudalib", "--cuda-path=/nonexistent",
                 "-O2", "-S", "-w", "-DONLY_KERNELS"]
@@ -65,7 +65,7 @@ def disagreements(args: argparse.Namespace, seeds: range) -> list[str]:
         for way in args.way:
             form, options = WAYS[way]
             if way == "checks" and seeds[-1] >= FIRST_PROTOCOL_SEED:
-                # A plain flag with a fence works on a GPU, but is a race.
+                # A plain flag works on a GPU, but is a race.
                 options = ["--check=init,sync"]
             program = source.with_name(form)
             try:

@@ -2,7 +2,7 @@
 // RUN: %wastecc -c %s -o %t.o --remarks 2>&1 | FileCheck %s --check-prefix=WAY
 // RUN: for proof in $(seq 6); do %wastecc -c %s -DONLY=$proof -o %t.o || exit 1; \
 // RUN:   llvm-nm %t.o | not grep __wasteWarpWait || exit 1; done
-// RUN: for wait in $(seq 7 14); do %wastecc -c %s -DONLY=$wait -o %t.o || exit 1; \
+// RUN: for wait in $(seq 7 15); do %wastecc -c %s -DONLY=$wait -o %t.o || exit 1; \
 // RUN:   llvm-nm %t.o | grep __wasteWarpWait || exit 1; done
 #ifdef ONLY
 #define CASE(n) ONLY == n
@@ -126,5 +126,12 @@ __global__ void ends_in_a_trap(volatile int *flag) {
 __global__ void never_ends(int *data) {
   for (;;)
     atomicAdd(data, 1);
+}
+#endif
+
+#if CASE(15)
+__global__ void races_for_a_flag(int *flag, int *spins) {
+  while (!*flag)
+    ++spins[threadIdx.x];
 }
 #endif

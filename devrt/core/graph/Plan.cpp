@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <queue>
+#include <tuple>
 
 namespace waste::graph {
 namespace {
@@ -47,6 +48,21 @@ std::vector<size_t> sinksOf(const Plan &Whole) {
   return Sinks;
 }
 
+bool isOneRow(const cudaMemcpy3DParms &Copy) { return Copy.extent.height * Copy.extent.depth <= 1; }
+
+auto shapeOf(const cudaMemsetParamsV2 &Fill) {
+  return std::tuple(Fill.height, Fill.width, Fill.pitch, Fill.elementSize);
+}
+
+auto operandsOf(const cudaMemcpy3DParms &Copy) {
+  auto Side = [](cudaArray_t Array, cudaPos At, const cudaPitchedPtr &Memory) {
+    return std::tuple(Array, At.x, At.y, At.z, Memory.ptr, Memory.pitch);
+  };
+  return std::tuple(Side(Copy.dstArray, Copy.dstPos, Copy.dstPtr),
+                    Side(Copy.srcArray, Copy.srcPos, Copy.srcPtr), Copy.extent.width,
+                    Copy.extent.height, Copy.extent.depth);
+}
+
 /// Pairs nodes as CUDA does: the sinks in the order of their making, and from there backwards along
 /// each node's edges in their order. Old is left half changed on failure.
 cudaGraphExecUpdateResultInfo takeContents(Plan &Old, Plan &New) {
@@ -69,8 +85,7 @@ cudaGraphExecUpdateResultInfo takeContents(Plan &Old, Plan &New) {
       return {cudaGraphExecUpdateErrorTopologyChanged, To.Source, nullptr};
     if (From.What.type() != To.What.type())
       return {cudaGraphExecUpdateErrorNodeTypeChanged, To.Source, nullptr};
-    if (From.Bodies.size() != To.Bodies.size() ||
-        (To.What.Test && From.What.Params.conditional.type != To.What.Params.conditional.type))
+    if (From.Bodies.size() != To.Bodies.size() || !mayBecome(From.What, To.What))
       return {cudaGraphExecUpdateErrorParametersChanged, To.Source, nullptr};
     for (size_t I = 0; I < From.After.size(); ++I)
       if (const auto [Pair, IsNew] = Counterparts.emplace(From.After[I], To.After[I]); IsNew)
@@ -116,6 +131,22 @@ cudaGraphInstantiateResult makePlan(const Graph &Source, Plan &Result, cudaGraph
   Result.Order = sortTopologically(Result.Parts);
   return Result.Order.size() == Result.Parts.size() ? cudaGraphInstantiateSuccess
                                                     : cudaGraphInstantiateInvalidStructure;
+}
+
+bool mayBecome(const Content &Old, const Content &New) {
+  const cudaGraphNodeParams &Before = Old.Params, &After = New.Params;
+  switch (Old.type()) {
+  case cudaGraphNodeTypeMemcpy:
+    return (isOneRow(Before.memcpy.copyParams) && isOneRow(After.memcpy.copyParams)) ||
+           operandsOf(Before.memcpy.copyParams) == operandsOf(After.memcpy.copyParams);
+  case cudaGraphNodeTypeMemset:
+    return (Before.memset.height <= 1 && After.memset.height <= 1) ||
+           shapeOf(Before.memset) == shapeOf(After.memset);
+  case cudaGraphNodeTypeConditional:
+    return Before.conditional.type == After.conditional.type;
+  default:
+    return true;
+  }
 }
 
 cudaGraphExecUpdateResultInfo update(Plan &Old, const Graph &New) {

@@ -23,6 +23,9 @@ struct Plan {
 /// Blames a node if it can.
 cudaGraphInstantiateResult makePlan(const Graph &Source, Plan &Result, cudaGraphNode_t &Blamed);
 
+/// Whether an executable graph lets a node change so. Its type must be the same.
+bool mayBecome(const Content &Old, const Content &New);
+
 /// Gives each part of Old the content of its counterpart in New, or changes nothing and says why.
 cudaGraphExecUpdateResultInfo update(Plan &Old, const Graph &New);
 

@@ -16,6 +16,7 @@ public:
   std::vector<size_t> successorsOf(size_t Step) const;
   /// Whether anything leads to the step.
   bool isReached(size_t Step) const { return Step == 0 || Ranks[Step] != 0; }
+  bool decidesBranch(ptx::Register Id) const { return DecidesBranch[Id]; }
 
   /// Completes the site of the event that a step raises.
   void describe(size_t Step, abi::EventSite &Site) const;

@@ -22,6 +22,30 @@ std::set<size_t> bodyOf(size_t Head, const Flow &Facts, const Predecessors &Befo
   return Body;
 }
 
+/// Whether a branch depends on what the body reads again and again from one place.
+bool rereads(const ptx::Function &Source, const Flow &Facts, const std::set<size_t> &Body) {
+  std::set<ptx::Register> Changing;
+  for (size_t Index : Body)
+    for (ptx::Register Result : Source.Steps[Index].Results)
+      Changing.insert(Result);
+  auto IsChanging = [&](ptx::Register Id) { return Changing.contains(Id); };
+  for (size_t Index : Body) {
+    const Step &Each = Source.Steps[Index];
+    if (Each.Results.empty() || std::ranges::any_of(Each.Arguments, IsChanging))
+      continue;
+    const ptx::Space Where = Each.Mode.Where;
+    if (Each.What == Action::Load && Facts.decidesBranch(Each.Results[0]) &&
+        (Where == ptx::Space::Generic || Where == ptx::Space::Global ||
+         Where == ptx::Space::Shared))
+      return true;
+    // An address is often made in temporaries, of what does not change.
+    if (Each.What != Action::Load &&
+        Source.Registers[Each.Results[0]].Kind == ptx::RegisterInfo::Role::Temporary)
+      Changing.erase(Each.Results[0]);
+  }
+  return false;
+}
+
 /// The variables that the body sets, and that its branches or its writes depend on.
 std::vector<ptx::Register> stateOf(const ptx::Function &Source, const std::set<size_t> &Body) {
   std::multimap<ptx::Register, const Step *> Writers;
@@ -79,7 +103,8 @@ WaitingLoops findWaitingLoops(const ptx::Function &Source, const Flow &Facts,
       return std::ranges::any_of(Facts.successorsOf(Index),
                                  [&](size_t Next) { return Next != Head && !Body.contains(Next); });
     });
-    if (!Body.empty() && (!HasExit || std::ranges::any_of(Body, Synchronizes)))
+    if (!Body.empty() &&
+        (!HasExit || std::ranges::any_of(Body, Synchronizes) || rereads(Source, Facts, Body)))
       Found.emplace(Head, stateOf(Source, Body));
   }
   return Found;

@@ -1,5 +1,6 @@
-// The loops of a PTX function that may wait for another thread: those that synchronize. Compiled
-// code goes by the same rule (rewriter/lower/Waits.cpp), and can prove more of them not to wait.
+// The loops of a PTX function that may wait for another thread: those that synchronize, or read one
+// place again and again. Compiled code goes by the same rule (rewriter/lower/Waits.cpp), and can
+// prove more of them not to wait.
 #pragma once
 
 #include "devrt/engine/interpreter/Flow.h"
