@@ -33,7 +33,7 @@ target_link_libraries(wasteRuntime PRIVATE wasteRuntimeCore)
 target_link_options(wasteRuntime PRIVATE LINKER:-z,nodelete LINKER:--exclude-libs,ALL LINKER:-Bsymbolic-functions)
 
 foreach(folder
-    base/cpu base/options base/report
+    base/cpu base/platform base/options base/report
     ptx
     memory
     engine/debug engine/exec engine/interpreter

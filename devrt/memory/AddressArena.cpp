@@ -1,12 +1,12 @@
 #include "devrt/memory/AddressArena.h"
 
 #include "devrt/base/cpu/Cpu.h"
+#include "devrt/base/platform/Pages.h"
 #include "devrt/memory/DebugViews.h"
 
 #include <algorithm>
 #include <cstdlib>
 #include <new>
-#include <sys/mman.h>
 
 namespace waste::memory {
 
@@ -109,7 +109,8 @@ void AddressArena::forget(Entry *Old) {
       continue;
     slot(I).store(nullptr, std::memory_order_release);
     if (--OwnedInPage[I / SlotsPerPage] == 0)
-      madvise(static_cast<void *>(Slots + I - I % SlotsPerPage), cpu::PageSize, MADV_DONTNEED);
+      platform::discardPages(static_cast<void *>(Slots + I - I % SlotsPerPage), cpu::PageSize,
+                             platform::Sharing::Private);
   }
   delete Old;
 }

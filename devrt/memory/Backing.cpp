@@ -2,6 +2,7 @@
 
 #include "devrt/base/cpu/Cpu.h"
 #include "devrt/base/options/Options.h"
+#include "devrt/base/platform/Pages.h"
 #include "devrt/base/report/MemoryLimit.h"
 #include "devrt/memory/Allocation.h"
 #include "devrt/memory/DebugViews.h"
@@ -9,13 +10,13 @@
 #include <algorithm>
 #include <bit>
 #include <cstring>
-#include <sys/mman.h>
 #include <utility>
 
 namespace waste::memory {
 namespace {
 
 using cpu::PageSize;
+using platform::Sharing;
 constexpr size_t HugePage = size_t{2} << 20;
 constexpr size_t ChunkSize = 4 * HugePage;
 
@@ -43,23 +44,24 @@ size_t roomForLarge(size_t Size) {
 }
 
 char *mapHugePages(size_t Size) {
-  void *Mapping = mmap(nullptr, Size + HugePage, PROT_READ | PROT_WRITE, backingMapFlags(), -1, 0);
-  if (Mapping == MAP_FAILED)
+  const char *Mapping = platform::mapPages(Size + HugePage, backingSharing());
+  if (!Mapping)
     return nullptr;
   void *Aligned = pointerTo(roundUp(addressOf(Mapping), HugePage));
-  madvise(Aligned, Size, MADV_HUGEPAGE);
+  platform::preferHugePages(Aligned, Size);
   return static_cast<char *>(Aligned);
 }
 
 /// Gives whole pages back to the system, after which they read as zeros.
 void renew(char *Pages, size_t Size) {
   // A debugger's view of a block needs it to lie in a single mapping.
-  if (runOptions().IsDebugged && madvise(Pages, Size, MADV_REMOVE) == 0)
+  if (runOptions().IsDebugged && platform::discardPages(Pages, Size, Sharing::Shared))
     return;
-  // MADV_DONTNEED would not clear pages that have been exported to other processes.
-  const void *Fresh =
-      mmap(Pages, Size, PROT_READ | PROT_WRITE, backingMapFlags() | MAP_FIXED, -1, 0);
-  madvise(Pages, Size, Fresh == MAP_FAILED ? MADV_DONTNEED : MADV_HUGEPAGE);
+  // Merely discarding them would not clear pages that have been exported to other processes.
+  if (platform::replacePages(Pages, Size, backingSharing()))
+    platform::preferHugePages(Pages, Size);
+  else
+    platform::discardPages(Pages, Size, Sharing::Private);
 }
 
 /// Zeroes Range, by renewing the pages that lie wholly in the Free memory around it. That reaches
@@ -135,7 +137,7 @@ char *Backing::takeHugePages(size_t Size) {
   if (Pages || (Pages = mapHugePages(Size)))
     return Pages;
   for (const std::span<char> Unused : HugePages.takeAll())
-    munmap(Unused.data(), Unused.size());
+    platform::unmapPages(Unused.data(), Unused.size());
   Pages = mapHugePages(Size);
   if (static bool HasSaid = false; !Pages && !HasSaid)
     if (const std::string Limit = report::describeMemoryLimit(); (HasSaid = !Limit.empty()))

@@ -6,7 +6,6 @@
 #include "devrt/memory/Backing.h"
 
 #include <set>
-#include <sys/mman.h>
 
 namespace waste::memory {
 namespace {
@@ -27,8 +26,8 @@ size_t lengthOf(const Region &Range) {
 
 } // namespace
 
-int backingMapFlags() {
-  return MAP_ANONYMOUS | MAP_NORESERVE | (runOptions().IsDebugged ? MAP_SHARED : MAP_PRIVATE);
+platform::Sharing backingSharing() {
+  return runOptions().IsDebugged ? platform::Sharing::Shared : platform::Sharing::Private;
 }
 
 uint64_t addressAlignment() { return runOptions().IsDebugged ? PageSize : Backing::Alignment; }
@@ -36,17 +35,15 @@ uint64_t addressAlignment() { return runOptions().IsDebugged ? PageSize : Backin
 void showToDebugger(const Region &Range) {
   if (!runOptions().IsDebugged || views().size() == MostViews)
     return;
-  // An old size of 0 asks for a second mapping of the same pages.
-  if (mremap(Range.Memory - Range.Begin % PageSize, 0, lengthOf(Range),
-             MREMAP_MAYMOVE | MREMAP_FIXED, viewOf(Range)) == MAP_FAILED)
+  if (!platform::aliasPages(Range.Memory - Range.Begin % PageSize, lengthOf(Range), viewOf(Range)))
     return;
-  mprotect(viewOf(Range), lengthOf(Range), PROT_NONE);
+  platform::protectPages(viewOf(Range), lengthOf(Range), platform::Protection::None);
   views().insert(Range.Begin);
 }
 
 void hideFromDebugger(const Region &Range) {
   if (views().erase(Range.Begin))
-    munmap(viewOf(Range), lengthOf(Range));
+    platform::unmapPages(viewOf(Range), lengthOf(Range));
 }
 
 } // namespace waste::memory

@@ -4,12 +4,13 @@
 // code still faults there, but Linux lets a debugger read any page.
 #pragma once
 
+#include "devrt/base/platform/Pages.h"
 #include "devrt/memory/DeviceView.h"
 
 namespace waste::memory {
 
-/// The flags with which to map anonymous memory, so that it can have such a view.
-int backingMapFlags();
+/// How to map real memory, so that it can have such a view.
+platform::Sharing backingSharing();
 
 /// A device address must equal its real one modulo this.
 uint64_t addressAlignment();

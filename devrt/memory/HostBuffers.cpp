@@ -1,12 +1,11 @@
 #include "devrt/memory/HostBuffers.h"
 
+#include "devrt/base/platform/Libraries.h"
 #include "devrt/base/report/HostFinding.h"
 #include "devrt/base/report/Wording.h"
 #include "devrt/memory/Describe.h"
 #include "devrt/memory/HostHeap.h"
 #include "devrt/memory/Memory.h"
-
-#include <dlfcn.h>
 
 namespace waste::memory {
 
@@ -14,7 +13,7 @@ static std::optional<Region> findHostBlock(uint64_t Address) {
   if (!runOptions().checksHostBuffers())
     return std::nullopt;
   static const auto FindInHeap = reinterpret_cast<decltype(&__wasteFindHostBlock)>(
-      dlsym(RTLD_DEFAULT, "__wasteFindHostBlock"));
+      platform::findSymbol("__wasteFindHostBlock"));
   if (Region Block{}; FindInHeap && FindInHeap(Address, &Block.Begin, &Block.Size))
     return Block;
   if (const std::optional<report::StaticObject> Object = report::findStaticObject(Address))

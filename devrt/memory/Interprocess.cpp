@@ -1,25 +1,25 @@
 #include "devrt/memory/Interprocess.h"
 
+#include "devrt/base/cpu/Cpu.h"
+#include "devrt/base/platform/Pages.h"
+#include "devrt/base/platform/SharedMemory.h"
 #include "devrt/memory/Memory.h"
 
 #include <algorithm>
 #include <atomic>
-#include <fcntl.h>
 #include <mutex>
-#include <sys/mman.h>
-#include <sys/stat.h>
-#include <unistd.h>
 
 namespace waste::memory {
 namespace {
 
-constexpr int ReadWrite = PROT_READ | PROT_WRITE;
-constexpr off_t AddressSpaceSize = off_t{1} << 48;
+using platform::SharedMemory;
+
+constexpr uint64_t AddressSpaceSize = uint64_t{1} << 48;
 
 struct Pages {
   Pages(uint64_t Address, uint64_t Bytes)
-      : Begin(Address - Address % getpagesize()),
-        Size(roundUp(Address + Bytes, getpagesize()) - Begin) {}
+      : Begin(Address - Address % cpu::PageSize),
+        Size(roundUp(Address + Bytes, cpu::PageSize) - Begin) {}
 
   uint64_t Begin, Size;
 };
@@ -32,7 +32,7 @@ struct Import {
 
 struct State {
   std::mutex Lock;
-  std::atomic<int> File = -1;
+  std::atomic<const SharedMemory *> File = nullptr;
   std::vector<Import> Imports;
 };
 
@@ -41,45 +41,31 @@ State &state() {
   return TheState;
 }
 
-bool openOwnFile(State &All) {
-  if (All.File < 0)
-    All.File = memfd_create("wastecc-exported", MFD_CLOEXEC);
-  return ftruncate(All.File, AddressSpaceSize) == 0;
+const SharedMemory *ownFile(State &All) {
+  if (!All.File)
+    if (auto New = SharedMemory::create("wastecc-exported", AddressSpaceSize))
+      All.File = new SharedMemory(std::move(*New));
+  return All.File;
 }
 
 /// Pages that are in the file already are copied onto themselves.
-bool moveInto(int File, Pages Moved) {
-  for (uint64_t Next = Moved.Begin, End = Next + Moved.Size; Next < End;) {
-    const ssize_t Written = pwrite(File, pointerTo(Next), End - Next, static_cast<off_t>(Next));
-    if (Written <= 0)
-      return false;
-    Next += Written;
-  }
-  return mmap(pointerTo(Moved.Begin), Moved.Size, ReadWrite, MAP_SHARED | MAP_FIXED, File,
-              static_cast<off_t>(Moved.Begin)) != MAP_FAILED;
+bool moveInto(const SharedMemory &File, Pages Moved) {
+  return File.write(Moved.Begin, pointerTo(Moved.Begin), Moved.Size) &&
+         File.map(Moved.Begin, Moved.Size, pointerTo(Moved.Begin));
 }
 
 char *mapFrom(const ExportedMemory &Source) {
-  const std::string Path =
-      "/proc/" + std::to_string(Source.Process) + "/fd/" + std::to_string(Source.File);
-  struct stat Status{};
-  if (stat(Path.c_str(), &Status) != 0 || Status.st_ino != Source.Inode ||
-      Status.st_size != AddressSpaceSize)
-    return nullptr;
-  const int File = open(Path.c_str(), O_RDWR | O_CLOEXEC);
-  if (File < 0)
+  const auto File = SharedMemory::open({Source.Process, Source.File, Source.Inode});
+  if (!File || File->size() != AddressSpaceSize)
     return nullptr;
   const Pages Wanted(Source.Offset, Source.Size);
-  void *Mapping =
-      mmap(nullptr, Wanted.Size, ReadWrite, MAP_SHARED, File, static_cast<off_t>(Wanted.Begin));
-  close(File);
-  return Mapping == MAP_FAILED ? nullptr
-                               : static_cast<char *>(Mapping) + (Source.Offset - Wanted.Begin);
+  char *Mapping = File->map(Wanted.Begin, Wanted.Size);
+  return Mapping ? Mapping + (Source.Offset - Wanted.Begin) : nullptr;
 }
 
 void unmap(const char *Memory, uint64_t Size) {
   const Pages Mapped(addressOf(Memory), Size);
-  munmap(pointerTo(Mapped.Begin), Mapped.Size);
+  platform::unmapPages(pointerTo(Mapped.Begin), Mapped.Size);
 }
 
 } // namespace
@@ -87,17 +73,16 @@ void unmap(const char *Memory, uint64_t Size) {
 std::optional<ExportedMemory> exportMemory(const Region &Range) {
   State &All = state();
   const std::lock_guard Guard(All.Lock);
-  struct stat Status{};
-  if (!openOwnFile(All) || fstat(All.File, &Status) != 0 ||
-      !moveInto(All.File, {addressOf(Range.Memory), Range.Size}))
+  const SharedMemory *File = ownFile(All);
+  if (!File || !moveInto(*File, {addressOf(Range.Memory), Range.Size}))
     return std::nullopt;
-  return ExportedMemory{getpid(), All.File, addressOf(Range.Memory), Range.Size, Status.st_ino};
+  const auto [Process, Descriptor, Identity] = File->address();
+  return ExportedMemory{Process, Descriptor, addressOf(Range.Memory), Range.Size, Identity};
 }
 
 void discardExported(const Region &Range) {
-  if (const int File = state().File; File >= 0)
-    fallocate(File, FALLOC_FL_PUNCH_HOLE | FALLOC_FL_KEEP_SIZE,
-              static_cast<off_t>(addressOf(Range.Memory)), static_cast<off_t>(Range.Size));
+  if (const SharedMemory *File = state().File)
+    File->discard(addressOf(Range.Memory), Range.Size);
 }
 
 uint64_t importMemory(const ExportedMemory &Source) {

@@ -1,7 +1,7 @@
 // Device memory that other processes can map.
 //
-// Exported pages stay where they are, and are mapped anew from one file in memory, at an offset
-// equal to their address. Another process of the same user opens that file through /proc.
+// Exported pages stay where they are, and are mapped anew from one platform::SharedMemory, at
+// an offset equal to their address.
 #pragma once
 
 #include "devrt/memory/Allocation.h"

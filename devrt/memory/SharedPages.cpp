@@ -2,20 +2,20 @@
 #include "devrt/memory/SharedPages.h"
 
 #include "devrt/base/cpu/Cpu.h"
+#include "devrt/base/platform/Pages.h"
+#include "devrt/base/platform/SharedMemory.h"
 #include "devrt/memory/Allocation.h"
 
 #include <algorithm>
 #include <atomic>
 #include <map>
-#include <sys/mman.h>
-#include <unistd.h>
 #include <utility>
 
 namespace waste::memory {
 namespace {
 
 using cpu::PageSize;
-constexpr int ReadWrite = PROT_READ | PROT_WRITE;
+using platform::Sharing;
 constexpr size_t ChunkSize = size_t{8} << 20;
 /// Blocks that share a page use up each other's share of the check, so the first ones do not.
 constexpr size_t MostWithOwnPages = 4096;
@@ -23,7 +23,8 @@ constexpr size_t MostWithOwnPages = 4096;
 struct Chunk {
   TwoViews Views;
   size_t Size, Used = 0, BlockCount = 0;
-  pid_t Process = getpid(); ///< A forked child has the same pages, and must leave them alone.
+  /// A forked child has the same pages, and must leave them alone.
+  platform::ProcessId Process = platform::processId();
   std::map<size_t, unsigned> BlocksOnPage{}; ///< Of those that may share one.
 };
 
@@ -41,21 +42,17 @@ State &state() {
 std::atomic<uint64_t> LowestView = UINT64_MAX, HighestView = 0;
 
 Chunk *addChunk(size_t Size) {
-  const int File = memfd_create("wastecc-pinned", MFD_CLOEXEC);
-  if (File < 0)
-    return nullptr;
-  auto Map = [&] { return mmap(nullptr, Size, ReadWrite, MAP_SHARED, File, 0); };
-  void *ForHost = ftruncate(File, static_cast<off_t>(Size)) == 0 ? Map() : MAP_FAILED;
-  void *ForDevice = ForHost != MAP_FAILED ? Map() : MAP_FAILED;
-  close(File);
-  if (ForDevice == MAP_FAILED) {
-    if (ForHost != MAP_FAILED)
-      munmap(ForHost, Size);
+  const auto File = platform::SharedMemory::create("wastecc-pinned", Size);
+  char *ForHost = File ? File->map(0, Size) : nullptr;
+  char *ForDevice = ForHost ? File->map(0, Size) : nullptr;
+  if (!ForDevice) {
+    if (ForHost)
+      platform::unmapPages(ForHost, Size);
     return nullptr;
   }
   LowestView = std::min<uint64_t>(LowestView, addressOf(ForHost));
   HighestView = std::max<uint64_t>(HighestView, addressOf(ForHost) + Size);
-  const TwoViews Views{static_cast<char *>(ForHost), static_cast<char *>(ForDevice)};
+  const TwoViews Views{ForHost, ForDevice};
   return &state().Chunks.emplace(Views.ForHost, Chunk{Views, Size}).first->second;
 }
 
@@ -65,9 +62,8 @@ void dropIfUnused(const Chunk &Old) {
     return;
   const TwoViews Views = Old.Views;
   for (char *View : {Views.ForHost, Views.ForDevice})
-    if (mmap(View, Old.Size, ReadWrite, MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE | MAP_FIXED, -1,
-             0) == MAP_FAILED)
-      madvise(View, Old.Size, MADV_REMOVE);
+    if (!platform::replacePages(View, Old.Size, Sharing::Private))
+      platform::discardPages(View, Old.Size, Sharing::Shared);
   state().Chunks.erase(Views.ForHost);
 }
 
@@ -76,7 +72,7 @@ Chunk *findRoom(size_t Size, bool Shares) {
   State &All = state();
   if (Size > ChunkSize / 8)
     return addChunk(roundUp(Size, PageSize));
-  if (Chunk *Last = All.Current; Last && Last->Process == getpid()) {
+  if (Chunk *Last = All.Current; Last && Last->Process == platform::processId()) {
     if (!Shares || Last->Used % PageSize + Size > PageSize)
       Last->Used = roundUp(Last->Used, PageSize);
     if (Last->Used + Size <= Last->Size)
@@ -107,8 +103,10 @@ void retire(TwoViews Views, size_t Size) {
   Chunk &Home = state().Chunks.lower_bound(Views.ForHost)->second;
   const size_t Page = (Views.ForHost - Home.Views.ForHost) / PageSize;
   const auto Shared = Home.BlocksOnPage.find(Page);
-  if ((Shared == Home.BlocksOnPage.end() || --Shared->second == 0) && Home.Process == getpid())
-    madvise(Home.Views.ForDevice + Page * PageSize, roundUp(Size, PageSize), MADV_REMOVE);
+  if ((Shared == Home.BlocksOnPage.end() || --Shared->second == 0) &&
+      Home.Process == platform::processId())
+    platform::discardPages(Home.Views.ForDevice + Page * PageSize, roundUp(Size, PageSize),
+                           Sharing::Shared);
   --Home.BlockCount;
   --state().BlockCount;
   dropIfUnused(Home);

@@ -1,5 +1,6 @@
 #include "devrt/base/options/Cards.h"
 #include "devrt/base/options/OptionTable.h"
+#include "devrt/base/platform/Resources.h"
 
 #include <gmock/gmock.h>
 
@@ -104,12 +105,12 @@ TEST_F(WithFiles, TheTightestCpuQuotaOfAnyAncestorCounts) {
   write("cpu.max", "max 100000\n");
   write("jobs/cpu.max", "250000 100000\n");
   write("jobs/7/cpu.max", "800000 100000\n");
-  EXPECT_EQ(cpuQuota(write("unified", "0::/jobs/7\n"), Folder), 3U);
-  EXPECT_EQ(cpuQuota(write("unified", "0::/\n"), Folder), UINT_MAX);
+  EXPECT_EQ(platform::cpuQuota(write("unified", "0::/jobs/7\n"), Folder), 3U);
+  EXPECT_EQ(platform::cpuQuota(write("unified", "0::/\n"), Folder), UINT_MAX);
 
   write("cpu,cpuacct/cpu.cfs_quota_us", "50000\n");
   write("cpu,cpuacct/cpu.cfs_period_us", "100000\n");
-  EXPECT_EQ(cpuQuota(write("old", "3:cpuset:/\n2:cpu,cpuacct:/hidden\n"), Folder), 1U);
+  EXPECT_EQ(platform::cpuQuota(write("old", "3:cpuset:/\n2:cpu,cpuacct:/hidden\n"), Folder), 1U);
 }
 
 } // namespace

@@ -1,17 +1,14 @@
 #include "devrt/api/nvrtc/Compiler.h"
 
 #include "devrt/base/abi/ModuleFileFormat.h"
+#include "devrt/base/platform/Files.h"
+#include "devrt/base/platform/Process.h"
 #include "devrt/engine/exec/PlugIn.h"
 
-#include <cerrno>
-#include <fcntl.h>
 #include <filesystem>
 #include <fstream>
 #include <iomanip>
-#include <spawn.h>
 #include <sstream>
-#include <sys/wait.h>
-#include <unistd.h>
 
 namespace fs = std::filesystem;
 
@@ -20,12 +17,7 @@ namespace {
 
 class TemporaryFolder {
 public:
-  TemporaryFolder() {
-    std::string Pattern = fs::temp_directory_path() / "wastecc-nvrtc-XXXXXX";
-    if (!mkdtemp(Pattern.data()))
-      throw std::system_error(errno, std::generic_category(), "cannot make " + Pattern);
-    Path = Pattern;
-  }
+  TemporaryFolder() = default;
   TemporaryFolder(const TemporaryFolder &) = delete;
   TemporaryFolder &operator=(const TemporaryFolder &) = delete;
   ~TemporaryFolder() {
@@ -33,7 +25,7 @@ public:
     fs::remove_all(Path, Ignored);
   }
 
-  fs::path Path;
+  fs::path Path = platform::makeTemporaryFolder("wastecc-nvrtc-");
 };
 
 /// Diagnostics then use the name that the program gave, not that of a temporary file.
@@ -74,32 +66,12 @@ void writeSources(const Source &Input, const fs::path &Folder) {
 }
 
 void runCompiler(std::vector<std::string> Arguments, const fs::path &LogFile) {
-  std::string Program =
-      fs::canonical(exec::runtimePath()).parent_path().parent_path() / "bin" / "wastecc";
-  std::vector<char *> Words{Program.data()}, Environment;
-  for (std::string &Argument : Arguments)
-    Words.push_back(Argument.data());
-  Words.push_back(nullptr);
+  const fs::path Toolkit = fs::canonical(exec::runtimePath()).parent_path().parent_path();
+  Arguments.insert(Arguments.begin(), Toolkit / "bin" / "wastecc");
   // nvcc's variables are not NVRTC's, and what is preloaded is meant for the program.
-  for (char **Entry = environ; *Entry; ++Entry)
-    if (const std::string_view Text = *Entry;
-        !Text.starts_with("NVCC_") && !Text.starts_with("LD_PRELOAD="))
-      Environment.push_back(*Entry);
-  Environment.push_back(nullptr);
-
-  posix_spawn_file_actions_t Actions;
-  posix_spawn_file_actions_init(&Actions);
-  posix_spawn_file_actions_addopen(&Actions, STDERR_FILENO, LogFile.c_str(), O_WRONLY | O_CREAT,
-                                   S_IRUSR | S_IWUSR);
-  pid_t Child = 0;
-  const int Problem =
-      posix_spawn(&Child, Program.c_str(), &Actions, nullptr, Words.data(), Environment.data());
-  posix_spawn_file_actions_destroy(&Actions);
-  if (Problem != 0)
-    throw std::system_error(Problem, std::generic_category(), "cannot run " + Program);
-  // The status is lost if the program ignores SIGCHLD. The output tells as much.
-  while (waitpid(Child, nullptr, 0) < 0 && errno == EINTR) {
-  }
+  platform::runProgram(std::move(Arguments), LogFile, [](std::string_view Entry) {
+    return !Entry.starts_with("NVCC_") && !Entry.starts_with("LD_PRELOAD=");
+  });
 }
 
 std::vector<std::string> namesIn(const std::string &Module) {

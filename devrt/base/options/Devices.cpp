@@ -2,10 +2,10 @@
 
 #include <algorithm>
 #include <atomic>
+#include <cctype>
 #include <cstdlib>
 #include <optional>
 #include <sstream>
-#include <strings.h>
 
 namespace waste::device {
 namespace {
@@ -34,7 +34,9 @@ std::optional<int> findByUuid(const std::string &Entry) {
   std::optional<int> Found;
   for (int Place = 0; Place < count(); ++Place) {
     const std::string Own = uuidTextAt(Place);
-    if (strncasecmp(Own.c_str(), Entry.c_str(), std::min(Own.size(), Entry.size())) != 0)
+    auto Lower = [](unsigned char Letter) { return std::tolower(Letter); };
+    const auto [OwnEnd, EntryEnd] = std::ranges::mismatch(Own, Entry, {}, Lower, Lower);
+    if (OwnEnd != Own.end() && EntryEnd != Entry.end())
       continue;
     if (Found)
       return std::nullopt;

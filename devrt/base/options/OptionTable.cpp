@@ -2,6 +2,7 @@
 
 #include "devrt/base/abi/CpuLevel.h"
 #include "devrt/base/options/Cards.h"
+#include "devrt/base/platform/Files.h"
 
 #include <algorithm>
 #include <array>
@@ -12,7 +13,6 @@
 #include <filesystem>
 #include <limits>
 #include <numeric>
-#include <unistd.h>
 #include <vector>
 
 namespace waste {
@@ -80,7 +80,7 @@ OptionError checkWritable(std::string_view Value, const std::string &What) {
   const fs::path File = fs::absolute(Value, Ignored);
   if (fs::is_directory(File, Ignored))
     return "takes a file, and no folder";
-  if (access((fs::exists(File, Ignored) ? File : File.parent_path()).c_str(), W_OK) != 0)
+  if (!platform::mayWrite(fs::exists(File, Ignored) ? File : File.parent_path()))
     return "cannot write the " + What + " " + quoted(Value) + ": " + std::strerror(errno);
   return std::nullopt;
 }

@@ -58,8 +58,4 @@ const RunOptions &runOptions();
 /// RunOptions::Workers with its default filled in.
 unsigned workerCount();
 
-/// The CPUs' worth of time that the process's control groups allow it, rounded up; UINT_MAX if they
-/// set no limit.
-unsigned cpuQuota(const std::string &MembershipFile, const std::string &CgroupRoot);
-
 } // namespace waste

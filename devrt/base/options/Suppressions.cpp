@@ -1,11 +1,11 @@
 #include "devrt/base/options/Suppressions.h"
 
 #include "devrt/base/options/Kinds.h"
+#include "devrt/base/platform/Files.h"
 
 #include <algorithm>
 #include <cerrno>
 #include <cstring>
-#include <fnmatch.h>
 #include <fstream>
 
 namespace waste {
@@ -43,7 +43,7 @@ bool Suppression::covers(std::string_view FoundKind, std::string_view File, uint
   if (Kind != "*" && Kind != FoundKind)
     return false;
   auto Matches = [](const std::string &Glob, std::string_view Text) {
-    return fnmatch(Glob.c_str(), std::string(Text).c_str(), 0) == 0;
+    return platform::matchesGlob(Glob, std::string(Text));
   };
   for (const std::string &Glob : {Pattern, "*/" + Pattern})
     if (Matches(Glob, File) || Matches(Glob, std::string(File) + ":" + std::to_string(Line)))

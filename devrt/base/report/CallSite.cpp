@@ -1,9 +1,10 @@
 #include "devrt/base/report/CallSite.h"
 
+#include "devrt/base/platform/Libraries.h"
+
 #include <algorithm>
 #include <array>
 #include <backtrace.h>
-#include <dlfcn.h>
 #include <map>
 #include <mutex>
 #include <set>
@@ -38,10 +39,8 @@ bool isInSupportLibrary(uintptr_t Address) {
   constexpr std::array<std::string_view, 8> Names = {"/libc.so",     "/libm.so",   "/libstdc++.so",
                                                      "/libwastecc_", "/libffi.so", "/_ctypes.",
                                                      "/bin/python",  "/libpython"};
-  Dl_info Frame{};
-  if (dladdr(reinterpret_cast<void *>(Address), &Frame) == 0)
-    return false;
-  const std::string_view Path = Frame.dli_fname;
+  const char *File = platform::fileHolding(reinterpret_cast<void *>(Address));
+  const std::string_view Path = File ? File : "";
   return std::ranges::any_of(Names, [&](auto Name) { return Path.find(Name) != Path.npos; });
 }
 
@@ -114,7 +113,7 @@ std::optional<StaticObject> findStaticObject(uint64_t Address) {
   };
   std::optional<StaticObject> Found;
   // Reading the symbols takes long, and most addresses are in no program or library.
-  if (Dl_info Home{}; dladdr(reinterpret_cast<void *>(Address), &Home) != 0)
+  if (platform::fileHolding(reinterpret_cast<void *>(Address)))
     backtrace_syminfo(tables().Symbolizer, Address, Take, ignoreMissingLines, &Found);
   return Found;
 }

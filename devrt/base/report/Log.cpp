@@ -1,5 +1,8 @@
 #include "devrt/base/report/Log.h"
 
+#include "devrt/base/platform/Files.h"
+#include "devrt/base/platform/Process.h"
+#include "devrt/base/platform/Terminal.h"
 #include "devrt/base/report/ReportFile.h"
 #include "devrt/base/report/StatusLine.h"
 #include "devrt/base/report/TextPrinter.h"
@@ -11,7 +14,6 @@
 #include <mutex>
 #include <string_view>
 #include <tuple>
-#include <unistd.h>
 
 /// cuda_gdb.py has a breakpoint here, which is called once a finding is printed.
 extern "C" [[gnu::noinline, gnu::visibility("default")]] void __wasteDebugFinding() {
@@ -27,7 +29,8 @@ struct Log {
   /// By file, line, kind and severity. Where the file is not known, the headline stands in for it.
   std::map<std::tuple<std::string, uint32_t, Kind, bool>, size_t, std::less<>> Indices;
   bool MustFail = false;
-  pid_t Process = getpid(); ///< A forked child does not answer for its parent's faults.
+  /// A forked child does not answer for its parent's faults.
+  platform::ProcessId Process = platform::processId();
   ReportFile File{runOptions().ReportFile};
   OtherOutputs Others{};
 };
@@ -43,10 +46,8 @@ void print(const std::string &Text) {
 }
 
 Colors colorsOfStderr() {
-  const char *Terminal = std::getenv("TERM");
   const char *Refusal = std::getenv("NO_COLOR");
-  const bool IsWelcome = isatty(STDERR_FILENO) != 0 && (!Refusal || *Refusal == '\0') &&
-                         (!Terminal || std::string_view(Terminal) != "dumb");
+  const bool IsWelcome = platform::hasTerminal() && (!Refusal || *Refusal == '\0');
   return IsWelcome ? Colors::On : Colors::Off;
 }
 
@@ -89,7 +90,7 @@ bool record(Log &State, const Finding &Found) {
   // Without lines, a loop could give a new headline on every turn.
   constexpr size_t MostWithoutLines = 20;
   const std::lock_guard Guard(State.Lock);
-  State.Process = getpid();
+  State.Process = platform::processId();
   State.MustFail |= failsTheRun(Found);
   const bool ByHeadline = Found.Place.File.empty() && State.Entries.size() < MostWithoutLines;
   const auto [Index, IsNew] = State.Indices.try_emplace(
@@ -115,7 +116,7 @@ void openLog(const OtherOutputs &Others) {
 
 int closeLog(int Status) {
   Log &State = theLog();
-  if (State.Process != getpid())
+  if (State.Process != platform::processId())
     return Status;
   const std::lock_guard Guard(State.Lock);
   eraseStatus();
@@ -136,7 +137,7 @@ int flushRun(int Status) {
   static std::mutex OnlyOne;
   OnlyOne.lock();
   // Another thread may be blocked while it holds the stream.
-  if (ftrylockfile(stdout) == 0) {
+  if (platform::seizeStream(stdout)) {
     theLog().Others.FlushPrintf();
     std::fflush(stdout);
   }
@@ -175,7 +176,7 @@ void failRun(const std::string &Text) {
   printError(Text);
   Log &State = theLog();
   const std::lock_guard Guard(State.Lock);
-  State.Process = getpid();
+  State.Process = platform::processId();
   State.MustFail = true;
 }
 

@@ -1,9 +1,10 @@
 #include "devrt/base/report/MemoryLimit.h"
 
+#include "devrt/base/platform/Resources.h"
+
 #include <array>
 #include <cstdio>
 #include <exception>
-#include <sys/resource.h>
 #include <system_error>
 
 namespace waste::report {
@@ -12,13 +13,9 @@ namespace {
 /// This allocates nothing.
 std::array<char, 64> formatLimit() {
   std::array<char, 64> Text{};
-  rlim_t Least = RLIM_INFINITY;
-  for (const auto &[Resource, Letter] : {std::pair(RLIMIT_AS, 'v'), std::pair(RLIMIT_DATA, 'd')})
-    if (rlimit Limit{}; getrlimit(Resource, &Limit) == 0 && Limit.rlim_cur < Least) {
-      Least = Limit.rlim_cur;
-      std::snprintf(Text.data(), Text.size(), "'ulimit -%c' keeps the process to %lu MiB", Letter,
-                    Least >> 20);
-    }
+  if (const std::optional<platform::MemoryLimit> Limit = platform::memoryLimit())
+    std::snprintf(Text.data(), Text.size(), "'ulimit -%c' keeps the process to %lu MiB",
+                  Limit->UlimitOption, Limit->Bytes >> 20);
   return Text;
 }
 

@@ -1,12 +1,12 @@
 #include "devrt/base/report/OutputFile.h"
 
+#include "devrt/base/platform/Process.h"
 #include "devrt/base/report/Finding.h"
 
 #include <cerrno>
 #include <cstring>
 #include <filesystem>
 #include <fstream>
-#include <unistd.h>
 
 namespace waste::report {
 
@@ -17,7 +17,7 @@ OutputFile::OutputFile(const std::string &Name, const char *Purpose)
   if (Path.empty())
     return;
   if (const size_t Mark = Path.rfind("%p"); Mark != std::string::npos)
-    Path.replace(Mark, 2, std::to_string(getpid()));
+    Path.replace(Mark, 2, std::to_string(platform::processId()));
   std::error_code Ignored;
   // The program may change its folder.
   Path = fs::absolute(Path, Ignored);
@@ -26,7 +26,8 @@ OutputFile::OutputFile(const std::string &Name, const char *Purpose)
 }
 
 bool OutputFile::write(const std::string &Contents) const {
-  const std::string Draft = IsReplaceable ? Path + "." + std::to_string(getpid()) : Path;
+  const std::string Draft =
+      IsReplaceable ? Path + "." + std::to_string(platform::processId()) : Path;
   std::ofstream File(Draft);
   File << Contents;
   File.close();

@@ -3,9 +3,9 @@
 #include "devrt/base/report/Wording.h"
 
 #include <algorithm>
+#include <filesystem>
 #include <fstream>
 #include <string_view>
-#include <sys/stat.h>
 
 namespace waste::report {
 namespace {
@@ -63,8 +63,8 @@ std::string formatNote(const Note &Remark, Colors Style) {
 
 std::optional<std::string> readLine(const Location &Place) {
   // Reading a source that came through a pipe would block, or eat the program's input.
-  struct stat Status{};
-  if (Place.Line == 0 || stat(Place.File.c_str(), &Status) != 0 || !S_ISREG(Status.st_mode))
+  std::error_code Ignored;
+  if (Place.Line == 0 || !std::filesystem::is_regular_file(Place.File, Ignored))
     return std::nullopt;
   std::ifstream File(Place.File);
   std::string Line;

@@ -1,6 +1,6 @@
 #include "devrt/base/report/Timeout.h"
 
-#include "devrt/base/report/Interrupt.h"
+#include "devrt/base/platform/Threads.h"
 #include "devrt/base/report/Log.h"
 
 #include <chrono>
@@ -43,7 +43,7 @@ Finding describeTimeout(double Seconds) {
 
 void startTimeout(double Seconds) {
   Watched = new Activity;
-  startDeafThread([Seconds] {
+  platform::startDeafThread([Seconds] {
     std::this_thread::sleep_for(std::chrono::duration<double>(Seconds));
     submit(describeTimeout(Seconds));
     abortRun(TimedOutStatus);

@@ -2,15 +2,14 @@
 #include "devrt/core/launch/Progress.h"
 
 #include "devrt/base/options/Options.h"
-#include "devrt/base/report/Interrupt.h"
+#include "devrt/base/platform/Terminal.h"
+#include "devrt/base/platform/Threads.h"
 #include "devrt/base/report/StatusLine.h"
 #include "devrt/engine/exec/WarpLayout.h"
 
 #include <algorithm>
-#include <cstdlib>
 #include <mutex>
 #include <thread>
-#include <unistd.h>
 #include <utility>
 #include <vector>
 
@@ -60,11 +59,7 @@ void watch() {
 } // namespace
 
 bool showsProgress() {
-  static const bool IsWelcome = [] {
-    const char *Terminal = std::getenv("TERM");
-    return isatty(STDERR_FILENO) != 0 && !runOptions().IsDebugged &&
-           (!Terminal || std::string_view(Terminal) != "dumb");
-  }();
+  static const bool IsWelcome = platform::hasTerminal() && !runOptions().IsDebugged;
   return IsWelcome;
 }
 
@@ -75,7 +70,7 @@ Progress::Progress(const Grid &Launch) : Launch(Launch) {
   const std::lock_guard Guard(Shown.Lock);
   Shown.Launches.push_back({&Launch});
   if (!std::exchange(Shown.HasThread, true))
-    report::startDeafThread(watch);
+    platform::startDeafThread(watch);
 }
 
 Progress::~Progress() {

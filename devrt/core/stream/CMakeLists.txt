@@ -9,9 +9,7 @@ target_sources(wasteRuntimeCore PRIVATE
   HostCalls.cpp
   HostFunction.cpp
   HostWatch.cpp
-  Imports.cpp
   Order.cpp
-  OwnSignals.cpp
   PageClaims.cpp
   Polling.cpp
   Pool.cpp

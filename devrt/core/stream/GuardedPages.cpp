@@ -1,19 +1,16 @@
 #include "devrt/core/stream/GuardedPages.h"
 
 #include "devrt/core/stream/Order.h"
-#include "devrt/core/stream/OwnSignals.h"
 #include "devrt/core/stream/PageClaims.h"
 #include "devrt/memory/Memory.h"
 #include "devrt/memory/SharedPages.h"
 
 #include <algorithm>
-#include <csignal>
 #include <cstring>
 #include <deque>
 #include <map>
 #include <mutex>
 #include <ranges>
-#include <sys/mman.h>
 
 namespace waste::stream {
 namespace {
@@ -22,7 +19,7 @@ constexpr unsigned MostStepsPerPage = 48;
 /// Each claim allows this many more single steps, over all pages, up to the most.
 constexpr unsigned StepsPerClaim = 64, MostSteps = 1024;
 constexpr size_t LongestLog = size_t{1} << 16;
-constexpr int Open = PROT_READ | PROT_WRITE;
+constexpr auto Open = platform::Protection::ReadWrite;
 
 uint64_t pageOf(uint64_t Address) { return Address - Address % PageSize; }
 
@@ -47,13 +44,14 @@ struct SteppedPages {
 };
 thread_local SteppedPages Stepped;
 
-void onTrap(int Signal, siginfo_t *Info, void *Context) {
+bool finishStep(ucontext_t &Context) {
   if (Stepped.Count == 0)
-    return passToProgram(Signal, Info, Context);
-  cpu::stopStepping(*static_cast<ucontext_t *>(Context));
+    return false;
+  cpu::stopStepping(Context);
   const std::lock_guard Guard(state().Lock);
   for (; Stepped.Count != 0; --Stepped.Count)
     state().Pages.close(Stepped.Pages[Stepped.Count - 1]);
+  return true;
 }
 
 /// A host polls if one instruction, and no other, comes back to an address that it has read, or if
@@ -94,8 +92,7 @@ bool canBeGuarded(const memory::Region &Range) {
 }
 
 void guard(uint64_t Owner, Claim New) {
-  static std::once_flag Once;
-  std::call_once(Once, takeSignal, SIGTRAP, onTrap, 0);
+  platform::catchSteps(finishStep);
   New = {pageOf(New.Begin), memory::roundUp(New.End, PageSize), New.IsWritten};
   State &All = state();
   const std::lock_guard Guard(All.Lock);
@@ -158,7 +155,8 @@ bool admitHostAccess(uint64_t Address, ucontext_t &Context) {
   const uint64_t Page = pageOf(Address);
   // Another thread may have lifted the guard since the fault.
   if (All.Pages.protectionOf(Page) == Open)
-    return Range && canBeGuarded(*Range) && mprotect(memory::pointerTo(Page), PageSize, Open) == 0;
+    return Range && canBeGuarded(*Range) &&
+           platform::protectPages(memory::pointerTo(Page), PageSize, Open);
 
   const cpu::FaultingAccess Access = cpu::faultingAccess(Context);
   // A host that updates memory atomically means to share it.
@@ -166,8 +164,8 @@ bool admitHostAccess(uint64_t Address, ucontext_t &Context) {
     logAccess(All, *Range,
               {Address, tick(), Access.IsWrite, false, Access.Instruction, 0, Place,
                check::Step::running()});
-  const bool CanStep = All.StepsLeft != 0 && Stepped.Count < Stepped.Pages.size() &&
-                       sigismember(&Context.uc_sigmask, SIGTRAP) == 0;
+  const bool CanStep =
+      All.StepsLeft != 0 && Stepped.Count < Stepped.Pages.size() && platform::mayBeStepped(Context);
   if (All.Pages.open(Page) < MostStepsPerPage && CanStep && cpu::startStepping(Context)) {
     --All.StepsLeft;
     Stepped.Pages[Stepped.Count++] = Page;

@@ -9,12 +9,12 @@
 // Every function is safe from many threads.
 #pragma once
 
+#include "devrt/base/platform/Signals.h"
 #include "devrt/base/report/CallSite.h"
 #include "devrt/memory/DeviceView.h"
 #include "devrt/observers/check/Step.h"
 
 #include <span>
-#include <ucontext.h>
 #include <vector>
 
 namespace waste::stream {

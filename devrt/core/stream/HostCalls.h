@@ -1,9 +1,4 @@
-// Keeps guarded pages from harming a program that does nothing wrong.
-//
-// A system call fails on such a page, and a fault on one kills a thread that has blocked SIGSEGV or
-// goes to a handler that has replaced ours. So we stand between the program and those functions of
-// the C library: buffers are swapped for their unguarded view, SIGSEGV is left out of every mask,
-// and the program's handlers go behind ours.
+// Lets the program's system calls and signal handlers work while pages are guarded.
 #pragma once
 
 namespace waste::stream {

@@ -3,27 +3,26 @@
 #include "devrt/base/cpu/Cpu.h"
 #include "devrt/memory/Allocation.h"
 
-#include <sys/mman.h>
-
 namespace waste::stream {
 
 using cpu::PageSize;
-constexpr int Open = PROT_READ | PROT_WRITE;
+using platform::Protection;
+constexpr Protection Open = Protection::ReadWrite;
 
 // Each change of protection splits a mapping, and by default a process may have 65,530.
-constexpr size_t MostStretches = 16384, MostOpenings = 8192;
+constexpr size_t MostRuns = 16384, MostOpenings = 8192;
 
-static void protect(uint64_t Begin, uint64_t End, int Protection) {
-  mprotect(memory::pointerTo(Begin), End - Begin, Protection);
+static void protect(uint64_t Begin, uint64_t End, Protection Wanted) {
+  platform::protectPages(memory::pointerTo(Begin), End - Begin, Wanted);
 }
 
-int PageClaims::Counts::protection() const {
+Protection PageClaims::Counts::protection() const {
   if (Writes != 0)
-    return PROT_NONE;
-  return Reads != 0 ? PROT_READ : Open;
+    return Protection::None;
+  return Reads != 0 ? Protection::Read : Open;
 }
 
-PageClaims::Stretches::iterator PageClaims::splitAt(uint64_t Page) {
+PageClaims::Runs::iterator PageClaims::splitAt(uint64_t Page) {
   return Claims.try_emplace(Page, std::prev(Claims.upper_bound(Page))->second).first;
 }
 
@@ -31,7 +30,7 @@ void PageClaims::change(uint64_t Begin, uint64_t End, bool IsWritten, int Amount
   const auto First = splitAt(Begin), Last = splitAt(End);
   for (auto Each = First; Each != Last; ++Each) {
     auto &[From, Own] = *Each;
-    const int Before = Own.protection();
+    const Protection Before = Own.protection();
     (IsWritten ? Own.Writes : Own.Reads) += Amount;
     if (Amount < 0 && Own.protection() == Before)
       continue;
@@ -45,7 +44,7 @@ void PageClaims::change(uint64_t Begin, uint64_t End, bool IsWritten, int Amount
 }
 
 bool PageClaims::add(uint64_t Begin, uint64_t End, bool IsWritten) {
-  if (Begin == End || Claims.size() >= MostStretches)
+  if (Begin == End || Claims.size() >= MostRuns)
     return false;
   change(Begin, End, IsWritten, 1);
   return true;
@@ -55,7 +54,7 @@ void PageClaims::remove(uint64_t Begin, uint64_t End, bool IsWritten) {
   change(Begin, End, IsWritten, -1);
 }
 
-int PageClaims::protectionOf(uint64_t Page) const {
+Protection PageClaims::protectionOf(uint64_t Page) const {
   return std::prev(Claims.upper_bound(Page))->second.protection();
 }
 

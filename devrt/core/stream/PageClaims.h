@@ -1,6 +1,8 @@
 // Counts the claims on each page, and gives pages the protection that those ask for.
 #pragma once
 
+#include "devrt/base/platform/Pages.h"
+
 #include <cstdint>
 #include <map>
 
@@ -14,7 +16,7 @@ public:
   bool add(uint64_t Begin, uint64_t End, bool IsWritten);
   void remove(uint64_t Begin, uint64_t End, bool IsWritten);
 
-  int protectionOf(uint64_t Page) const;
+  platform::Protection protectionOf(uint64_t Page) const;
   /// Page is claimed. It is open until the next claim on it, or close. Returns how many times it
   /// has been opened since a claim.
   unsigned open(uint64_t Page);
@@ -24,15 +26,15 @@ private:
   struct Counts {
     unsigned Reads = 0, Writes = 0;
 
-    int protection() const;
+    platform::Protection protection() const;
     bool operator==(const Counts &) const = default;
   };
-  using Stretches = std::map<uint64_t, Counts>;
+  using Runs = std::map<uint64_t, Counts>;
 
-  Stretches::iterator splitAt(uint64_t Page);
+  Runs::iterator splitAt(uint64_t Page);
   void change(uint64_t Begin, uint64_t End, bool IsWritten, int Amount);
 
-  Stretches Claims{{0, {}}}; ///< Each lasts until the next, which has other counts.
+  Runs Claims{{0, {}}}; ///< Each lasts until the next, which has other counts.
   std::map<uint64_t, unsigned> Openings;
 };
 

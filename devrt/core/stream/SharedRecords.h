@@ -4,6 +4,8 @@
 // queueing. Safe from many threads.
 #pragma once
 
+#include "devrt/base/platform/SharedMemory.h"
+
 #include <cstdint>
 #include <memory>
 #include <optional>
@@ -14,8 +16,8 @@ class SharedRecords {
 public:
   /// Where another process finds them.
   struct Address {
-    int32_t Process, File;
-    uint64_t Inode, Index;
+    platform::SharedMemory::Address File;
+    uint64_t Index;
   };
 
   /// Nothing if the system refuses.
@@ -36,7 +38,7 @@ private:
   struct Slot;
 
   SharedRecords(Address Where, std::shared_ptr<Slot> Own) : Where(Where), Own(std::move(Own)) {}
-  static std::optional<SharedRecords> map(int File, const Address &Where);
+  static std::optional<SharedRecords> map(const platform::SharedMemory &File, const Address &Where);
 
   Address Where;
   std::shared_ptr<Slot> Own;

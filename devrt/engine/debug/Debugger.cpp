@@ -1,10 +1,10 @@
 #include "devrt/engine/debug/Debugger.h"
 
 #include "devrt/base/options/Options.h"
+#include "devrt/base/platform/Threads.h"
 
 #include <algorithm>
 #include <mutex>
-#include <unistd.h>
 #include <utility>
 
 namespace waste::debug {
@@ -52,7 +52,9 @@ void ShownBlock::announceBlock() {
   __wasteDebugBlock();
 }
 
-void ShownBlock::noteHostThread(bool IsRunning) { Record.HostThread = IsRunning ? gettid() : 0; }
+void ShownBlock::noteHostThread(bool IsRunning) {
+  Record.HostThread = IsRunning ? platform::threadId() : 0;
+}
 
 size_t ShownBlock::noteCaller() {
   // The caller's frame pointer and the return address lie just below the caller's stack.

@@ -3,12 +3,11 @@
 #include "devrt/base/cpu/Cpu.h"
 #include "devrt/base/cpu/GpuFloatState.h"
 #include "devrt/base/options/Options.h"
+#include "devrt/base/platform/Libraries.h"
 #include "devrt/base/report/Finding.h"
 #include "devrt/engine/exec/Stacks.h"
 
-#include <dlfcn.h>
 #include <filesystem>
-#include <unistd.h>
 
 namespace waste::exec {
 namespace {
@@ -29,22 +28,15 @@ abi::JitResult<Description> callPlugIn(const char *Name, const Arguments &...Giv
   runOnLargeStack([&]() noexcept {
     // LLVM folds some constants with the processor's own arithmetic.
     const cpu::GpuFloatState AsOnGpu;
-    void *PlugIn = dlopen(plugInPath().c_str(), RTLD_NOW | RTLD_LOCAL);
-    if (void *Entry = PlugIn ? dlsym(PlugIn, Name) : nullptr)
+    if (void *Entry = platform::loadFunction(plugInPath(), Name, Result.Problem))
       reinterpret_cast<Function *>(Entry)(Given..., Result);
-    else
-      Result.Problem = dlerror();
   });
   return Result;
 }
 
 } // namespace
 
-const char *runtimePath() {
-  Dl_info Info{};
-  dladdr(reinterpret_cast<void *>(&runtimePath), &Info);
-  return Info.dli_fname;
-}
+const char *runtimePath() { return platform::fileHolding(reinterpret_cast<void *>(&runtimePath)); }
 
 unsigned usableCpuLevel() {
   static const unsigned Level = [] {
@@ -69,6 +61,9 @@ abi::JitResult<abi::Image> compileModule(std::string_view Text) {
                                                                 jitSettings());
 }
 
-bool hasPlugIn() { return access(plugInPath().c_str(), F_OK) == 0; }
+bool hasPlugIn() {
+  std::error_code Ignored;
+  return std::filesystem::exists(plugInPath(), Ignored);
+}
 
 } // namespace waste::exec

@@ -1,6 +1,7 @@
 #include "devrt/engine/exec/Stacks.h"
 
 #include "devrt/base/cpu/Cpu.h"
+#include "devrt/base/platform/Pages.h"
 
 #include <algorithm>
 #include <atomic>
@@ -8,7 +9,6 @@
 #include <cstdint>
 #include <exception>
 #include <new>
-#include <sys/mman.h>
 #include <valgrind/valgrind.h>
 
 // Declared here, since they are there only if the program has the sanitizer.
@@ -42,15 +42,12 @@ bool Stacks::reserve(size_t WantedCount, size_t WantedSize) {
     return true;
   release();
   Size = (WantedSize + PageSize - 1) / PageSize * PageSize;
-  void *Mapped = mmap(nullptr, WantedCount * stride(), PROT_READ | PROT_WRITE,
-                      MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE | MAP_STACK, -1, 0);
-  if (Mapped == MAP_FAILED)
+  Begin = platform::mapStacks(WantedCount * stride());
+  if (!Begin)
     return false;
-  Begin = static_cast<char *>(Mapped);
   Count = WantedCount;
-  madvise(Begin, Count * stride(), MADV_NOHUGEPAGE);
   while (Guards < Count && GuardsInUse < MaxGuards &&
-         mprotect(Begin + Guards * stride(), GuardSize, PROT_NONE) == 0) {
+         platform::protectPages(Begin + Guards * stride(), GuardSize, platform::Protection::None)) {
     ++Guards;
     ++GuardsInUse;
   }
@@ -65,7 +62,7 @@ void Stacks::release() {
     VALGRIND_STACK_DEREGISTER(Id);
   ValgrindIds.clear();
   if (Begin)
-    munmap(Begin, Count * stride());
+    platform::unmapPages(Begin, Count * stride());
   Begin = nullptr;
   GuardsInUse -= Guards;
   Count = Guards = 0;

@@ -3,7 +3,6 @@
 #include "devrt/engine/exec/Events.h"
 #include "devrt/engine/exec/PerThread.h"
 
-#include <csignal>
 #include <thread>
 #include <utility>
 
@@ -17,23 +16,6 @@ using Clock = std::chrono::steady_clock;
 constexpr uint64_t Patience = 16;
 
 Worker &Worker::ofThisThread() { return perThread<Worker>(); }
-
-// A stack overflow can only be explained from another stack.
-Worker::Worker() {
-  constexpr size_t Size = size_t{256} << 10;
-  stack_t Existing{};
-  sigaltstack(nullptr, &Existing);
-  if (!(Existing.ss_flags & SS_DISABLE))
-    return;
-  stack_t Ours{SignalStack.reserve(Size), 0, Size};
-  OwnsSignalStack = Ours.ss_sp && sigaltstack(&Ours, nullptr) == 0;
-}
-
-Worker::~Worker() {
-  stack_t None{nullptr, SS_DISABLE, 0};
-  if (OwnsSignalStack)
-    sigaltstack(&None, nullptr);
-}
 
 void Worker::addRunner(Grid &Whole) {
   if (RunnersUsed == Runners.size())

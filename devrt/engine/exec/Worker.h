@@ -5,6 +5,7 @@
 // waiting, the worker adds more, until as many blocks are alive as the device could hold.
 #pragma once
 
+#include "devrt/base/platform/Signals.h"
 #include "devrt/engine/exec/ClusterRunner.h"
 
 #include <chrono>
@@ -13,9 +14,6 @@ namespace waste::exec {
 
 class Worker {
 public:
-  Worker();
-  ~Worker();
-
   /// The calling thread's, made on first use.
   static Worker &ofThisThread();
 
@@ -35,8 +33,7 @@ private:
   std::chrono::steady_clock::time_point LastJudged;
   unsigned TimesIdle = 0; ///< Judgements in a row that found no block moving.
   uint64_t LastCensus = 0;
-  Buffer SignalStack;
-  bool OwnsSignalStack = false;
+  platform::SignalStack ForHandlers;
 };
 
 } // namespace waste::exec

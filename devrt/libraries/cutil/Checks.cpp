@@ -1,8 +1,7 @@
 // What the macros that check, start and end a program come down to.
+#include "devrt/base/platform/Terminal.h"
 #include "devrt/libraries/cutil/Twins.h"
 #include "headers/cuda_runtime_api.h"
-
-#include <unistd.h>
 
 namespace {
 
@@ -60,8 +59,8 @@ int __cutChooseDevice(int Argc, const char *const *Argv) {
 }
 
 void __shrExit(int Argc, const char **Argv, int Status) {
-  if (isatty(STDIN_FILENO) && isatty(STDOUT_FILENO) &&
-      !cutCheckCmdLineFlag(Argc, Argv, "noprompt") && !cutCheckCmdLineFlag(Argc, Argv, "qatest")) {
+  if (waste::platform::isInteractive() && !cutCheckCmdLineFlag(Argc, Argv, "noprompt") &&
+      !cutCheckCmdLineFlag(Argc, Argv, "qatest")) {
     puts("\nPress ENTER to exit...");
     getchar();
   }

@@ -1,9 +1,9 @@
 #include "devrt/observers/check/RaceShadow.h"
 
+#include "devrt/base/platform/Pages.h"
 #include "devrt/base/report/Finding.h"
 
 #include <cstdlib>
-#include <sys/mman.h>
 
 namespace waste::check {
 namespace {
@@ -27,7 +27,7 @@ void refillPool() {
     report::printError("no memory left for --check=race");
     std::_Exit(EXIT_FAILURE);
   }
-  madvise(Slab, HugePage, MADV_HUGEPAGE);
+  platform::preferHugePages(Slab, HugePage);
   for (size_t End = HugePage / sizeof(Record); End > 0; End -= WordsPerPage)
     pool().push_back(Slab + End - WordsPerPage);
 }

@@ -1,5 +1,6 @@
 #include "devrt/observers/profile/Documents.h"
 
+#include "devrt/base/platform/Process.h"
 #include "devrt/base/report/ReportFile.h"
 #include "devrt/engine/exec/Lanes.h"
 #include "devrt/observers/profile/Advice.h"
@@ -11,7 +12,6 @@
 #include <filesystem>
 #include <fstream>
 #include <set>
-#include <unistd.h>
 
 asm(".pushsection .rodata\n"
     "WastePage:\n"
@@ -101,7 +101,7 @@ Json jsonOf(const KernelCounts &Kernel) {
 Json jsonOf(std::span<const KernelCounts> Kernels) {
   Json Document = {{"version", JsonVersion},
                    {"tool", "wastecc " WASTE_VERSION},
-                   {"program", program_invocation_short_name},
+                   {"program", platform::programName()},
                    {"banks", bankCount()},
                    {"kernels", Json::array()},
                    {"advice", Json::array()}};
@@ -119,7 +119,7 @@ Json jsonOf(std::span<const KernelCounts> Kernels) {
 
 Json jsonOf(const Timeline &Recorded) {
   constexpr const char *Categories[] = {"stream", "range", "mark"};
-  const pid_t Process = getpid();
+  const platform::ProcessId Process = platform::processId();
   Json Events = Json::array();
   auto Describe = [&](const char *What, size_t Thread, const std::string &Name) {
     Events.push_back({{"name", What},
@@ -128,7 +128,7 @@ Json jsonOf(const Timeline &Recorded) {
                       {"tid", Thread},
                       {"args", {{"name", Name}}}});
   };
-  Describe("process_name", 0, program_invocation_short_name);
+  Describe("process_name", 0, platform::programName());
   for (size_t Track = 0; Track < Recorded.Tracks.size(); ++Track)
     Describe("thread_name", Track + 1, Recorded.Tracks[Track]);
   for (const Span &Each : Recorded.Spans)

@@ -1,5 +1,6 @@
 // Takes NVTX's ranges and marks to the timeline. Our headers call __wasteNvtx; NVIDIA's, in a
 // precompiled program, call the functions that InitializeInjectionNvtx2 hands them.
+#include "devrt/base/platform/Threads.h"
 #include "devrt/observers/profile/Timeline.h"
 #include "headers/nvtx3/nvToolsExt.h"
 
@@ -8,7 +9,6 @@
 #include <map>
 #include <mutex>
 #include <set>
-#include <unistd.h>
 #include <utility>
 
 namespace waste::profile {
@@ -27,7 +27,7 @@ std::string textOf(int Type, uintptr_t Message) {
 struct Annotations {
   std::mutex Lock;
   std::set<std::string> Registered;
-  std::map<pid_t, size_t> ThreadNumbers;
+  std::map<int32_t, size_t> ThreadNumbers;
   /// The open ranges of each thread and domain.
   std::map<std::string, std::vector<SpanId>> Stacks;
   /// The latest range from nvtxRangeStart on each of their tracks, or 0 if it has ended. Such
@@ -36,7 +36,7 @@ struct Annotations {
 
   std::string trackOf(nvtxDomainHandle_t Domain) {
     const size_t Number =
-        ThreadNumbers.try_emplace(gettid(), ThreadNumbers.size() + 1).first->second;
+        ThreadNumbers.try_emplace(platform::threadId(), ThreadNumbers.size() + 1).first->second;
     return (Domain ? reinterpret_cast<const char *>(Domain) : "NVTX") +
            (", host thread " + std::to_string(Number));
   }

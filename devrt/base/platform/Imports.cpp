@@ -1,9 +1,9 @@
 // Rewrites the slots that the dynamic loader fills with the addresses of imported functions. Unlike
 // preloading, this can be decided when the program is already running.
-#include "devrt/core/stream/Imports.h"
+#include "devrt/base/platform/Imports.h"
 
 #include "devrt/base/cpu/Cpu.h"
-#include "devrt/memory/Allocation.h"
+#include "devrt/base/platform/Pages.h"
 
 #include <algorithm>
 #include <atomic>
@@ -11,14 +11,10 @@
 #include <link.h>
 #include <mutex>
 #include <string>
-#include <sys/mman.h>
 #include <vector>
 
-namespace waste::stream {
+namespace waste::platform {
 namespace {
-
-using memory::addressOf;
-using memory::pointerTo;
 
 uint64_t pageOf(uint64_t Address) { return Address - Address % cpu::PageSize; }
 
@@ -59,7 +55,7 @@ private:
   template <class Element>
   const Element *tableOf(const ElfW(Dyn) * Entries, ElfW(Sxword) Tag) const {
     const uint64_t Value = valueOf(Entries, Tag);
-    return static_cast<const Element *>(pointerTo(Value < Base ? Value + Base : Value));
+    return reinterpret_cast<const Element *>(Value < Base ? Value + Base : Value);
   }
 
   void replaceIn(const ElfW(Dyn) * Entries, ElfW(Sxword) Table, ElfW(Sxword) TableSize,
@@ -84,13 +80,13 @@ private:
     const std::lock_guard Guard(Lock);
     const ElfW(Phdr) *Home = segmentAt(Slot, PT_LOAD), *Sealed = segmentAt(Slot, PT_GNU_RELRO);
     const bool IsSealed = Sealed && Slot < pageOf(Base + Sealed->p_vaddr + Sealed->p_memsz);
-    void *Page = pointerTo(pageOf(Slot));
+    void *Page = reinterpret_cast<void *>(pageOf(Slot));
     if (!Home || (Home->p_flags & PF_W) == 0 ||
-        (IsSealed && mprotect(Page, cpu::PageSize, PROT_READ | PROT_WRITE) != 0))
+        (IsSealed && !protectPages(Page, cpu::PageSize, Protection::ReadWrite)))
       return;
-    *static_cast<void **>(pointerTo(Slot)) = Function;
+    *reinterpret_cast<void **>(Slot) = Function;
     if (IsSealed)
-      mprotect(Page, cpu::PageSize, PROT_READ);
+      protectPages(Page, cpu::PageSize, Protection::Read);
   }
 
   std::string Name;
@@ -113,9 +109,9 @@ bool replaceImports(std::span<const Replacement> Replacements) {
       },
       &Objects);
   for (const LoadedObject &Each : Objects)
-    if (!Each.segmentAt(addressOf(&LoadsSeen), PT_LOAD))
+    if (!Each.segmentAt(reinterpret_cast<uint64_t>(&LoadsSeen), PT_LOAD))
       Each.replace(Replacements);
   return !Objects.empty();
 }
 
-} // namespace waste::stream
+} // namespace waste::platform

@@ -1,8 +1,8 @@
-#include "devrt/core/stream/OwnSignals.h"
+#include "devrt/base/platform/OwnSignals.h"
 
 #include <initializer_list>
 
-namespace waste::stream {
+namespace waste::platform {
 namespace {
 
 struct Actions {
@@ -49,7 +49,7 @@ bool exchangeProgramsAction(int Signal, const struct sigaction *New, struct siga
 void passToProgram(int Signal, siginfo_t *Info, void *Context) {
   struct sigaction &Programs = actionsOf(Signal).Programs;
   const struct sigaction Action = Programs;
-  const bool IsFault = Signal == SIGSEGV && Info->si_code > 0;
+  const bool IsFault = isFault(Signal, *Info);
   if (Action.sa_handler == SIG_IGN && !IsFault)
     return;
   if (Action.sa_handler == SIG_DFL || Action.sa_handler == SIG_IGN) {
@@ -67,4 +67,4 @@ void passToProgram(int Signal, siginfo_t *Info, void *Context) {
     Action.sa_handler(Signal);
 }
 
-} // namespace waste::stream
+} // namespace waste::platform

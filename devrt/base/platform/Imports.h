@@ -4,7 +4,7 @@
 #include <span>
 #include <string_view>
 
-namespace waste::stream {
+namespace waste::platform {
 
 struct Replacement {
   std::string_view Name;
@@ -15,4 +15,4 @@ struct Replacement {
 /// been loaded since the last call. It waits for the dynamic loader, so hold no lock.
 bool replaceImports(std::span<const Replacement> Replacements);
 
-} // namespace waste::stream
+} // namespace waste::platform

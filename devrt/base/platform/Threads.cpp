@@ -1,0 +1,29 @@
+#include "devrt/base/platform/Threads.h"
+
+#include <csignal>
+#include <pthread.h>
+#include <thread>
+#include <unistd.h>
+
+namespace waste::platform {
+
+int32_t threadId() { return gettid(); }
+
+bool isMainThread() { return gettid() == getpid(); }
+
+void startDeafThread(std::function<void()> Body) {
+  sigset_t All;
+  sigset_t Own;
+  sigfillset(&All);
+  pthread_sigmask(SIG_BLOCK, &All, &Own);
+  std::thread(std::move(Body)).detach();
+  pthread_sigmask(SIG_SETMASK, &Own, nullptr);
+}
+
+ThreadSlot::ThreadSlot(void (*Destroy)(void *)) { pthread_key_create(&Key, Destroy); }
+
+void *ThreadSlot::get() const { return pthread_getspecific(Key); }
+
+void ThreadSlot::set(void *Own) const { pthread_setspecific(Key, Own); }
+
+} // namespace waste::platform

@@ -1,0 +1,29 @@
+// What the runtime needs of threads beyond std::thread.
+#pragma once
+
+#include <cstdint>
+#include <functional>
+
+namespace waste::platform {
+
+/// The number by which a debugger knows the calling thread.
+int32_t threadId();
+bool isMainThread();
+
+/// Starts a thread that takes none of the program's signals.
+void startDeafThread(std::function<void()> Body);
+
+/// A pointer for each thread, null at first. Destroy is given it when the thread ends, but not when
+/// the process does.
+class ThreadSlot {
+public:
+  explicit ThreadSlot(void (*Destroy)(void *));
+
+  void *get() const;
+  void set(void *Own) const;
+
+private:
+  unsigned Key = 0;
+};
+
+} // namespace waste::platform
