@@ -4,9 +4,15 @@ waste_add_unit_tests(runtime-unit-tests
     AddressArenaTest.cpp
     BackingTest.cpp
     ClockTest.cpp
+    KernelABITest.cpp
+    KnowledgeTest.cpp
+    LedgerTest.cpp
     MemoryTest.cpp
     OccupancyTest.cpp
     OptionsTest.cpp
+    PageTableTest.cpp
+    PlatformTest.cpp
+    RaceShadowTest.cpp
     ReportTest.cpp
     SchedulerTest.cpp
     $<TARGET_OBJECTS:wasteRuntime>
