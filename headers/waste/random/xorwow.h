@@ -77,6 +77,9 @@ __WASTE_HOST_DEVICE void skipahead_sequence(unsigned long long count, curandStat
   __waste::repeatJump(__waste::XorshiftJump::subsequence(), count, state->v);
 }
 
+// The constants are part of the interface: only with these does a seed give the numbers that it
+// gives on a GPU, which programs hold their results to. The six that the scrambled seed is mixed
+// into are Marsaglia's starting state. The conformance case curand_device_sequences pins them all.
 __WASTE_HOST_DEVICE void curand_init(unsigned long long seed, unsigned long long subsequence,
                                      unsigned long long offset, curandStateXORWOW_t *state) {
   unsigned low = (static_cast<unsigned>(seed) ^ 0xaad26b49) * 1099087573u;
