@@ -108,6 +108,62 @@ TEST(ThisVersion, Constants) {
   EXPECT_EQ(SharedGap, 1024U);
 }
 
+TEST(ThisVersion, Meeting) {
+  using enum Meeting;
+  expectInOrder<Shuffle, Ballot, ActiveMask, Barrier, NamedBarrier, NamedArrive, ClusterArrive,
+                ClusterWait, GridArrive, GridWait>();
+}
+
+TEST(ThisVersion, AccessKind) {
+  using enum AccessKind;
+  expectInOrder<None, Read, Write, Atomic>();
+}
+
+TEST(ThisVersion, Space) {
+  using enum Space;
+  expectInOrder<Unknown, Shared, DynamicShared, Local, Params>();
+}
+
+TEST(ThisVersion, Event) {
+  using enum Event;
+  expectInOrder<Read, Write, Update, Fence, BlockScope, Branch, Barrier, NamedBarrier,
+                ClusterBarrier, GridBarrier, Vote, Shuffle>();
+}
+
+TEST(ThisVersion, Strength) {
+  using enum Strength;
+  expectInOrder<Plain, Volatile, BlockAtomic, Atomic>();
+}
+
+TEST(ThisVersion, LaunchFact) {
+  EXPECT_EQ(ClusterDim, 0);
+  EXPECT_EQ(HasClusters, 3);
+  EXPECT_EQ(IsCooperative, 4);
+  EXPECT_EQ(DynamicSharedSize, 5);
+  EXPECT_EQ(Multiprocessor, 6);
+  EXPECT_EQ(SharedStride, 7);
+  EXPECT_EQ(LaunchFactCount, 8);
+}
+
+TEST(ThisVersion, EventTraits) {
+  EXPECT_EQ(Leaves, 1);
+  EXPECT_EQ(Releases, 2);
+  EXPECT_EQ(Polls, 4);
+  EXPECT_EQ(MayDiscard, 8);
+  EXPECT_EQ(LacksValue, 16);
+  EXPECT_EQ(GoesOn, 32);
+  EXPECT_EQ(AloneInShared, 64);
+  EXPECT_EQ(AloneInGlobal, 128);
+}
+
+TEST(ThisVersion, CodeFlags) {
+  EXPECT_EQ(HasBarriers, 1U);
+  EXPECT_EQ(HasWaits, 2U);
+  EXPECT_EQ(ObservesWarps, 4U);
+  EXPECT_EQ(LoopsOverWarps, 8U);
+  EXPECT_EQ(Yields, 16U);
+}
+
 TEST(ThisVersion, Window) {
   using Tested = Window;
   EXPECT_EQ(sizeof(Tested), 24U);
