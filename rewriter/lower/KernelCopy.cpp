@@ -3,7 +3,6 @@
 #include "rewriter/ir/Primitives.h"
 #include "rewriter/ir/RuntimeCalls.h"
 #include "rewriter/ir/SourcePlace.h"
-#include "rewriter/lower/Steps.h"
 
 #include "llvm/ADT/SetVector.h"
 #include "llvm/IR/InstIterator.h"
@@ -58,13 +57,8 @@ uint32_t localSizeOf(const AllocaInst &Local) {
 KernelCopy::KernelCopy(Program &Whole, Function &Kernel)
     : Whole(Whole), Info(kernelInfo(Kernel).value_or(KernelInfo{})),
       Functions(cloneWithCallees(Kernel)) {
-  for (Function *F : Functions) {
+  for (Function *F : Functions)
     bindSymbols(*F);
-    exposeOffsets(*F);
-    if (!Whole.Options.Debug)
-      Whole.Cpu.runPasses(*F, "early-cse,adce");
-    LocalSize += frameSizeOf(*F);
-  }
   layOutShared();
 }
 
@@ -122,6 +116,13 @@ uint32_t KernelCopy::staticSharedSize() const {
   uint32_t Size = 0;
   for (const SharedSlot &Slot : SharedSlots)
     Size += Slot.Size;
+  return Size;
+}
+
+uint32_t KernelCopy::localSize() const {
+  uint32_t Size = 0;
+  for (const Function *F : Functions)
+    Size += frameSizeOf(*F);
   return Size;
 }
 

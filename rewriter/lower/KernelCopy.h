@@ -31,6 +31,7 @@ public:
 
   Program &program() const { return Whole; }
   const KernelInfo &info() const { return Info; }
+  llvm::ArrayRef<llvm::Function *> functions() const { return Functions; }
   llvm::Function &body() const { return *Functions.front(); }
   llvm::ArrayRef<llvm::Function *> callees() const {
     return llvm::ArrayRef(Functions).drop_front();
@@ -38,7 +39,8 @@ public:
 
   uint32_t paramsSize() const;
   uint32_t staticSharedSize() const;
-  uint32_t localSize() const { return LocalSize; }
+  /// Only until an engine uses the functions up.
+  uint32_t localSize() const;
   const SharedSlot &sharedSlot(const llvm::Value &SharedCall) const;
   /// Null unless it is a shared variable that the kernel uses.
   const SharedSlot *findSharedSlot(const llvm::GlobalVariable &Variable) const;
@@ -69,7 +71,7 @@ private:
   llvm::SmallVector<llvm::Function *> Functions;
   llvm::SmallVector<llvm::GlobalVariable *> SharedVariables;
   llvm::SmallVector<SharedSlot> SharedSlots;
-  uint32_t DynamicSharedOffset = 0, LocalSize = 0;
+  uint32_t DynamicSharedOffset = 0;
   std::map<std::tuple<const llvm::Value *, uint32_t, uint8_t, bool>, uint32_t> Windows;
 };
 

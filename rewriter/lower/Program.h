@@ -1,4 +1,4 @@
-// A device module on its way to CPU code: first the steps that all engines share, then any number
+// A device module on its way to CPU code: first the passes that all engines share, then any number
 // of engines for each kernel.
 #pragma once
 
@@ -12,27 +12,23 @@ namespace waste {
 
 class Program {
 public:
-  Program(llvm::Module &M, Target &Cpu, abi::Variant Way = {});
+  Program(llvm::Module &M, Target &Cpu, abi::Variant Way = {}, llvm::StringRef OnlyKernel = "");
 
-  /// Takes the shared steps, for every kernel or only for the one named.
-  llvm::Error prepare(llvm::StringRef OnlyKernel = "");
-
+  /// Those that no kernel calls, directly or not.
+  void eraseUncalledFunctions();
   /// Removes all that Root, a description, does not reach.
-  void finish(llvm::GlobalVariable &Root);
+  void keepOnly(llvm::GlobalVariable &Root);
 
   llvm::Module &M;
   Target &Cpu;
   const abi::Variant Way;
+  const std::string OnlyKernel; ///< Empty if all are wanted.
   const DeviceOptions Options;
   const VariableTable Variables;
   RecordBuilder Records;
   llvm::SmallVector<llvm::Function *> Kernels;
   llvm::SmallVector<llvm::Constant *> EventSites;
-
-private:
   bool Flushes = false; ///< Whether any function flushes denormals.
-
-  void optimize(llvm::Function &F);
 };
 
 /// Roots and the defined functions that they call, directly or not.

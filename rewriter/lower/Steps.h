@@ -1,4 +1,4 @@
-// The steps that every engine's code goes through, in the order that Program.cpp takes them.
+// The steps that every engine's code goes through, which pipeline/Passes.cpp puts in order.
 #pragma once
 
 #include "llvm/Support/Error.h"

@@ -1,1 +1,1 @@
-target_sources(wasteLower PRIVATE Lower.cpp)
+target_sources(wasteLower PRIVATE Engines.cpp Lower.cpp Passes.cpp)

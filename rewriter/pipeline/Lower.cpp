@@ -1,8 +1,8 @@
 #include "rewriter/pipeline/Lower.h"
 
 #include "rewriter/ir/SourcePlace.h"
-#include "rewriter/lower/ScalarCode.h"
-#include "rewriter/vectorize/Vectorize.h"
+#include "rewriter/pipeline/Engines.h"
+#include "rewriter/pipeline/Passes.h"
 
 #include "llvm/Bitcode/BitcodeWriter.h"
 #include "llvm/IR/DebugInfoMetadata.h"
@@ -13,35 +13,6 @@ using namespace llvm;
 
 namespace waste {
 namespace {
-
-struct KernelCodes {
-  SmallVector<Constant *> Descriptions;
-  std::optional<SourceMessage> WhyScalar;
-  uint32_t Flags = 0;
-};
-
-/// Makes vector code for those of RowWidths that allow it, or scalar code if the first does not.
-KernelCodes makeCodes(KernelCopy &Kernel, ArrayRef<unsigned> RowWidths) {
-  KernelCodes Result;
-  SmallVector<EngineCode> Codes;
-  for (unsigned RowWidth : RowWidths) {
-    Vectorized Attempt = vectorize(Kernel, RowWidth);
-    if (auto *Code = std::get_if<EngineCode>(&Attempt)) {
-      Codes.push_back(*Code);
-    } else if (Codes.empty()) {
-      Result.WhyScalar = std::get<SourceMessage>(Attempt);
-      break;
-    }
-  }
-  if (Codes.empty())
-    Codes.push_back(makeScalarCode(Kernel));
-  else
-    makeScalarCallees(Kernel);
-  Result.Flags = Codes.front().Flags;
-  for (const EngineCode &Code : Codes)
-    Result.Descriptions.push_back(Kernel.describe(Code));
-  return Result;
-}
 
 SourceMessage remarkOn(const Function &Entry, const KernelInfo &Info, const KernelCodes &Codes) {
   SourceMessage Remark = messageAt(Entry);
@@ -73,14 +44,15 @@ Constant *lowerDefault(Program &Whole, Function &Entry, std::vector<SourceMessag
   return Records.record<abi::Kernel>(
       Records.string(Entry.getName()), Records.string(Info.DisplayName), Records.array(Parameters),
       Records.array(Codes.Descriptions), countOf(Parameters), countOf(Codes.Descriptions),
-      Kernel.paramsSize(), Info.MaxThreads, Kernel.staticSharedSize(), Kernel.localSize(),
+      Kernel.paramsSize(), Info.MaxThreads, Kernel.staticSharedSize(), Codes.LocalSize,
       Info.Cluster.X, Info.Cluster.Y, Info.Cluster.Z, Info.MaxClusterSize);
 }
 
 GlobalVariable *finishAs(Program &Whole, Constant *Description, StringRef Symbol) {
   auto *Root = new GlobalVariable(Whole.M, Description->getType(), true,
                                   GlobalValue::ExternalLinkage, Description, Symbol);
-  Whole.finish(*Root);
+  Whole.keepOnly(*Root);
+  runFinalPasses(Whole);
   if (verifyModule(Whole.M, &errs()))
     report_fatal_error("lowering made invalid IR");
   return Root;
@@ -98,7 +70,7 @@ Expected<LoweredImage> lowerImage(std::unique_ptr<Module> Device, StringRef Imag
   WriteBitcodeToFile(*Device, BitcodeStream);
 
   Program Whole(*Device, **Chosen);
-  if (Error Problem = Whole.prepare())
+  if (Error Problem = runSharedPasses(Whole))
     return Problem;
   LoweredImage Result;
   SmallVector<Constant *> Kernels;
@@ -118,8 +90,8 @@ Expected<LoweredImage> lowerImage(std::unique_ptr<Module> Device, StringRef Imag
 
 Error lowerKernel(Module &Device, StringRef KernelName, abi::Variant Way, StringRef CodeSymbol,
                   Target &Cpu) {
-  Program Whole(Device, Cpu, Way);
-  if (Error Problem = Whole.prepare(KernelName))
+  Program Whole(Device, Cpu, Way, KernelName);
+  if (Error Problem = runSharedPasses(Whole))
     return Problem;
   if (Whole.Kernels.empty())
     return createStringError("its bitcode has no kernel named " + KernelName);

@@ -15,7 +15,7 @@ using namespace llvm;
 namespace waste {
 namespace {
 
-/// A wider group would fail its check for too many rows near the ends of an array.
+/// A wider group saves more checks, but fails its own for more rows near the ends of an array.
 constexpr int64_t MaxGroupBytes = 8192;
 /// Each check that is saved pays for the second copy of this many instructions.
 constexpr size_t InstructionsPerCheck = 24;

@@ -17,7 +17,6 @@
 #include "rewriter/ir/Primitives.h"
 #include "rewriter/ir/RuntimeCalls.h"
 #include "rewriter/lower/Access.h"
-#include "rewriter/vectorize/Vectorize.h"
 #include "rewriter/vectorize/WarpBuilder.h"
 
 #include "llvm/ADT/SetVector.h"
@@ -363,7 +362,9 @@ private:
   }
 
   uint32_t turnBit(uint32_t Number) const {
-    return 1U << count_if(ArrayRef(Stops).take_front(Number), [](auto &S) { return !S.IsBarrier; });
+    size_t Bit = count_if(ArrayRef(Stops).take_front(Number), [](auto &S) { return !S.IsBarrier; });
+    assert(Bit < 32 && "Interleaving.cpp limits the loops whose warps take turns");
+    return 1U << Bit;
   }
 
   void emitDispatch(const Stop &From) {

@@ -8,13 +8,13 @@ target_sources(wasteLower PRIVATE
   Interior.cpp
   Interleaving.cpp
   Intervals.cpp
+  KernelVersion.cpp
   LaneLoops.cpp
   Legality.cpp
   Linearization.cpp
   Parting.cpp
   Prefetches.cpp
   Shapes.cpp
-  Vectorize.cpp
   WarpAccesses.cpp
   WarpBuilder.cpp
   WarpMeetings.cpp

@@ -58,6 +58,7 @@ bool WarpBuilder::isDeferred(const Value *V) const {
   Shape Counter = Values.of(Compare->getOperand(0)), Bound = Values.of(Compare->getOperand(1));
   if (Counter.isUniform())
     std::swap(Counter, Bound);
+  // A row then spans less than an int holds.
   constexpr int64_t MaxStride = 1 << 20;
   return Bound.isUniform() && !Counter.IsVarying && !Counter.IsGuarded && Counter.Stride > 0 &&
          Counter.Stride <= MaxStride;

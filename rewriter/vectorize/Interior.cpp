@@ -30,7 +30,8 @@ using namespace llvm::PatternMatch;
 namespace waste {
 namespace {
 
-/// The second version doubles the time to compile a kernel, and must earn it.
+/// The second version doubles the time to compile a kernel, and must earn it: by a guard, clamp or
+/// check that goes for every so many instructions. One in a loop counts as several.
 constexpr unsigned MaxInstructions = 1200, InstructionsPerGain = 40, GainInLoop = 4;
 
 class InteriorAssumer {
@@ -312,6 +313,7 @@ std::optional<InteriorTest> assumeInterior(KernelCopy &Kernel, Function &Body, u
 
 EngineCode chooseByBlock(const InteriorTest &Test, const EngineCode &Interior,
                          const EngineCode &General, Target &Cpu) {
+  assert(runsWholeBlocks(Interior) && runsWholeBlocks(General) && "the test runs once a block");
   IRBuilder<> B(Test.End);
   SmallVector<Value *> Arguments(make_pointer_range(Test.Entry->args()));
   auto Run = [&](const EngineCode &Code) -> Value * {

@@ -17,7 +17,12 @@ struct InteriorTest {
 std::optional<InteriorTest> assumeInterior(KernelCopy &Kernel, llvm::Function &Body,
                                            unsigned RowWidth);
 
-/// Code that runs each block by one of the two. Neither may need fibers.
+/// Whether one call runs all of a block's warps, with no fibers.
+inline bool runsWholeBlocks(const EngineCode &Code) {
+  return !(Code.Flags & (abi::HasBarriers | abi::Yields));
+}
+
+/// Code that runs each block by one of the two.
 EngineCode chooseByBlock(const InteriorTest &Test, const EngineCode &Interior,
                          const EngineCode &General, Target &Cpu);
 

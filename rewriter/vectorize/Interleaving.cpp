@@ -9,8 +9,9 @@ using namespace llvm;
 namespace waste {
 namespace {
 
-/// Of each kind. The code after a loop is copied for it.
+/// Of each kind. Each loop that takes turns saves memory traffic, but the code after it is copied.
 constexpr size_t MaxLoops = 4;
+static_assert(isPowerOf2_64(IterationsAhead));
 
 bool dependsOnGridDim(const Value *V, unsigned Depth = 4) {
   if (primitiveCalledBy(*V) == Primitive::Register)

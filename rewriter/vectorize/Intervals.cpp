@@ -21,6 +21,7 @@ Value *blockOf(IRBuilderBase &B) { return B.GetInsertBlock()->getParent()->getAr
 
 /// New ends, with all that X and Y depend on.
 Interval derived(Value *Low, Value *High, unsigned Bits, const Interval &X, const Interval &Y) {
+  assert(Bits <= MaxBits && "the ends never wrap");
   Interval Result{Low, High, Bits, static_cast<uint8_t>(X.Sources | Y.Sources), X.Needs};
   copy_if(Y.Needs, std::back_inserter(Result.Needs),
           [&](Value *Need) { return !is_contained(X.Needs, Need); });

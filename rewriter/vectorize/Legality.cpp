@@ -23,6 +23,8 @@ bool observesWarps(const Instruction &I) {
 } // namespace
 
 std::optional<SourceMessage> findObstacle(const KernelCopy &Kernel) {
+  if (Kernel.program().Options.Debug)
+    return SourceMessage{"", 0, 0, "it was built with -G"};
   for (Instruction &I : instructions(Kernel.body()))
     if (auto *Local = dyn_cast<AllocaInst>(&I); Local && !Local->isStaticAlloca())
       return messageAt(I, "it allocates stack memory at run time");

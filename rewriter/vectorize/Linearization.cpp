@@ -1,6 +1,9 @@
 #include "rewriter/vectorize/Linearization.h"
 
+#include "rewriter/target/Target.h"
+
 #include "llvm/IR/CFG.h"
+#include "llvm/Transforms/Utils/BasicBlockUtils.h"
 
 using namespace llvm;
 
@@ -40,12 +43,21 @@ SmallVector<BasicBlock *> compactOrder(Function &F, const LoopInfo &Loops) {
 
 } // namespace
 
+void canonicalizeControlFlow(Function &F, Target &Cpu) {
+  Cpu.runPasses(F, "lower-switch");
+  EliminateUnreachableBlocks(F);
+  Cpu.runPasses(F, "fix-irreducible,loop-simplify,lcssa");
+}
+
 Linearization::Linearization(Function &F, const LoopInfo &Loops,
                              ArrayRef<BasicBlock *> PartingPoints)
     : Order(compactOrder(F, Loops)), Waiting(Order.size(), BitVector(Order.size())),
       MayBeEmpty(Order.size()), Mixes(Order.size()), Drops(Order.size()) {
-  for (auto [Position, Block] : enumerate(Order))
+  assert(Order.size() == F.size() && "every block is reachable, and every cycle is a loop");
+  for (auto [Position, Block] : enumerate(Order)) {
+    assert(succ_size(Block) <= 2 && "switches have been lowered");
     Positions[Block] = Position;
+  }
   for (BasicBlock *Block : PartingPoints)
     Drops.set(positionOf(Block));
 }

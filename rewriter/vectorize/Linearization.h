@@ -21,6 +21,11 @@
 
 namespace waste {
 
+class Target;
+
+/// Gives F the form that Linearization and Shapes need.
+void canonicalizeControlFlow(llvm::Function &F, Target &Cpu);
+
 class Linearization {
 public:
   /// At the end of each of PartingPoints, any lanes may vanish, also those that wait elsewhere.

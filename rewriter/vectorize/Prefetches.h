@@ -12,7 +12,7 @@ namespace waste {
 constexpr int64_t CacheLineSize = 64;
 
 /// How far a warp fetches ahead in a loop that it runs by itself. Such turns are short, so it takes
-/// many to cover the wait for memory. A power of two.
+/// many to cover the wait for memory.
 constexpr uint64_t IterationsAhead = 16;
 
 /// For an access, an i64 that is computed before it: the bytes from its address to the later one.

@@ -40,6 +40,8 @@ uint32_t laneStrideOf(const AllocaInst &Local) {
 
 Shapes::Shapes(Function &F, Linearization &Flow, unsigned RowWidth, unsigned SubRows)
     : Layout(F.getDataLayout()), Flow(Flow), AskedRowWidth(RowWidth), SubRows(SubRows) {
+  assert(isPowerOf2_32(RowWidth) && RowWidth <= abi::WarpSize && RowWidth % SubRows == 0 &&
+         "rows fill a warp exactly");
   for (bool Changed = true; Changed;) {
     Changed = false;
     for (BasicBlock *Block : Flow.order())

@@ -23,7 +23,8 @@
 
 namespace waste {
 
-/// A failed guard is slow, so narrower values, which wrap often, are not guarded but varying.
+/// A guard that holds saves a gather, and one that fails costs a call of the runtime. So narrower
+/// values, which wrap often, are not guarded but varying.
 constexpr unsigned MinGuardedBits = 24;
 
 struct Shape {

@@ -21,8 +21,8 @@ using namespace llvm;
 namespace waste {
 namespace {
 
-/// Up to this many elements apart, lanes are cheaper to shuffle out of whole vectors than to
-/// gather.
+/// Lanes up to this many elements and bytes apart are shuffled out of whole vectors. That loads all
+/// that lies between them, so at wider strides a gather moves less.
 constexpr int64_t MaxStep = 8, MaxStride = 32;
 static_assert(MaxStride * abi::WarpSize <= abi::SharedGap);
 

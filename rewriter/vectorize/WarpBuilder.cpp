@@ -28,11 +28,14 @@ Value *WarpBuilder::rowOf(Value *V, unsigned Row) {
   if (!isa<Instruction, Argument>(V))
     return V;
   ArrayRef<Value *> Rows = Forms[V].Rows;
+  assert(!Rows.empty() && "only a linear value has rows, and only once it is emitted");
   return Rows[Rows.size() == 1 ? 0 : Row];
 }
 
 Value *WarpBuilder::guardOf(Value *V) {
-  return Values.of(V).IsGuarded ? Forms[V].Guard : getTrue();
+  Value *Guard = Values.of(V).IsGuarded ? Forms[V].Guard : getTrue();
+  assert(Guard && "a guarded value is emitted with its guard");
+  return Guard;
 }
 
 Value *WarpBuilder::vectorOf(Value *V) {

@@ -141,6 +141,7 @@ void emitMeeting(WarpBuilder &B, CallInst &Call) {
   const MeetingCall Met = meetingCalledBy(Call);
   Value *Result = nullptr;
   if (B.PartsLanes) {
+    assert(Call.getNextNode()->isTerminator() && "lanes part only at the end of a block");
     AllocaInst *Kept = B.createLocal(B.getInt32Ty(), Align(4));
     B.CreateStore(B.getInt32(UINT32_MAX), Kept);
     Result = emitFastOrSlow(

@@ -1,5 +1,5 @@
 ; What LLVM 19 gets wrong for AArch64, or what that processor does unlike a GPU.
-; RUN: %waste-opt --triple=aarch64-linux-gnu --cpu=armv8-a --steps=finish %s | llc -O3 | FileCheck %s
+; RUN: %waste-opt --triple=aarch64-linux-gnu --cpu=armv8-a --passes=finish %s | llc -O3 | FileCheck %s
 ; RUN: not %waste-opt --triple=aarch64-linux-gnu --cpu=x86-64-v3 %s 2>&1 | FileCheck %s --check-prefix=MIXED
 ; MIXED: the CPU 'x86-64-v3' cannot run code for aarch64
 

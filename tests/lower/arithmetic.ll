@@ -1,5 +1,5 @@
 ; With constant operands, each definition folds to what a GPU gives.
-; RUN: %waste-opt --steps=arithmetic %s | FileCheck %s
+; RUN: %waste-opt --passes=arithmetic %s | FileCheck %s
 
 ; CHECK-LABEL: @shifts_everything_out(
 ; CHECK-NEXT: ret i32 0

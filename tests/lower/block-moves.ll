@@ -1,5 +1,5 @@
 ; Only loads and stores of single numbers are left for the engines to check.
-; RUN: %waste-opt --steps=block-moves,split-accesses %s | FileCheck %s --implicit-check-not='call void @llvm.mem'
+; RUN: %waste-opt --passes=block-moves,split-accesses %s | FileCheck %s --implicit-check-not='call void @llvm.mem'
 
 ; CHECK-LABEL: @short_copy(
 ; CHECK-COUNT-3: load i32

@@ -1,4 +1,4 @@
-; RUN: %waste-opt --steps=builtin-variables %s | FileCheck %s
+; RUN: %waste-opt --passes=builtin-variables %s | FileCheck %s
 
 @blockIdx = external constant [3 x i32]
 

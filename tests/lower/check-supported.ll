@@ -1,4 +1,4 @@
-; RUN: not %waste-opt --steps=check-supported %s 2>&1 | FileCheck %s
+; RUN: not %waste-opt --passes=check-supported %s 2>&1 | FileCheck %s
 ; CHECK: error: device code calls 'helper(int)', which has no device definition
 
 declare void @_Z6helperi(i32)

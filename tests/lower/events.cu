@@ -1,7 +1,7 @@
 // Code for the checks raises an event for each access as it was written. Default code raises none.
 // RUN: rm -rf %t && mkdir %t && cd %t && %wastecc --keep -c %s
-// RUN: %waste-opt --steps=code --events %t/events.device.ll | FileCheck %s
-// RUN: %waste-opt --steps=code %t/events.device.ll | not grep Event
+// RUN: %waste-opt --passes=code --events %t/events.device.ll | FileCheck %s
+// RUN: %waste-opt --passes=code %t/events.device.ll | not grep Event
 
 // CHECK-LABEL: define {{.*}}.rows32(
 // CHECK-COUNT-6: call void @__wasteWarpEvent

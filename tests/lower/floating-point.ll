@@ -1,5 +1,5 @@
-; RUN: %waste-opt --steps=fuse %s | FileCheck %s --check-prefix=FUSE
-; RUN: %waste-opt --steps=flush-denormals %s | FileCheck %s --check-prefix=FLUSH
+; RUN: %waste-opt --passes=fuse %s | FileCheck %s --check-prefix=FUSE
+; RUN: %waste-opt --passes=flush-denormals %s | FileCheck %s --check-prefix=FLUSH
 
 ; FUSE-LABEL: @subtracts(
 ; FUSE: [[NEGATED:%.*]] = fneg float %a

@@ -1,5 +1,5 @@
 ; An indirect call becomes a choice among the functions of its type whose address is taken.
-; RUN: %waste-opt --steps=function-pointers %s | FileCheck %s
+; RUN: %waste-opt --passes=function-pointers %s | FileCheck %s
 
 @table = global [3 x ptr] [ptr @twice, ptr @thrice, ptr @other_type]
 

@@ -1,5 +1,5 @@
 ; All is inlined, whatever the program asks for, except what is recursive.
-; RUN: %waste-opt --steps=inline %s | FileCheck %s
+; RUN: %waste-opt --passes=inline %s | FileCheck %s
 
 define i32 @leaf(i32 %x) noinline {
   %r = mul i32 %x, 7

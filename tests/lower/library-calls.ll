@@ -1,4 +1,4 @@
-; RUN: %waste-opt --steps=library-calls %s | FileCheck %s
+; RUN: %waste-opt --passes=library-calls %s | FileCheck %s
 
 declare float @sqrtf(float)
 declare i64 @lrintf(float)

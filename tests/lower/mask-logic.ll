@@ -1,5 +1,5 @@
 ; Code generation ends where two masks and their `xor` meet in one block.
-; RUN: %waste-opt --steps=finish %s | timeout 60 llc -O3 | FileCheck %s
+; RUN: %waste-opt --passes=finish %s | timeout 60 llc -O3 | FileCheck %s
 
 ; CHECK: xorl
 ; CHECK: retq

@@ -1,5 +1,5 @@
 ; What Clang promises of CPU code does not hold for one thread among many.
-; RUN: %waste-opt --steps=normalize %s | FileCheck %s
+; RUN: %waste-opt --passes=normalize %s | FileCheck %s
 
 declare i32 @__waste_shuffle(i32 noundef, i32 noundef, i32 noundef)
 

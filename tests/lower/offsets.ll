@@ -1,5 +1,5 @@
 ; A pointer that walks through one object gets an offset that walks with it.
-; RUN: %waste-opt --steps=offsets %s | FileCheck %s
+; RUN: %waste-opt --passes=offsets %s | FileCheck %s
 
 ; CHECK-LABEL: @walks(
 ; CHECK: [[OFFSET:%.*]] = phi i64 [ 0, %entry ]

@@ -1,6 +1,6 @@
 // Scalar code checks each access, and calls the runtime to switch threads.
 // RUN: rm -rf %t && mkdir %t && cd %t && %wastecc --keep -c %s
-// RUN: %waste-opt --steps=code --rows=0 %t/scalar-code.device.ll | FileCheck %s
+// RUN: %waste-opt --passes=code --rows=0 %t/scalar-code.device.ll | FileCheck %s
 
 // CHECK-LABEL: define {{.*}}.scalar(
 // CHECK: call ptr @__wasteResolve

@@ -1,14 +1,13 @@
-// waste-opt: runs steps of the lowering alone, by name, and prints the IR or what they found.
+// waste-opt: runs passes of rewriter/pipeline/Passes.cpp by name, and prints what they make.
+//
+// Besides those, `prepare` stands for all shared passes, and `code` for the whole lowering. The
+// vectorizer's passes take each kernel if there has been a `prepare`, and otherwise each function
+// just as it is written.
 #include "devrt/ptx/Image.h"
-#include "rewriter/lower/KernelCopy.h"
-#include "rewriter/lower/ScalarCode.h"
-#include "rewriter/lower/Steps.h"
+#include "rewriter/pipeline/Engines.h"
+#include "rewriter/pipeline/Passes.h"
 #include "rewriter/ptx/ModuleTranslator.h"
-#include "rewriter/vectorize/Shapes.h"
-#include "rewriter/vectorize/Vectorize.h"
 
-#include "llvm/IR/Dominators.h"
-#include "llvm/IR/InstIterator.h"
 #include "llvm/IR/Verifier.h"
 #include "llvm/IRReader/IRReader.h"
 #include "llvm/Support/CommandLine.h"
@@ -20,8 +19,9 @@ using namespace waste;
 
 namespace {
 
-cl::opt<std::string> Input(cl::Positional, cl::Required, cl::desc("FILE.ll or FILE.ptx"));
-cl::list<std::string> StepNames("steps", cl::CommaSeparated, cl::desc("The steps to run"));
+cl::opt<std::string> Input(cl::Positional, cl::init("-"), cl::desc("FILE.ll or FILE.ptx"));
+cl::list<std::string> Names("passes", cl::CommaSeparated, cl::desc("The passes to run"));
+cl::opt<bool> Lists("list", cl::desc("Name all passes, in order"));
 cl::opt<unsigned> Rows("rows", cl::init(abi::WarpSize), cl::desc("The width of a row"));
 cl::opt<std::string> Cpu("cpu", cl::init("x86-64-v4"), cl::desc("A CPU level"));
 cl::opt<std::string> For("triple", cl::init("x86_64-pc-linux-gnu"), cl::desc("Of that CPU"));
@@ -29,78 +29,77 @@ cl::opt<bool> RaisesEvents("events", cl::desc("Make code for the checks"));
 cl::opt<bool> KeepsFibers("fibers", cl::desc("Do not turn barriers into loops"));
 ExitOnError Check("waste-opt: error: ");
 
-void forEachFunction(Program &Whole, function_ref<void(Function &)> Visit) {
-  for (Function &F : Whole.M)
-    if (!F.isDeclaration())
-      Visit(F);
-}
-
-template <void (*Step)(Module &)> void onModule(Program &Whole) { Step(Whole.M); }
-template <void (*Step)(Function &)> void onFunctions(Program &Whole) {
-  forEachFunction(Whole, Step);
-}
-
-void printShapes(Program &Whole) {
-  forEachFunction(Whole, [&](Function &F) {
-    canonicalizeControlFlow(F, Whole.Cpu);
-    Linearization Flow(F, LoopInfo(DominatorTree(F)));
-    Shapes Values(F, Flow, Rows);
-    outs() << "; function " << F.getName() << "\n";
-    for (BasicBlock *Block : Flow.order()) {
-      outs() << "; block " << Block->getName();
-      if (BasicBlock *Source = Flow.sourceOfLanes(Block))
-        outs() << ", lanes of " << Source->getName();
-      else if (Flow.mayBeEmpty(Block))
-        outs() << ", may be empty";
-      for (unsigned Position : Flow.waitingDuring(Block).set_bits())
-        outs() << ", " << Flow.order()[Position]->getName() << " waits";
-      outs() << "\n";
-      for (Instruction &I : *Block)
-        if (I.hasName())
-          outs() << ";   " << I.getName() << ": " << Values.of(&I) << "\n";
-    }
-  });
+void verifyAfter(StringRef Name, bool IsBroken) {
+  if (IsBroken)
+    Check(createStringError("the IR is invalid after '" + Name + "'"));
 }
 
 /// Leaves only the engine's code, and what that uses.
 void makeCode(Program &Whole) {
-  Check(Whole.prepare());
-  SmallVector<Constant *> Codes;
+  Check(runSharedPasses(Whole));
+  SmallVector<Constant *> Descriptions;
   for (Function *Entry : Whole.Kernels) {
     KernelCopy Kernel(Whole, *Entry);
-    Vectorized Attempt = Rows ? vectorize(Kernel, Rows) : makeScalarCode(Kernel);
-    if (auto *Obstacle = std::get_if<SourceMessage>(&Attempt))
-      Check(make_error<LoweringError>(*Obstacle));
-    if (Rows)
-      makeScalarCallees(Kernel);
-    Codes.push_back(Kernel.describe(std::get<EngineCode>(Attempt)));
+    KernelCodes Codes = makeCodes(Kernel, Rows ? ArrayRef(Rows.getValue()) : ArrayRef<unsigned>());
+    if (Codes.WhyScalar)
+      Check(make_error<LoweringError>(*Codes.WhyScalar));
+    Descriptions.append(Codes.Descriptions);
   }
-  Whole.finish(*cast<GlobalVariable>(Whole.Records.array(Codes)));
+  Whole.keepOnly(*cast<GlobalVariable>(Whole.Records.array(Descriptions)));
+  runFinalPasses(Whole);
 }
 
-constexpr std::pair<StringLiteral, void (*)(Program &)> Steps[] = {
-    {"normalize", onModule<normalize>},
-    {"library-calls", onModule<lowerLibraryCalls>},
-    {"function-pointers", onModule<lowerFunctionPointers>},
-    {"arithmetic",
-     [](Program &Whole) {
-       forEachFunction(Whole, [&](Function &F) { defineArithmetic(F, Whole.Cpu); });
-     }},
-    {"inline", [](Program &Whole) { inlineCalls(Whole.M, Whole.Cpu, "simplifycfg"); }},
-    {"builtin-variables", onFunctions<lowerBuiltinVariables>},
-    {"block-moves", onFunctions<expandBlockMoves>},
-    {"split-accesses", onFunctions<splitAccesses>},
-    {"fuse", onFunctions<fuseMultiplyAdds>},
-    {"flush-denormals", onFunctions<flushDenormals>},
-    {"offsets", onFunctions<exposeOffsets>},
-    {"check-supported",
-     [](Program &Whole) { forEachFunction(Whole, [](Function &F) { Check(checkSupported(F)); }); }},
-    {"prepare", [](Program &Whole) { Check(Whole.prepare()); }},
-    {"shapes", printShapes},
-    {"code", makeCode},
-    {"finish",
-     [](Program &Whole) { forEachFunction(Whole, [&](Function &F) { Whole.Cpu.finish(F); }); }},
-};
+const NamedPass &passNamed(StringRef Name) {
+  const NamedPass *Found =
+      find_if(allPasses(), [&](const NamedPass &Each) { return Each.Name == Name; });
+  if (Found == allPasses().end())
+    Check(createStringError("there is no pass '" + Name + "'"));
+  return *Found;
+}
+
+void printVersion(Program &Whole, Function &Source, ArrayRef<const NamedPass *> Passes) {
+  KernelCopy Kernel(Whole, Source);
+  runKernelPasses(Kernel);
+  KernelVersion Version(Kernel, Whole.Kernels.empty() ? Source : Kernel.body(), Rows);
+  for (const NamedPass *Each : Passes) {
+    std::invoke(std::get<NamedPass::OnVersion>(Each->Action), Version);
+    verifyAfter(Each->Name, verifyFunction(*Version.code().Entry, &errs()));
+  }
+  outs() << "; function " << Source.getName() << "\n";
+  Version.printFindings(outs());
+  outs() << *Version.code().Entry;
+  if (Version.interiorTest())
+    outs() << *Version.interiorTest()->Entry;
+}
+
+void runNamedPasses(Program &Whole) {
+  SmallVector<const NamedPass *> OnVersions;
+  const NamedPass *Last = nullptr;
+  for (const std::string &Name : Names) {
+    if (Name == "prepare") {
+      Check(runSharedPasses(Whole));
+    } else if (Name == "code") {
+      makeCode(Whole);
+    } else {
+      const NamedPass &Next = passNamed(Name);
+      if (Last && Last >= &Next)
+        Check(createStringError("'" + Name + "' cannot run after '" + Last->Name + "'"));
+      Last = &Next;
+      if (std::holds_alternative<NamedPass::OnVersion>(Next.Action))
+        OnVersions.push_back(&Next);
+      else
+        Check(Next.run(Whole));
+    }
+    verifyAfter(Name, verifyModule(Whole.M, &errs()));
+  }
+  if (OnVersions.empty()) {
+    outs() << Whole.M;
+    return;
+  }
+  for (Function *F : SmallVector<Function *>(make_pointer_range(Whole.M)))
+    if (Whole.Kernels.empty() ? !F->isDeclaration() : is_contained(Whole.Kernels, F))
+      printVersion(Whole, *F, OnVersions);
+}
 
 /// Of PTX, takes the first kernel.
 std::unique_ptr<Module> readInput(Target &For, LLVMContext &Context) {
@@ -125,16 +124,14 @@ std::unique_ptr<Module> readInput(Target &For, LLVMContext &Context) {
 
 int main(int Argc, char **Argv) {
   cl::ParseCommandLineOptions(Argc, Argv);
+  if (Lists) {
+    for (const NamedPass &Each : allPasses())
+      outs() << Each.Name << "\n";
+    return 0;
+  }
   LLVMContext Context;
   std::unique_ptr<Target> Chosen = Check(Target::create(Cpu, For));
   std::unique_ptr<Module> M = readInput(*Chosen, Context);
   Program Whole(*M, *Chosen, {.RaisesEvents = RaisesEvents, .KeepsFibers = KeepsFibers});
-  for (const std::string &Name : StepNames) {
-    const auto *Step = find_if(Steps, [&](const auto &Row) { return Row.first == Name; });
-    if (Step == std::end(Steps))
-      Check(createStringError("there is no step '" + Name + "'"));
-    Step->second(Whole);
-  }
-  outs() << *M;
-  return verifyModule(*M, &errs()) ? 1 : 0;
+  runNamedPasses(Whole);
 }

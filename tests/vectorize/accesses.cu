@@ -1,6 +1,6 @@
 // Each shape of address gets its own kind of move.
 // RUN: rm -rf %t && mkdir %t && cd %t && %wastecc --keep -c %s
-// RUN: %waste-opt --steps=code %t/accesses.device.ll > %t/code.ll
+// RUN: %waste-opt --passes=code %t/accesses.device.ll > %t/code.ll
 // RUN: FileCheck %s < %t/code.ll
 
 // CHECK-LABEL: define {{.*}}@contiguous.rows32(

@@ -1,6 +1,6 @@
 // Each question about an address sees through the same arithmetic, here a subtraction and a cast.
 // RUN: rm -rf %t && mkdir %t && cd %t && %wastecc --keep -c %s
-// RUN: %waste-opt --steps=code %t/affine.device.ll | FileCheck %s
+// RUN: %waste-opt --passes=code %t/affine.device.ll | FileCheck %s
 
 // Later blocks lie 4,096 bytes lower, and a row begins 124 below its first lane.
 // CHECK-LABEL: define {{.*}}@backwards.rows32(

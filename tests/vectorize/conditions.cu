@@ -1,6 +1,6 @@
 // Only a warp that straddles the bound compares its lanes.
 // RUN: rm -rf %t && mkdir %t && cd %t && %wastecc --keep -c %s
-// RUN: %waste-opt --steps=code %t/conditions.device.ll | FileCheck %s
+// RUN: %waste-opt --passes=code %t/conditions.device.ll | FileCheck %s
 
 // CHECK: [[LAST:%.*]] = add {{.*}}i32 {{.*}}, 31
 // CHECK: icmp slt i32 [[LAST]]

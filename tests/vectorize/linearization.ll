@@ -1,4 +1,4 @@
-; RUN: %waste-opt --steps=shapes %s | FileCheck %s
+; RUN: %waste-opt --passes=shapes %s | FileCheck %s
 
 declare i32 @__waste_register(i32)
 

@@ -1,6 +1,6 @@
 // An access fetches what the same warp of a later block will want.
 // RUN: rm -rf %t && mkdir %t && cd %t && %wastecc --keep -c %s
-// RUN: %waste-opt --steps=code %t/prefetches.device.ll | FileCheck %s
+// RUN: %waste-opt --passes=code %t/prefetches.device.ll | FileCheck %s
 
 // Four blocks of 256 floats ahead.
 // CHECK-LABEL: define {{.*}}@by_block.rows32(

@@ -1,5 +1,5 @@
-; RUN: %waste-opt --steps=shapes %s | FileCheck %s --check-prefixes=CHECK,WIDE
-; RUN: %waste-opt --steps=shapes --rows=16 %s | FileCheck %s --check-prefixes=CHECK,NARROW
+; RUN: %waste-opt --passes=shapes %s | FileCheck %s --check-prefixes=CHECK,WIDE
+; RUN: %waste-opt --passes=shapes --rows=16 %s | FileCheck %s --check-prefixes=CHECK,NARROW
 
 declare i32 @__waste_register(i32)
 

@@ -1,7 +1,7 @@
 // Shuffles and votes are vector operations, and math goes to SLEEF's vector forms.
 // RUN: rm -rf %t && mkdir %t && cd %t && %wastecc --keep -c %s
-// RUN: %waste-opt --steps=code %t/warp-functions.device.ll | FileCheck %s --check-prefixes=CHECK,AVX512
-// RUN: %waste-opt --steps=code --cpu=x86-64-v3 %t/warp-functions.device.ll | FileCheck %s --check-prefixes=CHECK,AVX2
+// RUN: %waste-opt --passes=code %t/warp-functions.device.ll | FileCheck %s --check-prefixes=CHECK,AVX512
+// RUN: %waste-opt --passes=code --cpu=x86-64-v3 %t/warp-functions.device.ll | FileCheck %s --check-prefixes=CHECK,AVX2
 
 // CHECK-LABEL: define {{.*}}.rows32(
 // AVX512-COUNT-2: call <16 x float> @Sleef_sinf16_u10avx512f

@@ -1,0 +1,216 @@
+#include "rewriter/vectorize/KernelVersion.h"
+
+#include "rewriter/ir/Primitives.h"
+#include "rewriter/lower/Waits.h"
+#include "rewriter/vectorize/BarrierLoops.h"
+#include "rewriter/vectorize/Interleaving.h"
+#include "rewriter/vectorize/Legality.h"
+#include "rewriter/vectorize/Parting.h"
+#include "rewriter/vectorize/WarpAccesses.h"
+
+#include "llvm/IR/Dominators.h"
+#include "llvm/IR/InstIterator.h"
+#include "llvm/IR/PatternMatch.h"
+#include "llvm/Transforms/Utils/Cloning.h"
+
+using namespace llvm;
+using namespace llvm::PatternMatch;
+
+namespace waste {
+namespace {
+
+constexpr StringLiteral Tidy =
+    "sccp,simplifycfg,sroa,early-cse<memssa>,instcombine<no-verify-fixpoint>,simplifycfg,"
+    "loop-mssa(licm<no-allowspeculation>),early-cse<memssa>,adce,simplifycfg";
+
+constexpr StringLiteral TidyLoops = "simplifycfg,early-cse,loop-mssa(licm),adce,simplifycfg";
+
+/// Only a fiber can wait for anything but the block's own barrier.
+bool needsFibers(Function &Body, uint32_t Flags) {
+  return (Flags & abi::Yields) || any_of(instructions(Body), [](Instruction &I) {
+           std::optional<Primitive> Kind = primitiveCalledBy(I);
+           return Kind && isBarrier(*Kind) && Kind != Primitive::Barrier &&
+                  Kind != Primitive::BarrierCount;
+         });
+}
+
+[[maybe_unused]] bool hasClosedLoops(Function &F, const LoopInfo &Loops) {
+  DominatorTree Dominators(F);
+  return all_of(Loops, [&](Loop *L) { return L->isRecursivelyLCSSAForm(Dominators, Loops); });
+}
+
+Function &cloneOf(Function &Source) {
+  ValueToValueMapTy Map;
+  return *CloneFunction(&Source, Map);
+}
+
+/// A kernel that makes rows of its own, as `threadIdx.x / 16` and `threadIdx.x % 16` do, gathers
+/// unless ours are as short. Returns into how many pieces to cut them.
+unsigned chooseSubRows(const KernelCopy &Kernel, Function &Body, const LoopInfo &Loops,
+                       unsigned RowWidth) {
+  // A loop is taken to turn 8 times. Shorter rows also make all other linear values dearer, so they
+  // must save a quarter of what the accesses cost.
+  constexpr unsigned TurnsLog2 = 3, MaxDepth = 4;
+  auto CostWith = [&](unsigned SubRows) -> uint64_t {
+    Linearization Flow(Body, Loops);
+    Shapes Values(Body, Flow, RowWidth, SubRows);
+    uint64_t Cost = 0;
+    for (Instruction &I : instructions(Body))
+      if (std::optional<Access> Found = Access::of(I))
+        Cost += uint64_t{costOf(Values, *Found)}
+                << TurnsLog2 * std::min(Loops.getLoopDepth(I.getParent()), MaxDepth);
+    return SubRows > 1 && mayPartLanes(Loops, Flow) ? UINT64_MAX : Cost;
+  };
+  auto CutsWarp = [](Instruction &I) {
+    const APInt *Fixed = nullptr;
+    return (match(&I, m_Shr(m_Value(), m_APInt(Fixed))) && (*Fixed == 3 || *Fixed == 4)) ||
+           (match(&I, m_And(m_Value(), m_APInt(Fixed))) && (*Fixed == 7 || *Fixed == 15));
+  };
+  if (RowWidth != abi::WarpSize || Kernel.program().Way.RaisesEvents ||
+      none_of(instructions(Body), CutsWarp))
+    return 1;
+  std::pair<uint64_t, unsigned> Best{CostWith(1) * 3 / 4, 1};
+  for (unsigned SubRows : {2, 4})
+    Best = std::min(Best, {CostWith(SubRows), SubRows});
+  return Best.second;
+}
+
+} // namespace
+
+KernelVersion::KernelVersion(KernelCopy &Kernel, Function &Source, unsigned RowWidth)
+    : Kernel(Kernel), Cpu(Kernel.program().Cpu), Body(cloneOf(Source)), Code{&Body, RowWidth, 0} {
+  reanalyze();
+}
+
+KernelVersion::~KernelVersion() { Body.eraseFromParent(); }
+
+void KernelVersion::reanalyze() {
+  assert(!Flow && Ahead.empty() && "what was found of the old control flow would be stale");
+  canonicalizeControlFlow(Body, Cpu);
+  Loops = LoopInfo(DominatorTree(Body));
+  Code.Flags = flagsOf(Kernel, Body);
+}
+
+bool KernelVersion::mayLoopOverWarps() const {
+  const abi::Variant &Way = Kernel.program().Way;
+  return !Way.KeepsFibers && !Way.RaisesEvents && !needsFibers(Body, Code.Flags);
+}
+
+void KernelVersion::assumeInterior() {
+  Interior = waste::assumeInterior(Kernel, Body, Code.RowWidth);
+  if (Interior)
+    reanalyze();
+}
+
+void KernelVersion::giveWayInLoops() {
+  bool Yields = waste::giveWayInLoops(Body, Cpu);
+  reanalyze();
+  if (Yields)
+    Code.Flags |= abi::Yields;
+}
+
+void KernelVersion::interleaveGridStrideLoops() {
+  if (mayLoopOverWarps() && waste::interleaveGridStrideLoops(Loops))
+    Code.Flags |= abi::HasBarriers;
+}
+
+void KernelVersion::planPrefetches() { Ahead = waste::planPrefetches(Body, Loops); }
+
+void KernelVersion::interleaveColumnWalks() {
+  assert(!Flow && "this adds blocks, which would have no place in the order");
+  if (mayLoopOverWarps() && waste::interleaveColumnWalks(Loops, Ahead))
+    Code.Flags |= abi::HasBarriers;
+}
+
+void KernelVersion::findShapes() {
+  if (Values)
+    return;
+  SubRows = chooseSubRows(Kernel, Body, Loops, Code.RowWidth);
+  Values.emplace(Body, Flow.emplace(Body, Loops), Code.RowWidth, SubRows);
+}
+
+void KernelVersion::partLanes() {
+  findShapes();
+  PartsLanes = mayPartLanes(Loops, *Flow);
+  if (!PartsLanes)
+    return;
+  Code.Flags |= abi::Yields;
+  SmallVector<BasicBlock *> Points = cutAtPartingPoints(Body, Loops);
+  Values.emplace(Body, Flow.emplace(Body, Loops, Points), Code.RowWidth, SubRows);
+}
+
+void KernelVersion::emit() {
+  assert(Code.Entry == &Body && "a version is emitted once");
+  findShapes();
+  assert(hasClosedLoops(Body, Loops) && "lanes that leave a loop early would lose their values");
+  Code.Entry = Kernel.createEntry(Body, (Interior ? "interior" : "rows") + Twine(Code.RowWidth));
+  WarpBuilder B(Kernel, *Values, *Code.Entry, Code.Flags);
+  B.Ahead = std::exchange(Ahead, Prefetches());
+  B.HasFullWarps = Interior.has_value();
+  B.PartsLanes = PartsLanes;
+  emitControlFlow(B, Body, Loops, *Flow);
+  Cpu.runPasses(*Code.Entry, Tidy);
+}
+
+void KernelVersion::loopOverWarps() {
+  if (!(Code.Flags & abi::HasBarriers) || !mayLoopOverWarps())
+    return;
+  std::optional<uint32_t> FrameSize = waste::loopOverWarps(*Code.Entry, Cpu);
+  if (!FrameSize)
+    return;
+  Cpu.runPasses(*Code.Entry, TidyLoops);
+  Code.Flags ^= abi::HasBarriers | abi::LoopsOverWarps;
+  Code.WarpFrameSize = *FrameSize;
+}
+
+void KernelVersion::switchFibersAtBarriers() {
+  if (!(Code.Flags & abi::LoopsOverWarps))
+    waste::switchFibersAtBarriers(*Code.Entry, Cpu);
+}
+
+void KernelVersion::printFindings(raw_ostream &Out) const {
+  constexpr std::pair<uint32_t, StringLiteral> FlagNames[] = {
+      {abi::HasBarriers, "barriers"},
+      {abi::HasWaits, "waits"},
+      {abi::Yields, "yields"},
+      {abi::LoopsOverWarps, "loops-over-warps"},
+      {abi::ObservesWarps, "observes-warps"}};
+  Out << "; flags:";
+  for (auto [Flag, Name] : FlagNames)
+    if (Code.Flags & Flag)
+      Out << " " << Name;
+  Out << "\n";
+  for (const Instruction &I : instructions(Body))
+    if (const Value *Distance = Ahead.lookup(&I)) {
+      Out << "; fetches ahead by ";
+      Distance->printAsOperand(Out, /*PrintType=*/false);
+      Out << ":" << I << "\n";
+    }
+  if (!Values || Code.Entry != &Body)
+    return;
+  for (BasicBlock *Block : Flow->order()) {
+    Out << "; block " << Block->getName();
+    if (BasicBlock *Source = Flow->sourceOfLanes(Block))
+      Out << ", lanes of " << Source->getName();
+    else if (Flow->mayBeEmpty(Block))
+      Out << ", may be empty";
+    for (unsigned Position : Flow->waitingDuring(Block).set_bits())
+      Out << ", " << Flow->order()[Position]->getName() << " waits";
+    Out << (Flow->dropsLanes(Block) ? ", may part\n" : "\n");
+    for (Instruction &I : *Block)
+      if (I.hasName())
+        Out << ";   " << I.getName() << ": " << Values->of(&I) << "\n";
+  }
+}
+
+SmallVector<unsigned> defaultRowWidths(const KernelCopy &Kernel) {
+  bool ExpectsFlatBlocks = none_of(instructions(Kernel.body()), [](const Instruction &I) {
+    return primitiveCalledBy(I) == Primitive::Register && primitiveIndex(I) > ThreadIdx &&
+           primitiveIndex(I) < BlockIdx;
+  });
+  if (ExpectsFlatBlocks)
+    return {abi::WarpSize};
+  return {abi::WarpSize, 16, 8};
+}
+
+} // namespace waste
