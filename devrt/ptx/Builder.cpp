@@ -6,6 +6,9 @@
 namespace waste::ptx {
 namespace {
 
+template <class Result> constexpr uint8_t BitsOf = 8 * sizeof(Result);
+template <> constexpr uint8_t BitsOf<void> = 0;
+
 using Role = RegisterInfo::Role;
 
 /// Far above the largest kernels known.
@@ -177,7 +180,7 @@ void Builder::repeat(const std::function<Value()> &Body) {
 
 Value Builder::service(Service Id, const Values &Arguments) {
   constexpr uint8_t ResultBits[] = {
-#define SERVICE(Id, Symbol, Bits) Bits,
+#define SERVICE(Id, Symbol, Result) BitsOf<Result>,
 #include "devrt/ptx/Services.def"
   };
   auto Index = static_cast<uint32_t>(Id);

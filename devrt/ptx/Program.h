@@ -84,9 +84,9 @@ struct AccessMode {
   bool HasBlockScope = false;
 };
 
-/// Those with a symbol mean what headers/waste/primitives.h or the C library says of it.
+/// Those with a symbol mean what headers/waste/primitives.def or the C library says of it.
 enum class Service : uint8_t {
-#define SERVICE(Id, Symbol, ResultBits) Id,
+#define SERVICE(Id, Symbol, Result) Id,
 #include "devrt/ptx/Services.def"
 };
 

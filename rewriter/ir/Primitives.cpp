@@ -11,29 +11,47 @@ namespace waste {
 namespace {
 
 constexpr StringLiteral Prefix = "__waste_";
+constexpr uint8_t None = UINT8_MAX;
 
 enum class Nature : uint8_t { Fixed, Barrier, WarpFunction, Other };
 
 struct PrimitiveRow {
-  StringLiteral Name;
+  StringLiteral Symbol;
   Type *(*Result)(IRBuilderBase &);
   Nature Kind;
+  abi::Meeting Meeting{};
+  std::array<uint8_t, 3> Positions{};
 };
 
+constexpr Nature natureOf(abi::Meeting Kind) {
+  return Kind >= abi::Meeting::Barrier ? Nature::Barrier : Nature::WarpFunction;
+}
+
 constexpr PrimitiveRow Rows[] = {
-#define PRIMITIVE(Id, Name, Result, Kind) {#Name, irTypeOf<Result>, Nature::Kind},
-#include "rewriter/ir/Primitives.def"
+#define WASTE_INNER_PRIMITIVE(Id, Name, Result, Kind)                                              \
+  {"__waste_" #Name, irTypeOf<Result>, Nature::Kind},
+#define WASTE_PRIMITIVE(Id, Name, Result, Parameters, Kind)                                        \
+  WASTE_INNER_PRIMITIVE(Id, Name, Result, Kind)
+#define WASTE_MEETING(Id, Name, Result, Parameters, Kind, ...)                                     \
+  {"__waste_" #Name,                                                                               \
+   irTypeOf<Result>,                                                                               \
+   natureOf(abi::Meeting::Kind),                                                                   \
+   abi::Meeting::Kind,                                                                             \
+   {__VA_ARGS__}},
+#include "headers/waste/primitives.def"
 };
 
 const PrimitiveRow &rowOf(Primitive P) { return Rows[static_cast<unsigned>(P)]; }
 
 } // namespace
 
+StringLiteral symbolOf(Primitive P) { return rowOf(P).Symbol; }
+
 std::optional<Primitive> primitiveOf(const Function &F) {
   StringRef Name = F.getName();
-  if (!Name.consume_front(Prefix))
+  if (!Name.starts_with(Prefix))
     return std::nullopt;
-  const auto *Found = find_if(Rows, [&](const PrimitiveRow &Row) { return Row.Name == Name; });
+  const auto *Found = find_if(Rows, [&](const PrimitiveRow &Row) { return Row.Symbol == Name; });
   if (Found == std::end(Rows))
     return std::nullopt;
   return static_cast<Primitive>(Found - Rows);
@@ -55,36 +73,14 @@ bool isBarrier(Primitive P) { return rowOf(P).Kind == Nature::Barrier; }
 bool isWarpFunction(Primitive P) { return rowOf(P).Kind == Nature::WarpFunction; }
 
 MeetingCall meetingCalledBy(const CallInst &Call) {
-  using abi::Meeting;
-  Value *None = ConstantInt::get(Type::getInt32Ty(Call.getContext()), 0);
-  auto Argument = [&](unsigned Index) { return Call.getArgOperand(Index); };
-  auto Plain = [&](Meeting Kind) { return MeetingCall{Kind, {None, None, None}}; };
-  switch (*primitiveCalledBy(Call)) {
-  case Primitive::Shuffle:
-    return {Meeting::Shuffle, {Argument(0), Argument(1), Argument(2)}};
-  case Primitive::Ballot:
-    return {Meeting::Ballot, {Argument(0), Argument(1), None}};
-  case Primitive::ActiveMask:
-    return Plain(Meeting::ActiveMask);
-  case Primitive::Barrier:
-    return Plain(Meeting::Barrier);
-  case Primitive::BarrierCount:
-    return {Meeting::Barrier, {None, Argument(0), None}};
-  case Primitive::NamedBarrier:
-    return {Meeting::NamedBarrier, {Argument(0), Argument(2), Argument(1)}};
-  case Primitive::NamedArrive:
-    return {Meeting::NamedArrive, {Argument(0), None, Argument(1)}};
-  case Primitive::ClusterArrive:
-    return Plain(Meeting::ClusterArrive);
-  case Primitive::ClusterWait:
-    return Plain(Meeting::ClusterWait);
-  case Primitive::GridArrive:
-    return Plain(Meeting::GridArrive);
-  case Primitive::GridBarrier:
-    return Plain(Meeting::GridWait);
-  default:
-    llvm_unreachable("not a meeting");
-  }
+  std::optional<Primitive> Kind = primitiveCalledBy(Call);
+  assert(Kind && isMeeting(*Kind) && "only a meeting has these operands");
+  const PrimitiveRow &Row = rowOf(*Kind);
+  MeetingCall Met{Row.Meeting, {}};
+  for (auto [Operand, Position] : zip(Met.Operands, Row.Positions))
+    Operand = Position == None ? ConstantInt::get(Type::getInt32Ty(Call.getContext()), 0)
+                               : Call.getArgOperand(Position);
+  return Met;
 }
 
 void describePrimitive(Function &F) {
@@ -115,7 +111,7 @@ CallInst *createPrimitive(IRBuilderBase &B, Primitive P, ArrayRef<Value *> Argum
   for (Value *Argument : Arguments)
     Types.push_back(Argument->getType());
   FunctionCallee Callee = B.GetInsertBlock()->getModule()->getOrInsertFunction(
-      (Prefix + rowOf(P).Name).str(), FunctionType::get(rowOf(P).Result(B), Types, false));
+      symbolOf(P), FunctionType::get(rowOf(P).Result(B), Types, false));
   describePrimitive(*cast<Function>(Callee.getCallee()));
   return B.CreateCall(Callee, Arguments);
 }

@@ -11,8 +11,10 @@
 namespace waste {
 
 enum class Primitive : uint8_t {
-#define PRIMITIVE(Id, ...) Id,
-#include "rewriter/ir/Primitives.def"
+#define WASTE_PRIMITIVE(Id, ...) Id,
+#define WASTE_MEETING(Id, ...) Id,
+#define WASTE_INNER_PRIMITIVE(Id, ...) Id,
+#include "headers/waste/primitives.def"
 };
 
 /// The first four have three components each.
@@ -28,6 +30,7 @@ enum SpecialRegister : uint8_t {
 /// Where abi::Block holds a special register.
 size_t offsetOfRegister(unsigned Register);
 
+llvm::StringLiteral symbolOf(Primitive P);
 std::optional<Primitive> primitiveOf(const llvm::Function &F);
 /// Nothing unless V is a call of a primitive.
 std::optional<Primitive> primitiveCalledBy(const llvm::Value &V);

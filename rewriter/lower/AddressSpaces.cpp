@@ -16,7 +16,7 @@ using namespace llvm::PatternMatch;
 namespace waste {
 namespace {
 
-/// As headers/waste/primitives.h numbers them.
+/// As headers/waste/primitives.def numbers them.
 constexpr unsigned SharedSpace = 1, LocalSpace = 3;
 
 std::optional<unsigned> fixedSpaceOf(const Value &Object) {

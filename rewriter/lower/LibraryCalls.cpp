@@ -123,9 +123,9 @@ template <Intrinsic::ID Id> Value *lowerToInteger(IRBuilderBase &B, CallInst &Ca
 Meaning meaningOf(StringRef Name) {
   return StringSwitch<Meaning>(Name)
       .Cases("__waste_trap", "llvm.trap", "llvm.debugtrap", lowerTrap)
-      .Case("__waste_lane", lowerLane)
-      .Case("__waste_launch_fact", lowerLaunchFact)
-      .Case("__waste_address_space", lowerAddressSpace)
+      .Case(symbolOf(Primitive::Lane), lowerLane)
+      .Case(symbolOf(Primitive::LaunchFact), lowerLaunchFact)
+      .Case(symbolOf(Primitive::AddressSpace), lowerAddressSpace)
       .Cases("ilogb", "ilogbf", lowerIlogb)
       .Cases("sincos", "sincosf", lowerSincos)
 #define LIBRARY_FUNCTION(Symbol, Kind) .Case(#Symbol, lower##Kind)

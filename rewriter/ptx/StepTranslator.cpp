@@ -13,7 +13,7 @@ using ptx::Action, ptx::Order, ptx::Step;
 using Role = ptx::RegisterInfo::Role;
 
 constexpr StringLiteral ServiceSymbols[] = {
-#define SERVICE(Id, Symbol, ResultBits) Symbol,
+#define SERVICE(Id, Symbol, Result) Symbol,
 #include "devrt/ptx/Services.def"
 };
 
@@ -167,7 +167,7 @@ Value *StepTranslator::pointerOf(const Step &Access) {
   if (Access.Mode.Where == ptx::Space::Shared) {
     // The offset is added first, since the register alone may be negative.
     Value *Within = B.CreateAdd(read(Base), B.CreateTrunc(Offset, B.getInt32Ty()));
-    Value *Start = callPrimitive(ServiceSymbols[unsigned(ptx::Service::SharedBase)], B.getPtrTy());
+    Value *Start = callPrimitive(symbolOf(Primitive::SharedBase), B.getPtrTy());
     Address = B.CreateAdd(castBits(B, Start, B.getInt64Ty()), B.CreateZExt(Within, B.getInt64Ty()));
     Offset = B.getInt64(0);
   } else {
@@ -222,7 +222,7 @@ void StepTranslator::atomic(const Step &Each) {
 void StepTranslator::access(const Step &Each) {
   auto NarrowScope = [&](bool Narrow) {
     if (Each.Mode.HasBlockScope)
-      callPrimitive("__waste_block_scope", B.getVoidTy(), B.getInt32(Narrow));
+      callPrimitive(symbolOf(Primitive::BlockScope), B.getVoidTy(), B.getInt32(Narrow));
   };
   NarrowScope(true);
   if (Each.What == Action::Load)

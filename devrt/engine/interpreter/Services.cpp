@@ -29,24 +29,13 @@ struct MeetingForm {
 MeetingForm meetingOf(Service Id) {
   constexpr uint8_t None = MeetingForm::None;
   switch (Id) {
-  case Service::Shuffle:
-    return {abi::Meeting::Shuffle, {0, 1, 2}};
-  case Service::Ballot:
-    return {abi::Meeting::Ballot, {0, 1, None}};
-  case Service::BarrierCount:
-    return {abi::Meeting::Barrier, {None, 0, None}};
-  case Service::NamedBarrier:
-    return {abi::Meeting::NamedBarrier, {0, 2, 1}};
-  case Service::NamedArrive:
-    return {abi::Meeting::NamedArrive, {0, None, 1}};
-  case Service::ClusterArrive:
-    return {abi::Meeting::ClusterArrive};
-  case Service::ClusterWait:
-    return {abi::Meeting::ClusterWait};
-  case Service::GridBarrier:
-    return {abi::Meeting::GridWait};
+#define WASTE_PRIMITIVE(...)
+#define WASTE_MEETING(Called, Name, Result, Parameters, Kind, ...)                                 \
+  case Service::Called:                                                                            \
+    return {abi::Meeting::Kind, {__VA_ARGS__}};
+#include "headers/waste/primitives.def"
   default:
-    return {abi::Meeting::Barrier};
+    __builtin_unreachable();
   }
 }
 
