@@ -35,7 +35,7 @@ public:
                   const Diagnostics &Diags)
       : Said(Diags.deferred()), Parser(std::optional<unsigned>(clang::DesiredStackSize), [&, Text] {
           LLVMContext OwnContext;
-          Unit Parsed = parseDeviceSide(Text, Settings, Job, OwnContext, Said);
+          Unit Parsed = parse(Text, TextFor::Device, Settings, Job, OwnContext, Said);
           Declared = std::move(Parsed.Declared);
           if (raw_string_ostream Out(Bitcode); Parsed.Code)
             WriteBitcodeToFile(*Parsed.Code, Out);
@@ -137,7 +137,7 @@ private:
     std::string Text = printTokens(Sides.Device->Tokens, Job.Input, Layout::Exact);
     if (Job.Relocatable)
       FileId = makeFileId(Job.Input, Text);
-    Unit Parsed = parseDeviceSide(Text, Settings.ParseDevice, Job, Context, Diags);
+    Unit Parsed = parse(Text, TextFor::Device, Settings.ParseDevice, Job, Context, Diags);
     if (Diags.hasErrors())
       return "";
     std::vector<std::string> Requests = takeNameRequests(*Parsed.Code);
@@ -155,7 +155,8 @@ private:
     std::optional<BackgroundParse> Second;
     if (HostText != DeviceText || Settings.ParseHost != Settings.ParseDevice)
       Second.emplace(DeviceText, Settings.ParseDevice, Job, Diags);
-    Host = parse(HostText, Settings.ParseHost, Job, Context, Diags);
+    Host = parse(HostText, Second ? TextFor::Host : TextFor::Both, Settings.ParseHost, Job, Context,
+                 Diags);
     Unit OnDevice = Second ? Second->finish(Context, Diags) : Unit();
     if (Diags.hasErrors())
       return;

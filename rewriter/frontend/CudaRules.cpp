@@ -62,7 +62,8 @@ const CallExpr *launchIn(const ConditionalOperator &Choice) {
 
 class CudaRules : public ASTConsumer {
 public:
-  CudaRules(const CompileJob &Job, Diagnostics &Diags) : Job(Job), Diags(Diags) {}
+  CudaRules(const CompileJob &Job, TextFor Sides, Diagnostics &Diags)
+      : Job(Job), Sides(Sides), Diags(Diags) {}
 
   void Initialize(ASTContext &Ast) override { Context = &Ast; }
 
@@ -274,7 +275,7 @@ private:
     else if (auto *Operation = dyn_cast<BinaryOperator>(&Statement))
       clampConstantShift(*Operation);
     else if (auto *Assembly = dyn_cast<GCCAsmStmt>(&Statement);
-             Assembly && Where != ExecutionSpace::Host)
+             Assembly && Where != ExecutionSpace::Host && Sides != TextFor::Host)
       applyPtxConstraints(*Assembly, *Context, Diags);
   }
 
@@ -377,6 +378,7 @@ private:
   void error(SourceLocation Location, const Twine &Text) { Diags.error(at(Location, Text)); }
 
   const CompileJob &Job;
+  const TextFor Sides;
   Diagnostics &Diags;
   ASTContext *Context = nullptr;
   DenseSet<const CallExpr *> Launches;
@@ -385,8 +387,9 @@ private:
 
 } // namespace
 
-std::unique_ptr<ASTConsumer> makeCudaRules(const CompileJob &Job, Diagnostics &Diags) {
-  return std::make_unique<CudaRules>(Job, Diags);
+std::unique_ptr<ASTConsumer> makeCudaRules(const CompileJob &Job, TextFor Sides,
+                                           Diagnostics &Diags) {
+  return std::make_unique<CudaRules>(Job, Sides, Diags);
 }
 
 } // namespace waste

@@ -15,8 +15,11 @@
 #include "clang/Frontend/FrontendAction.h"
 #include "clang/Frontend/MultiplexConsumer.h"
 #include "clang/Lex/PreprocessorOptions.h"
+#include "clang/Sema/Scope.h"
+#include "clang/Sema/Sema.h"
 #include "llvm/IR/Module.h"
 #include "llvm/Support/Regex.h"
+#include "llvm/Support/SaveAndRestore.h"
 
 #include <set>
 
@@ -243,10 +246,34 @@ private:
   CodeGenerator &Generator;
 };
 
+struct Attempt {
+  /// Notes an error of the parser or of semantic analysis that comes up as a template is read.
+  void notice(const Diagnostic &Info) {
+    unsigned Id = Info.getID();
+    bool IsOfLanguage = (Id > diag::DIAG_START_PARSE && Id < diag::NUM_BUILTIN_PARSE_DIAGNOSTICS) ||
+                        (Id > diag::DIAG_START_SEMA && Id < diag::NUM_BUILTIN_SEMA_DIAGNOSTICS);
+    if (!IsOfLanguage || !Running || !Running->hasSema() ||
+        Info.getDiags()->getDiagnosticLevel(Id, Info.getLocation()) < DiagnosticsEngine::Error)
+      return;
+    const Scope *Reading = Running->getSema().getCurScope();
+    FailsInTemplate |= Reading && Reading->getTemplateParamParent();
+  }
+
+  Unit Parsed;
+  bool FailsInTemplate = false;
+  CompilerInstance *Running = nullptr;
+};
+
 class ParseAction : public ASTFrontendAction {
 public:
-  ParseAction(const CompileJob &Job, LLVMContext &Context, Diagnostics &Diags, Unit &Result)
-      : Job(Job), Context(Context), Diags(Diags), Result(Result) {}
+  ParseAction(const CompileJob &Job, TextFor Sides, LLVMContext &Context, Diagnostics &Diags,
+              Attempt &Result)
+      : Job(Job), Sides(Sides), Context(Context), Diags(Diags), Result(Result) {}
+
+  void ExecuteAction() override {
+    SaveAndRestore Running(Result.Running, &getCompilerInstance());
+    ASTFrontendAction::ExecuteAction();
+  }
 
   std::unique_ptr<ASTConsumer> CreateASTConsumer(CompilerInstance &Compiler, StringRef) override {
     Generator =
@@ -254,7 +281,7 @@ public:
                           Compiler.getHeaderSearchOpts(), Compiler.getPreprocessorOpts(),
                           Compiler.getCodeGenOpts(), Context);
     std::vector<std::unique_ptr<ASTConsumer>> Consumers;
-    Consumers.push_back(makeCudaRules(Job, Diags));
+    Consumers.push_back(makeCudaRules(Job, Sides, Diags));
     Destructors = new AbstractDestructors(*Generator);
     Consumers.emplace_back(Destructors);
     Consumers.emplace_back(Generator);
@@ -267,18 +294,38 @@ public:
     if (Diags.hasErrors() || getCompilerInstance().getDiagnostics().hasErrorOccurred())
       return;
     Destructors->redirectCalls(*Generator->GetModule());
-    Result.Declared = Describer(getCompilerInstance().getASTContext(), *Generator, Job).run();
-    Result.Code.reset(Generator->ReleaseModule());
+    Result.Parsed.Declared =
+        Describer(getCompilerInstance().getASTContext(), *Generator, Job).run();
+    Result.Parsed.Code.reset(Generator->ReleaseModule());
   }
 
 private:
   const CompileJob &Job;
+  const TextFor Sides;
   LLVMContext &Context;
   Diagnostics &Diags;
-  Unit &Result;
+  Attempt &Result;
   CodeGenerator *Generator = nullptr;
   AbstractDestructors *Destructors = nullptr;
 };
+
+/// The last of a diagnostic's arguments that is a name.
+std::string lastNameIn(const Diagnostic &Info) {
+  std::string Last;
+  for (unsigned Index = 0; Index < Info.getNumArgs(); ++Index) {
+    DiagnosticsEngine::ArgumentKind Kind = Info.getArgKind(Index);
+    std::string Name;
+    if (Kind == DiagnosticsEngine::ak_std_string)
+      Name = Info.getArgStdStr(Index);
+    else if (Kind == DiagnosticsEngine::ak_c_string)
+      Name = Info.getArgCStr(Index);
+    else if (Kind == DiagnosticsEngine::ak_declarationname)
+      Name = DeclarationName::getFromOpaqueInteger(Info.getRawArg(Index)).getAsString();
+    if (!Name.empty())
+      Last = Name;
+  }
+  return Last;
+}
 
 /// nvcc takes `A<T>::get<0>()` without the `template` that C++ asks for. Clang finds such places.
 class MissingKeywords {
@@ -291,14 +338,12 @@ public:
     if (Info.getID() != diag::err_missing_dependent_template_keyword &&
         Info.getID() != diag::err_template_kw_missing)
       return false;
-    // The message ends with the template's name, which stands at or after its location.
-    SmallString<128> Message;
-    Info.FormatDiagnostic(Message);
-    StringRef Name = Message.str().drop_back().rsplit('\'').second;
+    // The name stands at or after the location.
+    std::string Name = lastNameIn(Info);
     StringRef Rest = Text.substr(Info.getSourceManager().getFileOffset(Info.getLocation()));
     SmallVector<StringRef> Parts;
-    if (!Regex("(^|[^[:alnum:]_])(" + Regex::escape(Name) + ")[[:space:]]*[<#]")
-             .match(Rest.take_front(Reach), &Parts))
+    if (Name.empty() || !Regex("(^|[^[:alnum:]_])(" + Regex::escape(Name) + ")[[:space:]]*[<#]")
+                             .match(Rest.take_front(Reach), &Parts))
       return false;
     size_t Offset = Parts[2].data() - Text.data();
     if (Text.take_front(Offset).ends_with(Keyword))
@@ -324,10 +369,8 @@ private:
   std::set<size_t> Offsets;
 };
 
-} // namespace
-
-Unit parse(StringRef Text, const Invocation &Settings, const CompileJob &Job, LLVMContext &Context,
-           Diagnostics &Diags) {
+Attempt tryToParse(StringRef Text, TextFor Sides, const Invocation &Settings, const CompileJob &Job,
+                   LLVMContext &Context, Diagnostics &Diags) {
   auto OnText = std::make_shared<CompilerInvocation>(*Settings);
   PreprocessorOptions &Macros = OnText->getPreprocessorOpts();
   Macros.UsePredefines = false;
@@ -342,27 +385,36 @@ Unit parse(StringRef Text, const Invocation &Settings, const CompileJob &Job, LL
     OnText->getFrontendOpts().Inputs = {FrontendInputFile(Job.Input, Kind)};
   }
 
-  Unit Result;
+  Attempt Result;
   MissingKeywords Missing(Text);
-  runAction(OnText, std::make_unique<ParseAction>(Job, Context, Diags, Result), Diags,
-            [&](const Diagnostic &Info) { return Missing.take(Info); });
+  runAction(OnText, std::make_unique<ParseAction>(Job, Sides, Context, Diags, Result), Diags,
+            [&](const Diagnostic &Info) {
+              if (Missing.take(Info))
+                return true;
+              Result.notice(Info);
+              return false;
+            });
   if (Missing.empty() || Diags.hasErrors())
     return Result;
-  return parse(Missing.completedText(), Settings, Job, Context, Diags);
+  return tryToParse(Missing.completedText(), Sides, Settings, Job, Context, Diags);
 }
 
-// Putting templates off can change what a name means, so it is only the second choice.
-Unit parseDeviceSide(StringRef Text, const Invocation &Settings, const CompileJob &Job,
-                     LLVMContext &Context, Diagnostics &Diags) {
+} // namespace
+
+Unit parse(StringRef Text, TextFor Sides, const Invocation &Settings, const CompileJob &Job,
+           LLVMContext &Context, Diagnostics &Diags) {
+  if (Sides != TextFor::Device)
+    return tryToParse(Text, Sides, Settings, Job, Context, Diags).Parsed;
   Diagnostics Said = Diags.deferred();
-  Unit Result = parse(Text, Settings, Job, Context, Said);
-  if (!Said.hasErrors()) {
+  Attempt First = tryToParse(Text, Sides, Settings, Job, Context, Said);
+  if (!First.FailsInTemplate) {
     Diags.takeOver(Said);
-    return Result;
+    return std::move(First.Parsed);
   }
+  // Putting templates off can change what a name means, so it is only the second choice.
   auto Lenient = std::make_shared<CompilerInvocation>(*Settings);
   Lenient->getLangOpts().DelayedTemplateParsing = true;
-  return parse(Text, Lenient, Job, Context, Diags);
+  return tryToParse(Text, Sides, Lenient, Job, Context, Diags).Parsed;
 }
 
 } // namespace waste

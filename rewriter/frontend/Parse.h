@@ -10,13 +10,9 @@ class LLVMContext;
 
 namespace waste {
 
-/// After an error, which goes to Diags, the unit has no code.
-Unit parse(llvm::StringRef Text, const Invocation &Settings, const CompileJob &Job,
+/// After an error, which goes to Diags, the unit has no code. As in nvcc, a text that is only the
+/// device's may have errors in the body of a template that is never instantiated.
+Unit parse(llvm::StringRef Text, TextFor Sides, const Invocation &Settings, const CompileJob &Job,
            llvm::LLVMContext &Context, Diagnostics &Diags);
-
-/// For a text that is not also the host's. As in nvcc, a template that is never instantiated may
-/// then have errors in its body.
-Unit parseDeviceSide(llvm::StringRef Text, const Invocation &Settings, const CompileJob &Job,
-                     llvm::LLVMContext &Context, Diagnostics &Diags);
 
 } // namespace waste

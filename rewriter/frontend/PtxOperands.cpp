@@ -27,9 +27,11 @@ constexpr RegisterKind RegisterKinds[] = {{"h", 16, false, "a 16-bit integer"},
                                           {"f", 32, true, "a float"},
                                           {"d", 64, true, "a double"}};
 
-/// Empty for a constant, a tie to an output, or an operand that is not PTX's.
+/// Empty for a constant, a tie to an output, or a constraint that is not PTX's.
 StringRef lettersOf(StringRef Constraint) {
-  return Constraint.split(annotation::PtxConstraint).second;
+  Constraint = Constraint.ltrim(annotation::ConstraintModifiers);
+  Constraint.consume_front(annotation::PtxConstraint);
+  return Constraint.size() == 1 && annotation::PtxLetters.contains(Constraint) ? Constraint : "";
 }
 
 std::optional<std::string> objectionTo(QualType Type, StringRef Letters, ASTContext &Context) {

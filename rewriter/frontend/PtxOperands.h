@@ -11,7 +11,7 @@ class GCCAsmStmt;
 namespace waste {
 
 /// Refuses an operand whose type does not suit its constraint, and pastes those with the constraint
-/// "C" into the text. The CPU's own assembly is left alone.
+/// "C" into the text. For statements that the device may reach.
 void applyPtxConstraints(clang::GCCAsmStmt &Statement, clang::ASTContext &Context,
                          Diagnostics &Diags);
 

@@ -16,6 +16,9 @@ namespace waste {
 
 enum class ExecutionSpace : uint8_t { Host, Device, HostDevice, Kernel };
 
+/// A file is parsed once if both sides see the same text.
+enum class TextFor : uint8_t { Host, Device, Both };
+
 struct FunctionTraits {
   ExecutionSpace Space = ExecutionSpace::HostDevice;
   bool IsInferred = true; ///< Nobody chose its space, as for an implicit constructor.

@@ -68,6 +68,11 @@ std::string textOf(const CallInst &Call, ArrayRef<AsmOperand> Operands) {
       Rest = Rest.substr(1);
     } else if (Rest.consume_front("{:uid}")) {
       Text += '0';
+    } else if (Rest.consume_front("{")) {
+      // Clang took a register such as `%r1` for operand 1 with the modifier r.
+      auto [Digits, Letter] = Rest.take_until([](char Next) { return Next == '}'; }).split(':');
+      Text += ("%" + Letter + Digits).str();
+      Rest = Rest.split('}').second;
     } else if (size_t Escape = StringRef("$(|)").find(Rest[0]); Escape != StringRef::npos) {
       Text += "${|}"[Escape];
       Rest = Rest.drop_front();

@@ -25,5 +25,8 @@ constexpr llvm::StringLiteral KeepsDenormals = "waste.keeps_denormals";
 
 /// Not an attribute: in inline PTX, it goes before the letter of a constraint.
 constexpr llvm::StringLiteral PtxConstraint = "r#";
+/// PTX's kinds of register, and its constant string.
+constexpr llvm::StringLiteral PtxLetters = "hrlfdqC";
+constexpr llvm::StringLiteral ConstraintModifiers = "=+&";
 
 } // namespace waste::annotation

@@ -1,14 +1,16 @@
-// Clang checks an `asm` statement against the target, which here is the CPU:
+// An `asm` statement is PTX in the device's code and the CPU's assembly in the host's, and only the
+// parser knows whose code it is in. But Clang checks every statement against the CPU. So all
+// statements are treated alike, and only what Clang would refuse is rewritten:
 //
-//   asm("mov.u64 %0, %clock64;" : "=l"(t))    =>    asm("mov.u64 %0, %%clock64;" : "=r#l"(t))
+//   asm("mov.f32 %0, %laneid;" : "=f"(x))    =>    asm("mov.f32 %0, %%laneid;" : "=r#f"(x))
 //
 // What follows the `#` is a comment to Clang, and tells frontend/PtxOperands.cpp what was written.
-// The CPU's own assembly is left alone.
+// Where Clang reads PTX as the CPU's syntax, as `%r1` for an operand with a modifier,
+// ptx/AsmStatements.cpp undoes that.
 #include "rewriter/source/Annotations.h"
 #include "rewriter/source/Rewrite.h"
 
 #include "llvm/ADT/StringExtras.h"
-#include "llvm/Support/Regex.h"
 #include "llvm/Support/StringSaver.h"
 
 using namespace llvm;
@@ -16,67 +18,104 @@ using namespace llvm;
 namespace waste {
 namespace {
 
-/// The kinds of register, and a constant string.
-constexpr StringLiteral PtxConstraints = "hrlfdqC";
+struct Constraint {
+  MutableArrayRef<Token> Pieces;
+  bool IsOutput;
+};
 
 struct AsmStatement {
-  SmallVector<Token *> Template, Constraints;
-  bool HasOperandLists = false; ///< Without them, the template has no escapes.
+  SmallVector<Token *> Template;
+  SmallVector<Constraint> Constraints;
+  unsigned Lists = 0; ///< Of outputs, inputs, clobbers and labels.
 };
+
+constexpr unsigned OutputList = 1, InputList = 2, LabelList = 4;
 
 /// Inside holds what stands between the statement's parentheses.
 AsmStatement parseAsm(MutableArrayRef<Token> Inside) {
-  constexpr unsigned ClobberList = 3;
+  auto IsString = [](const Token &Next) { return Next.Kind == Token::Category::String; };
   AsmStatement Statement;
-  unsigned Colons = 0;
   for (size_t Index = 0; Index < Inside.size(); ++Index) {
     Token &Next = Inside[Index];
-    if (Next.opensBracket())
+    if (Next.opensBracket()) {
       Index = matchingBracket(Inside, Index).value_or(Inside.size());
-    else if (Next.isOneOf({":", "::"}))
-      Colons += Next.Text.size();
-    else if (Next.Kind == Token::Category::String && Colons < ClobberList)
-      (Colons == 0 ? Statement.Template : Statement.Constraints).push_back(&Next);
+    } else if (Next.isOneOf({":", "::"})) {
+      Statement.Lists += Next.Text.size();
+    } else if (IsString(Next) && Statement.Lists == 0) {
+      Statement.Template.push_back(&Next);
+    } else if (IsString(Next) && Statement.Lists <= InputList) {
+      Statement.Constraints.push_back(
+          {Inside.drop_front(Index).take_while(IsString), Statement.Lists == OutputList});
+      Index += Statement.Constraints.back().Pieces.size() - 1;
+    }
   }
-  Statement.HasOperandLists = Colons != 0;
   return Statement;
 }
 
-/// PTX instructions carry their types and modes after dots, as in `add.s32`; x86's never do. A
-/// statement with no text only pins its operands, and any register serves for that on either side.
-bool isPtx(const AsmStatement &Statement) {
-  static const Regex DottedInstruction("[a-z0-9][.]([a-z]|NaN|L[12]::)");
-  std::string Text;
-  for (const Token *Piece : Statement.Template)
-    Text += Piece->Text.drop_front().drop_back();
-  return (StringRef(Text).trim().empty() || DottedInstruction.match(Text)) &&
-         all_of(Statement.Constraints, [](const Token *Constraint) {
-           return Constraint->Text.ltrim("\"=+&n0123456789" + PtxConstraints.str()).empty();
-         });
+StringRef contentsOf(const Token &String) {
+  return String.Text.slice(String.Text.find('"') + 1, String.Text.rfind('"'));
 }
 
-/// Escapes special registers such as `%laneid`, and the braces with which x86 assembly chooses
-/// between its dialects.
-std::string escapeTemplate(StringRef Text) {
-  std::string Escaped;
-  while (!Text.empty()) {
-    bool IsEscape = Text.size() > 1 && Text[0] == '%' && StringRef("%{}").contains(Text[1]);
-    bool IsRegister = Text.size() > 1 && Text[0] == '%' && (isAlpha(Text[1]) || Text[1] == '_');
-    if (IsRegister || StringRef("{}").contains(Text[0]))
-      Escaped += '%';
-    size_t Length = IsEscape ? 2 : 1;
-    Escaped += Text.take_front(Length);
-    Text = Text.drop_front(Length);
+/// Whether Text, which follows a `%`, is a name that the CPU's syntax has no reading of. It has
+/// one for a letter before an operand.
+bool isRegisterName(StringRef Text, size_t OperandCount) {
+  if (Text.empty() || !(isAlpha(Text[0]) || Text[0] == '_'))
+    return false;
+  StringRef Rest = Text.drop_front(), Digits = Rest.take_while(isDigit);
+  size_t Number = 0;
+  bool NamesOperand =
+      Rest.starts_with("[") ||
+      (to_integer(Digits, Number, 10) && Number < OperandCount && Digits == std::to_string(Number));
+  return Text[0] == '_' || !NamesOperand;
+}
+
+/// A name may begin in one of the template's pieces and go on in the next.
+void escapeRegisterNames(const AsmStatement &Statement, StringRef Whole, StringSaver &Saver) {
+  size_t OperandCount = 0;
+  for (const Constraint &Each : Statement.Constraints)
+    OperandCount += Each.Pieces.front().Text.contains('+') ? 2 : 1;
+  bool BeginsEscape = false;
+  for (Token *Piece : Statement.Template) {
+    StringRef Contents = contentsOf(*Piece);
+    std::string Escaped(Piece->Text.begin(), Contents.begin());
+    for (char Next : Contents) {
+      Whole = Whole.drop_front();
+      BeginsEscape = Next == '%' && !BeginsEscape;
+      Escaped.append(BeginsEscape && isRegisterName(Whole, OperandCount) ? 2 : 1, Next);
+    }
+    Piece->Text = Saver.save(Escaped.append(Contents.end(), Piece->Text.end()));
   }
-  return Escaped;
 }
 
-std::string toGeneralRegister(StringRef Constraint) {
-  size_t First = Constraint.find_first_of(PtxConstraints);
-  if (First == StringRef::npos)
-    return Constraint.str();
-  return (Constraint.take_front(First) + annotation::PtxConstraint + Constraint.drop_front(First))
-      .str();
+/// Makes a constraint of PTX's a general register, unless Kept has its letter.
+void rewriteConstraint(const Constraint &Written, StringRef Kept, StringSaver &Saver) {
+  std::string Whole;
+  for (const Token &Piece : Written.Pieces)
+    Whole += contentsOf(Piece);
+  StringRef Letter = StringRef(Whole).ltrim(annotation::ConstraintModifiers);
+  if (Letter.size() != 1 || !annotation::PtxLetters.contains(Letter) || Kept.contains(Letter))
+    return;
+  for (Token &Piece : Written.Pieces)
+    if (size_t Place = Piece.Text.find(Letter); Place != StringRef::npos)
+      Piece.Text = Saver.save(Piece.Text.take_front(Place) + annotation::PtxConstraint +
+                              Piece.Text.drop_front(Place));
+}
+
+void rewrite(const AsmStatement &Statement, const TokenizedSource &Source, StringSaver &Saver) {
+  std::string Whole;
+  for (const Token *Piece : Statement.Template)
+    Whole += contentsOf(*Piece);
+  escapeRegisterNames(Statement, Whole, Saver);
+  const bool HasText = !StringRef(Whole).trim().empty();
+  for (const Constraint &Each : Statement.Constraints) {
+    // A statement with no text only pins its operands. It stays in the device's code too, where
+    // two of them could not share the one register that the CPU means by `d`.
+    const std::string &OfCpu = Each.IsOutput ? Source.CpuOutputLetters : Source.CpuInputLetters;
+    rewriteConstraint(Each, HasText ? StringRef(OfCpu) : "", Saver);
+    // nvcc needs no comma between operands.
+    if (Token *First = Each.Pieces.data(); std::prev(First)->is(")"))
+      First->Text = Saver.save("," + First->Text);
+  }
 }
 
 } // namespace
@@ -94,15 +133,9 @@ void rewriteInlinePtx(TokenizedSource &Source) {
       continue;
     size_t Close = matchingBracket(Tokens, Open).value_or(Open + 1);
     AsmStatement Statement = parseAsm(Tokens.slice(Open + 1, Close - Open - 1));
-    if (!Statement.HasOperandLists || !isPtx(Statement))
-      continue;
-    for (Token *Piece : Statement.Template)
-      Piece->Text = Saver.save(escapeTemplate(Piece->Text));
-    for (Token *Constraint : Statement.Constraints) {
-      // nvcc needs no comma between operands.
-      StringRef Comma = std::prev(Constraint)->is(")") ? "," : "";
-      Constraint->Text = Saver.save(Comma + toGeneralRegister(Constraint->Text));
-    }
+    // Without lists, the template has no escapes. PTX has no labels for operands.
+    if (Statement.Lists != 0 && Statement.Lists < LabelList)
+      rewrite(Statement, Source, Saver);
   }
 }
 

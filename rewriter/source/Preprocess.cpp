@@ -1,5 +1,8 @@
 #include "rewriter/source/Preprocess.h"
 
+#include "rewriter/source/Annotations.h"
+
+#include "clang/Basic/TargetInfo.h"
 #include "clang/Frontend/CompilerInstance.h"
 #include "clang/Frontend/FrontendActions.h"
 #include "clang/Frontend/Utils.h"
@@ -163,6 +166,16 @@ public:
   }
 };
 
+void noteCpuConstraints(const TargetInfo &Cpu, TokenizedSource &Source) {
+  for (char Letter : annotation::PtxLetters) {
+    TargetInfo::ConstraintInfo Input(std::string{Letter}, ""), Output(std::string{'=', Letter}, "");
+    if (Cpu.validateInputConstraint({}, Input))
+      Source.CpuInputLetters += Letter;
+    if (Cpu.validateOutputConstraint(Output))
+      Source.CpuOutputLetters += Letter;
+  }
+}
+
 struct SideResult {
   std::unique_ptr<TokenizedSource> Source = std::make_unique<TokenizedSource>();
   bool UsesDeviceMacros = false;
@@ -180,6 +193,7 @@ public:
       PP.AddPragmaHandler(Namespace, new PragmaRecorder(*Output, Namespace));
     PP.addPPCallbacks(std::make_unique<DiagnosticPragmaRecorder>(*Output));
     Dependencies.attachToPreprocessor(PP);
+    noteCpuConstraints(PP.getTargetInfo(), *Result.Source);
 
     PP.EnterMainSourceFile();
     clang::Token Next;

@@ -54,6 +54,8 @@ struct TokenizedSource {
   TokenList Tokens;
   std::deque<SourceFile> Files;
   llvm::BumpPtrAllocator Spellings;
+  /// Those of PTX's constraints that `asm` for the CPU has too.
+  std::string CpuInputLetters, CpuOutputLetters;
 };
 
 /// The index of the bracket that pairs with the one at Index, in either direction.

@@ -17,6 +17,10 @@ template <int Factor> struct Scale {
 };
 #endif
 
+#ifdef __CUDA_ARCH__
+template <class T> __device__ T unfinished(T x) { return x + ; }
+#endif
+
 __global__ void kernel(int x) {
 #ifdef __CUDA_ARCH__
   printf("%d\n", Scale<2>::up(x));

@@ -4,11 +4,11 @@
 
 __device__ float ptx(float x, long long *address, unsigned short half) {
   unsigned lane;
-  // CHECK: asm("mov.u32 %0, %%laneid;" : "=r#r"(lane));
+  // CHECK: asm("mov.u32 %0, %%laneid;" : "=r"(lane));
   asm("mov.u32 %0, %laneid;" : "=r"(lane));
-  // CHECK: "%{ .reg .pred p; ld.f32 %0|p, [%1]; %}" : "+r#f"(x) : "r#l"(address), "r#h"(half) : "memory"
+  // CHECK: "{ .reg .pred p; ld.f32 %0|p, [%1]; }" : "+r#f"(x) : "l"(address), "r#h"(half) : "memory"
   asm volatile("{ .reg .pred p; ld.f32 %0|p, [%1]; }" : "+f"(x) : "l"(address), "h"(half) : "memory");
-  // CHECK: :: "r#r"(lane) ,"r#l"(address)
+  // CHECK: :: "r"(lane) ,"l"(address)
   asm volatile("st.u32 [%1], %0;" :: "r"(lane) "l"(address));
   return x;
 }
