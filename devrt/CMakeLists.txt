@@ -8,22 +8,29 @@ target_compile_options(wasteRuntimeCore PRIVATE -idirafter${gcc_folder}/include)
 target_link_libraries(wasteRuntimeCore PUBLIC wasteCpu wasteOptions waste::openmp ${WASTE_BACKTRACE})
 target_link_libraries(wasteRuntimeCore PRIVATE nlohmann_json::nlohmann_json)
 
-# The exported functions are made from their declarations.
+# The exported functions of both APIs are made from their declarations and their tables.
 set(generated ${CMAKE_CURRENT_BINARY_DIR}/generated)
 file(MAKE_DIRECTORY ${generated})
+foreach(api runtime driver)
+  add_custom_command(
+    OUTPUT ${generated}/${api}.i
+    COMMAND ${CMAKE_C_COMPILER} -E -P -x c -DCUDA_API_PER_THREAD_DEFAULT_STREAM -I${PROJECT_SOURCE_DIR}
+            -MD -MF ${generated}/${api}.d -MT ${generated}/${api}.i -o ${generated}/${api}.i
+            ${CMAKE_CURRENT_SOURCE_DIR}/api/${api}/Exported.h
+    DEPFILE ${generated}/${api}.d
+    VERBATIM)
+endforeach()
+set(exports ${generated}/RuntimeExports.cpp ${generated}/DriverExports.cpp)
+set(calls ${generated}/CommonCalls.h ${generated}/RuntimeCalls.h)
 add_custom_command(
-  OUTPUT ${generated}/EntryNames.h ${generated}/EntryPoints.cpp
-  COMMAND ${CMAKE_C_COMPILER} -E -P -x c -DCUDA_API_PER_THREAD_DEFAULT_STREAM -I${PROJECT_SOURCE_DIR}
-          -MD -MF ${generated}/Exported.d -MT ${generated}/EntryNames.h -o ${generated}/Exported.i
-          ${CMAKE_CURRENT_SOURCE_DIR}/api/runtime/Exported.h
-  COMMAND Python3::Interpreter ${PROJECT_SOURCE_DIR}/tools/entry_points.py ${generated}/Exported.i
-          ${generated}
-  DEPENDS ${PROJECT_SOURCE_DIR}/tools/entry_points.py
-  DEPFILE ${generated}/Exported.d
+  OUTPUT ${exports} ${calls}
+  COMMAND Python3::Interpreter ${PROJECT_SOURCE_DIR}/tools/entry_points.py ${generated}
+  DEPENDS ${PROJECT_SOURCE_DIR}/tools/entry_points.py ${generated}/runtime.i ${generated}/driver.i
+          api/runtime/Functions.txt api/driver/Functions.txt
   VERBATIM)
-target_sources(wasteRuntimeCore PRIVATE ${generated}/EntryNames.h ${generated}/EntryPoints.cpp)
+target_sources(wasteRuntimeCore PRIVATE ${exports} ${calls})
 target_include_directories(wasteRuntimeCore PUBLIC ${generated})
-set_property(SOURCE ${generated}/EntryPoints.cpp PROPERTY COMPILE_OPTIONS -O1)
+set_property(SOURCE ${exports} PROPERTY COMPILE_OPTIONS -O1)
 
 add_library(wasteRuntime SHARED)
 set_target_properties(wasteRuntime PROPERTIES OUTPUT_NAME wastecc_runtime)
@@ -39,7 +46,7 @@ foreach(folder
     engine/debug engine/exec engine/interpreter
     observers/check observers/profile
     core/device core/launch core/stream core/texture core/binary core/module core/graph
-    api/runtime api/driver api/nvrtc api/precompiled
+    api/common api/runtime api/driver api/nvrtc api/precompiled
     libraries)
   add_subdirectory(${folder})
 endforeach()

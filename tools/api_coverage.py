@@ -1,12 +1,11 @@
 #!/usr/bin/env python3
-"""Prints docs/api-coverage.md from a build: which declared functions have a definition."""
+"""Prints docs/api-coverage.md from a build: which declared functions have an implementation."""
 
 import argparse
 import re
-import subprocess
 from pathlib import Path
 
-from entry_points import DEFINITION_PREFIX, read_functions
+from entry_points import read_runtime
 
 HEAD = """\
 # Coverage of the runtime API
@@ -38,11 +37,8 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("build", type=Path)
     build = parser.parse_args().build
-    symbols = subprocess.check_output(
-        ["nm", "--defined-only", build / "lib64" / "libwastecc_runtime.so"], text=True)
-    defined = set(re.findall(DEFINITION_PREFIX + r"(\w+)", symbols))
-    functions = read_functions((build / "devrt" / "generated" / "Exported.i").read_text())
-    works = {function.public_name: function.name in defined for function in functions}
+    functions = read_runtime((build / "devrt" / "generated" / "runtime.i").read_text())
+    works = {function.public_name: bool(function.implementation) for function in functions}
 
     def subject_of(name: str) -> str:
         return next(subject for subject, pattern in SUBJECTS.items() if re.search(pattern, name))

@@ -1,6 +1,7 @@
 #include "devrt/libraries/LibraryCall.h"
 
-#include "devrt/api/runtime/Handles.h"
+#include "devrt/api/common/Contexts.h"
+#include "devrt/api/common/Handles.h"
 #include "devrt/base/cpu/GpuFloatState.h"
 #include "devrt/base/report/HostFinding.h"
 #include "devrt/base/report/Wording.h"
@@ -88,6 +89,8 @@ bool LibraryCall::submit(std::function<void()> Work) {
     Watched();
   if (Outer)
     return IsSound;
+  if (api::provideContext() != cudaSuccess)
+    return false;
   const stream::StreamRef Target = api::findStream(Stream);
   return IsSound && Target && api::checkDevice() == cudaSuccess &&
          stream::submitTask(Target, Routine, std::move(Watched)) == cudaSuccess;

@@ -33,7 +33,9 @@ struct Allocation {
   bool IsFreed = false;
   unsigned Flags = 0; ///< Of pinned and registered memory.
   std::string Name{}; ///< Of a variable.
-  int Device = 0;
+  /// Null for what outlives contexts. It may be followed only while the allocation is live.
+  Owner *OwnedBy = nullptr;
+  int Device = 0; ///< The owner's, if there is one.
   report::CallSite AllocatedAt{}, FreedAt{};
   std::shared_ptr<PageHints> Advice{}; ///< Of managed memory.
   bool IsView = false;                 ///< Of part of another allocation's real memory.

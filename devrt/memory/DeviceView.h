@@ -8,6 +8,8 @@
 
 namespace waste::memory {
 
+struct Owner;
+
 /// A live range of device addresses and the real memory behind it.
 struct Region {
   uint64_t Begin, Size;
@@ -36,7 +38,7 @@ char *findPadding(uint64_t Address, uint64_t Size);
 
 /// malloc in a kernel: 16-byte aligned, or 0 when cudaLimitMallocHeapSize is used up. The real
 /// memory of a freed block stays mapped, since other workers may still hold its region.
-uint64_t allocateFromHeap(uint64_t Size);
+uint64_t allocateFromHeap(Owner &Own, uint64_t Size);
 /// False unless Address is the start of a live heap block.
 bool freeToHeap(uint64_t Address);
 /// No two blocks of the heap share a page of these addresses.

@@ -85,7 +85,7 @@ void discardExported(const Region &Range) {
     File->discard(addressOf(Range.Memory), Range.Size);
 }
 
-uint64_t importMemory(const ExportedMemory &Source) {
+uint64_t importMemory(const ExportedMemory &Source, Owner &Own) {
   State &All = state();
   const std::lock_guard Guard(All.Lock);
   // A reset of the device closes imports too.
@@ -99,7 +99,7 @@ uint64_t importMemory(const ExportedMemory &Source) {
   if (!Memory)
     return 0;
   const uint64_t Address =
-      adopt({.Range = {0, Source.Size, Memory, false}, .From = Origin::Imported});
+      adopt({.Range = {0, Source.Size, Memory, false}, .From = Origin::Imported, .OwnedBy = &Own});
   if (Address != 0)
     All.Imports.push_back({Source, Address, 1});
   else

@@ -22,7 +22,7 @@ std::optional<ExportedMemory> exportMemory(const Region &Range);
 void discardExported(const Region &Range);
 
 /// The device address, or 0. Importing the same memory again gives the same one.
-uint64_t importMemory(const ExportedMemory &Source);
+uint64_t importMemory(const ExportedMemory &Source, Owner &Own);
 /// Undoes one import. False unless Address came from one.
 bool closeImport(uint64_t Address);
 

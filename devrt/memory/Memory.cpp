@@ -1,21 +1,22 @@
 #include "devrt/memory/Memory.h"
 
 #include "devrt/base/options/Devices.h"
+#include "devrt/base/platform/Pages.h"
 #include "devrt/memory/AddressArena.h"
 #include "devrt/memory/Backing.h"
 #include "devrt/memory/Capacity.h"
 #include "devrt/memory/Hints.h"
 #include "devrt/memory/HostRanges.h"
 #include "devrt/memory/Interprocess.h"
+#include "devrt/memory/Owner.h"
 #include "devrt/memory/Padding.h"
 #include "devrt/memory/SharedPages.h"
 
 #include <algorithm>
 #include <array>
+#include <cassert>
 #include <mutex>
 #include <set>
-#include <sys/mman.h>
-#include <unistd.h>
 
 namespace waste::memory {
 namespace {
@@ -25,8 +26,6 @@ namespace {
 // keeps its own tables there.
 constexpr uint64_t GlobalBase = 0x3000'0000'0000;
 constexpr uint64_t HeapBase = 0x4000'0000'0000;
-
-constexpr uint64_t DefaultHeapLimit = uint64_t{8} << 20;
 
 struct State {
   AddressArena Global{GlobalBase, /*SlotSizeLog2=*/22, /*SlotCount=*/size_t{1} << 22};
@@ -38,8 +37,7 @@ struct State {
   alignas(64) std::mutex Lock;
   Backing Real;
   std::array<uint64_t, MostDevices> GlobalUsed{};
-  uint64_t HeapUsed = 0;
-  uint64_t HeapLimit = DefaultHeapLimit;
+  std::set<uint64_t> Synchronous;
 
   /// The allocations whose padding can be written unseen, and the last of them to be verified.
   std::set<uint64_t> Exposed;
@@ -75,14 +73,14 @@ uint64_t realSizeOf(const Allocation &Block) {
 uint64_t *usageOf(State &All, const Allocation &Block) {
   if (!Block.isDeviceOnly() || Block.isBorrowed())
     return nullptr;
-  return Block.From == Origin::Heap ? &All.HeapUsed : &All.GlobalUsed[Block.Device];
+  return Block.From == Origin::Heap ? &Block.OwnedBy->HeapUsed : &All.GlobalUsed[Block.Device];
 }
 
 bool hasRoomFor(State &All, const Allocation &New) {
   if (New.Range.Size > machineMemory())
     return false;
   const uint64_t *Used = usageOf(All, New);
-  const uint64_t Limit = New.From == Origin::Heap ? All.HeapLimit : deviceMemory();
+  const uint64_t Limit = New.From == Origin::Heap ? New.OwnedBy->HeapLimit : deviceMemory();
   return !Used || *Used + New.Range.Size <= Limit;
 }
 
@@ -128,10 +126,19 @@ report::CallSite callerOf(Origin From) {
 }
 
 void stamp(Allocation &New) {
-  New.Device = device::current();
+  assert((New.OwnedBy || New.From != Origin::Heap) && "each owner has its own heap");
+  if (New.OwnedBy)
+    New.Device = New.OwnedBy->Device;
   New.AllocatedAt = callerOf(New.From);
   if (New.isManaged())
     New.Advice = std::make_shared<PageHints>();
+}
+
+/// Returns Begin, which is 0 if the allocation has failed.
+uint64_t noteOwner(Owner *Own, uint64_t Begin) {
+  if (Own && Begin != 0)
+    Own->Live.insert(Begin);
+  return Begin;
 }
 
 } // namespace
@@ -154,7 +161,7 @@ uint64_t allocate(Allocation New) {
     All.Exposed.insert(Begin);
     All.WereAnyExposed = true;
   }
-  return Begin;
+  return noteOwner(New.OwnedBy, Begin);
 }
 
 bool borrow(Allocation New) {
@@ -163,14 +170,14 @@ bool borrow(Allocation New) {
   const std::lock_guard Guard(All.Lock);
   if (New.From != Origin::Mapped)
     New.Range.Memory = static_cast<char *>(pointerTo(New.Range.Begin));
-  return All.Host.add(std::move(New));
+  return All.Host.add(New) && noteOwner(New.OwnedBy, New.Range.Begin) != 0;
 }
 
 uint64_t adopt(Allocation New) {
   stamp(New);
   State &All = state();
   const std::lock_guard Guard(All.Lock);
-  return All.Global.add(std::move(New));
+  return noteOwner(New.OwnedBy, All.Global.add(New));
 }
 
 bool release(uint64_t Begin, Origin From) {
@@ -187,6 +194,9 @@ bool release(uint64_t Begin, Origin From) {
   const std::optional<Damage> Found = repairPadding(*Old);
   withTableFor(Begin, [&](auto &Table) { Table.markFreed(Begin, Site); });
   All.Exposed.erase(Begin);
+  All.Synchronous.erase(Begin);
+  if (Old->OwnedBy)
+    Old->OwnedBy->Live.erase(Begin);
   if (!Old->isBorrowed())
     giveBackMemory(All, *Old);
   if (uint64_t *Used = usageOf(All, *Old))
@@ -207,11 +217,14 @@ std::vector<Allocation> listAllocations() {
   return List;
 }
 
-void reset() {
-  for (const Allocation &Old : listAllocations())
-    if (!Old.isVariable() && Old.From != Origin::Pool && Old.Device == device::current())
-      release(Old.Range.Begin, Old.From);
-  setHeapLimit(DefaultHeapLimit);
+void releaseAll(Owner &Own) {
+  std::unique_lock Guard(state().Lock);
+  const std::set<uint64_t> InOrder(Own.Live.begin(), Own.Live.end());
+  Guard.unlock();
+  for (const uint64_t Begin : InOrder)
+    if (const std::optional<Allocation> Old = findNearest(Begin))
+      release(Begin, Old->From);
+  setHeapLimit(Own, Owner::DefaultHeapLimit);
 }
 
 static void verifyPaddingOf(size_t MostAllocations) {
@@ -257,34 +270,45 @@ bool isDeviceAddress(uint64_t Address) {
 }
 
 bool isHostMemory(uint64_t Address, uint64_t Size) {
-  // With MS_ASYNC, msync does nothing but check the range.
-  const uint64_t InPage = Address % getpagesize();
   return Size != 0 && Size <= PTRDIFF_MAX && !isDeviceAddress(Address) &&
-         msync(pointerTo(Address - InPage), InPage + Size, MS_ASYNC) == 0;
+         platform::isMapped(Address, Size);
 }
 
-uint64_t freeDeviceMemory() {
+uint64_t freeDeviceMemory(int Device) {
   const std::lock_guard Guard(state().Lock);
-  return deviceMemory() - state().GlobalUsed[device::current()];
+  return deviceMemory() - state().GlobalUsed[Device];
 }
 
-uint64_t heapLimit() {
+uint64_t heapLimit(const Owner &Own) {
   const std::lock_guard Guard(state().Lock);
-  return state().HeapLimit;
+  return Own.HeapLimit;
 }
 
-bool setHeapLimit(uint64_t Bytes) {
-  State &All = state();
-  const std::lock_guard Guard(All.Lock);
-  if (All.HeapUsed != 0)
+bool setHeapLimit(Owner &Own, uint64_t Bytes) {
+  const std::lock_guard Guard(state().Lock);
+  if (Own.HeapUsed != 0)
     return false;
-  All.HeapLimit = Bytes;
+  Own.HeapLimit = Bytes;
   return true;
 }
 
-uint64_t allocateFromHeap(uint64_t Size) {
-  return allocate(
-      {.Range = {0, std::max<uint64_t>(Size, 1), nullptr, false}, .From = Origin::Heap});
+bool isSynchronous(uint64_t Begin) {
+  const std::lock_guard Guard(state().Lock);
+  return state().Synchronous.contains(Begin);
+}
+
+void setSynchronous(uint64_t Begin, bool IsWanted) {
+  const std::lock_guard Guard(state().Lock);
+  if (IsWanted)
+    state().Synchronous.insert(Begin);
+  else
+    state().Synchronous.erase(Begin);
+}
+
+uint64_t allocateFromHeap(Owner &Own, uint64_t Size) {
+  return allocate({.Range = {0, std::max<uint64_t>(Size, 1), nullptr, false},
+                   .From = Origin::Heap,
+                   .OwnedBy = &Own});
 }
 
 bool freeToHeap(uint64_t Address) {

@@ -8,7 +8,7 @@
 
 namespace waste::memory {
 
-/// Fills in Range.Begin, Range.Memory, Device and AllocatedAt, and returns Begin; 0 if there is no
+/// Fills in Range.Begin, Range.Memory and AllocatedAt, and returns Begin; 0 if there is no
 /// room. The memory is zeroed. Under --check=sync, pinned and managed memory has pages of its own,
 /// which the host sees at Begin and the device at Memory.
 uint64_t allocate(Allocation New);
@@ -28,9 +28,8 @@ uint64_t adopt(Allocation New);
 /// False unless Begin is the start of a live allocation of that origin.
 bool release(uint64_t Begin, Origin From);
 
-/// Releases all of the current device's but variables, which belong to their modules, and
-/// memory from pools, which outlives a reset on a GPU too.
-void reset();
+/// Releases all that Own has, and gives it a new heap.
+void releaseAll(Owner &Own);
 
 std::vector<Allocation> listAllocations();
 
@@ -51,11 +50,15 @@ bool isDeviceAddress(uint64_t Address);
 /// Whether the range is mapped in this process, and not empty.
 bool isHostMemory(uint64_t Address, uint64_t Size = 1);
 
-/// Of the current device.
-uint64_t freeDeviceMemory();
+uint64_t freeDeviceMemory(int Device);
 
-uint64_t heapLimit();
+uint64_t heapLimit(const Owner &Own);
 /// False while kernels hold blocks of the heap.
-bool setHeapLimit(uint64_t Bytes);
+bool setHeapLimit(Owner &Own, uint64_t Bytes);
+
+/// Whether the program has asked that copies of an allocation be synchronous. On a GPU that matters
+/// only to other hardware on the bus, so it is just kept.
+bool isSynchronous(uint64_t Begin);
+void setSynchronous(uint64_t Begin, bool IsWanted);
 
 } // namespace waste::memory

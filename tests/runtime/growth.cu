@@ -5,6 +5,7 @@
 // RUN: rm -rf %t && mkdir %t && cd %t && %wastecc %s -lcuda -o program
 // RUN: ./program sizes && ./program survivors
 // RUN: %waste --check=all ./program heap
+// RUN: ./program contexts
 // RUN: ./program reload %S/../ptx/Inputs/threads.ptx ancient
 // RUN: %wastecc -ptx %s -o own.module && ./program reload own.module store
 
@@ -85,10 +86,59 @@ static void reload(const char *path, const char *name) {
   assert(residentMiB() - before < 5);
 }
 
+__device__ int table[4096];
+__global__ void keepFromHeap(int *out) { *out = ++table[0] + (malloc(256) != nullptr); }
+
+static void useContext() {
+  CUcontext context;
+  cuCtxCreate(&context, nullptr, 0, 0);
+  int *memory, *pinned;
+  cudaStream_t stream;
+  cudaEvent_t event;
+  cudaResourceDesc resource{cudaResourceTypeArray};
+  cudaSurfaceObject_t surface;
+  const cudaChannelFormatDesc format = cudaCreateChannelDesc<int>();
+  cudaMalloc(&memory, 4096);
+  cudaMallocHost(&pinned, 4096);
+  cudaStreamCreate(&stream);
+  cudaEventCreate(&event);
+  cudaMallocArray(&resource.res.array.array, &format, 32, 32, cudaArraySurfaceLoadStore);
+  cudaCreateSurfaceObject(&surface, &resource);
+  keepFromHeap<<<1, 1, 0, stream>>>(memory);
+  cudaEventRecord(event, stream);
+  cudaStreamWaitEvent(cudaStreamPerThread, event);
+  cudaMemcpyAsync(pinned, memory, sizeof(int), cudaMemcpyDeviceToHost, cudaStreamPerThread);
+  assert(cudaDeviceSynchronize() == cudaSuccess && cudaGetLastError() == cudaSuccess);
+  assert(*pinned == 2 && cuCtxDestroy(context) == CUDA_SUCCESS);
+}
+
+__global__ void fillHistory() {
+  for (int turn = 0; turn < 70000; turn++)
+    free(malloc(16));
+}
+
+static void useContexts() {
+  // The runtime remembers a fixed number of freed allocations, to explain stale pointers.
+  fillHistory<<<1, 1>>>();
+  for (int turn = 0; turn < 70000; turn++) {
+    void *brief;
+    cudaMalloc(&brief, 16);
+    cudaFree(brief);
+  }
+  for (int turn = 0; turn < 2000; turn++)
+    useContext();
+  const long before = residentMiB();
+  for (int turn = 0; turn < 10000; turn++)
+    useContext();
+  assert(residentMiB() - before < 2);
+}
+
 int main(int, char **argv) {
   const std::string what = argv[1];
   if (what == "heap")
     useHeap();
+  else if (what == "contexts")
+    useContexts();
   else if (what == "reload")
     reload(argv[2], argv[3]);
   else

@@ -37,15 +37,15 @@ TEST(HostRanges, AreNotFoundInAThreadsCacheOnceFreed) {
 }
 
 TEST(Memory, IsReleasedOnlyOnceAndOnlyAsItWasAllocated) {
-  const uint64_t Before = freeDeviceMemory();
+  const uint64_t Before = freeDeviceMemory(0);
   const uint64_t Begin = allocateBytes(1000, Origin::Device);
-  EXPECT_EQ(freeDeviceMemory(), Before - 1000);
+  EXPECT_EQ(freeDeviceMemory(0), Before - 1000);
   EXPECT_FALSE(isHostMemory(Begin));
   EXPECT_FALSE(release(Begin + 1, Origin::Device));
   EXPECT_FALSE(release(Begin, Origin::Pinned));
   EXPECT_TRUE(release(Begin, Origin::Device));
   EXPECT_FALSE(release(Begin, Origin::Device));
-  EXPECT_EQ(freeDeviceMemory(), Before);
+  EXPECT_EQ(freeDeviceMemory(0), Before);
 }
 
 TEST(Memory, IsDescribedFromItsNearerEnd) {

@@ -1,4 +1,5 @@
 #include "devrt/observers/check/RaceShadow.h"
+#include "devrt/memory/Owner.h"
 
 #include <gtest/gtest.h>
 
@@ -52,7 +53,8 @@ TEST(RaceShadow, ArraysAreEmptyAndApartAndServeTheNextLaunch) {
 }
 
 TEST(RaceShadow, HasARecordForEachWordOfAHeapBlock) {
-  const uint64_t Begin = memory::allocateFromHeap(PageSize + 32);
+  memory::Owner Own(0);
+  const uint64_t Begin = memory::allocateFromHeap(Own, PageSize + 32);
   const memory::Region Block = memory::findRegion(Begin).value();
   RaceShadow Shadow;
   std::set<Record *> Records;

@@ -26,7 +26,7 @@ TEST_F(Streams, TheLegacyStreamAndBlockingOnesTakeTurns) {
   const StreamRef Second = make(Stream::Mode::Blocking);
   append(First, 'a');
   append(First, 'b');
-  append(legacyStream(), 'c');
+  append(legacyStream(0), 'c');
   append(Second, 'd');
   EXPECT_EQ(synchronize(Second), cudaSuccess);
   EXPECT_EQ(Order, "abcd");
@@ -35,7 +35,7 @@ TEST_F(Streams, TheLegacyStreamAndBlockingOnesTakeTurns) {
 TEST_F(Streams, AnEventOrdersTwoThatAreOtherwiseFree) {
   const StreamRef Producer = make(Stream::Mode::NonBlocking);
   const StreamRef Consumer = make(Stream::Mode::NonBlocking);
-  const auto Ready = std::make_shared<Event>(cudaEventDefault);
+  const auto Ready = std::make_shared<Event>(waste::device::context(), cudaEventDefault);
   append(Producer, 'a');
   Ready->record(Producer);
   Ready->holdBack(Consumer);

@@ -2,14 +2,12 @@ target_sources(wasteRuntimeCore PRIVATE
   Contexts.cpp
   Copies.cpp
   Devices.cpp
-  Exports.cpp
+  Entry.cpp
   Graphs.cpp
   Launches.cpp
   Memory.cpp
   Modules.cpp
-  Results.cpp
-  RuntimeEntries.cpp
-  StreamValues.cpp
+  Streams.cpp
   Textures.cpp
   VirtualMemory.cpp)
 

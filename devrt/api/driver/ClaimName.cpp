@@ -1,15 +1,15 @@
 // libcu++ and others reach the driver API through dlopen("libcuda.so.1"), which prefers a loaded
 // library of that name to any search. Loading ours keeps them in this runtime, and out of NVIDIA's.
+#include "devrt/base/platform/Libraries.h"
 #include "devrt/engine/exec/PlugIn.h"
 
-#include <dlfcn.h>
 #include <filesystem>
 
 namespace {
 
 [[gnu::constructor]] void claimDriverName() {
   auto Path = std::filesystem::path(waste::exec::runtimePath()).replace_filename("libcuda.so.1");
-  dlopen(Path.c_str(), RTLD_LAZY | RTLD_LOCAL);
+  waste::platform::loadLibrary(Path);
 }
 
 } // namespace

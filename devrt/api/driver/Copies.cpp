@@ -141,39 +141,41 @@ cudaError_t copyBoxAsync(const CUDA_MEMCPY3D *Box, cudaStream_t Stream) {
 
 cudaError_t copyPeer(void *To, CUcontext ToContext, const void *From, CUcontext FromContext,
                      size_t Count) {
-  return deviceOf(ToContext) && deviceOf(FromContext)
-             ? cudaMemcpy(To, From, Count, cudaMemcpyDeviceToDevice)
+  return findContext(ToContext) && findContext(FromContext)
+             ? api::copyMemory(To, From, Count, cudaMemcpyDeviceToDevice)
              : cudaErrorDeviceUninitialized;
 }
 
 cudaError_t copyPeerAsync(void *To, CUcontext ToContext, const void *From, CUcontext FromContext,
                           size_t Count, cudaStream_t Stream) {
-  const std::optional<int> Target = deviceOf(ToContext), Source = deviceOf(FromContext);
-  return Target && Source ? cudaMemcpyPeerAsync(To, *Target, From, *Source, Count, Stream)
-                          : cudaErrorDeviceUninitialized;
+  const device::ContextRef Target = findContext(ToContext), Source = findContext(FromContext);
+  return Target && Source
+             ? api::memcpyPeerAsync(To, Target->Device, From, Source->Device, Count, Stream)
+             : cudaErrorDeviceUninitialized;
 }
 
 cudaError_t copyToArray(cudaArray_t To, size_t Offset, const void *From, size_t Count) {
-  return cudaMemcpyToArray(To, Offset, 0, From, Count, cudaMemcpyDefault);
+  return api::memcpyToArray(To, Offset, 0, From, Count, cudaMemcpyDefault);
 }
 
 cudaError_t copyToArrayAsync(cudaArray_t To, size_t Offset, const void *From, size_t Count,
                              cudaStream_t Stream) {
-  return cudaMemcpyToArrayAsync(To, Offset, 0, From, Count, cudaMemcpyDefault, Stream);
+  return api::memcpyToArrayAsync(To, Offset, 0, From, Count, cudaMemcpyDefault, Stream);
 }
 
 cudaError_t copyFromArray(void *To, cudaArray_t From, size_t Offset, size_t Count) {
-  return cudaMemcpyFromArray(To, From, Offset, 0, Count, cudaMemcpyDefault);
+  return api::memcpyFromArray(To, From, Offset, 0, Count, cudaMemcpyDefault);
 }
 
 cudaError_t copyFromArrayAsync(void *To, cudaArray_t From, size_t Offset, size_t Count,
                                cudaStream_t Stream) {
-  return cudaMemcpyFromArrayAsync(To, From, Offset, 0, Count, cudaMemcpyDefault, Stream);
+  return api::memcpyFromArrayAsync(To, From, Offset, 0, Count, cudaMemcpyDefault, Stream);
 }
 
 cudaError_t copyBetweenArrays(cudaArray_t To, size_t ToOffset, cudaArray_t From, size_t FromOffset,
                               size_t Count) {
-  return cudaMemcpyArrayToArray(To, ToOffset, 0, From, FromOffset, 0, Count);
+  return api::memcpyArrayToArray(To, ToOffset, 0, From, FromOffset, 0, Count,
+                                 cudaMemcpyDeviceToDevice);
 }
 
 } // namespace waste::driver

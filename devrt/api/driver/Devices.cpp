@@ -36,24 +36,6 @@ cudaError_t getCapability(int *Major, int *Minor, int Device) {
   });
 }
 
-// Where both APIs have an attribute, it has one number.
-cudaError_t getDeviceAttribute(int *Value, CUdevice_attribute Which, int Device) {
-  return withProperties(Device, [&](const cudaDeviceProp &Own) {
-    switch (Which) {
-    case CU_DEVICE_ATTRIBUTE_VIRTUAL_MEMORY_MANAGEMENT_SUPPORTED:
-    case CU_DEVICE_ATTRIBUTE_HANDLE_TYPE_POSIX_FILE_DESCRIPTOR_SUPPORTED:
-    case CU_DEVICE_ATTRIBUTE_CAN_USE_64_BIT_STREAM_MEM_OPS:
-    case CU_DEVICE_ATTRIBUTE_CAN_USE_STREAM_WAIT_VALUE_NOR:
-      return give(Value, Own.major >= 5);
-    default:
-      if (Which == 0 || !api::isAtMost(Which, CU_DEVICE_ATTRIBUTE_MAX - 1))
-        return cudaErrorInvalidValue;
-      // The driver API's other attributes are features that we lack.
-      return give(Value, device::attribute(static_cast<cudaDeviceAttr>(Which), Device).value_or(0));
-    }
-  });
-}
-
 cudaError_t getOldProperties(CUdevprop *Result, int Device) {
   return withProperties(Device, [&](const cudaDeviceProp &Own) {
     const auto Attribute = [&](cudaDeviceAttr Which) { return *device::attribute(Which, Device); };

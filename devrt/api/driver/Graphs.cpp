@@ -43,7 +43,7 @@ cudaError_t addNode(cudaGraphNode_t *New, cudaGraph_t Into, const cudaGraphNode_
   if (!Given)
     return cudaErrorInvalidValue;
   return withNodeParams(*Given, [&](cudaGraphNodeParams &Params) {
-    const cudaError_t Error = cudaGraphAddNode(New, Into, After, EdgeData, AfterCount, &Params);
+    const cudaError_t Error = api::graphAddNode(New, Into, After, EdgeData, AfterCount, &Params);
     // These two have results among their parameters.
     if (Params.type == cudaGraphNodeTypeMemAlloc || Params.type == cudaGraphNodeTypeConditional)
       *Given = std::bit_cast<CUgraphNodeParams>(Params);
@@ -55,14 +55,14 @@ cudaError_t setNode(cudaGraphNode_t Node, CUgraphNodeParams *Given) {
   if (!Given)
     return cudaErrorInvalidValue;
   return withNodeParams(
-      *Given, [&](cudaGraphNodeParams &Params) { return cudaGraphNodeSetParams(Node, &Params); });
+      *Given, [&](cudaGraphNodeParams &Params) { return api::graphNodeSetParams(Node, &Params); });
 }
 
 cudaError_t setInExecutable(cudaGraphExec_t Exec, cudaGraphNode_t Node, CUgraphNodeParams *Given) {
   if (!Given)
     return cudaErrorInvalidValue;
   return withNodeParams(*Given, [&](cudaGraphNodeParams &Params) {
-    return cudaGraphExecNodeSetParams(Exec, Node, &Params);
+    return api::graphExecNodeSetParams(Exec, Node, &Params);
   });
 }
 
@@ -85,13 +85,13 @@ cudaError_t setKernelInExecutable(cudaGraphExec_t Exec, cudaGraphNode_t Node,
 
 cudaError_t describeKernelNode(cudaGraphNode_t Node, CUDA_KERNEL_NODE_PARAMS *Result) {
   cudaKernelNodeParams Own{};
-  if (const cudaError_t Error = cudaGraphKernelNodeGetParams(Node, &Own))
+  if (const cudaError_t Error = api::graphKernelNodeGetParams(Node, &Own))
     return Error;
   return give(Result,
               CUDA_KERNEL_NODE_PARAMS{static_cast<CUfunction>(Own.func), Own.gridDim.x,
                                       Own.gridDim.y, Own.gridDim.z, Own.blockDim.x, Own.blockDim.y,
                                       Own.blockDim.z, Own.sharedMemBytes, Own.kernelParams, nullptr,
-                                      static_cast<CUkernel>(Own.func), currentContext()});
+                                      static_cast<CUkernel>(Own.func), currentHandle()});
 }
 
 cudaError_t addCopyNode(cudaGraphNode_t *New, cudaGraph_t Into, const cudaGraphNode_t *After,
@@ -113,29 +113,29 @@ cudaError_t setCopyInExecutable(cudaGraphExec_t Exec, cudaGraphNode_t Node,
 
 cudaError_t describeCopyNode(cudaGraphNode_t Node, CUDA_MEMCPY3D *Result) {
   cudaMemcpy3DParms Own{};
-  const cudaError_t Error = cudaGraphMemcpyNodeGetParams(Node, &Own);
+  const cudaError_t Error = api::graphMemcpyNodeGetParams(Node, &Own);
   return Error != cudaSuccess ? Error : give(Result, toDriver(Own));
 }
 
 cudaError_t addFillNode(cudaGraphNode_t *New, cudaGraph_t Into, const cudaGraphNode_t *After,
                         size_t AfterCount, const cudaMemsetParams *Params, CUcontext /*Context*/) {
-  return cudaGraphAddMemsetNode(New, Into, After, AfterCount, Params);
+  return api::graphAddMemsetNode(New, Into, After, AfterCount, Params);
 }
 
 cudaError_t setFillInExecutable(cudaGraphExec_t Exec, cudaGraphNode_t Node,
                                 const cudaMemsetParams *Params, CUcontext /*Context*/) {
-  return cudaGraphExecMemsetNodeSetParams(Exec, Node, Params);
+  return api::graphExecMemsetNodeSetParams(Exec, Node, Params);
 }
 
 cudaError_t createCondition(cudaGraphConditionalHandle *Handle, cudaGraph_t Into,
                             CUcontext /*Context*/, unsigned Default, unsigned Flags) {
-  return cudaGraphConditionalHandleCreate(Handle, Into, Default, Flags);
+  return api::graphConditionalHandleCreate(Handle, Into, Default, Flags);
 }
 
 cudaError_t describeCapture(cudaStream_t Stream, cudaStreamCaptureStatus *Status,
                             unsigned long long *Id, cudaGraph_t *Graph,
                             const cudaGraphNode_t **Dependencies, size_t *Count) {
-  return cudaStreamGetCaptureInfo(Stream, Status, Id, Graph, Dependencies, nullptr, Count);
+  return api::streamGetCaptureInfo(Stream, Status, Id, Graph, Dependencies, nullptr, Count);
 }
 
 } // namespace waste::driver

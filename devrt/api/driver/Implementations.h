@@ -1,9 +1,10 @@
-// The functions of the driver API that have no twin in the runtime API, file by file.
-// Functions.def gives them their public names. They take either API's form of an argument.
+// The functions of the driver API that it does not share with the runtime API, file by file.
+// Functions.txt gives them their public names. They take either API's form of an argument.
 #pragma once
 
-#include "devrt/api/runtime/Call.h"
-#include "devrt/api/runtime/Transfers.h"
+#include "devrt/api/common/Call.h"
+#include "devrt/api/common/Transfers.h"
+#include "devrt/memory/DeviceView.h"
 #include "headers/cuda.h"
 
 #include <optional>
@@ -12,9 +13,10 @@ namespace waste::driver {
 
 using api::give;
 
-// Results.cpp
+// Entry.cpp
 
-CUresult toResult(cudaError_t Error);
+cudaError_t initialize(unsigned Flags);
+cudaError_t getProcAddress11(const char *Name, void **Address, int Version, uint64_t Flags);
 cudaError_t getErrorName(unsigned Code, const char **Name);
 cudaError_t getErrorString(unsigned Code, const char **Text);
 
@@ -25,34 +27,26 @@ cudaError_t getDeviceName(char *Name, int Size, int Device);
 cudaError_t getDeviceUuid(CUuuid *Id, int Device);
 cudaError_t getTotalMemory(size_t *Bytes, int Device);
 cudaError_t getCapability(int *Major, int *Minor, int Device);
-cudaError_t getDeviceAttribute(int *Value, CUdevice_attribute Which, int Device);
 cudaError_t getOldProperties(CUdevprop *Result, int Device);
 
 // Contexts.cpp
 
-bool isInitialized();
-/// Null if the calling thread has none.
-CUcontext currentContext();
-/// Why the calling thread cannot use its context.
-cudaError_t checkContext();
-CUcontext primaryContext(int Device);
-/// The current context if it is on that device, and else the primary one.
-CUcontext contextOn(int Device);
-/// Nothing for a bad handle.
-std::optional<int> deviceOf(CUcontext Handle);
-/// A live allocation is freed when the current context is destroyed.
-void noteAllocation(const void *Pointer, bool IsLive);
+/// Null for null.
+CUcontext handleOf(const device::Context *Own);
+CUcontext currentHandle();
+/// Null for a bad handle.
+device::ContextRef findContext(CUcontext Handle);
 
-cudaError_t initialize(unsigned Flags);
-cudaError_t retainPrimary(CUcontext *Handle, int Device);
-cudaError_t releasePrimary(int Device);
-cudaError_t resetPrimary(int Device);
-cudaError_t setPrimaryFlags(int Device, unsigned Flags);
-cudaError_t getPrimaryState(int Device, unsigned *Flags, int *IsActive);
-cudaError_t createPlainContext(CUcontext *Handle, unsigned Flags, int Device);
+cudaError_t retainPrimary(CUcontext *Handle, int Ordinal);
+cudaError_t releasePrimary(int Ordinal);
+cudaError_t resetPrimary(int Ordinal);
+cudaError_t setPrimaryFlags(int Ordinal, unsigned Flags);
+cudaError_t getPrimaryState(int Ordinal, unsigned *Flags, int *IsActive);
+cudaError_t createPlainContext(CUcontext *Handle, unsigned Flags, int Ordinal);
 cudaError_t createContextWithAffinity(CUcontext *Handle, CUexecAffinityParam *Affinities, int Count,
-                                      unsigned Flags, int Device);
-cudaError_t createContext(CUcontext *Handle, CUctxCreateParams *Params, unsigned Flags, int Device);
+                                      unsigned Flags, int Ordinal);
+cudaError_t createContext(CUcontext *Handle, CUctxCreateParams *Params, unsigned Flags,
+                          int Ordinal);
 cudaError_t destroyContext(CUcontext Handle);
 cudaError_t attachContext(CUcontext *Handle, unsigned Flags);
 cudaError_t detachContext(CUcontext Handle);
@@ -60,7 +54,8 @@ cudaError_t pushContext(CUcontext Handle);
 cudaError_t popContext(CUcontext *Handle);
 cudaError_t setCurrentContext(CUcontext Handle);
 cudaError_t getCurrentContext(CUcontext *Handle);
-cudaError_t getDeviceOfContext(int *Device, CUcontext Handle);
+cudaError_t getCurrentDevice(int *Ordinal);
+cudaError_t getDeviceOfContext(int *Ordinal, CUcontext Handle);
 cudaError_t synchronizeContext(CUcontext Handle);
 cudaError_t getContextFlags(unsigned *Flags);
 cudaError_t setContextFlags(unsigned Flags);
@@ -131,10 +126,6 @@ cudaError_t allocate(void **Pointer, size_t Size);
 cudaError_t allocateRows(void **Pointer, size_t *Pitch, size_t Width, size_t Height,
                          unsigned ElementSize);
 cudaError_t allocateManaged(void **Pointer, size_t Size, unsigned Flags);
-cudaError_t allocatePinned(void **Pointer, size_t Size);
-cudaError_t allocatePinnedWithFlags(void **Pointer, size_t Size, unsigned Flags);
-cudaError_t freeMemory(void *Pointer);
-cudaError_t freePinned(void *Pointer);
 cudaError_t getAddressRange(uint64_t *Base, size_t *Size, uint64_t Address);
 cudaError_t getPointerAttribute(void *Value, CUpointer_attribute Which, uint64_t Address);
 cudaError_t getPointerAttributes(unsigned Count, CUpointer_attribute *Which, void **Values,
@@ -149,6 +140,9 @@ cudaError_t importPool(cudaMemPool_t *Pool, void *Shared, cudaMemAllocationHandl
 
 // VirtualMemory.cpp
 
+/// The mapping that holds Address. Kernels see it as one allocation with its neighbours.
+std::optional<memory::Region> findMapping(uint64_t Address);
+
 cudaError_t getGranularity(size_t *Size, const CUmemAllocationProp *Wanted,
                            CUmemAllocationGranularity_flags Which);
 cudaError_t reserveAddresses(uint64_t *Result, size_t Size, size_t Alignment, uint64_t Hint,
@@ -157,11 +151,11 @@ cudaError_t freeAddresses(uint64_t Address, size_t Size);
 cudaError_t createPhysical(uint64_t *Handle, size_t Size, const CUmemAllocationProp *Wanted,
                            uint64_t Flags);
 cudaError_t releasePhysical(uint64_t Handle);
-cudaError_t retainPhysical(uint64_t *Handle, uint64_t Address);
+cudaError_t retainPhysical(uint64_t *Handle, void *Pointer);
 cudaError_t describePhysical(CUmemAllocationProp *Result, uint64_t Handle);
 cudaError_t exportPhysical(void *Shared, uint64_t Handle, CUmemAllocationHandleType Type,
                            uint64_t Flags);
-cudaError_t importPhysical(uint64_t *Handle, uint64_t Shared, CUmemAllocationHandleType Type);
+cudaError_t importPhysical(uint64_t *Handle, void *Shared, CUmemAllocationHandleType Type);
 cudaError_t mapPhysical(uint64_t Address, size_t Size, size_t Offset, uint64_t Handle,
                         uint64_t Flags);
 cudaError_t unmapPhysical(uint64_t Address, size_t Size);
@@ -192,11 +186,11 @@ cudaError_t copyBetweenArrays(cudaArray_t To, size_t ToOffset, cudaArray_t From,
                               size_t Count);
 
 template <cudaMemcpyKind Kind> cudaError_t copy(void *To, const void *From, size_t Count) {
-  return cudaMemcpy(To, From, Count, Kind);
+  return api::copyMemory(To, From, Count, Kind);
 }
 template <cudaMemcpyKind Kind>
 cudaError_t copyAsync(void *To, const void *From, size_t Count, cudaStream_t Stream) {
-  return cudaMemcpyAsync(To, From, Count, Kind, Stream);
+  return api::memcpyAsync(To, From, Count, Kind, Stream);
 }
 
 template <class Word>
@@ -232,8 +226,10 @@ cudaError_t resourceOfTexture(CUDA_RESOURCE_DESC *Result, cudaTextureObject_t Ob
 cudaError_t createSurface(cudaSurfaceObject_t *Object, const CUDA_RESOURCE_DESC *Given);
 cudaError_t resourceOfSurface(CUDA_RESOURCE_DESC *Result, cudaSurfaceObject_t Object);
 
-// StreamValues.cpp
+// Streams.cpp
 
+cudaError_t addCallback(cudaStream_t Stream, CUstreamCallback Callback, void *UserData,
+                        unsigned Flags);
 template <class Word>
 cudaError_t writeValue(cudaStream_t Stream, uint64_t Address, Word Value, unsigned Flags);
 template <class Word>

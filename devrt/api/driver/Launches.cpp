@@ -1,8 +1,8 @@
 // Launches kernels, and suggests their shapes.
 #include "devrt/api/driver/Implementations.h"
 
-#include "devrt/api/runtime/Kernels.h"
-#include "devrt/api/runtime/NodeContents.h"
+#include "devrt/api/common/Kernels.h"
+#include "devrt/api/common/NodeContents.h"
 #include "devrt/core/device/Occupancy.h"
 
 #include <cstring>
@@ -51,7 +51,7 @@ cudaError_t launchConfigured(const CUlaunchConfig *Config, const void *Kernel, v
     if (const cudaError_t Error = api::unpackArguments(Found.kernel(), Listed, Extra, Arguments))
       return Error;
     const cudaLaunchConfig_t Own = toRuntime(Config);
-    return cudaLaunchKernelExC(&Own, Kernel, Arguments.data());
+    return api::launchKernelExC(&Own, Kernel, Arguments.data());
   });
 }
 
@@ -66,8 +66,8 @@ cudaError_t launchKernel(const void *Kernel, unsigned GridX, unsigned GridY, uns
 cudaError_t launchCooperative(const void *Kernel, unsigned GridX, unsigned GridY, unsigned GridZ,
                               unsigned BlockX, unsigned BlockY, unsigned BlockZ,
                               unsigned SharedSize, cudaStream_t Stream, void **Arguments) {
-  return cudaLaunchCooperativeKernel(Kernel, {GridX, GridY, GridZ}, {BlockX, BlockY, BlockZ},
-                                     Arguments, SharedSize, Stream);
+  return api::launchCooperativeKernel(Kernel, {GridX, GridY, GridZ}, {BlockX, BlockY, BlockZ},
+                                      Arguments, SharedSize, Stream);
 }
 
 // Occupancy.
@@ -96,12 +96,12 @@ cudaError_t suggestBlockSizeWithFlags(int *GridSize, int *BlockSize, const void 
 
 cudaError_t getLargestCluster(int *Size, const void *Kernel, const CUlaunchConfig *Config) {
   const cudaLaunchConfig_t Own = toRuntime(Config);
-  return cudaOccupancyMaxPotentialClusterSize(Size, Kernel, Config ? &Own : nullptr);
+  return api::occupancyMaxPotentialClusterSize(Size, Kernel, Config ? &Own : nullptr);
 }
 
 cudaError_t getActiveClusters(int *Count, const void *Kernel, const CUlaunchConfig *Config) {
   const cudaLaunchConfig_t Own = toRuntime(Config);
-  return cudaOccupancyMaxActiveClusters(Count, Kernel, Config ? &Own : nullptr);
+  return api::occupancyMaxActiveClusters(Count, Kernel, Config ? &Own : nullptr);
 }
 
 // Launches as they were before CUDA 4.

@@ -1,8 +1,9 @@
 // Modules, which are libraries; their functions, which are kernels; and linking.
 #include "devrt/api/driver/Implementations.h"
 
-#include "devrt/api/runtime/Kernels.h"
-#include "devrt/api/runtime/Libraries.h"
+#include "devrt/api/common/Contexts.h"
+#include "devrt/api/common/Kernels.h"
+#include "devrt/api/common/Libraries.h"
 #include "devrt/base/options/Devices.h"
 #include "devrt/core/binary/Objects.h"
 #include "devrt/memory/Allocation.h"
@@ -44,24 +45,10 @@ cudaError_t addToLink(CUlinkState Handle, CUjitInputType Type, std::string Input
   return cudaSuccess;
 }
 
-cudaError_t giveToContext(const cudaLibrary_t *Module, cudaError_t Loading) {
-  if (const auto Loaded = Loading == cudaSuccess ? api::libraries().find(*Module) : nullptr)
-    Loaded->Context = currentContext();
-  return Loading;
-}
-
-template <class Function> cudaError_t onDevice(int Device, Function Body) {
-  if (!device::exists(Device))
-    return cudaErrorInvalidDevice;
-  const device::Scope There(Device);
-  return Body();
-}
-
 } // namespace
 
 cudaError_t loadModuleFile(cudaLibrary_t *Module, const char *Path) {
-  return giveToContext(
-      Module, cudaLibraryLoadFromFile(Module, Path, nullptr, nullptr, 0, nullptr, nullptr, 0));
+  return api::loadFromFile(Module, Path, {}, device::context().ref());
 }
 
 cudaError_t loadModule(cudaLibrary_t *Module, const void *Image) {
@@ -70,8 +57,7 @@ cudaError_t loadModule(cudaLibrary_t *Module, const void *Image) {
 
 cudaError_t loadModuleWithOptions(cudaLibrary_t *Module, const void *Image, unsigned Count,
                                   cudaJitOption *Names, void **Values) {
-  return giveToContext(
-      Module, cudaLibraryLoadData(Module, Image, Names, Values, Count, nullptr, nullptr, 0));
+  return api::loadFromMemory(Module, Image, {Names, Values, Count}, device::context().ref());
 }
 
 cudaError_t getLoadingMode(CUmoduleLoadingMode *Mode) { return give(Mode, CU_MODULE_LAZY_LOADING); }
@@ -83,7 +69,7 @@ cudaError_t moduleOfLibrary(cudaLibrary_t *Module, cudaLibrary_t Library) {
 // Functions.
 
 cudaError_t functionOfKernel(cudaFunction_t *Function, const void *Kernel) {
-  return cudaGetFuncBySymbol(Function, Kernel);
+  return api::getFuncBySymbol(Function, Kernel);
 }
 
 cudaError_t libraryOfKernel(cudaLibrary_t *Library, const void *Kernel) {
@@ -130,16 +116,19 @@ cudaError_t getFunctionAttribute(int *Value, CUfunction_attribute Which, const v
 
 cudaError_t getKernelAttribute(int *Value, CUfunction_attribute Which, const void *Kernel,
                                int Device) {
-  return onDevice(Device, [&] { return getFunctionAttribute(Value, Which, Kernel); });
+  if (!device::exists(Device))
+    return cudaErrorInvalidDevice;
+  const device::Scope There(api::contextOn(Device));
+  return getFunctionAttribute(Value, Which, Kernel);
 }
 
 cudaError_t setKernelAttribute(cudaFuncAttribute Which, int Value, cudaKernel_t Kernel,
                                int Device) {
-  return cudaKernelSetAttributeForDevice(Kernel, Which, Value, Device);
+  return api::kernelSetAttributeForDevice(Kernel, Which, Value, Device);
 }
 
 cudaError_t setKernelCacheConfig(const void *Kernel, cudaFuncCache Config, int Device) {
-  return onDevice(Device, [&] { return cudaFuncSetCacheConfig(Kernel, Config); });
+  return api::tuneOnDevice(Device, [&] { return api::funcSetCacheConfig(Kernel, Config); });
 }
 
 // Linking.
@@ -171,7 +160,7 @@ cudaError_t completeLink(CUlinkState Handle, void **Image, size_t *Size) {
   const api::JitOptions Options{Own->OptionNames.data(), Own->OptionValues,
                                 static_cast<unsigned>(Own->OptionNames.size())};
   if (std::shared_ptr<module::Library> Trial;
-      const cudaError_t Error = loadLibrary(Own->Result, Options, Trial))
+      const cudaError_t Error = loadLibrary(Own->Result, Options, nullptr, Trial))
     return Error;
   give(Size, Own->Result.size());
   return give(Image, Own->Result.data());

@@ -85,11 +85,11 @@ bool hasShortIntegers(const cudaResourceDesc &Resource) {
   cudaChannelFormatDesc Channels{};
   cudaArray_t Array = Resource.res.array.array;
   if (Resource.resType == cudaResourceTypeMipmappedArray)
-    cudaGetMipmappedArrayLevel(&Array, Resource.res.mipmap.mipmap, 0);
+    api::getMipmappedArrayLevel(&Array, Resource.res.mipmap.mipmap, 0);
   if (Resource.resType == cudaResourceTypeLinear || Resource.resType == cudaResourceTypePitch2D)
     Channels = Resource.res.linear.desc;
   else
-    cudaGetChannelDesc(&Channels, Array);
+    api::getChannelDesc(&Channels, Array);
   return Channels.f != cudaChannelFormatKindFloat && Channels.x <= 16;
 }
 
@@ -107,8 +107,8 @@ cudaError_t createArray3D(cudaArray_t *Array, const CUDA_ARRAY3D_DESCRIPTOR *Sha
   if (!Shape)
     return cudaErrorInvalidValue;
   const cudaChannelFormatDesc Channels = toChannels(Shape->Format, Shape->NumChannels);
-  return cudaMalloc3DArray(Array, &Channels, {Shape->Width, Shape->Height, Shape->Depth},
-                           Shape->Flags);
+  return api::malloc3DArray(Array, &Channels, {Shape->Width, Shape->Height, Shape->Depth},
+                            Shape->Flags);
 }
 
 cudaError_t createMipmap(cudaMipmappedArray_t *Mipmap, const CUDA_ARRAY3D_DESCRIPTOR *Shape,
@@ -116,8 +116,8 @@ cudaError_t createMipmap(cudaMipmappedArray_t *Mipmap, const CUDA_ARRAY3D_DESCRI
   if (!Shape)
     return cudaErrorInvalidValue;
   const cudaChannelFormatDesc Channels = toChannels(Shape->Format, Shape->NumChannels);
-  return cudaMallocMipmappedArray(Mipmap, &Channels, {Shape->Width, Shape->Height, Shape->Depth},
-                                  Levels, Shape->Flags);
+  return api::mallocMipmappedArray(Mipmap, &Channels, {Shape->Width, Shape->Height, Shape->Depth},
+                                   Levels, Shape->Flags);
 }
 
 cudaError_t describeArray3D(CUDA_ARRAY3D_DESCRIPTOR *Shape, cudaArray_t Array) {
@@ -163,12 +163,12 @@ cudaError_t createTexture(cudaTextureObject_t *Object, const CUDA_RESOURCE_DESC 
                                  Wanted->maxMipmapLevelClamp,
                                  Has(CU_TRSF_DISABLE_TRILINEAR_OPTIMIZATION),
                                  Has(CU_TRSF_SEAMLESS_CUBEMAP)};
-  return cudaCreateTextureObject(Object, &Resource, &Sampling, View);
+  return api::createTextureObject(Object, &Resource, &Sampling, View);
 }
 
 cudaError_t samplingOfTexture(CUDA_TEXTURE_DESC *Result, cudaTextureObject_t Object) {
   cudaTextureDesc Own{};
-  if (const cudaError_t Error = cudaGetTextureObjectTextureDesc(&Own, Object))
+  if (const cudaError_t Error = api::getTextureObjectTextureDesc(&Own, Object))
     return Error;
   const auto Flag = [](int IsSet, unsigned Value) { return IsSet != 0 ? Value : 0; };
   const auto Mode = [&](int Axis) { return static_cast<CUaddress_mode>(Own.addressMode[Axis]); };
@@ -193,7 +193,7 @@ cudaError_t samplingOfTexture(CUDA_TEXTURE_DESC *Result, cudaTextureObject_t Obj
 
 cudaError_t resourceOfTexture(CUDA_RESOURCE_DESC *Result, cudaTextureObject_t Object) {
   cudaResourceDesc Own{};
-  const cudaError_t Error = cudaGetTextureObjectResourceDesc(&Own, Object);
+  const cudaError_t Error = api::getTextureObjectResourceDesc(&Own, Object);
   return Error != cudaSuccess ? Error : give(Result, toDriver(Own));
 }
 
@@ -201,12 +201,12 @@ cudaError_t createSurface(cudaSurfaceObject_t *Object, const CUDA_RESOURCE_DESC 
   if (!Given)
     return cudaErrorInvalidValue;
   const cudaResourceDesc Resource = toRuntime(*Given);
-  return cudaCreateSurfaceObject(Object, &Resource);
+  return api::createSurfaceObject(Object, &Resource);
 }
 
 cudaError_t resourceOfSurface(CUDA_RESOURCE_DESC *Result, cudaSurfaceObject_t Object) {
   cudaResourceDesc Own{};
-  const cudaError_t Error = cudaGetSurfaceObjectResourceDesc(&Own, Object);
+  const cudaError_t Error = api::getSurfaceObjectResourceDesc(&Own, Object);
   return Error != cudaSuccess ? Error : give(Result, toDriver(Own));
 }
 

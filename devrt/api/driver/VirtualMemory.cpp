@@ -6,18 +6,16 @@
 // allocation, which kernels and copies can cross.
 #include "devrt/api/driver/Implementations.h"
 
-#include "devrt/api/runtime/Handles.h"
+#include "devrt/api/common/Handles.h"
 #include "devrt/base/options/Devices.h"
+#include "devrt/base/platform/Pages.h"
+#include "devrt/base/platform/SharedMemory.h"
 #include "devrt/core/stream/Scheduler.h"
 #include "devrt/memory/Memory.h"
 
 #include <algorithm>
 #include <bit>
-#include <fcntl.h>
 #include <map>
-#include <sys/mman.h>
-#include <sys/stat.h>
-#include <unistd.h>
 
 extern "C" [[gnu::weak, gnu::visibility("default")]] void __tsan_init();
 
@@ -26,6 +24,7 @@ namespace {
 
 using memory::MappedAddressCount;
 using memory::MappedAddresses;
+using platform::SharedMemory;
 
 constexpr uint64_t Granularity = uint64_t{2} << 20;
 
@@ -37,13 +36,10 @@ char *realMemoryOf(uint64_t Address) {
 }
 
 struct Physical {
-  Physical(int File, uint64_t Size, const CUmemAllocationProp &Properties)
-      : File(File), Size(Size), Properties(Properties) {}
-  Physical(const Physical &) = delete;
-  Physical &operator=(const Physical &) = delete;
-  ~Physical() { close(File); }
+  Physical(SharedMemory File, const CUmemAllocationProp &Properties)
+      : File(std::move(File)), Size(this->File.size()), Properties(Properties) {}
 
-  const int File;
+  const SharedMemory File;
   const uint64_t Size;
   const CUmemAllocationProp Properties;
   uint64_t Handle = 0;
@@ -51,7 +47,7 @@ struct Physical {
 };
 
 struct Mapping {
-  uint64_t Size;
+  uint64_t Begin, Size;
   std::shared_ptr<Physical> Memory;
   std::array<CUmemAccess_flags, MostDevices> Access{};
 
@@ -116,7 +112,8 @@ struct State {
         Last->Size += Each.Size;
       else
         New.push_back({.Range = {Begin, Each.Size, realMemoryOf(Begin), IsConstant},
-                       .From = memory::Origin::Mapped});
+                       .From = memory::Origin::Mapped,
+                       .Device = Each.Memory->Properties.location.id});
     }
     const auto IsSame = [](const memory::Region &Left, const memory::Region &Right) {
       return Left.Begin == Right.Begin && Left.Size == Right.Size &&
@@ -154,8 +151,7 @@ template <class Function> cudaError_t withPhysical(uint64_t Handle, Function Bod
 
 /// Real memory is never taken away, so that a kernel which races with an unmapping cannot crash.
 bool mapNothing(uint64_t Address, uint64_t Size) {
-  return mmap(realMemoryOf(Address), Size, PROT_READ | PROT_WRITE,
-              MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE | MAP_FIXED, -1, 0) != MAP_FAILED;
+  return platform::replacePages(realMemoryOf(Address), Size, platform::Sharing::Private);
 }
 
 bool isWhole(uint64_t Value) { return Value % Granularity == 0; }
@@ -227,14 +223,14 @@ cudaError_t createPhysical(uint64_t *Handle, size_t Size, const CUmemAllocationP
     return cudaErrorInvalidValue;
   if (!api::hasOnly(Wanted->requestedHandleTypes, CU_MEM_HANDLE_TYPE_POSIX_FILE_DESCRIPTOR))
     return api::unsupported("sharing memory by anything but a file descriptor");
-  if (Size > memory::freeDeviceMemory())
+  if (Size > memory::freeDeviceMemory(Wanted->location.id))
     return cudaErrorMemoryAllocation;
   CUmemAllocationProp Granted = *Wanted;
   Granted.allocFlags.compressionType = CU_MEM_ALLOCATION_COMP_NONE;
-  const auto New =
-      std::make_shared<Physical>(memfd_create("wastecc memory", MFD_CLOEXEC), Size, Granted);
-  if (ftruncate(New->File, static_cast<off_t>(Size)) != 0)
+  std::optional<SharedMemory> File = SharedMemory::create("wastecc memory", Size);
+  if (!File)
     return cudaErrorMemoryAllocation;
+  const auto New = std::make_shared<Physical>(std::move(*File), Granted);
   return locked([&](State &All) { return give(Handle, All.retain(New)); });
 }
 
@@ -247,9 +243,9 @@ cudaError_t releasePhysical(uint64_t Handle) {
   });
 }
 
-cudaError_t retainPhysical(uint64_t *Handle, uint64_t Address) {
+cudaError_t retainPhysical(uint64_t *Handle, void *Pointer) {
   return locked([&](State &All) {
-    const Mapping *Found = All.mappingAt(Address);
+    const Mapping *Found = All.mappingAt(memory::addressOf(Pointer));
     return Found && Handle ? give(Handle, All.retain(Found->Memory)) : cudaErrorInvalidValue;
   });
 }
@@ -265,28 +261,34 @@ cudaError_t exportPhysical(void *Shared, uint64_t Handle, CUmemAllocationHandleT
     if (!Shared || Flags != 0 || Type == CU_MEM_HANDLE_TYPE_NONE ||
         Type != Own->Properties.requestedHandleTypes)
       return cudaErrorInvalidValue;
-    const int File = dup(Own->File);
+    const int File = Own->File.giveToProgram();
     return File < 0 ? cudaErrorOperatingSystem : give(static_cast<int *>(Shared), File);
   });
 }
 
-cudaError_t importPhysical(uint64_t *Handle, uint64_t Shared, CUmemAllocationHandleType Type) {
-  const auto File = static_cast<int>(Shared);
-  struct stat Facts{};
-  if (!Handle || Type != CU_MEM_HANDLE_TYPE_POSIX_FILE_DESCRIPTOR || fstat(File, &Facts) != 0 ||
-      Facts.st_size == 0 || !isWhole(Facts.st_size))
+cudaError_t importPhysical(uint64_t *Handle, void *Shared, CUmemAllocationHandleType Type) {
+  auto File = SharedMemory::fromProgram(static_cast<int>(memory::addressOf(Shared)));
+  if (!Handle || Type != CU_MEM_HANDLE_TYPE_POSIX_FILE_DESCRIPTOR || !File || File->size() == 0 ||
+      !isWhole(File->size()))
     return cudaErrorInvalidValue;
   const CUmemAllocationProp Properties{CU_MEM_ALLOCATION_TYPE_PINNED,
                                        Type,
                                        {CU_MEM_LOCATION_TYPE_DEVICE, device::current()},
                                        nullptr,
                                        {}};
-  const auto New =
-      std::make_shared<Physical>(fcntl(File, F_DUPFD_CLOEXEC, 0), Facts.st_size, Properties);
+  const auto New = std::make_shared<Physical>(std::move(*File), Properties);
   return locked([&](State &All) { return give(Handle, All.retain(New)); });
 }
 
 // Mappings.
+
+std::optional<memory::Region> findMapping(uint64_t Address) {
+  const std::lock_guard Guard(state().Lock);
+  const Mapping *Found = state().mappingAt(Address);
+  if (!Found)
+    return std::nullopt;
+  return memory::Region{Found->Begin, Found->Size, realMemoryOf(Found->Begin), false};
+}
 
 cudaError_t mapPhysical(uint64_t Address, size_t Size, size_t Offset, uint64_t Handle,
                         uint64_t Flags) {
@@ -296,10 +298,9 @@ cudaError_t mapPhysical(uint64_t Address, size_t Size, size_t Offset, uint64_t H
       return cudaErrorInvalidValue;
     if (Offset != 0 || Size != Own->Size)
       return cudaErrorNotSupported;
-    if (mmap(realMemoryOf(Address), Size, PROT_READ | PROT_WRITE, MAP_SHARED | MAP_FIXED, Own->File,
-             0) == MAP_FAILED)
+    if (!Own->File.map(0, Size, realMemoryOf(Address)))
       return cudaErrorMemoryAllocation;
-    All.Mappings[Address] = {Size, Own};
+    All.Mappings[Address] = {Address, Size, Own};
     return cudaSuccess;
   });
 }

@@ -1,33 +1,8 @@
 target_sources(wasteRuntimeCore PRIVATE
-  Allocation.cpp
-  ArrayCopies.cpp
-  Arrays.cpp
-  BatchedCopies.cpp
-  Captures.cpp
-  DeviceControl.cpp
-  DeviceQueries.cpp
-  EntryPoint.cpp
-  Errors.cpp
-  Events.cpp
-  GraphNodes.cpp
-  Graphs.cpp
-  Handles.cpp
-  Interprocess.cpp
-  Kernels.cpp
+  Devices.cpp
+  Entry.cpp
   Launches.cpp
-  Libraries.cpp
-  ManagedMemory.cpp
   Management.cpp
-  MemoryQueries.cpp
-  NodeContents.cpp
   NvccRegistration.cpp
   OtherRuntime.cpp
-  Peers.cpp
-  Pools.cpp
-  Process.cpp
-  SegfaultHandler.cpp
-  Streams.cpp
-  Symbols.cpp
-  TextureObjects.cpp
-  TextureReferences.cpp
-  Transfers.cpp)
+  TextureReferences.cpp)

@@ -1,4 +1,4 @@
-/* The declarations from which tools/entry_points.py makes the library's entry points. */
+/* The declarations from which tools/entry_points.py makes the runtime API's entry points. */
 #ifndef WASTE_EXPORTED_H
 #define WASTE_EXPORTED_H
 

@@ -1,5 +1,5 @@
 // The entry points of NVML.
-#include "devrt/api/runtime/Call.h"
+#include "devrt/api/common/Call.h"
 
 #include "devrt/core/device/Properties.h"
 #include "devrt/memory/Memory.h"
@@ -144,10 +144,8 @@ nvmlReturn_t nvmlDeviceGetCudaComputeCapability(nvmlDevice_t Device, int *Major,
 nvmlReturn_t nvmlDeviceGetMemoryInfo(nvmlDevice_t Device, nvmlMemory_t *Memory) {
   return callAbout(Device, [&](const cudaDeviceProp &Own) {
     uint64_t Free = Own.totalGlobalMem;
-    if (const int Ordinal = device::ordinalAt(placeOf(Device)); Ordinal >= 0) {
-      const device::Scope OnDevice(Ordinal);
-      Free = memory::freeDeviceMemory();
-    }
+    if (const int Ordinal = device::ordinalAt(placeOf(Device)); Ordinal >= 0)
+      Free = memory::freeDeviceMemory(Ordinal);
     return give(Memory, nvmlMemory_t{Own.totalGlobalMem, Free, Own.totalGlobalMem - Free});
   });
 }

@@ -1,6 +1,6 @@
 // The functions that the host code which nvcc generates calls to register its kernels and
 // variables, and to launch them.
-#include "devrt/api/runtime/Call.h"
+#include "devrt/api/common/Call.h"
 #include "devrt/core/binary/Load.h"
 #include "devrt/core/module/Registry.h"
 #include "devrt/ptx/Image.h"
@@ -111,18 +111,17 @@ WASTE_EXPORT cudaError_t __cudaGetKernel(const void **Handle, const void *HostSt
   return cudaSuccess;
 }
 
-// The public names, so that these are traced.
-extern "C" decltype(cudaLaunchKernel) launchOnAnyStream asm("cudaLaunchKernel"),
-    launchOnThreadsStream asm("cudaLaunchKernel_ptsz");
+// These go through the public name, so that they are traced.
 
 WASTE_EXPORT cudaError_t __cudaLaunchKernel(const void *Handle, dim3 Grid, dim3 Block,
                                             void **Arguments, size_t SharedSize,
                                             cudaStream_t Stream) {
-  return launchOnAnyStream(Handle, Grid, Block, Arguments, SharedSize, Stream);
+  return cudaLaunchKernel(Handle, Grid, Block, Arguments, SharedSize, Stream);
 }
 
 WASTE_EXPORT cudaError_t __cudaLaunchKernel_ptsz(const void *Handle, dim3 Grid, dim3 Block,
                                                  void **Arguments, size_t SharedSize,
                                                  cudaStream_t Stream) {
-  return launchOnThreadsStream(Handle, Grid, Block, Arguments, SharedSize, Stream);
+  const api::PerThreadScope Scope;
+  return cudaLaunchKernel(Handle, Grid, Block, Arguments, SharedSize, Stream);
 }

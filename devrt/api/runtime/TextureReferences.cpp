@@ -1,5 +1,5 @@
-// Entry points for texture and surface references. Binding one makes an object for it to hold.
-#include "devrt/api/runtime/Call.h"
+// Texture and surface references. Binding one makes an object for it to hold.
+#include "devrt/api/runtime/Entry.h"
 
 #include "devrt/core/device/Properties.h"
 #include "devrt/core/module/Registry.h"
@@ -11,6 +11,7 @@
 
 using namespace waste;
 using namespace waste::api;
+using namespace waste::runtime;
 using memory::addressOf;
 
 namespace {
@@ -55,7 +56,7 @@ cudaError_t bindMemory(size_t *Offset, const textureReference *Reference, const 
                        const cudaChannelFormatDesc *Format, Function Describe) {
   const size_t Difference = addressOf(Memory) % device::properties().textureAlignment;
   if (!Format || !memory::findRegion(addressOf(Memory)) || (Difference != 0 && !Offset))
-    return remember(cudaErrorInvalidValue);
+    return cudaErrorInvalidValue;
   give(Offset, Difference);
   return bind(Reference, Describe(memory::pointerTo(addressOf(Memory) - Difference), Difference),
               Difference);
@@ -71,7 +72,8 @@ template <class Reference>
 cudaError_t findReference(const Reference **Result, const void *Symbol, cudaError_t IfUnknown) {
   return callOnDevice([&] {
     memory::Region Range{};
-    if (module::findVariable(Symbol, Range) != cudaSuccess || Range.Size != sizeof(Reference))
+    if (module::findVariable(device::context(), Symbol, Range) != cudaSuccess ||
+        Range.Size != sizeof(Reference))
       return IfUnknown;
     return give(Result, static_cast<const Reference *>(memory::pointerTo(Range.Begin)));
   });
@@ -79,8 +81,9 @@ cudaError_t findReference(const Reference **Result, const void *Symbol, cudaErro
 
 } // namespace
 
-cudaError_t cudaBindTexture(size_t *Offset, const textureReference *Reference, const void *Memory,
-                            const cudaChannelFormatDesc *Format, size_t Size) {
+cudaError_t runtime::bindTexture(size_t *Offset, const textureReference *Reference,
+                                 const void *Memory, const cudaChannelFormatDesc *Format,
+                                 size_t Size) {
   return bindMemory(Offset, Reference, Memory, Format, [&](void *Start, size_t Difference) {
     const memory::Region Whole = *memory::findRegion(addressOf(Memory));
     const size_t Used = Size == UINT_MAX ? Whole.Begin + Whole.Size - addressOf(Memory) : Size;
@@ -91,9 +94,9 @@ cudaError_t cudaBindTexture(size_t *Offset, const textureReference *Reference, c
   });
 }
 
-cudaError_t cudaBindTexture2D(size_t *Offset, const textureReference *Reference, const void *Memory,
-                              const cudaChannelFormatDesc *Format, size_t Width, size_t Height,
-                              size_t Pitch) {
+cudaError_t runtime::bindTexture2D(size_t *Offset, const textureReference *Reference,
+                                   const void *Memory, const cudaChannelFormatDesc *Format,
+                                   size_t Width, size_t Height, size_t Pitch) {
   return bindMemory(Offset, Reference, Memory, Format, [&](void *Start, size_t Difference) {
     const size_t TexelSize = std::max((Format->x + Format->y + Format->z + Format->w) / 8, 1);
     cudaResourceDesc Resource{};
@@ -103,21 +106,21 @@ cudaError_t cudaBindTexture2D(size_t *Offset, const textureReference *Reference,
   });
 }
 
-cudaError_t cudaBindTextureToArray(const textureReference *Reference, cudaArray_const_t Array,
-                                   const cudaChannelFormatDesc * /*Format*/) {
+cudaError_t runtime::bindTextureToArray(const textureReference *Reference, cudaArray_const_t Array,
+                                        const cudaChannelFormatDesc * /*Format*/) {
   return bind(Reference, resourceOf(Array));
 }
 
-cudaError_t cudaBindTextureToMipmappedArray(const textureReference *Reference,
-                                            cudaMipmappedArray_const_t Mipmap,
-                                            const cudaChannelFormatDesc * /*Format*/) {
+cudaError_t runtime::bindTextureToMipmappedArray(const textureReference *Reference,
+                                                 cudaMipmappedArray_const_t Mipmap,
+                                                 const cudaChannelFormatDesc * /*Format*/) {
   cudaResourceDesc Resource{};
   Resource.resType = cudaResourceTypeMipmappedArray;
   Resource.res.mipmap.mipmap = const_cast<cudaMipmappedArray_t>(Mipmap);
   return bind(Reference, Resource);
 }
 
-cudaError_t cudaUnbindTexture(const textureReference *Reference) {
+cudaError_t runtime::unbindTexture(const textureReference *Reference) {
   return callOnDevice([&] {
     if (Reference)
       rebind(*Reference, 0);
@@ -125,7 +128,7 @@ cudaError_t cudaUnbindTexture(const textureReference *Reference) {
   });
 }
 
-cudaError_t cudaGetTextureAlignmentOffset(size_t *Offset, const textureReference *Reference) {
+cudaError_t runtime::getTextureAlignmentOffset(size_t *Offset, const textureReference *Reference) {
   return callOnDevice([&] {
     if (!Reference)
       return cudaErrorInvalidTexture;
@@ -134,12 +137,12 @@ cudaError_t cudaGetTextureAlignmentOffset(size_t *Offset, const textureReference
   });
 }
 
-cudaError_t cudaGetTextureReference(const textureReference **Result, const void *Symbol) {
+cudaError_t runtime::getTextureReference(const textureReference **Result, const void *Symbol) {
   return findReference(Result, Symbol, cudaErrorInvalidTexture);
 }
 
-cudaError_t cudaBindSurfaceToArray(const surfaceReference *Reference, cudaArray_const_t Array,
-                                   const cudaChannelFormatDesc * /*Format*/) {
+cudaError_t runtime::bindSurfaceToArray(const surfaceReference *Reference, cudaArray_const_t Array,
+                                        const cudaChannelFormatDesc * /*Format*/) {
   return callOnDevice([&] {
     if (!Reference)
       return cudaErrorInvalidSurface;
@@ -151,6 +154,6 @@ cudaError_t cudaBindSurfaceToArray(const surfaceReference *Reference, cudaArray_
   });
 }
 
-cudaError_t cudaGetSurfaceReference(const surfaceReference **Result, const void *Symbol) {
+cudaError_t runtime::getSurfaceReference(const surfaceReference **Result, const void *Symbol) {
   return findReference(Result, Symbol, cudaErrorInvalidSurface);
 }

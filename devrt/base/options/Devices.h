@@ -1,4 +1,4 @@
-// The emulated devices, and the one that each host thread has chosen.
+// The emulated devices, and which of them a program sees.
 #pragma once
 
 #include "devrt/base/options/Options.h"
@@ -25,23 +25,5 @@ int ordinalAt(int Place);
 std::array<char, 16> uuidAt(int Place);
 /// Such as "GPU-77617374-6563-632d-6465-766963652d30".
 std::string uuidTextAt(int Place);
-
-inline thread_local int Chosen = 0;
-
-inline int current() { return Chosen; }
-/// Ordinal exists.
-inline void choose(int Ordinal) { Chosen = Ordinal; }
-
-/// Makes a device the current one for a while.
-class Scope {
-public:
-  explicit Scope(int Ordinal) { choose(Ordinal); }
-  Scope(const Scope &) = delete;
-  Scope &operator=(const Scope &) = delete;
-  ~Scope() { choose(Outer); }
-
-private:
-  const int Outer = current();
-};
 
 } // namespace waste::device

@@ -1,4 +1,6 @@
 target_sources(wasteRuntimeCore PRIVATE
+  Context.cpp
+  Current.cpp
+  Device.cpp
   Occupancy.cpp
-  Properties.cpp
-  Settings.cpp)
+  Properties.cpp)

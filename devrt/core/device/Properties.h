@@ -12,9 +12,10 @@ namespace waste::device {
 /// The card whose limits all devices have.
 const Card &card();
 
-const cudaDeviceProp &properties(int Ordinal = current());
+/// Devices differ only in their UUID and their place on the bus, so for a limit any will do.
+const cudaDeviceProp &properties(int Ordinal = 0);
 const cudaDeviceProp &propertiesAt(int Place);
-std::optional<int> attribute(cudaDeviceAttr Which, int Ordinal = current());
+std::optional<int> attribute(cudaDeviceAttr Which, int Ordinal = 0);
 
 /// Such as "0000:01:00.0".
 std::string busIdAt(int Place);

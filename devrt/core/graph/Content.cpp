@@ -65,7 +65,8 @@ unsigned &valueAt(uint64_t Address) {
 std::shared_ptr<Condition> Condition::create(std::optional<unsigned> Default) {
   const uint64_t Address = memory::allocate({.Range = {0, sizeof(unsigned), nullptr, false},
                                              .From = memory::Origin::Variable,
-                                             .Name = "a graph's condition"});
+                                             .Name = "a graph's condition",
+                                             .Device = device::current()});
   return Address == 0 ? nullptr : std::make_shared<Condition>(Address, Default);
 }
 

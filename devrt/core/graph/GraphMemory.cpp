@@ -49,19 +49,19 @@ State &state() {
 } // namespace
 
 std::shared_ptr<Slab> Slab::create(size_t Size, int Device) {
-  const device::Scope OnItsDevice(Device);
-  const uint64_t Address =
-      memory::allocate({.Range = {0, Size, nullptr, false}, .From = memory::Origin::Pool});
+  const uint64_t Address = memory::allocate(
+      {.Range = {0, Size, nullptr, false}, .From = memory::Origin::Pool, .Device = Device});
   return Address == 0 ? nullptr : std::make_shared<Slab>(Address, Device);
 }
 
 Slab::~Slab() { memory::release(Address, memory::Origin::Pool); }
 
 BlockRef Block::create(Piece Place, size_t Size) {
-  const device::Scope OnItsDevice(Place.Within->Device);
   char *Real = memory::findRegion(Place.Within->Address)->Memory + Place.Offset;
-  void *Pointer = memory::pointerTo(memory::adopt(
-      {.Range = {0, Size, Real, false}, .From = memory::Origin::Pool, .IsView = true}));
+  void *Pointer = memory::pointerTo(memory::adopt({.Range = {0, Size, Real, false},
+                                                   .From = memory::Origin::Pool,
+                                                   .Device = Place.Within->Device,
+                                                   .IsView = true}));
   if (!Pointer)
     return nullptr;
   auto New = std::make_shared<Block>(Pointer, Size, std::move(Place));

@@ -48,10 +48,8 @@ cudaError_t Family::runChildrenOf(uint64_t Block, const std::function<void()> &P
   Guard.unlock();
 
   // The calling thread's workers and stacks are taken up by the parent.
-  std::future<Result> Running = std::async(std::launch::async, [&] {
-    const device::Scope OnDevice(Device);
-    return runAll(std::move(Work));
-  });
+  std::future<Result> Running =
+      std::async(std::launch::async, [&] { return runAll(std::move(Work)); });
   while (Pause && Running.wait_for(std::chrono::seconds(0)) != std::future_status::ready)
     Pause();
   const Result Ending = Running.get();

@@ -5,7 +5,6 @@
 // between grids, and this order satisfies every stream and event.
 #pragma once
 
-#include "devrt/base/options/Devices.h"
 #include "devrt/core/module/KernelLaunch.h"
 
 #include <functional>
@@ -52,7 +51,6 @@ public:
   cudaError_t lastErrorOf(uint64_t Block, uint32_t Thread);
 
   const KernelLaunch &Parent;
-  const int Device = device::current();
 
 private:
   /// Work is a stack, since a chain of tail launches may be as long as it likes.

@@ -3,7 +3,6 @@
 #include "devrt/base/report/HostFinding.h"
 #include "devrt/base/report/Interrupt.h"
 #include "devrt/core/device/Properties.h"
-#include "devrt/core/device/Settings.h"
 #include "devrt/core/module/KernelLaunch.h"
 #include "devrt/core/module/LaunchRules.h"
 #include "devrt/core/module/Module.h"
@@ -51,10 +50,10 @@ cudaError_t refuse(report::Kind What, const abi::Kernel &Kernel, const LaunchSha
 
 } // namespace
 
-Function::Function(Module &Owner, const abi::Image &Image, const abi::Kernel &Kernel,
-                   const uint64_t *Variables)
-    : Owner(Owner), Image(Image), Kernel(Kernel), Variables(Variables), Code(Image, Kernel),
-      ConstantSize(constantSizeOf(Image)) {
+Function::Function(Module &Owner, device::Context &Home, const abi::Image &Image,
+                   const abi::Kernel &Kernel, const uint64_t *Variables)
+    : Owner(Owner), Home(Home), Image(Image), Kernel(Kernel), Variables(Variables),
+      Code(Image, Kernel), ConstantSize(constantSizeOf(Image)) {
   report::flushOnInterrupt();
   Settings[cudaFuncAttributeMaxDynamicSharedMemorySize] = dynamicSharedLimitOf(Image, Kernel);
   Settings[cudaFuncAttributePreferredSharedMemoryCarveout] = cudaSharedmemCarveoutDefault;
@@ -93,7 +92,15 @@ std::optional<Refusal> Function::checkCode(abi::Dim3 BlockDim) const {
   return Refusal{cudaErrorNoKernelImageForDevice, Code.problem()};
 }
 
-const Function *Function::sibling(std::string_view Name) const { return Owner.findFunction(Name); }
+void Function::tuneLike(const Function &Other) {
+  CacheConfig = Other.CacheConfig.load();
+  for (size_t I = 0; I < Settings.size(); ++I)
+    Settings[I] = Other.Settings[I].load();
+}
+
+const Function *Function::sibling(std::string_view Name) const {
+  return Owner.findFunction(Home, Name);
+}
 
 cudaFuncAttributes Function::attributes() const {
   const cudaDeviceProp &Device = device::properties();
@@ -123,7 +130,7 @@ cudaFuncAttributes Function::attributesForOccupancy() const {
   constexpr int Carveouts[] = {cudaSharedmemCarveoutDefault, cudaSharedmemCarveoutMaxShared,
                                cudaSharedmemCarveoutMaxL1, cudaSharedmemCarveoutMaxShared / 2};
   cudaFuncAttributes Result = attributes();
-  for (const cudaFuncCache Preference : {CacheConfig.load(), device::settings().CacheConfig.load()})
+  for (const cudaFuncCache Preference : {CacheConfig.load(), Home.Chosen.CacheConfig.load()})
     if (Result.preferredShmemCarveout == cudaSharedmemCarveoutDefault)
       Result.preferredShmemCarveout = Carveouts[Preference];
   return Result;

@@ -1,4 +1,4 @@
-// A kernel that is ready to launch on one device.
+// A kernel that is ready to launch in one context.
 #pragma once
 
 #include "devrt/base/report/CallSite.h"
@@ -26,7 +26,7 @@ struct LaunchShape {
 /// Safe from many threads.
 class Function {
 public:
-  Function(Module &Owner, const abi::Image &Image, const abi::Kernel &Kernel,
+  Function(Module &Owner, device::Context &Home, const abi::Image &Image, const abi::Kernel &Kernel,
            const uint64_t *Variables);
 
   /// Reports a launch that the device refuses. Arguments has a pointer to each argument, and they
@@ -40,11 +40,13 @@ public:
   cudaFuncAttributes attributes() const;
   cudaError_t setAttribute(cudaFuncAttribute Attribute, int Value);
   void setCacheConfig(cudaFuncCache Config) { CacheConfig = Config; }
+  void tuneLike(const Function &Other);
   /// Its attributes, with the carveout that a preference for a cache stands for if it has none.
   cudaFuncAttributes attributesForOccupancy() const;
 
-  /// Another kernel of the same module, on the current device; null if there is none.
+  /// Another kernel of the same module, in the same context; null if there is none.
   const Function *sibling(std::string_view Name) const;
+  device::Context &context() const { return Home; }
   const abi::Image &image() const { return Image; }
   const abi::Kernel &kernel() const { return Kernel; }
   /// Null if the program did not find it through one.
@@ -55,6 +57,7 @@ private:
   friend KernelLaunch;
 
   Module &Owner;
+  device::Context &Home;
   const abi::Image &Image;
   const abi::Kernel &Kernel;
   const uint64_t *const Variables;

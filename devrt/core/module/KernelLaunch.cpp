@@ -2,7 +2,6 @@
 
 #include "devrt/base/report/Timeout.h"
 #include "devrt/core/device/Properties.h"
-#include "devrt/core/device/Settings.h"
 #include "devrt/core/launch/Run.h"
 #include "devrt/core/module/Family.h"
 #include "devrt/core/texture/References.h"
@@ -48,7 +47,7 @@ Operation::Nature natureOf(const abi::Kernel &Kernel) {
 
 KernelLaunch::KernelLaunch(const Function &Kernel, const LaunchShape &Shape, void *const *Arguments)
     : Operation(natureOf(Kernel.kernel())), Kernel(Kernel), Shape(Shape),
-      StackLimit(device::settings().StackSize) {
+      Home(Kernel.context().ref()), StackLimit(Home->Chosen.StackSize) {
   // Aligning by hand is cheaper than an aligned allocation.
   constexpr size_t Alignment = 64;
   const abi::Kernel &Layout = Kernel.kernel();
@@ -82,7 +81,9 @@ void KernelLaunch::copyReferences() {
   }
 }
 
-Operation::Result KernelLaunch::run() { return Family::run(*this); }
+Operation::Result KernelLaunch::run() {
+  return Home->isDestroyed() ? Result{cudaErrorContextIsDestroyed} : Family::run(*this);
+}
 
 Operation::Result KernelLaunch::runBlocks(Family &Children) {
   const report::RunningKernel Running(Kernel.kernel().DisplayName, Shape.Caller);
@@ -99,6 +100,7 @@ Operation::Result KernelLaunch::runBlocks(Family &Children) {
        .IsCooperative = Shape.IsCooperative,
        .Multiprocessors = static_cast<uint32_t>(device::properties().multiProcessorCount),
        .Caller = Shape.Caller,
+       .Heap = Home.get(),
        .Children = &Children,
        .ShownPace = stream::paceOfRunning(),
        .IsCalledOff = stream::callOffOfRunning()}));

@@ -34,6 +34,7 @@ public:
 private:
   void copyReferences();
 
+  const device::ContextRef Home; ///< A graph may outlive it.
   const size_t StackLimit;
   std::span<char> Params; ///< Within one of the next two.
   std::array<char, 192> Small;

@@ -4,7 +4,6 @@
 #include "devrt/base/report/Wording.h"
 #include "devrt/core/device/Occupancy.h"
 #include "devrt/core/device/Properties.h"
-#include "devrt/core/device/Settings.h"
 #include "devrt/core/module/KernelLaunch.h"
 #include "devrt/memory/Describe.h"
 #include "devrt/memory/Memory.h"
@@ -192,7 +191,8 @@ void checkCompiledArchitecture(const abi::Image &Image, const KernelLaunch &Laun
 }
 
 void checkPeerAccess(const KernelLaunch &Launch) {
-  const unsigned Reachable = device::settings().EnabledPeers | 1U << device::current();
+  const device::Context &Home = Launch.Kernel.context();
+  const unsigned Reachable = Home.Chosen.EnabledPeers | 1U << Home.Device;
   const std::span<const char> Params = Launch.arguments();
   for (size_t Offset = 0; Offset + sizeof(uint64_t) <= Params.size(); Offset += sizeof(uint64_t)) {
     uint64_t Address = 0;
@@ -206,7 +206,7 @@ void checkPeerAccess(const KernelLaunch &Launch) {
                      {report::Kind::PeerAccess,
                       {},
                       "kernel '" + std::string(Launch.Kernel.kernel().DisplayName) +
-                          "' on device " + to_string(device::current()) + " is given " +
+                          "' on device " + to_string(Home.Device) + " is given " +
                           memory::describe(*Known) + " of device " + to_string(Known->Device),
                       "",
                       std::move(Notes),

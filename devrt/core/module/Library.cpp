@@ -71,8 +71,8 @@ bool hasShadow(const abi::Variable &Variable) {
 
 } // namespace
 
-cudaError_t Library::load(std::string_view Input, std::shared_ptr<Library> &Result,
-                          std::string &Log) {
+cudaError_t Library::load(std::string_view Input, device::ContextRef Home,
+                          std::shared_ptr<Library> &Result, std::string &Log) {
   std::vector<std::string_view> Inputs;
   if (!unbundle(Input, Inputs)) {
     Log = "the linked image is damaged";
@@ -81,13 +81,13 @@ cudaError_t Library::load(std::string_view Input, std::shared_ptr<Library> &Resu
   binary::Loaded Code = binary::load(Inputs);
   Log = std::move(Code.Log);
   if (Code.Image)
-    Result = std::make_shared<Library>(std::move(Code.Image));
+    Result = std::make_shared<Library>(std::move(Code.Image), std::move(Home));
   return Code.Error;
 }
 
-Library::Library(std::shared_ptr<const abi::Image> Loaded)
-    : Image(std::move(Loaded)), KernelHandles(Image->KernelCount) {
-  __wasteRegisterImage(Image.get());
+Library::Library(std::shared_ptr<const abi::Image> Loaded, device::ContextRef Home)
+    : Home(std::move(Home)), Image(std::move(Loaded)), KernelHandles(Image->KernelCount) {
+  registerImage(Image.get(), this->Home);
   for (size_t I = 0; I < Image->KernelCount; ++I)
     __wasteBindKernel(Image.get(), Image->Kernels[I].Name, &KernelHandles[I]);
   for (const abi::Variable &Each : std::span(Image->Variables, Image->VariableCount)) {
@@ -115,13 +115,13 @@ const void *Library::findKernel(std::string_view Name) const {
   return nullptr;
 }
 
-cudaError_t Library::findVariable(std::string_view Name, bool MustBeManaged,
-                                  memory::Region &Result) const {
+cudaError_t Library::findVariable(device::Context &Caller, std::string_view Name,
+                                  bool MustBeManaged, memory::Region &Result) const {
   for (size_t I = 0; I < Image->VariableCount; ++I)
     if (const abi::Variable &Each = Image->Variables[I];
         Shadows[I] && isNamed(Each.Name, Name) &&
         (!MustBeManaged || Each.Kind == abi::VariableKind::Managed))
-      return module::findVariable(Shadows[I].get(), Result);
+      return module::findVariable(Caller, Shadows[I].get(), Result);
   return cudaErrorSymbolNotFound;
 }
 

@@ -2,10 +2,10 @@
 #pragma once
 
 #include "devrt/base/abi/KernelABI.h"
+#include "devrt/core/device/Context.h"
 #include "devrt/memory/DeviceView.h"
 #include "headers/driver_types.h"
 
-#include <atomic>
 #include <memory>
 #include <span>
 #include <string>
@@ -18,10 +18,10 @@ namespace waste::module {
 class Library {
 public:
   /// Input is PTX, a fat binary, a module file or a bundle. Its size is 0 if it is not known.
-  static cudaError_t load(std::string_view Input, std::shared_ptr<Library> &Result,
-                          std::string &Log);
+  static cudaError_t load(std::string_view Input, device::ContextRef Home,
+                          std::shared_ptr<Library> &Result, std::string &Log);
 
-  explicit Library(std::shared_ptr<const abi::Image> Image);
+  Library(std::shared_ptr<const abi::Image> Image, device::ContextRef Home);
   Library(const Library &) = delete;
   Library &operator=(const Library &) = delete;
   ~Library();
@@ -30,10 +30,11 @@ public:
   std::span<const char> kernels() const { return KernelHandles; }
   /// Null if there is none.
   const void *findKernel(std::string_view Name) const;
-  cudaError_t findVariable(std::string_view Name, bool MustBeManaged, memory::Region &Result) const;
+  cudaError_t findVariable(device::Context &Caller, std::string_view Name, bool MustBeManaged,
+                           memory::Region &Result) const;
 
-  /// The driver API's context that it was loaded into, if it was loaded as a module.
-  std::atomic<const void *> Context = nullptr;
+  /// A module belongs to one context. A library has none, and is loaded in each that uses it.
+  const device::ContextRef Home;
 
 private:
   using Shadow = std::unique_ptr<void, void (*)(void *)>;

@@ -3,6 +3,7 @@
 #include "devrt/memory/Memory.h"
 
 #include <algorithm>
+#include <cassert>
 #include <cstring>
 #include <utility>
 
@@ -36,21 +37,29 @@ ImageWithoutCode::ImageWithoutCode(const abi::Image &Older)
   Kernels = OwnKernels.data();
 }
 
-Module::Module(const abi::Image &Registered)
+Module::Module(const abi::Image &Registered, device::ContextRef Home)
     : Older(Registered.Version < abi::Version ? std::make_unique<ImageWithoutCode>(Registered)
                                               : nullptr),
-      Image(Older ? *Older : Registered), Instances(device::count()) {
-  for (Instance &Each : Instances)
-    Each.Addresses.resize(Image.VariableCount);
+      Image(Older ? *Older : Registered), Home(std::move(Home)),
+      HostAddresses(Image.VariableCount) {
   for (size_t I = 0; I < Image.VariableCount; ++I)
     VariableIndices.emplace(Image.Variables[I].Name, I);
 }
 
 Module::~Module() {
-  for (Instance &Each : Instances)
-    releasePlaced(Each);
+  for (const auto &[Owner, Each] : Instances)
+    releasePlaced(*Each);
   for (const auto &[Begin, From] : BorrowedShadows)
     memory::release(Begin, From);
+}
+
+Module::Instance &Module::instanceIn(device::Context &In) {
+  assert(&contextFor(In) == &In && "a module with a home is loaded only there");
+  const std::lock_guard Guard(FunctionsLock);
+  std::shared_ptr<Instance> &Own = Instances[In.ref()];
+  if (!Own)
+    Own = std::make_shared<Instance>(Instance{In, HostAddresses});
+  return *Own;
 }
 
 void Module::bindVariable(std::string_view Name, void *HostShadow) {
@@ -60,9 +69,12 @@ void Module::bindVariable(std::string_view Name, void *HostShadow) {
   const size_t Index = Entry->second;
   const abi::Variable &Variable = variables()[Index];
   const uint64_t Shadow = memory::addressOf(HostShadow);
-  if (livesOnHost(Variable))
-    for (Instance &Each : Instances)
-      Each.Addresses[Index] = Shadow;
+  Instance &Own = instanceIn(contextFor(device::context()));
+  if (livesOnHost(Variable)) {
+    HostAddresses[Index] = Shadow;
+    for (const auto &[Owner, Each] : Instances)
+      Each->Addresses[Index] = Shadow;
+  }
 
   // An inline or extern variable is bound once for each file that mentions it.
   const bool IsManaged = Variable.Kind == VariableKind::Managed;
@@ -70,97 +82,123 @@ void Module::bindVariable(std::string_view Name, void *HostShadow) {
   if (Variable.Kind != VariableKind::Host && Variable.Size != 0 &&
       memory::borrow({.Range = {Shadow, Variable.Size, nullptr, false},
                       .From = From,
-                      .Name = displayNameOf(Variable)})) {
+                      .Name = displayNameOf(Variable),
+                      .Device = Own.Owner.Device})) {
     BorrowedShadows.emplace_back(Shadow, From);
     if (IsManaged)
-      initialize(Index);
+      initialize(Own, Index);
   }
   if (livesOnHost(Variable))
-    relocateManagedTo(Index);
+    relocateManagedTo(Own, Index);
 }
 
-bool Module::load() {
-  if (here().IsLoaded)
+bool Module::load(device::Context &In) {
+  Instance &Own = instanceIn(In);
+  if (Own.IsLoaded)
     return true;
   for (size_t I = 0; I < Image.VariableCount; ++I)
-    if (!livesOnHost(variables()[I]) && place(I) == 0)
+    if (!livesOnHost(variables()[I]) && place(Own, I) == 0)
       return false;
   for (size_t I = 0; I < Image.VariableCount; ++I)
     if (!livesOnHost(variables()[I]))
-      initialize(I);
-  here().IsLoaded = true;
+      initialize(Own, I);
+  Own.IsLoaded = true;
   return true;
 }
 
-void Module::reset() {
-  releasePlaced(here());
-  here().IsLoaded = false;
-  // Managed variables belong to all the devices.
+void Module::unload(device::Context &From) {
+  if (&contextFor(From) != &From)
+    return;
+  if (!From.IsPrimary) {
+    const std::lock_guard Guard(FunctionsLock);
+    if (auto Entry = Instances.extract(From.ref())) {
+      releasePlaced(*Entry.mapped());
+      From.keep(std::move(Entry.mapped()));
+    }
+    return;
+  }
+  Instance &Own = instanceIn(From);
+  releasePlaced(Own);
+  Own.IsLoaded = false;
+  // Managed variables belong to all the contexts.
   if (isLoaded())
     return;
   for (size_t I = 0; I < Image.VariableCount; ++I)
-    if (variables()[I].Kind == VariableKind::Managed && here().Addresses[I] != 0)
-      initialize(I);
+    if (variables()[I].Kind == VariableKind::Managed && Own.Addresses[I] != 0)
+      initialize(Own, I);
 }
 
-bool Module::isLoaded() const { return std::ranges::any_of(Instances, &Instance::IsLoaded); }
+bool Module::isLoaded() const {
+  return std::ranges::any_of(Instances, [](const auto &Entry) { return Entry.second->IsLoaded; });
+}
 
-Function *Module::findFunction(std::string_view Name) {
-  const std::span Kernels(Image.Kernels, Image.KernelCount);
-  const auto Kernel = std::ranges::find(Kernels, Name, &abi::Kernel::Name);
-  if (Kernel == Kernels.end())
-    return nullptr;
+Function *Module::findFunction(device::Context &In, std::string_view Name) {
+  Instance &Own = instanceIn(In);
   const std::lock_guard Guard(FunctionsLock);
-  std::unique_ptr<Function> &Loaded = here().Functions[&*Kernel];
-  if (!Loaded)
-    Loaded = std::make_unique<Function>(*this, Image, *Kernel, here().Addresses.data());
+  if (KernelsByName.empty())
+    for (const abi::Kernel &Each : std::span(Image.Kernels, Image.KernelCount))
+      KernelsByName.emplace(Each.Name, &Each);
+  const auto Entry = KernelsByName.find(Name);
+  if (Entry == KernelsByName.end())
+    return nullptr;
+  const abi::Kernel *Kernel = Entry->second;
+  std::unique_ptr<Function> &Loaded = Own.Functions[Kernel];
+  if (Loaded)
+    return Loaded.get();
+  Loaded = std::make_unique<Function>(*this, In, Image, *Kernel, Own.Addresses.data());
+  // What is set for a whole device is kept in its primary context.
+  const auto Primary = Instances.find(device::Device::at(In.Device).Primary.ref());
+  if (!In.IsPrimary && Primary != Instances.end() && Primary->second->Functions.contains(Kernel))
+    Loaded->tuneLike(*Primary->second->Functions[Kernel]);
   return Loaded.get();
 }
 
-std::optional<memory::Region> Module::findVariable(std::string_view Name) {
+std::optional<memory::Region> Module::findVariable(device::Context &In, std::string_view Name) {
   const auto Entry = VariableIndices.find(Name);
-  return Entry == VariableIndices.end() ? std::nullopt
-                                        : memory::findRegion(here().Addresses[Entry->second]);
+  return Entry == VariableIndices.end()
+             ? std::nullopt
+             : memory::findRegion(instanceIn(In).Addresses[Entry->second]);
 }
 
-uint64_t Module::place(size_t Index) {
+uint64_t Module::place(Instance &Own, size_t Index) {
   const abi::Variable &Variable = variables()[Index];
-  if (here().Addresses[Index] == 0 && !livesOnHost(Variable)) {
+  if (Own.Addresses[Index] == 0 && !livesOnHost(Variable)) {
     const bool IsConstant = Variable.Kind != VariableKind::Global;
-    here().Addresses[Index] = memory::allocate({.Range = {0, Variable.Size, nullptr, IsConstant},
-                                                .From = memory::Origin::Variable,
-                                                .Name = displayNameOf(Variable)});
+    Own.Addresses[Index] = memory::allocate({.Range = {0, Variable.Size, nullptr, IsConstant},
+                                             .From = memory::Origin::Variable,
+                                             .Name = displayNameOf(Variable),
+                                             .OwnedBy = &Own.Owner});
   }
-  return here().Addresses[Index];
+  return Own.Addresses[Index];
 }
 
-void Module::initialize(size_t Index) {
+void Module::initialize(Instance &Own, size_t Index) {
   const abi::Variable &Variable = variables()[Index];
   if (Variable.Size == 0)
     return;
   if (Variable.Initial)
-    std::memcpy(realMemoryAt(here().Addresses[Index]), Variable.Initial, Variable.Size);
+    std::memcpy(realMemoryAt(Own.Addresses[Index]), Variable.Initial, Variable.Size);
   else if (livesOnHost(Variable))
-    std::memset(realMemoryAt(here().Addresses[Index]), 0, Variable.Size);
+    std::memset(realMemoryAt(Own.Addresses[Index]), 0, Variable.Size);
   for (const abi::Relocation &Fix : relocationsOf(Variable))
-    relocate(Index, Fix);
+    relocate(Own, Index, Fix);
 }
 
-void Module::relocate(size_t Index, const abi::Relocation &Fix) {
+void Module::relocate(Instance &Own, size_t Index, const abi::Relocation &Fix) {
   uint64_t Value = 0;
   if (const void *Initial = variables()[Index].Initial)
     std::memcpy(&Value, static_cast<const char *>(Initial) + Fix.Offset, sizeof Value);
-  Value += place(Fix.Variable);
-  std::memcpy(realMemoryAt(here().Addresses[Index]) + Fix.Offset, &Value, sizeof Value);
+  Value += place(Own, Fix.Variable);
+  std::memcpy(realMemoryAt(Own.Addresses[Index]) + Fix.Offset, &Value, sizeof Value);
 }
 
 /// Managed variables are initialized as they are bound, perhaps before what they point to is.
-void Module::relocateManagedTo(size_t Target) {
+void Module::relocateManagedTo(Instance &Own, size_t Target) {
   for (size_t I = 0; I < Image.VariableCount; ++I)
-    if (variables()[I].Kind == VariableKind::Managed && here().Addresses[I] != 0)
+    if (variables()[I].Kind == VariableKind::Managed && Own.Addresses[I] != 0)
       for (const abi::Relocation &Fix : relocationsOf(variables()[I]))
         if (Fix.Variable == Target)
-          relocate(I, Fix);
+          relocate(Own, I, Fix);
 }
 
 void Module::releasePlaced(Instance &Loaded) {

@@ -3,7 +3,6 @@
 
 #include "devrt/core/device/Occupancy.h"
 #include "devrt/core/device/Properties.h"
-#include "devrt/core/device/Settings.h"
 #include "devrt/core/module/Family.h"
 #include "devrt/core/module/LaunchRules.h"
 #include "devrt/engine/exec/Events.h"
@@ -49,9 +48,7 @@ public:
   Family &Members = *Self.grid().Work.Children;
   const uint64_t Block = flatten(Self.block().BlockIdx, Self.block().GridDim);
   const uint32_t Thread = flatten(Self.block().ThreadIdx, Self.block().BlockDim);
-
-private:
-  const device::Scope OnDevice{Members.Device};
+  device::Context &Home = Members.Parent.Kernel.context();
 };
 
 std::optional<memory::Box> resolve(const __waste::ChildBox &Given, memory::Extent Size) {
@@ -166,7 +163,7 @@ long __waste_nested_query(DeviceQuery What, int Argument, int Device) noexcept {
   const Caller From;
   switch (What) {
   case DeviceQuery::Device:
-    return device::current();
+    return From.Home.Device;
   case DeviceQuery::DeviceCount:
     return device::visibleCount();
   case DeviceQuery::Attribute: {
@@ -177,11 +174,11 @@ long __waste_nested_query(DeviceQuery What, int Argument, int Device) noexcept {
   }
   case DeviceQuery::Limit: {
     size_t Value = 0;
-    const cudaError_t Error = device::getLimit(cudaLimit(Argument), Value);
+    const cudaError_t Error = From.Home.getLimit(cudaLimit(Argument), Value);
     return Error == cudaSuccess ? static_cast<long>(Value) : negated(Error);
   }
   case DeviceQuery::CacheConfig:
-    return device::settings().CacheConfig;
+    return From.Home.Chosen.CacheConfig;
   case DeviceQuery::NewHandle:
     return NextHandle++;
   }

@@ -22,7 +22,8 @@ struct Binding {
   const abi::Image *Image;
   Module *Owner;
   std::string Name;
-  std::vector<Function *> Loaded{}; ///< For each device.
+  Function *Latest = nullptr; ///< Spares a launch the search by name.
+  uint64_t LatestCaller = 0;  ///< The id of the context for which it was found.
 };
 
 /// Each file that uses a template or an inline entity binds it. The first that has it serves.
@@ -41,13 +42,15 @@ Registry &registry() {
 
 /// Calls TryBinding on each candidate, with its module loaded, until that succeeds.
 template <class Action>
-cudaError_t resolve(std::vector<Binding> &Candidates, cudaError_t IfMissing, Action TryBinding) {
+cudaError_t resolve(device::Context &Caller, std::vector<Binding> &Candidates,
+                    cudaError_t IfMissing, Action TryBinding) {
   for (Binding &Candidate : Candidates) {
     if (!Candidate.Owner)
       return cudaErrorInvalidKernelImage;
-    if (!Candidate.Owner->load())
+    device::Context &In = Candidate.Owner->contextFor(Caller);
+    if (!Candidate.Owner->load(In))
       return cudaErrorMemoryAllocation;
-    if (TryBinding(Candidate))
+    if (TryBinding(Candidate, In))
       return cudaSuccess;
   }
   return IfMissing;
@@ -121,23 +124,43 @@ std::unique_ptr<Module> withdraw(const abi::Image *Image) {
 
 } // namespace
 
-cudaError_t findFunction(const void *HostStub, Function *&Result) {
+void registerImage(const abi::Image *Image, device::ContextRef Home) {
+  const std::lock_guard Guard(registry().Lock);
+  Registration &Entry = registry().Images[Image];
+  if (Entry.Count++ != 0)
+    return;
+  if (Image->Version <= abi::Version)
+    Entry.Contents = std::make_unique<Module>(*Image, std::move(Home));
+  else
+    report::failRun("this program has device code of format " + std::to_string(Image->Version) +
+                    ", and this runtime runs format " + std::to_string(abi::Version) +
+                    "; rebuild the program");
+}
+
+cudaError_t findFunction(device::Context &Caller, const void *HostStub, Function *&Result) {
   Registry &All = registry();
   const std::lock_guard Guard(All.Lock);
   const auto Entry = All.Kernels.find(HostStub);
   if (Entry == All.Kernels.end())
     return HostStub ? cudaErrorInvalidResourceHandle : cudaErrorInvalidDeviceFunction;
-  return resolve(Entry->second, cudaErrorInvalidDeviceFunction, [&](Binding &Candidate) {
-    Candidate.Loaded.resize(device::count());
-    Function *&Loaded = Candidate.Loaded[device::current()];
-    if (!Loaded && (Loaded = Candidate.Owner->findFunction(Candidate.Name)))
-      Loaded->setHostStub(HostStub);
-    Result = Loaded;
-    return Result != nullptr;
-  });
+  for (const Binding &Candidate : Entry->second)
+    if (Candidate.LatestCaller == Caller.id()) {
+      Result = Candidate.Latest;
+      return cudaSuccess;
+    }
+  const auto TryBinding = [&](Binding &Candidate, device::Context &In) {
+    Result = Candidate.Owner->findFunction(In, Candidate.Name);
+    if (!Result)
+      return false;
+    Result->setHostStub(HostStub);
+    Candidate.Latest = Result;
+    Candidate.LatestCaller = Caller.id();
+    return true;
+  };
+  return resolve(Caller, Entry->second, cudaErrorInvalidDeviceFunction, TryBinding);
 }
 
-cudaError_t findVariable(const void *HostShadow, memory::Region &Result) {
+cudaError_t findVariable(device::Context &Caller, const void *HostShadow, memory::Region &Result) {
   Registry &All = registry();
   const std::lock_guard Guard(All.Lock);
   auto Entry = All.Variables.find(HostShadow);
@@ -145,11 +168,13 @@ cudaError_t findVariable(const void *HostShadow, memory::Region &Result) {
     Entry = findByString(All.Variables, HostShadow);
   if (Entry == All.Variables.end())
     return cudaErrorInvalidSymbol;
-  return resolve(Entry->second, cudaErrorInvalidSymbol, [&](const Binding &Candidate) {
-    const std::optional<memory::Region> Found = Candidate.Owner->findVariable(Candidate.Name);
-    Result = Found.value_or(memory::Region{});
-    return Found.has_value();
-  });
+  return resolve(Caller, Entry->second, cudaErrorInvalidSymbol,
+                 [&](const Binding &Candidate, device::Context &In) {
+                   const std::optional<memory::Region> Found =
+                       Candidate.Owner->findVariable(In, Candidate.Name);
+                   Result = Found.value_or(memory::Region{});
+                   return Found.has_value();
+                 });
 }
 
 std::string nameOf(const void *HostAddress) {
@@ -169,28 +194,18 @@ bool unregister(const abi::Image *Image) {
   return false;
 }
 
-void resetAll() {
+void unloadAll(device::Context &From) {
   Registry &All = registry();
   const std::lock_guard Guard(All.Lock);
   for (auto &[Image, Entry] : All.Images)
     if (Entry.Contents)
-      Entry.Contents->reset();
+      Entry.Contents->unload(From);
 }
 
 } // namespace waste::module
 
 void __wasteRegisterImage(const waste::abi::Image *Image) {
-  using namespace waste::module;
-  const std::lock_guard Guard(registry().Lock);
-  Registration &Entry = registry().Images[Image];
-  if (Entry.Count++ != 0)
-    return;
-  if (Image->Version <= waste::abi::Version)
-    Entry.Contents = std::make_unique<Module>(*Image);
-  else
-    waste::report::failRun("this program has device code of format " +
-                           std::to_string(Image->Version) + ", and this runtime runs format " +
-                           std::to_string(waste::abi::Version) + "; rebuild the program");
+  waste::module::registerImage(Image, nullptr);
 }
 
 void __wasteBindKernel(const waste::abi::Image *Image, const char *Name, const void *HostStub) {

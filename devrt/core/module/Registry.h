@@ -12,10 +12,13 @@
 
 namespace waste::module {
 
-/// The function lives until its image is unregistered.
-cudaError_t findFunction(const void *HostStub, Function *&Result);
+/// As __wasteRegisterImage, for an image that is to be loaded only in Home, unless that is null.
+void registerImage(const abi::Image *Image, device::ContextRef Home);
+
+/// The function lives until its image is unregistered. It is Caller's, unless its image has a home.
+cudaError_t findFunction(device::Context &Caller, const void *HostStub, Function *&Result);
 /// Programs older than CUDA 5 may pass the name, as a string.
-cudaError_t findVariable(const void *HostShadow, memory::Region &Result);
+cudaError_t findVariable(device::Context &Caller, const void *HostShadow, memory::Region &Result);
 
 /// The name of the kernel or the variable that the host knows by this address, or an empty one.
 std::string nameOf(const void *HostAddress);
@@ -32,7 +35,7 @@ template <class Owner> void keepForEver(Owner Needed) {
   Kept.push_back(std::move(Needed));
 }
 
-/// Resets the modules of the current device, on which no work may be in flight.
-void resetAll();
+/// For a context that ends, in which no work may be in flight.
+void unloadAll(device::Context &From);
 
 } // namespace waste::module

@@ -250,8 +250,8 @@ cudaError_t refuseIfCaptured(const Stream &Target) {
   return whileCaptured(Target, Refuse).value_or(cudaSuccess);
 }
 
-cudaError_t refuseIfDeviceIsCaptured() {
-  const auto IsOnDevice = [](const Member &Each) { return Each.Self->Device == device::current(); };
+cudaError_t refuseIfDeviceIsCaptured(int Device) {
+  const auto IsOnDevice = [&](const Member &Each) { return Each.Self->Device == Device; };
   return CaptureCount != 0 && Captures().invalidateIf(IsOnDevice)
              ? cudaErrorStreamCaptureUnsupported
              : cudaSuccess;

@@ -1,6 +1,5 @@
 #include "devrt/core/stream/Event.h"
 
-#include "devrt/core/device/Properties.h"
 #include "devrt/core/stream/Polling.h"
 #include "devrt/core/stream/Scheduler.h"
 #include "devrt/core/stream/Submit.h"
@@ -52,8 +51,8 @@ void Event::Wait::skip(cudaError_t /*Fault*/) {
     Awaited.take();
 }
 
-Event::Event(unsigned Flags, std::optional<SharedRecords> Shared)
-    : Flags(Flags), Device(device::current()), Shared(std::move(Shared)) {}
+Event::Event(device::Context &Owner, unsigned Flags, std::optional<SharedRecords> Shared)
+    : Flags(Flags), Owner(Owner.ref()), Shared(std::move(Shared)) {}
 
 Event::State Event::latest() const {
   const std::lock_guard Guard(Lock);
@@ -68,7 +67,7 @@ void Event::setLatest(State New) {
 }
 
 cudaError_t Event::record(const StreamRef &Target, bool IsExternal, cudaGraphEdgeData Edges) {
-  if (Target->Device != Device)
+  if (&Target->context() != Owner.get())
     return cudaErrorInvalidResourceHandle;
   if (IsExternal && !isCaptured(*Target))
     return cudaErrorIllegalState;
@@ -128,7 +127,7 @@ cudaError_t Event::millisecondsSince(const Event &Start, float &Result) const {
   const State To = latest();
   if (From.Captured || To.Captured)
     return refuseCapturedEvent(From.Captured ? *From.Captured : *To.Captured);
-  if (!From.Done || !To.Done || !Start.isTimed() || !isTimed() || Start.Device != Device)
+  if (!From.Done || !To.Done || !Start.isTimed() || !isTimed() || Start.Owner != Owner)
     return cudaErrorInvalidResourceHandle;
   Scheduler &Queues = Scheduler::get();
   cudaError_t Error = Queues.query(*To.Done);

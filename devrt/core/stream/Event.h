@@ -18,7 +18,7 @@ public:
   class Wait;
 
   /// An interprocess event has Shared.
-  explicit Event(unsigned Flags, std::optional<SharedRecords> Shared = {});
+  Event(device::Context &Owner, unsigned Flags, std::optional<SharedRecords> Shared = {});
 
   // In a capture these two only shape the graph's edges, unless the event is external.
   cudaError_t record(const StreamRef &Target, bool IsExternal = false,
@@ -31,7 +31,7 @@ public:
   cudaError_t millisecondsSince(const Event &Start, float &Result) const;
 
   const unsigned Flags;
-  const int Device;
+  const device::ContextRef Owner;
   const std::optional<SharedRecords> Shared;
   cudaEvent_t Handle = nullptr;
 

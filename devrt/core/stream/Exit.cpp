@@ -6,6 +6,8 @@
 // fault.
 #include "devrt/core/stream/Scheduler.h"
 
+#include "devrt/base/platform/Process.h"
+#include "devrt/base/platform/Threads.h"
 #include "devrt/base/report/Log.h"
 #include "devrt/base/report/Wording.h"
 #include "devrt/core/device/Properties.h"
@@ -14,9 +16,7 @@
 
 #include <algorithm>
 #include <cstdlib>
-#include <pthread.h>
 #include <thread>
-#include <unistd.h>
 
 namespace waste::stream {
 
@@ -41,7 +41,7 @@ struct Scheduler::EarlyFinisher {
   }
 
   [[gnu::constructor]] static void giveToMainThread() {
-    if (gettid() == getpid())
+    if (platform::isMainThread())
       static thread_local const EarlyFinisher Finisher;
   }
 };
@@ -50,11 +50,11 @@ void Scheduler::prepareForExit() {
   HasQueuedWork = true;
   std::atexit([] { get().finishAtExit(); });
   // As on a GPU, a child cannot use the devices. It has none of the threads that ran their work.
-  pthread_atfork([] { get().Lock.lock(); }, [] { get().Lock.unlock(); },
-                 [] {
-                   get().abandon(cudaErrorInitializationError);
-                   get().Lock.unlock();
-                 });
+  platform::onFork({[] { get().Lock.lock(); }, [] { get().Lock.unlock(); },
+                    [] {
+                      get().abandon(cudaErrorInitializationError);
+                      get().Lock.unlock();
+                    }});
 }
 
 void Scheduler::abandon(cudaError_t Why) {

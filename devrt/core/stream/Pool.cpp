@@ -111,13 +111,15 @@ void Pool::unreserve(size_t Size) {
 
 cudaError_t Pool::allocate(size_t Size, void *&Result) {
   const bool IsOnDevice = Properties.location.type == cudaMemLocationTypeDevice;
-  const device::Scope OnItsDevice(IsOnDevice ? Properties.location.id : device::current());
+  // It has no owner, since it outlives contexts on a GPU too.
   const memory::Allocation Wanted{.Range = {0, Size, nullptr, false},
-                                  .From = originFor(Properties)};
+                                  .From = originFor(Properties),
+                                  .Device =
+                                      IsOnDevice ? Properties.location.id : device::current()};
   uint64_t Address = memory::allocate(Wanted);
   if (Address == 0) {
     // A GPU would have used the memory of the frees that are queued.
-    if (const cudaError_t Error = Scheduler::get().waitForAll())
+    if (const cudaError_t Error = Scheduler::get().waitForAll(Wanted.Device))
       return Error;
     Address = memory::allocate(Wanted);
   }
@@ -233,7 +235,7 @@ bool freeToPool(const void *Pointer) {
     return false;
   if (const std::lock_guard Guard(books().Lock); books().BeingFreed.contains(Old->Range.Begin))
     return false;
-  Scheduler::get().afterQueuedWork(std::make_shared<Release>(*Old));
+  Scheduler::get().afterQueuedWork(Old->Device, std::make_shared<Release>(*Old));
   return true;
 }
 

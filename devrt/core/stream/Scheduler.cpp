@@ -49,13 +49,14 @@ Scheduler &Scheduler::get() {
   return TheScheduler;
 }
 
-Scheduler::Scheduler() : Devices(device::count()) {}
+Scheduler::Scheduler() {
+  for (int Ordinal = 0; Ordinal < device::count(); ++Ordinal)
+    Devices.emplace_back(device::Device::at(Ordinal));
+}
 
-cudaError_t Scheduler::fault() const { return Devices[device::current()].Sticky; }
-
-void Scheduler::clearFault() {
+void Scheduler::clearFault(int Device) {
   if (Exit != ExitState::Abandoned)
-    Devices[device::current()].Sticky = cudaSuccess;
+    Devices[Device].Sticky = cudaSuccess;
 }
 
 Milestone Scheduler::endOf(const StreamRef &Target) {
@@ -326,18 +327,18 @@ cudaError_t Scheduler::runAsPart(std::span<const LaneWork> List, std::span<const
   runUntil(Held, Done.back());
   Innermost->HasPartsRunning = false;
   const auto Failed = std::ranges::find_if(Lanes, &Stream::FirstError);
-  return Failed != Lanes.end() ? (*Failed)->FirstError : fault();
+  return Failed != Lanes.end() ? (*Failed)->FirstError : Devices[Innermost->Device].Sticky.load();
 }
 
-void Scheduler::afterQueuedWork(OperationRef Work) {
+void Scheduler::afterQueuedWork(int Ordinal, OperationRef Work) {
   Guard Held(Lock);
-  DeviceState &Device = Devices[device::current()];
+  DeviceState &Device = Devices[Ordinal];
   if (Device.Busy.empty()) {
     Held.unlock();
     Work->run();
     return;
   }
-  if (!Device.Chores)
+  if (const device::Scope There(Ordinal); !Device.Chores)
     Device.Chores = std::make_shared<Stream>(Stream::Mode::NonBlocking, "the runtime's own stream");
   std::vector<Milestone> After;
   After.reserve(Device.Busy.size());
@@ -363,16 +364,14 @@ cudaError_t Scheduler::wait(const StreamRef &Target) {
   return waitFor(Held, awaitedFor(Target));
 }
 
-cudaError_t Scheduler::waitForAll() {
+cudaError_t Scheduler::waitForAll(int Device) {
   Guard Held(Lock);
-  return waitFor(Held, awaitedOn(device::current()));
+  return waitFor(Held, awaitedOn(Device));
 }
 
 void Scheduler::waitForEveryDevice() {
-  for (int Device = 0; Device < device::count(); ++Device) {
-    Guard Held(Lock);
-    waitFor(Held, awaitedOn(Device));
-  }
+  for (int Device = 0; Device < device::count(); ++Device)
+    waitForAll(Device);
 }
 
 cudaError_t Scheduler::query(const Milestone &Goal) {

@@ -50,15 +50,14 @@ public:
                     std::span<const StreamRef> Lanes, std::vector<Milestone> After);
   /// For a running operation: runs the list, whose last must follow all the others, as part of it.
   cudaError_t runAsPart(std::span<const LaneWork> List, std::span<const StreamRef> Lanes);
-  /// Runs Work once all that the calling thread's device has been given so far has ended.
-  void afterQueuedWork(OperationRef Work);
+  /// Runs Work once all that the device has been given so far has ended.
+  void afterQueuedWork(int Ordinal, OperationRef Work);
 
   /// Unlike a wait, this tells the program nothing.
   void holdUpUntil(const Milestone &Goal);
   cudaError_t wait(const Milestone &Goal);
   cudaError_t wait(const StreamRef &Target);
-  /// For all work of the calling thread's device.
-  cudaError_t waitForAll();
+  cudaError_t waitForAll(int Device);
   void waitForEveryDevice();
 
   /// These give cudaErrorNotReady where wait would have had work to do.
@@ -68,9 +67,8 @@ public:
   /// Whether any work but the calling thread's own is ready to run, or runs and is not stuck.
   bool isOtherWorkMoving();
 
-  /// The sticky error of the calling thread's device, whose work is skipped until it is cleared.
-  cudaError_t fault() const;
-  void clearFault();
+  /// Until then, the work of a device that has a fault is skipped.
+  void clearFault(int Device);
 
   /// Finishes all work, before its code is unloaded. False if some of it cannot be finished, since
   /// the process is exiting or is a fork.
@@ -82,7 +80,9 @@ private:
   using Guard = std::unique_lock<std::mutex>;
 
   struct DeviceState {
-    std::atomic<cudaError_t> Sticky = cudaSuccess;
+    explicit DeviceState(device::Device &Own) : Sticky(Own.Fault) {}
+
+    std::atomic<cudaError_t> &Sticky;
     cudaError_t Pending = cudaSuccess; ///< The next wait returns it.
     std::vector<StreamRef> Busy;       ///< The streams that have work.
     StreamRef Legacy;                  ///< Null until it has had work.

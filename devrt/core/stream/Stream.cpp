@@ -5,12 +5,12 @@
 
 #include <atomic>
 #include <cstring>
-#include <mutex>
 
 namespace waste::stream {
 
-Stream::Stream(Mode Ordering, std::string Name, int Priority)
-    : Ordering(Ordering), Name(std::move(Name)), Priority(Priority), Device(device::current()) {
+Stream::Stream(Mode Ordering, std::string Name, int Priority, device::ContextRef Owner)
+    : Ordering(Ordering), Name(std::move(Name)), Priority(Priority), Owner(std::move(Owner)),
+      Device(context().Device) {
   if (Ordering != Mode::Legacy || device::count() > 1)
     check::Step::MayBeUnordered = true;
 }
@@ -30,19 +30,18 @@ cudaLaunchAttributeValue defaultAttribute(cudaLaunchAttributeID Id) {
   return Value;
 }
 
-const StreamRef &legacyStream() {
-  struct Slot {
-    std::once_flag Once;
-    StreamRef Legacy;
-  };
-  static Slot *const Slots = new Slot[device::count()];
-  Slot &Own = Slots[device::current()];
-  std::call_once(Own.Once, [&] {
-    const std::string Suffix =
-        device::count() == 1 ? "" : " of device " + std::to_string(device::current());
-    Own.Legacy = std::make_shared<Stream>(Stream::Mode::Legacy, "the default stream" + Suffix);
-  });
-  return Own.Legacy;
+const StreamRef &legacyStream(int Device) {
+  // They last for ever, so their references are not counted, and a launch pays nothing for one.
+  static const StreamRef *const All = [] {
+    auto *Made = new StreamRef[device::count()];
+    for (int Each = 0; Each < device::count(); ++Each) {
+      const device::Scope There(Each);
+      const std::string Suffix = device::count() == 1 ? "" : " of device " + std::to_string(Each);
+      Made[Each] = {StreamRef(), new Stream(Stream::Mode::Legacy, "the default stream" + Suffix)};
+    }
+    return Made;
+  }();
+  return All[Device];
 }
 
 } // namespace waste::stream

@@ -1,6 +1,7 @@
 // A queue of work for the device.
 #pragma once
 
+#include "devrt/core/device/Current.h"
 #include "devrt/core/stream/Operation.h"
 
 #include <atomic>
@@ -21,8 +22,9 @@ public:
 
   static constexpr int LeastPriority = 0, GreatestPriority = -5;
 
-  /// It belongs to the calling thread's device.
-  Stream(Mode Ordering, std::string Name, int Priority = LeastPriority);
+  /// Without an owner, it belongs to the calling thread's device.
+  Stream(Mode Ordering, std::string Name, int Priority = LeastPriority,
+         device::ContextRef Owner = nullptr);
 
   /// A number that no stream has.
   static uint64_t newId();
@@ -34,9 +36,13 @@ public:
             (Ordering == Mode::Blocking && Other.Ordering == Mode::Legacy));
   }
 
+  /// In which the work that is given to it now is to run.
+  device::Context &context() const { return Owner ? *Owner : device::context(); }
+
   const Mode Ordering;
   const std::string Name; ///< Such as "the default stream" or "stream 2".
   std::atomic<int> Priority;
+  const device::ContextRef Owner; ///< Null for the device's own streams.
   const int Device;
   const uint64_t Id = newId();
 
@@ -72,7 +78,7 @@ private:
 /// What a stream or a kernel node has until the program sets it.
 cudaLaunchAttributeValue defaultAttribute(cudaLaunchAttributeID Id);
 
-/// That of the calling thread's device.
-const StreamRef &legacyStream();
+/// All the contexts of a device share it.
+const StreamRef &legacyStream(int Device);
 
 } // namespace waste::stream

@@ -64,9 +64,9 @@ cudaError_t query(const StreamRef &Target) {
   return Error != cudaSuccess ? Error : Scheduler::get().query(Target);
 }
 
-cudaError_t synchronizeDevice() {
-  const cudaError_t Error = refuseIfDeviceIsCaptured();
-  return Error != cudaSuccess ? Error : Scheduler::get().waitForAll();
+cudaError_t synchronizeDevice(int Device) {
+  const cudaError_t Error = refuseIfDeviceIsCaptured(Device);
+  return Error != cudaSuccess ? Error : Scheduler::get().waitForAll(Device);
 }
 
 } // namespace waste::stream

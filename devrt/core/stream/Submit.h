@@ -20,6 +20,6 @@ bool isRecording(const Stream &Target);
 cudaError_t synchronize(const StreamRef &Target);
 cudaError_t query(const StreamRef &Target);
 /// Waits for the calling thread's device.
-cudaError_t synchronizeDevice();
+cudaError_t synchronizeDevice(int Device);
 
 } // namespace waste::stream

@@ -94,8 +94,8 @@ cudaError_t start(const StreamRef &Target, OperationRef Work, bool HostWaits) {
 cudaError_t copyAcrossDevices(const StreamRef &Target, OperationRef Work,
                               std::initializer_list<int> Devices) {
   for (const int Device : Devices)
-    if (const device::Scope There(Device); Device != Target->Device)
-      if (const cudaError_t Error = Scheduler::get().wait(legacyStream()))
+    if (Device != Target->Device)
+      if (const cudaError_t Error = Scheduler::get().wait(legacyStream(Device)))
         return Error;
   return submitAndWait(Target, std::move(Work));
 }

@@ -1,6 +1,7 @@
 #include "devrt/core/texture/Array.h"
 
 #include "devrt/base/report/HostFinding.h"
+#include "devrt/core/device/Current.h"
 #include "devrt/core/device/Properties.h"
 #include "devrt/core/texture/Records.h"
 
@@ -79,8 +80,8 @@ cudaError_t createArray(cudaArray_t &Result, Array Wanted) {
   if (!hasValidShape(Wanted))
     return cudaErrorInvalidValue;
   const uint64_t Size = Wanted.pitch() * Wanted.rows() * Wanted.slices();
-  const uint64_t Address =
-      memory::allocate({.Range = {0, Size, nullptr, false}, .From = Origin::Array});
+  const uint64_t Address = memory::allocate(
+      {.Range = {0, Size, nullptr, false}, .From = Origin::Array, .OwnedBy = &device::context()});
   if (Address == 0)
     return cudaErrorMemoryAllocation;
   Result = Wanted.Handle = static_cast<cudaArray_t>(memory::pointerTo(Address));
@@ -121,6 +122,11 @@ bool destroyMipmap(cudaMipmappedArray_t Handle) {
   for (const Array &Level : Levels)
     destroyArray(Level.Handle);
   return WasLive;
+}
+
+void forgetReleasedArrays() {
+  Arrays::forgetReleased();
+  Mipmaps::forgetReleased();
 }
 
 cudaError_t resolveArrays(cudaMemcpy3DParms &Copy) {

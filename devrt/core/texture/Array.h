@@ -38,6 +38,8 @@ std::vector<Array> findLevels(cudaMipmappedArray_const_t Handle);
 /// No work that uses the array may be queued. False for a bad handle.
 bool destroyArray(cudaArray_t Handle);
 bool destroyMipmap(cudaMipmappedArray_t Handle);
+/// For those whose memory has ended with their context.
+void forgetReleasedArrays();
 
 /// Turns a copy that names arrays into one between pitched memory, measured in bytes.
 cudaError_t resolveArrays(cudaMemcpy3DParms &Copy);

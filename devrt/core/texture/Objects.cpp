@@ -225,8 +225,9 @@ private:
 
 template <class Descriptor>
 cudaError_t publish(unsigned long long &Result, const Descriptor &Contents, const Object &Record) {
-  Result = memory::allocate(
-      {.Range = {0, sizeof Contents, nullptr, true}, .From = memory::Origin::Descriptor});
+  Result = memory::allocate({.Range = {0, sizeof Contents, nullptr, true},
+                             .From = memory::Origin::Descriptor,
+                             .OwnedBy = &device::context()});
   if (Result == 0)
     return cudaErrorMemoryAllocation;
   std::memcpy(memory::findRegion(Result)->Memory, &Contents, sizeof Contents);
@@ -279,8 +280,12 @@ std::optional<Object> findObject(uint64_t Handle) { return Objects::find(Handle)
 void destroyUnusedObject(uint64_t Handle) { Objects::remove(Handle); }
 
 void destroyObject(uint64_t Handle) {
-  if (Objects::forget(Handle))
-    stream::Scheduler::get().afterQueuedWork(std::make_shared<DescriptorRelease>(Handle));
+  const std::optional<memory::Allocation> Live = memory::findAllocation(Handle);
+  if (Objects::forget(Handle) && Live)
+    stream::Scheduler::get().afterQueuedWork(Live->Device,
+                                             std::make_shared<DescriptorRelease>(Handle));
 }
+
+void forgetReleasedObjects() { Objects::forgetReleased(); }
 
 } // namespace waste::texture

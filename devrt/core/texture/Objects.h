@@ -28,4 +28,7 @@ std::optional<Object> findObject(uint64_t Handle);
 void destroyObject(uint64_t Handle);
 void destroyUnusedObject(uint64_t Handle);
 
+/// For those whose memory has ended with their context.
+void forgetReleasedObjects();
+
 } // namespace waste::texture

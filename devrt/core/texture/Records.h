@@ -8,7 +8,7 @@
 
 namespace waste::texture {
 
-/// A record counts only while its allocation lives, so a device reset need not know of it.
+/// A record counts only while its allocation lives.
 template <class Record, memory::Origin From> class Records {
 public:
   static void add(uint64_t Address, Record New) {
@@ -29,6 +29,12 @@ public:
   static bool forget(uint64_t Address) {
     const std::lock_guard Guard(get().Lock);
     return get().Entries.erase(Address) != 0;
+  }
+
+  static void forgetReleased() {
+    const std::lock_guard Guard(get().Lock);
+    std::erase_if(get().Entries,
+                  [](const auto &Entry) { return !memory::findRegion(Entry.first); });
   }
 
   /// Releases the memory too.

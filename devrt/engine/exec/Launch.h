@@ -8,6 +8,10 @@
 #include <atomic>
 #include <cstddef>
 
+namespace waste::memory {
+struct Owner;
+} // namespace waste::memory
+
 namespace waste::module {
 class Family;
 } // namespace waste::module
@@ -26,6 +30,7 @@ struct Launch {
   bool IsCooperative = false;
   uint32_t Multiprocessors = 1;
   report::CallSite Caller{};
+  memory::Owner *Heap = nullptr;      ///< Whose heap malloc uses.
   module::Family *Children = nullptr; ///< Takes what the kernel's threads launch.
   /// While the launch waits, it stores its pace here again and again.
   std::atomic<Pace> *ShownPace = nullptr;

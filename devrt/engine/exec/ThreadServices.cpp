@@ -93,7 +93,9 @@ extern "C" void __wasteBadCall(const abi::Site *Site) {
        true});
 }
 
-extern "C" uint64_t __wasteMalloc(uint64_t Size) { return memory::allocateFromHeap(Size); }
+extern "C" uint64_t __wasteMalloc(uint64_t Size) {
+  return memory::allocateFromHeap(*self().grid().Work.Heap, Size);
+}
 
 extern "C" void __wasteFree(const abi::Site *Site, uint64_t Address) {
   if (!Address)

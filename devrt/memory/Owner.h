@@ -1,0 +1,22 @@
+// What allocations belong to, and end with.
+#pragma once
+
+#include <cstdint>
+#include <unordered_set>
+
+namespace waste::memory {
+
+/// Only Memory.cpp uses the members that change, under its lock.
+struct Owner {
+  static constexpr uint64_t DefaultHeapLimit = uint64_t{8} << 20;
+
+  explicit Owner(int Device) : Device(Device) {}
+  Owner(const Owner &) = delete;
+  Owner &operator=(const Owner &) = delete;
+
+  const int Device;
+  std::unordered_set<uint64_t> Live; ///< Where each of its allocations begins.
+  uint64_t HeapUsed = 0, HeapLimit = DefaultHeapLimit;
+};
+
+} // namespace waste::memory
