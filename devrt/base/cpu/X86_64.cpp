@@ -62,7 +62,8 @@ GpuFloatState::GpuFloatState()
     : Controls(x87Controls()), Flags(uint64_t{_mm_getcsr()} << 16 | x87Flags()) {
   if ((Flags >> 16 & ~SseFlags) != DefaultSseControls)
     _mm_setcsr(DefaultSseControls);
-  setX87State(DefaultX87Controls, Flags & X87Flags);
+  if (Controls != DefaultX87Controls)
+    setX87State(DefaultX87Controls, Flags & X87Flags);
 }
 
 GpuFloatState::~GpuFloatState() {

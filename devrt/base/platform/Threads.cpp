@@ -1,6 +1,7 @@
 #include "devrt/base/platform/Threads.h"
 
 #include <csignal>
+#include <ctime>
 #include <pthread.h>
 #include <thread>
 #include <unistd.h>
@@ -10,6 +11,12 @@ namespace waste::platform {
 int32_t threadId() { return gettid(); }
 
 bool isMainThread() { return gettid() == getpid(); }
+
+int64_t coarseTime() {
+  timespec Now{};
+  clock_gettime(CLOCK_MONOTONIC_COARSE, &Now);
+  return Now.tv_sec * 1'000'000'000 + Now.tv_nsec;
+}
 
 void startDeafThread(std::function<void()> Body) {
   sigset_t All;

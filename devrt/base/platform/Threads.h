@@ -10,6 +10,9 @@ namespace waste::platform {
 int32_t threadId();
 bool isMainThread();
 
+/// Changes every few milliseconds, and costs a fraction of what a precise clock does.
+int64_t coarseTime();
+
 /// Starts a thread that takes none of the program's signals.
 void startDeafThread(std::function<void()> Body);
 

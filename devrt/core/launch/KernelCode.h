@@ -30,8 +30,9 @@ public:
   const abi::Image &Image;
   const abi::Kernel &Kernel;
 
-  /// What a thread took in the last launch, in picoseconds; 0 before the first.
+  /// What a thread took in the last launch that was timed, in picoseconds; 0 before the first.
   std::atomic<uint64_t> ThreadCost = 0;
+  std::atomic<unsigned> UntimedLaunches = 0; ///< Since then.
 
 private:
   const abi::Code *fromObject(uint32_t RowWidth) const;

@@ -2,6 +2,7 @@
 
 #include "devrt/base/cpu/GpuFloatState.h"
 #include "devrt/base/options/Options.h"
+#include "devrt/base/platform/Threads.h"
 #include "devrt/base/report/Finding.h"
 #include "devrt/core/launch/Progress.h"
 #include "devrt/engine/exec/Events.h"
@@ -29,6 +30,8 @@ namespace {
 /// A launch that takes less time is not worth a parallel region.
 constexpr double SerialNanoseconds = 7000;
 constexpr double CostScale = 1000;
+/// Reading the clock twice is an eighth of all that such a launch costs.
+constexpr unsigned MostUntimedLaunches = 7;
 
 /// Long runs of blocks stream through memory; short ones keep the workers evenly loaded.
 uint64_t chunkSizeFor(uint64_t Blocks, uint64_t Workers) {
@@ -84,13 +87,21 @@ void runAtFullSpeed(KernelCode &Kernel, Grid &Shared) {
   if (!Work.IsCooperative && volumeOf(Shared.ClusterDim) == 1)
     Shared.ChunkSize = chunkSizeFor(Shared.ClusterCount, Shared.WorkerCount);
 
+  const unsigned Untimed = Kernel.UntimedLaunches.load(std::memory_order_relaxed);
+  Shared.IsTimed = !IsTiny || Untimed >= MostUntimedLaunches;
+  const int64_t RoughStart = platform::coarseTime();
   if (Shared.WorkerCount > 1)
     runInParallel(Shared, static_cast<int>(Shared.WorkerCount));
   else
     Worker::ofThisThread().run(Shared);
-  Kernel.ThreadCost.store(
-      1 + static_cast<uint64_t>(CostScale * static_cast<double>(Shared.Nanoseconds) / Threads),
-      std::memory_order_relaxed);
+
+  // A launch that the coarse clock notices may have been anything but tiny, so the next is timed.
+  const unsigned Next = platform::coarseTime() == RoughStart ? Untimed + 1 : MostUntimedLaunches;
+  Kernel.UntimedLaunches.store(Shared.IsTimed ? 0 : Next, std::memory_order_relaxed);
+  if (Shared.IsTimed)
+    Kernel.ThreadCost.store(
+        1 + static_cast<uint64_t>(CostScale * static_cast<double>(Shared.Nanoseconds) / Threads),
+        std::memory_order_relaxed);
 }
 
 } // namespace

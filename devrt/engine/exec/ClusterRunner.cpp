@@ -15,6 +15,7 @@ bool ClusterRunner::prepare(Grid &Whole, ClusterRange &OfWorker) {
   Shared = SharedMemory.reserve(size_t{Size} * SharedStride);
   Idle = 0;
   Taken = {};
+  TakenEnd = 0;
   while (Blocks.size() < Size)
     Blocks.emplace_back();
   for (unsigned Rank = 0; Rank < Size; ++Rank)
@@ -42,7 +43,8 @@ ClusterRunner::Chunk ClusterRunner::moveOn(BlockRunner &Asking) {
   Idle = 0;
   ++Rounds;
   Barrier.expect(Size);
-  Current->ClustersDone.fetch_add(Taken.Count, std::memory_order_relaxed);
+  if (Taken.Count)
+    Current->ClustersDone.fetch_add(Taken.Count, std::memory_order_relaxed);
   auto [First, Count] = takeClusters();
   TakenEnd = First + Count;
   if (Count == 0 || Current->hasFailed())
@@ -55,6 +57,8 @@ ClusterRange ClusterRunner::takeClusters() {
     --Postponed->Count;
     return {Postponed->First++, 1};
   }
+  if (TakenEnd == Current->ClusterCount)
+    return {};
   uint64_t Count = Current->nextChunkSize();
   uint64_t First = Current->NextCluster.fetch_add(Count, std::memory_order_relaxed);
   if (First >= Current->ClusterCount)

@@ -32,11 +32,12 @@ struct Grid {
   uint64_t MaxResident = 1; ///< Clusters that the device can hold at once.
   unsigned WorkerCount = 1;
   Events *Observed = nullptr;
+  bool IsTimed = false;
 
   /// Clusters are taken in increasing order, so a block may wait for an earlier one.
   alignas(64) std::atomic<uint64_t> NextCluster = 0;
   std::atomic<uint64_t> ClustersDone = 0;
-  std::atomic<uint64_t> Nanoseconds = 0; ///< That all workers spent in blocks.
+  std::atomic<uint64_t> Nanoseconds = 0; ///< That all workers spent in blocks, if it is timed.
   std::atomic<uint64_t> Resident = 0;
   Gate Barrier{}; ///< Of a cooperative launch.
   /// Once this is a failure, no more blocks start, and those that wait give up.

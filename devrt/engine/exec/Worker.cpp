@@ -61,7 +61,9 @@ void Worker::judgePace(Grid &Whole) {
 /// counts its __nanosleep calls last about as long as on a GPU.
 void Worker::rest(Grid &Whole) {
   constexpr Clock::duration JudgingPeriod = 2ms, ShortestSleep = 50us, LongestSleep = 1ms;
-  if (Clock::time_point Now = Clock::now(); Now - LastJudged >= JudgingPeriod) {
+  if (Clock::time_point Now = Clock::now(); !LastJudged) {
+    LastJudged = Now;
+  } else if (Now - *LastJudged >= JudgingPeriod) {
     LastJudged = Now;
     judgePace(Whole);
   }
@@ -79,7 +81,8 @@ void Worker::run(Grid &Whole) {
   RunnersUsed = TimesIdle = LastCensus = 0;
   Postponed = {};
   addRunner(Whole);
-  const auto Start = LastJudged = Clock::now();
+  LastJudged.reset();
+  const Clock::time_point Start = Whole.IsTimed ? Clock::now() : Clock::time_point();
   for (uint64_t IdleRounds = 0;;) {
     auto Untaken = [&] { return Postponed.Count - Whole.NextCluster.load(); };
     uint64_t Before = Untaken();
@@ -92,8 +95,8 @@ void Worker::run(Grid &Whole) {
     else if (IdleRounds % Patience == Patience - 1)
       rest(Whole);
   }
-  const std::chrono::nanoseconds Spent = Clock::now() - Start;
-  Whole.Nanoseconds.fetch_add(Spent.count(), std::memory_order_relaxed);
+  if (Whole.IsTimed)
+    Whole.Nanoseconds.fetch_add((Clock::now() - Start) / 1ns, std::memory_order_relaxed);
 }
 
 } // namespace waste::exec

@@ -30,7 +30,7 @@ private:
   size_t RunnersUsed = 0;
   std::vector<ClusterRunner *> Busy;
   ClusterRange Postponed;
-  std::chrono::steady_clock::time_point LastJudged;
+  std::optional<std::chrono::steady_clock::time_point> LastJudged;
   unsigned TimesIdle = 0; ///< Judgements in a row that found no block moving.
   uint64_t LastCensus = 0;
   platform::SignalStack ForHandlers;
