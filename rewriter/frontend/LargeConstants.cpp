@@ -17,6 +17,7 @@ using namespace llvm;
 namespace waste {
 namespace {
 
+/// Smaller values are left to Clang, which is slower but lets their parts look at each other.
 constexpr int64_t LeastLargeSize = 4096;
 
 class Folder {

@@ -363,6 +363,7 @@ public:
 
 private:
   static constexpr llvm::StringLiteral Keyword = "template ";
+  /// How many bytes after a diagnostic's location the name is looked for.
   static constexpr size_t Reach = 4096;
 
   StringRef Text;

@@ -12,7 +12,7 @@ using namespace llvm;
 namespace waste {
 namespace {
 
-/// Longer moves become loops.
+/// Longer moves become loops, which are less code but keep a local variable out of registers.
 constexpr uint64_t MaxStraightWords = 16;
 
 /// Words of at most 4 bytes match most fields, which lets local arrays interleave.

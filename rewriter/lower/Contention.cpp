@@ -13,6 +13,7 @@ using namespace llvm;
 namespace waste {
 namespace {
 
+/// A set of either is one 64-bit word.
 constexpr size_t MaxBarriers = 64, MaxArguments = 64;
 
 enum class Usage : uint8_t { Read, Count, Write };

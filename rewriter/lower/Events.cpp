@@ -127,6 +127,7 @@ public:
   }
 
 private:
+  /// A set of them is one 64-bit word.
   static constexpr size_t MaxBarriers = 64;
 
   static bool isBlockBarrier(const Instruction &I) {

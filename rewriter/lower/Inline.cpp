@@ -15,7 +15,8 @@ using namespace llvm;
 namespace waste {
 namespace {
 
-/// A function stops growing at this many instructions, except by callees that are small.
+/// A function stops growing at this many instructions, except by callees that are small. That
+/// bounds the time to compile it, at the price of calls that run a lane at a time.
 constexpr unsigned SizeBudget = 20000, SmallSize = 100;
 
 struct CallOrder {

@@ -110,7 +110,8 @@ BasicBlock *Linearization::sourceOfLanes(BasicBlock *Block) const {
         return nullptr;
       FirstEntry = std::min(FirstEntry, positionOf(Before));
     }
-    if (succ_empty(Order[--Start]) || Drops[Start])
+    --Start;
+    if (succ_empty(Order[Start]) || Drops[Start])
       return nullptr;
     for (BasicBlock *After : successors(Order[Start])) {
       if (positionOf(After) > End)
