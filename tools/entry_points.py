@@ -173,7 +173,7 @@ def declarations(namespace: str, functions: list[Function]) -> str:
             found.setdefault(function.implementation.split("::")[1], function)
     body = "".join(f"cudaError_t {name}({', '.join(f.parameters)});\n" for name, f in found.items())
     return (f'{NOTICE}#pragma once\n#include "headers/cuda_runtime_api.h"\n'
-            f"namespace waste::{namespace} {{\n{body}}}\n")
+            f"// NOLINTBEGIN\nnamespace waste::{namespace} {{\n{body}}}\n// NOLINTEND\n")
 
 
 def main() -> None:

@@ -35,7 +35,7 @@ bool onFault(void *Where, ucontext_t &Context) {
 } // namespace
 
 void installSegfaultHandler() {
-  platform::catchFaults(onFault);
+  [[maybe_unused]] static const bool IsInstalled = (platform::catchFaults(onFault), true);
   stream::interceptHostCalls();
 }
 

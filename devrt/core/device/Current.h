@@ -6,12 +6,23 @@
 
 #include "devrt/core/device/Device.h"
 
+#include <utility>
+
 namespace waste::device {
 
+/// Every call reads these, so they are apart from the stack, which costs more to reach.
+struct ThreadsContexts {
+  Context *OnTop, *OfScope;
+};
+inline constinit thread_local ThreadsContexts Now{};
+
 /// Null if the thread has none. It may be inactive.
-Context *currentContext();
+inline Context *currentContext() { return Now.OfScope ? Now.OfScope : Now.OnTop; }
 /// The current context, or else the first device's primary one.
-Context &context();
+inline Context &context() {
+  Context *Own = currentContext();
+  return Own ? *Own : Device::at(0).Primary;
+}
 /// The device of that.
 inline int current() { return context().Device; }
 
@@ -24,12 +35,12 @@ void makeCurrent(Context &Own);
 /// Makes a context current for a while, whatever the stack holds.
 class Scope {
 public:
-  explicit Scope(Context &Own);
+  explicit Scope(Context &Own) : Outer(std::exchange(Now.OfScope, &Own)) {}
   /// In the device's primary context.
   explicit Scope(int Ordinal) : Scope(Device::at(Ordinal).Primary) {}
   Scope(const Scope &) = delete;
   Scope &operator=(const Scope &) = delete;
-  ~Scope();
+  ~Scope() { Now.OfScope = Outer; }
 
 private:
   Context *const Outer;

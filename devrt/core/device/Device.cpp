@@ -2,19 +2,13 @@
 
 #include "devrt/base/options/Devices.h"
 
-#include <cassert>
-
 namespace waste::device {
 
-Device &Device::at(int Ordinal) {
-  static const auto All = [] {
-    std::array<Device *, MostDevices> Made{};
-    for (int Each = 0; Each < count(); ++Each)
-      Made[Each] = new Device(Each);
-    return Made;
-  }();
-  assert(Ordinal >= 0 && Ordinal < int{MostDevices} && All[Ordinal]);
-  return *All[Ordinal];
+std::vector<Device *> *Device::makeAll() {
+  auto *All = new std::vector<Device *>(count());
+  for (int Ordinal = 0; Ordinal < count(); ++Ordinal)
+    (*All)[Ordinal] = new Device(Ordinal);
+  return All;
 }
 
 ContextRef Device::findContext(uintptr_t Handle) {

@@ -3,6 +3,7 @@
 
 #include "devrt/core/device/Context.h"
 
+#include <cassert>
 #include <mutex>
 #include <unordered_map>
 
@@ -12,7 +13,11 @@ namespace waste::device {
 class Device {
 public:
   /// Ordinal is less than count(). This does not read CUDA_VISIBLE_DEVICES.
-  static Device &at(int Ordinal);
+  static Device &at(int Ordinal) {
+    static const std::vector<Device *> &All = *makeAll();
+    assert(static_cast<size_t>(Ordinal) < All.size());
+    return *All[Ordinal];
+  }
   /// A primary context, or one that is not destroyed. Null for any other handle.
   static ContextRef findContext(uintptr_t Handle);
 
@@ -37,6 +42,7 @@ public:
 
 private:
   explicit Device(int Ordinal) : Primary(Ordinal, /*IsPrimary=*/true) {}
+  static std::vector<Device *> *makeAll();
   void addRuntimeAsUser();
 
   std::mutex Lock;

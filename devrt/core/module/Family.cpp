@@ -9,7 +9,7 @@ namespace waste::module {
 Result Family::run(KernelLaunch &Root) {
   std::vector<Child> Work;
   const Result Own = runGrid(Root, Work);
-  return Own.Error != cudaSuccess ? Own : runAll(std::move(Work));
+  return Own.Error != cudaSuccess || Work.empty() ? Own : runAll(std::move(Work));
 }
 
 Result Family::runGrid(KernelLaunch &Grid, std::vector<Child> &Work) {

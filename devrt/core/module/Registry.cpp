@@ -3,6 +3,7 @@
 #include "devrt/base/report/Finding.h"
 #include "devrt/core/module/Module.h"
 #include "devrt/core/stream/Scheduler.h"
+#include "devrt/engine/exec/PerThread.h"
 #include "devrt/memory/Memory.h"
 
 #include <algorithm>
@@ -22,8 +23,6 @@ struct Binding {
   const abi::Image *Image;
   Module *Owner;
   std::string Name;
-  Function *Latest = nullptr; ///< Spares a launch the search by name.
-  uint64_t LatestCaller = 0;  ///< The id of the context for which it was found.
 };
 
 /// Each file that uses a template or an inline entity binds it. The first that has it serves.
@@ -39,6 +38,16 @@ Registry &registry() {
   static Registry &TheRegistry = *new Registry;
   return TheRegistry;
 }
+
+/// Spares a launch the registry's lock. It holds until an image is withdrawn or the context ends.
+struct RecentFunction {
+  const void *HostStub = nullptr;
+  uint64_t CallerId = 0, WithdrawnCount = 0;
+  Function *Found = nullptr;
+};
+/// Too large for a thread_local, since a library that is opened late has little room for those.
+using RecentFunctions = std::array<RecentFunction, 64>;
+std::atomic<uint64_t> WithdrawnCount = 0;
 
 /// Calls TryBinding on each candidate, with its module loaded, until that succeeds.
 template <class Action>
@@ -115,6 +124,7 @@ std::unique_ptr<Module> withdraw(const abi::Image *Image) {
   const std::lock_guard Guard(All.Lock);
   if (--All.Images.at(Image).Count != 0)
     return nullptr;
+  ++WithdrawnCount;
   for (const void *HostAddress : All.Images.at(Image).HostAddresses) {
     dropBindings(All.Kernels, HostAddress, Image);
     dropBindings(All.Variables, HostAddress, Image);
@@ -138,23 +148,26 @@ void registerImage(const abi::Image *Image, device::ContextRef Home) {
 }
 
 cudaError_t findFunction(device::Context &Caller, const void *HostStub, Function *&Result) {
+  // Stubs are aligned to 16 bytes, and the handles of a library's kernels are neighbouring bytes.
+  const uint64_t Address = memory::addressOf(HostStub);
+  RecentFunctions &Recent = exec::perThread<RecentFunctions>();
+  RecentFunction &Slot = Recent[(Address ^ Address >> 4) % Recent.size()];
+  if (Slot.HostStub == HostStub && Slot.CallerId == Caller.id() &&
+      Slot.WithdrawnCount == WithdrawnCount) {
+    Result = Slot.Found;
+    return cudaSuccess;
+  }
   Registry &All = registry();
   const std::lock_guard Guard(All.Lock);
   const auto Entry = All.Kernels.find(HostStub);
   if (Entry == All.Kernels.end())
     return HostStub ? cudaErrorInvalidResourceHandle : cudaErrorInvalidDeviceFunction;
-  for (const Binding &Candidate : Entry->second)
-    if (Candidate.LatestCaller == Caller.id()) {
-      Result = Candidate.Latest;
-      return cudaSuccess;
-    }
-  const auto TryBinding = [&](Binding &Candidate, device::Context &In) {
+  const auto TryBinding = [&](const Binding &Candidate, device::Context &In) {
     Result = Candidate.Owner->findFunction(In, Candidate.Name);
     if (!Result)
       return false;
     Result->setHostStub(HostStub);
-    Candidate.Latest = Result;
-    Candidate.LatestCaller = Caller.id();
+    Slot = {HostStub, Caller.id(), WithdrawnCount, Result};
     return true;
   };
   return resolve(Caller, Entry->second, cudaErrorInvalidDeviceFunction, TryBinding);
