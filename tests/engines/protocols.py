@@ -53,7 +53,7 @@ class ProtocolWriter(KernelWriter):
             f"{{ volatile bool {x}[2]; do {x}[n & 1] = {condition};\n"
             f"while (!{x}[n & 1]); }}\n{then}",
             f"for (bool {x} = false; !{x};)\n"
-            f"for (int k = 0; k < n % 3 + 1 && !{x}; ++k) {x} = {condition};\n{then}")
+            f"for (int tries = 0; tries <= n % 3 && !{x}; ++tries) {x} = {condition};\n{then}")
 
     def some(self) -> str:
         return self.pick("true", "t == 0", "t % 32 == 31", "t % 5 == 2", "t < 20", "a % 3 == 0")
