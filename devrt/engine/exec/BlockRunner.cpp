@@ -46,6 +46,7 @@ bool BlockRunner::prepare(ClusterRunner &Parent, unsigned Rank) {
   if (!State || !FiberStacks.reserve(stacksFor(Code, Work.Block), StackSize))
     return false;
 
+  MeetsOtherBlocks = Parent.size() > 1 || Work.IsCooperative;
   abi::Dim3 Cluster = Current->ClusterDim;
   PlaceInCluster = indexOf(Rank, Cluster);
   Slot = Parent.number() * volumeOf(Cluster) + Rank;
@@ -106,7 +107,8 @@ void BlockRunner::runBlock() {
     Threads.runBlock();
   else
     Warps.runBlock();
-  BlockBarriers.endBlock();
+  if (MeetsOtherBlocks)
+    BlockBarriers.endBlock();
 }
 
 void BlockRunner::resume() {

@@ -69,6 +69,7 @@ private:
   Fiber Inside = nullptr, Outside = nullptr;
   uint64_t BlocksLeft = 0; ///< Of its chunk, after the one that runs.
   unsigned Yields = 0;
+  bool MeetsOtherBlocks = false;
 };
 
 } // namespace waste::exec

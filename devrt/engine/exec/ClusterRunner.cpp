@@ -76,6 +76,13 @@ void ClusterRunner::handBack(uint64_t Count) {
   *Postponed = {TakenEnd - Count, Count};
 }
 
+bool ClusterRunner::takeEndings() {
+  bool HasAny = false;
+  for (unsigned Rank = 0; Rank < Size; ++Rank)
+    HasAny |= Blocks[Rank].Waits.takeEndings();
+  return HasAny;
+}
+
 Activity ClusterRunner::takeActivity() {
   Activity Most = Activity::Circling;
   for (unsigned Rank = 0; Rank < Size; ++Rank)

@@ -29,6 +29,8 @@ public:
   Chunk moveOn(BlockRunner &Asking);
   /// A block waits, perhaps for the last Count of its own chunk. So another runner must take those.
   void handBack(uint64_t Count);
+  /// Whether any of its threads has finished since the last call.
+  bool takeEndings();
   /// That of its most active block since the last call.
   Activity takeActivity();
 

@@ -114,6 +114,7 @@ uint32_t ThreadFibers::wait(uint32_t Turns, uint32_t State) {
 
 void ThreadFibers::exit() {
   Warps[currentWarp()].finish(1U << currentLane());
+  Owner.Waits.noteEnding();
   Owner.Shown.finishThread();
   yield();
   __builtin_unreachable();

@@ -7,6 +7,7 @@
 
 #include "devrt/base/abi/KernelABI.h"
 
+#include <utility>
 #include <vector>
 
 namespace waste::exec {
@@ -30,6 +31,10 @@ public:
     Warps[Warp].Slept |= Lanes;
   }
   void noteProgress() { HasProgressed = true; }
+  /// Some threads have finished.
+  void noteEnding() { HasEndings = HasProgressed = true; }
+  /// Since the last call.
+  bool takeEndings() { return std::exchange(HasEndings, false); }
 
   /// Since the last call.
   Activity takeActivity();
@@ -51,7 +56,7 @@ private:
   }
 
   std::vector<WarpRecord> Warps;
-  bool HasProgressed = true;
+  bool HasProgressed = true, HasEndings = false;
 };
 
 } // namespace waste::exec

@@ -49,6 +49,7 @@ void WarpFibers::runWarp(abi::Warp *Self) {
   abi::Entry Run = Owner.grid().Code.Run;
   while (true) {
     Run(&Owner.block(), Self, Self + 1);
+    Owner.Waits.noteEnding();
     if (Self->IsParted)
       Owner.Warps.groupsOf(*Self).finish();
     switchWarps(Self, &Owner.Warps.leaveRing(*Self));

@@ -89,7 +89,11 @@ void Worker::run(Grid &Whole) {
     std::erase_if(Busy, [](ClusterRunner *Each) { return !Each->resume(); });
     if (Busy.empty())
       break;
-    IdleRounds = Untaken() == Before ? IdleRounds + 1 : 0;
+    // While threads finish, as at a busy lock, more blocks would only add to the crowd.
+    bool HasMoved = Untaken() != Before;
+    for (ClusterRunner *Each : Busy)
+      HasMoved |= Each->takeEndings();
+    IdleRounds = HasMoved ? 0 : IdleRounds + 1;
     if (shouldGrow(Whole, IdleRounds))
       addRunner(Whole);
     else if (IdleRounds % Patience == Patience - 1)

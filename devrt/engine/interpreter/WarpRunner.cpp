@@ -208,6 +208,7 @@ void WarpRunner::leave(Path &Running) {
 void WarpRunner::exit(Path &Running) {
   for (Frame *Each = Running.In; Each; Each = Each->Caller)
     release(*Each, Running.Lanes);
+  Owner.Waits.noteEnding();
   Met.finish(std::exchange(Running.Lanes, 0));
 }
 
