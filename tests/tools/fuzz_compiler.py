@@ -24,7 +24,7 @@ QUALIFIERS = [
 TOKEN = re.compile(r'^[ \t]*#.*\n|"(?:\\.|[^"\\\n])*"|\w+|\n|\S', re.MULTILINE)
 
 
-def mutate(text, chance):
+def mutate(text: str, chance: random.Random) -> str:
     """Returns the text after one change; the gentler ones get past the parser."""
     text = re.sub(r"^\s*//.*\n", "", text, flags=re.MULTILINE)
     tokens = [match.span() for match in TOKEN.finditer(text)]
@@ -49,7 +49,7 @@ def mutate(text, chance):
     return f"{text[:start]}{chance.choice(QUALIFIERS)} {text[end if way == 5 else start:]}"
 
 
-def problem_with(command):
+def problem_with(command: list[str]) -> str | None:
     try:
         result = subprocess.run(command, capture_output=True, errors="replace", timeout=100)
     except subprocess.TimeoutExpired:
@@ -61,7 +61,7 @@ def problem_with(command):
     return None
 
 
-def main():
+def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--compiler", required=True)
     parser.add_argument("--folder", type=Path, required=True, help="keeps the sources that fail")
