@@ -2,6 +2,8 @@
 // RUN: %wastecc -g %s -o %t -lcuda
 // RUN: not %t slow 2>&1 | FileCheck %s --check-prefix=SLOW
 // RUN: not %t value 2>&1 | FileCheck %s --check-prefix=VALUE
+// LeakSanitizer can scan neither a thread that is still on a fiber, nor the threads that a child lacks.
+// RUN: export LSAN_OPTIONS=detect_leaks=0
 // RUN: not %t stuck 2>&1 | FileCheck %s --check-prefix=STUCK
 // RUN: not %waste --engine=scalar %t stuck 2>&1 | FileCheck %s --check-prefix=STUCK
 // RUN: %t patient 2>&1 | FileCheck %s --check-prefix=PATIENT --implicit-check-not=error

@@ -1,4 +1,6 @@
 // The pages that --check=sync protects must not harm a correct program.
+// A sanitizer that is linked into the program defines `read` and its kin, which then pass no import slot.
+// UNSUPPORTED: sanitized
 // RUN: %wastecc -O2 -D_FORTIFY_SOURCE=2 %s -o %t
 // RUN: env WASTE_OPTIONS=--check=sync %t %t.data 2>&1 | FileCheck %s --implicit-check-not=error:
 #include <csetjmp>

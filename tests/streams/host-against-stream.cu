@@ -1,6 +1,8 @@
 // The host uses pinned or managed memory that queued work still uses. With -DFIXED it waits first.
 // RUN: %wastecc -g %s -o %t && %wastecc -g -DFIXED %s -o %t.fixed
-// RUN: not %waste --check=sync %t 2>&1 | FileCheck %s --implicit-check-not=error:
+// A sanitizer that is linked into the program has a `write` of its own, which the check does not see.
+// RUN: not %waste --check=sync %t 2>&1 | FileCheck %s --implicit-check-not=error: \
+// RUN:   %if !sanitized %{ --check-prefixes=CHECK,CALL %}
 // RUN: %waste --check=sync %t.fixed 2>&1 | count 0
 #include <chrono>
 #include <cstring>
@@ -54,7 +56,7 @@ int main() {
 
   // The first accesses to the page are to bytes that the kernel leaves alone.
   // CHECK: .cu:[[#@LINE+6]]:{{.*}} error: host code reads {{.*}} kernel 'fill' may still be writing
-  // CHECK: .cu:21:{{.*}} note: kernel 'fill' in the default stream writes it
+  // CHECK: .cu:23:{{.*}} note: kernel 'fill' in the default stream writes it
   // CHECK: .cu:[[#@LINE+1]]:{{.*}} note: the kernel was launched here
   fill<<<1, 32>>>(managed);
   managed[40] = managed[32];
@@ -62,7 +64,7 @@ int main() {
   sink = managed[31];
   cudaDeviceSynchronize();
 
-  // CHECK: .cu:[[#@LINE+3]]:{{.*}} error: host code reads {{.*}} a copy may still be writing
+  // CALL: .cu:[[#@LINE+3]]:{{.*}} error: host code reads {{.*}} a copy may still be writing
   cudaMemcpyAsync(pinned, device, 4, cudaMemcpyDeviceToHost, stream);
   WAIT(cudaStreamSynchronize(stream));
   sink = write(open("/dev/null", O_WRONLY), pinned, 4);

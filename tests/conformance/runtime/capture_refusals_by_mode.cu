@@ -4,6 +4,7 @@
 #include <cstdlib>
 #include <cuda.h>
 #include <functional>
+#include <vector>
 
 cudaStream_t captured, other, stream;
 cudaChannelFormatDesc format;
@@ -20,12 +21,16 @@ cudaMemPool_t pool;
 cudaGraph_t graph;
 cudaGraphExec_t executable;
 
+std::vector<char *> &pages = *new std::vector<char *>;
+
+char *newPage() { return pages.emplace_back(static_cast<char *>(aligned_alloc(4096, 4096))); }
+
 void renew() {
   cudaGraphNode_t node;
   cudaMalloc(&doomed, 64);
   cudaMallocAsync(&pooled, 64, other);
-  pageable = static_cast<char *>(aligned_alloc(4096, 4096));
-  registered = static_cast<char *>(aligned_alloc(4096, 4096));
+  pageable = newPage();
+  registered = newPage();
   cudaHostRegister(registered, 4096, 0);
   cudaMallocArray(&array, &format, 4, 4);
   cudaCreateTextureObject(&texture, &linear, &sampling, nullptr);
