@@ -39,6 +39,11 @@ target_link_libraries(wasteRuntime PRIVATE wasteRuntimeCore)
 # in here must not be mixed with ours.
 target_link_options(wasteRuntime PRIVATE LINKER:-z,nodelete LINKER:--exclude-libs,ALL LINKER:-Bsymbolic-functions)
 
+# One thread-local variable needs this model, which puts them all in static storage anyway.
+foreach(target wasteRuntimeCore wasteRuntime)
+  target_compile_options(${target} PRIVATE -ftls-model=initial-exec)
+endforeach()
+
 foreach(folder
     base/cpu base/platform base/options base/report
     ptx
