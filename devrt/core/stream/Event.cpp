@@ -98,11 +98,14 @@ cudaError_t Event::holdBack(const StreamRef &Target, bool IsExternal) {
   return submit(Target, std::make_shared<Wait>(shared_from_this()));
 }
 
+/// Why the host may neither query nor wait for an event just now.
+static cudaError_t refuseLook(const std::optional<CapturePoint> &Captured) {
+  return Captured ? refuseCapturedEvent(*Captured) : refuseIfUnsafeForCapture();
+}
+
 cudaError_t Event::query() const {
   const State Last = latest();
-  if (Last.Captured)
-    return refuseCapturedEvent(*Last.Captured);
-  if (const cudaError_t Error = refuseIfUnsafeForCapture())
+  if (const cudaError_t Error = refuseLook(Last.Captured))
     return Error;
   if (Last.Done)
     return Scheduler::get().query(*Last.Done);
@@ -111,9 +114,7 @@ cudaError_t Event::query() const {
 
 cudaError_t Event::wait() const {
   const State Last = latest();
-  if (Last.Captured)
-    return refuseCapturedEvent(*Last.Captured);
-  if (const cudaError_t Error = refuseIfUnsafeForCapture())
+  if (const cudaError_t Error = refuseLook(Last.Captured))
     return Error;
   if (Last.Done)
     return Scheduler::get().wait(*Last.Done);
