@@ -16,8 +16,8 @@ std::variant<std::unique_ptr<Image>, Problem> Image::link(std::vector<std::strin
     Modules.reserve(Texts.size());
     for (const std::string &Text : Texts)
       Modules.push_back(parseModule(Text));
-    auto Made = std::make_unique<Image>(ptx::link(Modules), std::move(Targets));
-    // The program has views of the texts, which do not move when their vector does.
+    auto Made = std::make_unique<Image>(std::move(Modules), std::move(Targets));
+    // The modules have views of the texts, which do not move when their vector does.
     Made->Texts = std::move(Texts);
     return Made;
   } catch (Problem &Found) {
@@ -25,64 +25,81 @@ std::variant<std::unique_ptr<Image>, Problem> Image::link(std::vector<std::strin
   }
 }
 
-Image::Image(Program Linked, std::string Asked)
-    : abi::Image{}, Whole(std::move(Linked)), Targets(std::move(Asked)) {
+Image::Image(std::vector<syntax::Module> Modules, std::string Asked, std::string Refusal)
+    : abi::Image{}, Symbols(std::make_unique<Linker>(std::move(Modules))),
+      Targets(std::move(Asked)), Refusal(std::move(Refusal)) {
   Version = abi::Version;
-  Architecture = Whole.Architecture;
+  Architecture =
+      std::ranges::min_element(Symbols->modules(), {}, &syntax::Module::Architecture)->Architecture;
   if (Targets.empty())
     Targets = std::to_string(Architecture);
   Architectures = Targets.c_str();
-  describeKernels();
+  listKernels();
   describeVariables();
 }
 
-void Image::describeKernels() {
-  for (uint32_t Index = 0; Index < Whole.Functions.size(); ++Index) {
-    const Function &Entry = Whole.Functions[Index];
-    if (!Entry.IsKernel)
-      continue;
-    abi::Kernel &Record = KernelRecords.emplace_back();
-    Entries.push_back(Index);
-    Record.Name = Entry.Name.c_str();
-    Record.DisplayName = Entry.DisplayName.c_str();
-    Record.Parameters = Entry.KernelParameters.data();
-    Record.ParameterCount = Entry.KernelParameters.size();
-    for (auto [Offset, Size] : Entry.KernelParameters)
-      Record.ParamsSize = Offset + Size;
-    Record.MaxThreads = Entry.MaxThreads;
-    Record.Cluster = Entry.Cluster;
-    Record.MaxClusterSize = Entry.MaxClusterSize;
-    uint64_t SharedSize = 0;
-    for (uint32_t Shared : Whole.sharedVariablesOf(Index))
-      SharedSize += Whole.Variables[Shared].Size;
-    Record.StaticSharedSize = std::min<uint64_t>(SharedSize, INT32_MAX);
-    for (const Local &Each : Entry.Locals)
-      Record.LocalSize += Each.IsParameter ? 0 : Each.Size;
-  }
+Image::~Image() = default;
+
+uint32_t Image::ptxVersion() const {
+  return std::ranges::max_element(Symbols->modules(), {}, &syntax::Module::Version)->Version;
+}
+
+std::optional<Problem> Image::validate() const {
+  const cpu::GpuFloatState ForConstants;
+  const std::scoped_lock Guard(Lock);
+  return Symbols->validate();
+}
+
+void Image::listKernels() {
+  for (uint32_t Index = 0; Index < Symbols->functionCount(); ++Index)
+    if (const syntax::Function &Each = Symbols->function(Index); Each.IsKernel && Each.IsDefined)
+      Entries.push_back({std::string(Each.Name), Index});
+  for (const Entry &Each : Entries)
+    KernelRecords.emplace_back().Name = Each.Name.c_str();
   Kernels = KernelRecords.data();
   KernelCount = KernelRecords.size();
 }
 
+void Image::open(const abi::Kernel &Kernel) const {
+  const cpu::GpuFloatState ForConstants;
+  const std::scoped_lock Guard(Lock);
+  Entry &Wanted = Entries[&Kernel - Kernels];
+  if (Wanted.Opened)
+    return;
+  auto Made = std::make_shared<Program>(Symbols->extract(Wanted.Function));
+  Function &Root = Made->Functions[0];
+  if (!Refusal.empty())
+    Root.Flaw = {0, Refusal};
+
+  abi::Kernel &Record = KernelRecords[&Kernel - Kernels];
+  Record.DisplayName = Root.DisplayName.c_str();
+  Record.Parameters = Root.KernelParameters.data();
+  Record.ParameterCount = Root.KernelParameters.size();
+  for (auto [Offset, Size] : Root.KernelParameters)
+    Record.ParamsSize = Offset + Size;
+  Record.MaxThreads = Root.MaxThreads;
+  Record.Cluster = Root.Cluster;
+  Record.MaxClusterSize = Root.MaxClusterSize;
+  uint64_t SharedSize = 0;
+  for (const Variable &Each : Made->Variables)
+    SharedSize += Each.Where == Space::Shared ? Each.Size : 0;
+  Record.StaticSharedSize = std::min<uint64_t>(SharedSize, INT32_MAX);
+  for (const Local &Each : Root.Locals)
+    Record.LocalSize += Each.IsParameter ? 0 : Each.Size;
+  Wanted.Opened = std::move(Made);
+}
+
 void Image::describeVariables() {
-  for (const Variable &Each : Whole.Variables) {
-    Slots.push_back(VariableCount);
-    VariableCount += Each.Where != Space::Shared;
-  }
-  for (Variable &Each : Whole.Variables) {
-    if (Each.Where == Space::Shared)
-      continue;
-    for (abi::Relocation &Fix : Each.Relocations)
-      Fix.Variable = Slots[Fix.Variable];
-    using enum abi::VariableKind;
+  using enum abi::VariableKind;
+  for (const auto &[Each, Initial, Relocations] : Symbols->variables())
     VariableRecords.push_back({Each.Name.c_str(), Each.DisplayName.c_str(),
-                               Each.Initial.empty() ? nullptr : Each.Initial.data(),
-                               Each.Relocations.data(), Each.Size, Each.Alignment,
-                               static_cast<uint32_t>(Each.Relocations.size()),
+                               Initial.empty() ? nullptr : Initial.data(), Relocations.data(),
+                               Each.Size, Each.Alignment, static_cast<uint32_t>(Relocations.size()),
                                Each.IsManaged                  ? Managed
                                : Each.Where == Space::Constant ? Constant
                                                                : Global});
-  }
   Variables = VariableRecords.data();
+  VariableCount = VariableRecords.size();
 }
 
 } // namespace waste::ptx

@@ -11,9 +11,16 @@ bool isWordPart(char C) {
   return isDigit(C) || (C >= 'a' && C <= 'z') || (C >= 'A' && C <= 'Z') || C == '_' || C == '$';
 }
 
+constexpr std::array<bool, 256> MattersToSkipping = [] {
+  std::array<bool, 256> Table{};
+  for (unsigned char Each : std::string_view("{}/\"\n."))
+    Table[Each] = true;
+  return Table;
+}();
+
 } // namespace
 
-Lexer::Lexer(std::string_view Text) : Rest(Text) {
+Lexer::Lexer(std::string_view Text, uint32_t FirstLine) : Rest(Text), Next{.Line = FirstLine} {
   constexpr std::string_view ByteOrderMark = "\xef\xbb\xbf";
   if (Rest.starts_with(ByteOrderMark))
     Rest.remove_prefix(ByteOrderMark.size());
@@ -91,6 +98,33 @@ Token Lexer::take() {
   Next.Text = Rest.substr(0, Length);
   Rest.remove_prefix(Length);
   return Taken;
+}
+
+syntax::UnreadBody Lexer::skipBraces() {
+  if (!at("{"))
+    failExpecting("'{'");
+  syntax::UnreadBody Skipped{Rest, Next.Line};
+  for (unsigned Open = 1; Open != 0;) {
+    const auto *Found =
+        std::ranges::find_if(Rest, [](unsigned char Each) { return MattersToSkipping[Each]; });
+    Rest.remove_prefix(Found - Rest.begin());
+    if (Rest.empty())
+      fail("expected '}', found the end of the text");
+    if (Rest[0] == '/' && (Rest.starts_with("//") || Rest.starts_with("/*"))) {
+      skipBlanks();
+      continue;
+    }
+    Next.Line += Rest[0] == '\n';
+    Open += (Rest[0] == '{') - (Rest[0] == '}');
+    if (Open > MaxNesting + 1)
+      fail("brackets are nested more than " + std::to_string(MaxNesting) + " deep");
+    if (Rest[0] == '.' && !isWordPart(Found[-1]))
+      Skipped.MayDeclareGlobals |= Rest.starts_with(".global") || Rest.starts_with(".const");
+    Rest.remove_prefix(Rest[0] == '"' ? stringEnd() : 1);
+  }
+  Skipped.Text.remove_suffix(Rest.size() + 1);
+  take();
+  return Skipped;
 }
 
 bool Lexer::accept(std::string_view Text) {

@@ -1,6 +1,7 @@
 #include "devrt/ptx/Linker.h"
 
 #include "devrt/ptx/Body.h"
+#include "devrt/ptx/Parser.h"
 #include "devrt/ptx/SourceMap.h"
 #include "devrt/ptx/instructions/Instructions.h"
 
@@ -31,253 +32,297 @@ std::vector<uint8_t> piecesOfAll(const std::vector<Declaration> &List) {
   return Pieces;
 }
 
-class Linker : Surroundings {
-public:
-  Linker(Program &Whole, std::span<const syntax::Module> Modules)
-      : Surroundings(Whole), Modules(Modules), Scopes(Modules.size()) {}
+void declareKernelParameters(Expansion &E, const syntax::Function &Written) {
+  uint64_t End = 0;
+  for (const Declaration &Each : Written.Parameters) {
+    uint64_t Alignment = std::max(1U, Each.Alignment);
+    auto Offset = static_cast<uint32_t>((End + Alignment - 1) / Alignment * Alignment);
+    if ((End = Offset + Each.Size) > MaxParamsSize)
+      E.fail("the kernel's parameters take more than " + std::to_string(MaxParamsSize) + " bytes");
+    E.function().KernelParameters.push_back({Offset, static_cast<uint32_t>(Each.Size)});
+    E.Known.add(Each.Name, {Category::KernelParameter, Offset, Each.Element});
+  }
+}
 
-  void run() {
-    // Strong definitions come first, so that weak ones and declarations find them.
-    for (Linkage Reach : {Linkage::Private, Linkage::Visible, Linkage::Weak, Linkage::External})
-      for (Current = 0; Current < Modules.size(); ++Current)
-        addSymbols(Reach);
+void declareParameters(Expansion &E, const syntax::Function &Written) {
+  for (const Declaration &Each : Written.Results) {
+    E.Known.declare(Each);
+    E.Results.push_back(E.Known.get(Each.Name));
+  }
+  for (const Declaration &Each : Written.Parameters) {
+    Values Pieces;
+    for (unsigned Bits : piecesOf(Each)) {
+      Pieces.push_back(E.variable(Bits));
+      E.function().Parameters.push_back(Pieces.back().id());
+    }
+    E.Known.declare(Each);
+    storePieces(E, E.Known.get(Each.Name), Pieces);
+  }
+}
+
+/// Gives the steps that name variables the indices of a list that has only theirs.
+void adoptVariables(Program &Kernel, const std::deque<Variable> &All) {
+  std::map<uint32_t, std::vector<Step *>> Uses;
+  for (Function &Each : Kernel.Functions)
+    for (Step &Use : Each.Steps)
+      if (Use.What == Action::VariableAddress)
+        Uses[Use.Index].push_back(&Use);
+  for (const auto &[Index, Steps] : Uses) {
+    for (Step *Use : Steps)
+      Use->Index = Kernel.Variables.size();
+    Kernel.Variables.push_back(All[Index]);
+  }
+}
+
+} // namespace
+
+Linker::Linker(std::vector<syntax::Module> Skimmed)
+    : Surroundings(Symbols), Modules(std::move(Skimmed)), Scopes(Modules.size()) {
+  // Strong definitions come first, so that weak ones and declarations find them.
+  for (Linkage Reach : {Linkage::Private, Linkage::Visible, Linkage::Weak, Linkage::External})
     for (Current = 0; Current < Modules.size(); ++Current)
-      noteTakenAddresses();
-    for (auto [Module, Index, Declared] : std::exchange(Initialized, {})) {
-      Current = Module;
-      resolveReferences(Index, *Declared);
+      addSymbols(Reach);
+  addWorkspace(FunctionAddressesName, Space::Global, offsetOfFunction(Functions.size()));
+  addWorkspace(GridWorkspaceName, Space::Global, sizeof(uint64_t));
+  addWorkspace(TileWorkspaceName, Space::Shared, TileWorkspaceSize);
+  for (auto [Module, Index, Declared] : std::exchange(Initialized, {})) {
+    Current = Module;
+    resolveReferences(Index, *Declared);
+  }
+  for (uint32_t Index = 0; Index < Functions.size(); ++Index)
+    if (function(Index).Text.MayDeclareGlobals)
+      addGlobalsOfBody(Index);
+}
+
+void Linker::addSymbols(Linkage Reach) {
+  const syntax::Module &Source = Modules[Current];
+  for (const Declaration &Each : Source.Variables)
+    if (Each.Reach == Reach)
+      addSymbol(Each.Name, Each.Line, Reach, [&] { return newVariable(Each); });
+  for (const syntax::Function &Each : Source.Functions)
+    if ((Each.IsDefined ? Each.Reach : Linkage::External) == Reach)
+      addSymbol(Each.Name, Each.Line, Reach, [&] { return newFunction(Each); });
+  if (Reach == Linkage::External)
+    for (auto [Alias, Target] : Source.Aliases)
+      if (std::optional<Symbol> Meant = find(Target))
+        Scopes[Current][Alias] = *Meant;
+}
+
+void Linker::addSymbol(std::string_view Name, uint32_t Line, Linkage Reach,
+                       const std::function<std::optional<Symbol>()> &Create) {
+  auto &Own = Scopes[Current];
+  auto Shared = Reach == Linkage::Private ? Visible.end() : Visible.find(Name);
+  bool Exists = Own.contains(Name) || Shared != Visible.end();
+  if (Exists && Reach <= Linkage::Visible)
+    throw Problem{Line, quoted(Name) + " is defined twice"};
+  if (Shared != Visible.end())
+    Own.emplace(Name, Shared->second);
+  std::optional<Symbol> Made = Exists ? std::nullopt : Create();
+  if (Made)
+    Own[Name] = *Made;
+  if (Made && Reach != Linkage::Private)
+    Visible[Name] = *Made;
+}
+
+std::optional<Symbol> Linker::newVariable(const Declaration &Declared) {
+  if (Declared.Reach == Linkage::External && Declared.Where != Space::Shared)
+    return std::nullopt;
+  if (Declared.Where != Space::Global && Declared.Where != Space::Constant &&
+      Declared.Where != Space::Shared)
+    throw Problem{Declared.Line,
+                  "wastecc does not support registers and local variables outside functions", true};
+  uint32_t Index = addVariable(Declared);
+  Initialized.emplace_back(Current, Index, &Declared);
+  return Symbol{Category::Variable, Index, Declared.Element};
+}
+
+uint32_t Linker::addVariable(const Declaration &Declared) {
+  if (Declared.Where == Space::Shared && Declared.Size > MaxSharedSize)
+    throw Problem{Declared.Line, quoted(Declared.Name) + " is larger than shared memory"};
+  Variable &Added = Whole.Variables.emplace_back();
+  Added.Name = Declared.Name;
+  Added.DisplayName = displayNameOfVariable(Declared.Name);
+  Added.Where = Declared.Where;
+  Added.IsDefined = Declared.Reach != Linkage::External;
+  Added.Size = Added.IsDefined ? std::max(Declared.Size, Declared.Initial.size()) : 0;
+  Added.Alignment = std::max(1U, Declared.Alignment);
+  Added.IsManaged = Declared.IsManaged;
+  if (Added.Where != Space::Shared) {
+    Added.Slot = Slots.size();
+    Slots.push_back({Added, Declared.Initial});
+    if (!Declared.Initial.empty())
+      Slots.back().Initial.resize(Added.Size);
+  }
+  return Whole.Variables.size() - 1;
+}
+
+Symbol Linker::newFunction(const syntax::Function &Written) {
+  auto Index = static_cast<uint32_t>(Functions.size());
+  Functions.push_back({Current, &Written});
+  Signature Shape{piecesOfAll(Written.Parameters), piecesOfAll(Written.Results)};
+  Callees.push_back(
+      {Index, std::move(Shape), Written.IsDefined && !Written.IsKernel, Written.Name});
+  return {Category::Function, Index};
+}
+
+void Linker::addWorkspace(std::string_view Name, Space Where, uint64_t Size) {
+  Declaration Room;
+  Room.Name = Name;
+  Room.Where = Where;
+  Room.Size = Size;
+  Room.Alignment = offsetOfFunction(0);
+  const Symbol Added{Category::Variable, addVariable(Room)};
+  for (auto &Scope : Scopes)
+    Scope[Name] = Added;
+}
+
+/// They need their slots before any kernel is read.
+void Linker::addGlobalsOfBody(uint32_t Index) {
+  Current = Functions[Index].Module;
+  const std::optional<syntax::Function> Read = tryToRead(Index);
+  if (!Read)
+    return;
+  for (const syntax::Statement &Each : Read->Body)
+    if (const auto *Declared = std::get_if<Declaration>(&Each.Is);
+        Declared && (Declared->Where == Space::Global || Declared->Where == Space::Constant))
+      resolveReferences(GlobalsOfBodies[Declared->Name.data()] = addVariable(*Declared), *Declared);
+}
+
+void Linker::resolveReferences(uint32_t Index, const Declaration &Declared) {
+  for (auto [Offset, Name] : Declared.References) {
+    Placed &Holder = Slots[Whole.Variables[Index].Slot];
+    std::optional<Symbol> Named = find(Name);
+    if (Named && Named->Kind == Category::Function) {
+      uint64_t Addend = offsetOfFunction(Named->Index);
+      std::memcpy(&Holder.Initial[Offset], &Addend, sizeof Addend);
+      TakenAddresses.insert(Named->Index);
+      Named = find(FunctionAddressesName);
     }
-    for (Current = 0; Current < Modules.size(); ++Current) {
-      SourceMap Map(Modules[Current], Whole);
-      for (auto [Index, Written] : Scopes[Current].Bodies)
-        expand(Whole.Functions[Index], *Written, Map);
-    }
-    Whole.Version = std::ranges::max_element(Modules, {}, &syntax::Module::Version)->Version;
-    Whole.Architecture =
-        std::ranges::min_element(Modules, {}, &syntax::Module::Architecture)->Architecture;
+    if (!Named || Whole.Variables[Named->Index].Where == Space::Shared)
+      throw Problem{Declared.Line, quoted(Name) + " has no address to initialize with"};
+    Holder.Relocations.push_back({Offset, Whole.Variables[Named->Index].Slot});
   }
+}
 
-private:
-  struct ModuleScope {
-    std::unordered_map<std::string_view, Symbol> Symbols;
-    std::vector<std::pair<uint32_t, const syntax::Function *>> Bodies;
-  };
-
-  void addSymbols(Linkage Reach) {
-    const syntax::Module &Source = Modules[Current];
-    for (const Declaration &Each : Source.Variables)
-      if (Each.Reach == Reach)
-        addSymbol(Each.Name, Each.Line, Reach, [&] { return newVariable(Each); });
-    for (const syntax::Function &Each : Source.Functions)
-      if ((Each.IsDefined ? Each.Reach : Linkage::External) == Reach)
-        addSymbol(Each.Name, Each.Line, Reach, [&] { return newFunction(Each); });
-    if (Reach == Linkage::External)
-      for (auto [Alias, Target] : Source.Aliases)
-        if (std::optional<Symbol> Meant = find(Target))
-          Scopes[Current].Symbols[Alias] = *Meant;
+/// A body that cannot be read says why when a kernel reaches it.
+std::optional<syntax::Function> Linker::tryToRead(uint32_t Index) const {
+  try {
+    syntax::Function Read = function(Index);
+    parseBody(Read);
+    return Read;
+  } catch (const Problem &) {
+    return std::nullopt;
   }
+}
 
-  void addSymbol(std::string_view Name, uint32_t Line, Linkage Reach,
-                 const std::function<std::optional<Symbol>()> &Create) {
-    auto &Own = Scopes[Current].Symbols;
-    auto Shared = Reach == Linkage::Private ? Visible.end() : Visible.find(Name);
-    bool Exists = Own.contains(Name) || Shared != Visible.end();
-    if (Exists && Reach <= Linkage::Visible)
-      throw Problem{Line, quoted(Name) + " is defined twice"};
-    if (Shared != Visible.end())
-      Own.emplace(Name, Shared->second);
-    std::optional<Symbol> Made = Exists ? std::nullopt : Create();
-    if (Made)
-      Own[Name] = *Made;
-    if (Made && Reach != Linkage::Private)
-      Visible[Name] = *Made;
+/// Any body may take one, so the first call through a pointer has them all read.
+std::set<uint32_t> Linker::takenAddresses() {
+  if (std::exchange(HasReadAddressesInBodies, true))
+    return TakenAddresses;
+  for (uint32_t Index = 0; Index < Functions.size(); ++Index) {
+    const std::optional<syntax::Function> Read = tryToRead(Index);
+    if (!Read)
+      continue;
+    for (const syntax::Statement &Each : Read->Body)
+      if (const auto *Use = std::get_if<syntax::Instruction>(&Each.Is);
+          Use && Use->Opcode != "call")
+        for (const syntax::Operand &Operand : Use->Operands)
+          if (std::optional<Symbol> Named = findIn(Functions[Index].Module, Operand.Name);
+              Named && Named->Kind == Category::Function)
+            TakenAddresses.insert(Named->Index);
   }
+  return TakenAddresses;
+}
 
-  std::optional<Symbol> newVariable(const Declaration &Declared) {
-    if (Declared.Reach == Linkage::External && Declared.Where != Space::Shared)
-      return std::nullopt;
-    if (Declared.Where != Space::Global && Declared.Where != Space::Constant &&
-        Declared.Where != Space::Shared)
-      throw Problem{Declared.Line,
-                    "wastecc does not support registers and local variables outside functions",
-                    true};
-    uint32_t Index = addVariable(Declared);
-    Initialized.emplace_back(Current, Index, &Declared);
-    return Symbol{Category::Variable, Index, Declared.Element};
-  }
+std::optional<Symbol> Linker::findIn(size_t Module, std::string_view Name) const {
+  auto Found = Scopes[Module].find(Name);
+  return Found == Scopes[Module].end() ? std::nullopt : std::optional(Found->second);
+}
 
-  uint32_t addVariable(const Declaration &Declared) {
-    if (Declared.Where == Space::Shared && Declared.Size > MaxSharedSize)
-      throw Problem{Declared.Line, quoted(Declared.Name) + " is larger than shared memory"};
-    Variable &Added = Whole.Variables.emplace_back();
-    Added.Name = Declared.Name;
-    Added.DisplayName = displayNameOfVariable(Declared.Name);
-    Added.Where = Declared.Where;
-    Added.IsDefined = Declared.Reach != Linkage::External;
-    Added.Size = Added.IsDefined ? std::max(Declared.Size, Declared.Initial.size()) : 0;
-    Added.Alignment = std::max(1U, Declared.Alignment);
-    Added.IsManaged = Declared.IsManaged;
-    if (!(Added.Initial = Declared.Initial).empty())
-      Added.Initial.resize(Added.Size);
-    return Whole.Variables.size() - 1;
-  }
+std::optional<Symbol> Linker::find(std::string_view Name) {
+  return Name == CarryName ? Symbol{Category::Register, 0, Pred} : findIn(Current, Name);
+}
 
-  void resolveReferences(uint32_t Index, const Declaration &Declared) {
-    for (auto [Offset, Name] : Declared.References) {
-      std::optional<Symbol> Named = find(Name);
-      if (Named && Named->Kind == Category::Function) {
-        uint64_t Base = functionAddresses().Index, Addend = offsetOfFunction(Named->Index);
-        std::memcpy(&Whole.Variables[Index].Initial[Offset], &Addend, sizeof Addend);
-        Whole.Variables[Index].Relocations.push_back({Offset, Base});
-        Callees[Named->Index].IsAddressTaken = true;
-      } else if (Named && Whole.Variables[Named->Index].Where != Space::Shared) {
-        Whole.Variables[Index].Relocations.push_back({Offset, Named->Index});
-      } else {
-        throw Problem{Declared.Line, quoted(Name) + " has no address to initialize with"};
-      }
-    }
-  }
+uint32_t Linker::define(const Declaration &Declared) {
+  if (Declared.Where == Space::Shared)
+    return addVariable(Declared);
+  auto Found = GlobalsOfBodies.find(Declared.Name.data());
+  if (Found == GlobalsOfBodies.end())
+    throw Problem{Declared.Line, quoted(Declared.Name) + " cannot be declared in a function"};
+  return Found->second;
+}
 
-  Symbol newFunction(const syntax::Function &Written) {
-    auto Index = static_cast<uint32_t>(Whole.Functions.size());
-    Function &Added = Whole.Functions.emplace_back();
-    Added.Name = Written.Name;
-    Added.DisplayName = displayNameOfFunction(Written.Name);
-    Added.IsKernel = Written.IsKernel && Written.IsDefined;
-    Added.MaxThreads = Written.MaxThreads;
-    Added.MaxClusterSize = Written.MaxClusterSize;
-    Added.NeedsCluster = Written.NeedsCluster;
-    Added.Block = std::bit_cast<abi::Dim3>(Written.BlockShape);
-    Added.Cluster = std::bit_cast<abi::Dim3>(Written.ClusterShape);
-    Callees.push_back({Index,
-                       {piecesOfAll(Written.Parameters), piecesOfAll(Written.Results)},
-                       Written.IsDefined && !Written.IsKernel,
-                       false});
-    if (!Written.IsKernel)
-      Added.ResultBits = Callees.back().Shape.Results;
-    if (Written.IsDefined)
-      Scopes[Current].Bodies.emplace_back(Index, &Written);
-    return {Category::Function, Index};
-  }
-
-  void noteTakenAddresses() {
-    for (auto [Index, Written] : Scopes[Current].Bodies)
-      for (const syntax::Statement &Each : Written->Body)
-        if (const auto *Use = std::get_if<syntax::Instruction>(&Each.Is);
-            Use && Use->Opcode != "call")
-          for (const syntax::Operand &Operand : Use->Operands)
-            if (std::optional<Symbol> Named =
-                    Operand.Name.starts_with('%') ? std::nullopt : find(Operand.Name);
-                Named && Named->Kind == Category::Function)
-              Callees[Named->Index].IsAddressTaken = true;
-  }
-
-  static void declareKernelParameters(Expansion &E, const syntax::Function &Written) {
-    uint64_t End = 0;
-    for (const Declaration &Each : Written.Parameters) {
-      uint64_t Alignment = std::max(1U, Each.Alignment);
-      auto Offset = static_cast<uint32_t>((End + Alignment - 1) / Alignment * Alignment);
-      if ((End = Offset + Each.Size) > MaxParamsSize)
-        E.fail("the kernel's parameters take more than " + std::to_string(MaxParamsSize) +
-               " bytes");
-      E.function().KernelParameters.push_back({Offset, static_cast<uint32_t>(Each.Size)});
-      E.Known.add(Each.Name, {Category::KernelParameter, Offset, Each.Element});
-    }
-  }
-
-  static void declareParameters(Expansion &E, const syntax::Function &Written) {
-    for (const Declaration &Each : Written.Results) {
-      E.Known.declare(Each);
-      E.Results.push_back(E.Known.get(Each.Name));
-    }
-    for (const Declaration &Each : Written.Parameters) {
-      Values Pieces;
-      for (unsigned Bits : piecesOf(Each)) {
-        Pieces.push_back(E.variable(Bits));
-        E.function().Parameters.push_back(Pieces.back().id());
-      }
-      E.Known.declare(Each);
-      storePieces(E, E.Known.get(Each.Name), Pieces);
-    }
-  }
-
-  void expand(Function &Built, const syntax::Function &Written, SourceMap &Map) {
+Function Linker::expand(uint32_t Index, std::vector<std::string> &Files) {
+  Current = Functions[Index].Module;
+  syntax::Function Written = function(Index);
+  SourceMap Map(Modules[Current], Files);
+  Function Built;
+  Built.Name = Written.Name;
+  Built.DisplayName = displayNameOfFunction(Written.Name);
+  Built.IsKernel = Written.IsKernel;
+  Built.MaxThreads = Written.MaxThreads;
+  Built.MaxClusterSize = Written.MaxClusterSize;
+  Built.NeedsCluster = Written.NeedsCluster;
+  Built.Block = std::bit_cast<abi::Dim3>(Written.BlockShape);
+  Built.Cluster = std::bit_cast<abi::Dim3>(Written.ClusterShape);
+  if (!Written.IsKernel)
+    Built.ResultBits = Callees[Index].Shape.Results;
+  try {
+    parseBody(Written);
     auto FirstLocation = std::ranges::find_if(Written.Body, [](const syntax::Statement &Each) {
       return std::holds_alternative<syntax::Location>(Each.Is);
     });
     Built.At = Map.locate(Written.Line, FirstLocation == Written.Body.end()
                                             ? nullptr
                                             : &std::get<syntax::Location>(FirstLocation->Is));
-    try {
-      Expansion E(Built, *this);
-      E.Line = Written.Line;
-      E.At = Built.At;
-      E.MayFuse = !Modules[Current].IsDebug;
-      (Written.IsKernel ? declareKernelParameters : declareParameters)(E, Written);
-      reserveStack(E, Written.Body);
-      expandBody(E, Written.Body,
-                 [&](uint32_t Line, auto *Last) { return Map.locate(Line, Last); });
-      expandReturn(E);
-    } catch (Problem &Found) {
-      Built.Steps.clear();
-      Built.Flaw = std::move(Found);
+    Expansion E(Built, *this);
+    E.Line = Written.Line;
+    E.At = Built.At;
+    E.MayFuse = !Modules[Current].IsDebug;
+    (Written.IsKernel ? declareKernelParameters : declareParameters)(E, Written);
+    reserveStack(E, Written.Body);
+    expandBody(E, Written.Body, [&](uint32_t Line, auto *Last) { return Map.locate(Line, Last); });
+    expandReturn(E);
+  } catch (Problem &Found) {
+    Built.Steps.clear();
+    Built.Flaw = std::move(Found);
+  }
+  return Built;
+}
+
+Program Linker::extract(uint32_t Kernel) {
+  const size_t LastingVariables = Whole.Variables.size();
+  Program Made;
+  std::vector<uint32_t> Reached{Kernel};
+  std::map<uint32_t, uint32_t> Positions{{Kernel, 0}};
+  while (Made.Functions.size() < Reached.size()) {
+    Made.Functions.push_back(expand(Reached[Made.Functions.size()], Made.Files));
+    for (Step &Each : Made.Functions.back().Steps) {
+      if (Each.What != Action::Call)
+        continue;
+      auto [Entry, IsNew] = Positions.try_emplace(Each.Index, Reached.size());
+      if (IsNew)
+        Reached.push_back(Each.Index);
+      Each.Index = Entry->second;
     }
   }
+  adoptVariables(Made, Whole.Variables);
+  Whole.Variables.resize(LastingVariables);
+  return Made;
+}
 
-  Symbol functionAddresses() {
-    if (!Visible.contains(FunctionAddressesName)) {
-      Declaration Room;
-      Room.Name = FunctionAddressesName;
-      Room.Where = Space::Global;
-      Room.Size = offsetOfFunction(Whole.Functions.size());
-      Room.Alignment = offsetOfFunction(0);
-      Visible[Room.Name] = {Category::Variable, addVariable(Room)};
-    }
-    return Visible[FunctionAddressesName];
+std::optional<Problem> Linker::validate() {
+  const size_t LastingVariables = Whole.Variables.size();
+  for (uint32_t Index = 0; Index < Functions.size(); ++Index) {
+    if (!function(Index).IsDefined)
+      continue;
+    std::vector<std::string> Files;
+    std::optional<Problem> Flaw = expand(Index, Files).Flaw;
+    Whole.Variables.resize(LastingVariables);
+    if (Flaw && !Flaw->IsOurLimit)
+      return Flaw;
   }
-
-  std::optional<Symbol> find(std::string_view Name) override {
-    if (Name == FunctionAddressesName)
-      return functionAddresses();
-    if (Name == CarryName)
-      return Symbol{Category::Register, 0, Pred};
-    bool IsForTiles = Name == TileWorkspaceName;
-    if ((IsForTiles || Name == GridWorkspaceName) && !Scopes[Current].Symbols.contains(Name)) {
-      Declaration Workspace;
-      Workspace.Name = Name;
-      Workspace.Where = IsForTiles ? Space::Shared : Space::Global;
-      Workspace.Size = IsForTiles ? TileWorkspaceSize : sizeof(uint64_t);
-      Workspace.Alignment = sizeof(uint64_t);
-      Scopes[Current].Symbols[Name] = {Category::Variable, addVariable(Workspace)};
-    }
-    auto Found = Scopes[Current].Symbols.find(Name);
-    return Found == Scopes[Current].Symbols.end() ? std::nullopt : std::optional(Found->second);
-  }
-
-  uint32_t define(const Declaration &Declared) override {
-    uint32_t Index = addVariable(Declared);
-    resolveReferences(Index, Declared);
-    return Index;
-  }
-
-  const std::vector<Callee> &callees() override { return Callees; }
-
-  std::span<const syntax::Module> Modules;
-  size_t Current = 0;
-  std::vector<ModuleScope> Scopes;
-  std::unordered_map<std::string_view, Symbol> Visible;
-  std::vector<Callee> Callees;
-  /// The module, the variable and its declaration.
-  std::vector<std::tuple<size_t, uint32_t, const Declaration *>> Initialized;
-};
-
-} // namespace
-
-Program link(std::span<const syntax::Module> Modules) {
-  Program Whole;
-  if (!Modules.empty())
-    Linker(Whole, Modules).run();
-  return Whole;
+  return std::nullopt;
 }
 
 } // namespace waste::ptx

@@ -4,6 +4,7 @@
 #include "devrt/ptx/Builder.h"
 #include "devrt/ptx/Syntax.h"
 
+#include <set>
 #include <unordered_map>
 
 namespace waste::ptx {
@@ -39,10 +40,13 @@ public:
   struct Callee {
     uint32_t Index;
     Signature Shape;
-    bool IsDefined, IsAddressTaken;
+    bool IsDefined;
+    std::string_view Name;
   };
-  /// In the order of Program::Functions.
+  /// By the index of their symbols.
   virtual const std::vector<Callee> &callees() = 0;
+  /// The indices of those that a pointer may lead to.
+  virtual std::set<uint32_t> takenAddresses() { return {}; }
 
   Program &Whole;
 };

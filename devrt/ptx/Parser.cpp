@@ -38,7 +38,7 @@ std::string unquote(std::string_view Quoted) {
 
 class Parser : OperandParser {
 public:
-  explicit Parser(std::string_view Text) : OperandParser(Text) {
+  explicit Parser(std::string_view Text, uint32_t FirstLine = 1) : OperandParser(Text, FirstLine) {
     if (Text.size() > MaxTextSize)
       fail("the text is longer than " + std::to_string(MaxTextSize) + " bytes");
   }
@@ -58,6 +58,17 @@ public:
     while (!at(Category::End))
       statement(Body);
     return Body;
+  }
+
+  void body(Function &Result) {
+    while (Result.IsKernel && !Result.HasParameterList && (at(".param") || at(".reg")))
+      for (Declaration &Declared : declarations(Linkage::Private))
+        if (Declared.Where == Space::Parameter)
+          Result.Parameters.push_back(std::move(Declared));
+        else
+          Result.Body.push_back({Declared.Line, std::move(Declared)});
+    while (!at(Category::End))
+      statement(Result.Body);
   }
 
 private:
@@ -87,7 +98,9 @@ private:
       while (accept(","))
         literal();
     } else if (accept(".section")) {
-      skipPast("}");
+      while (!at(Category::End) && !at("{"))
+        take();
+      skipBraces();
     } else if (accept("@") || accept(".loc")) {
       skipLine(Line);
     } else if (accept(".pragma")) {
@@ -145,23 +158,15 @@ private:
       attributes();
     Result.Results = parameters();
     Result.Name = name();
-    bool HasList = at("(");
+    Result.HasParameterList = at("(");
     Result.Parameters = parameters();
     while (at(Category::Dotted))
       tuning(Result);
-    if (!(Result.IsDefined = accept("{"))) {
+    Result.IsDefined = at("{");
+    if (Result.IsDefined)
+      Result.Text = skipBraces();
+    else
       expect(";");
-      return Result;
-    }
-    // Before PTX 1.4, a kernel's body began with its parameters.
-    while (Result.IsKernel && !HasList && (at(".param") || at(".reg")))
-      for (Declaration &Declared : declarations(Linkage::Private))
-        if (Declared.Where == Space::Parameter)
-          Result.Parameters.push_back(std::move(Declared));
-        else
-          Result.Body.push_back({Declared.Line, std::move(Declared)});
-    while (Depth || !accept("}"))
-      statement(Result.Body);
     return Result;
   }
 
@@ -419,6 +424,8 @@ private:
 } // namespace
 
 Module parseModule(std::string_view Text) { return Parser(Text).module(); }
+
+void parseBody(Function &Skimmed) { Parser(Skimmed.Text.Text, Skimmed.Text.Line).body(Skimmed); }
 
 std::vector<Statement> parseStatements(std::string_view Text) { return Parser(Text).fragment(); }
 

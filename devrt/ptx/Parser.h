@@ -7,11 +7,12 @@ namespace waste::ptx {
 
 // Far above what compilers write. Anything larger is refused.
 constexpr size_t MaxTextSize = size_t{1} << 30;
-constexpr unsigned MaxNesting = 256;
 constexpr uint64_t MaxVariableSize = uint64_t{1} << 40, MaxInitializerSize = uint64_t{1} << 28;
 
-// Both throw a Problem.
+// These throw a Problem.
+/// Only finds where the bodies of functions are.
 syntax::Module parseModule(std::string_view Text);
+void parseBody(syntax::Function &Skimmed);
 /// The text of an `asm` statement, whose braces need not balance.
 std::vector<syntax::Statement> parseStatements(std::string_view Text);
 

@@ -16,6 +16,7 @@
 #include "devrt/ptx/Problem.h"
 #include "devrt/ptx/Type.h"
 
+#include <deque>
 #include <vector>
 
 namespace waste::ptx {
@@ -144,24 +145,20 @@ struct Variable {
   uint32_t Alignment = 1;
   bool IsManaged = false;
   bool IsDefined = true; ///< If not, it is dynamic shared memory or belongs to the CUDA source.
-  std::string Initial;   ///< Empty for zeros.
-  std::vector<abi::Relocation> Relocations;
+  uint32_t Slot = 0;     ///< Its index in abi::Image::Variables, unless it is shared.
 };
 
 /// That of CUDA 13.5.
 constexpr uint32_t NewestVersion = 95;
 
+/// A kernel, which is the first function, with all that it calls and all the variables they name.
 struct Program {
-  uint32_t Version = 0; ///< The newest of its modules', such as 78 for 7.8.
-  uint32_t Architecture = 0;
   std::vector<std::string> Files;
-  std::vector<Variable> Variables;
+  std::deque<Variable> Variables;
   std::vector<Function> Functions;
 
-  /// The function Root, then all that it calls, directly or not.
-  std::vector<uint32_t> reachableFrom(uint32_t Root) const;
-  /// The shared variables that those functions name.
-  std::vector<uint32_t> sharedVariablesOf(uint32_t Root) const;
+  /// Differs for any two programs that may compile to different code.
+  std::string fingerprint() const;
 };
 
 } // namespace waste::ptx

@@ -47,28 +47,40 @@ size_t findLastOutsideBrackets(std::string_view Text, char Wanted, size_t End) {
 
 } // namespace
 
-SourceMap::SourceMap(const syntax::Module &Source, Program &Whole) : PtxFile(Whole.Files.size()) {
-  Whole.Files.emplace_back(Source.Files.empty() ? "<PTX built without -lineinfo>" : "<PTX>");
-  for (const auto &[Number, Path] : Source.Files) {
-    Files[Number] = {static_cast<uint32_t>(Whole.Files.size()), isSystemHeader(Path)};
-    Whole.Files.push_back(Path);
-  }
+SourceMap::SourceMap(const syntax::Module &Source, std::vector<std::string> &Paths)
+    : Source(Source), Paths(Paths),
+      PtxFile(indexOf(Source.Files.empty() ? "<PTX built without -lineinfo>" : "<PTX>")) {}
+
+uint32_t SourceMap::indexOf(const std::string &Path) {
+  const size_t Index = std::ranges::find(Paths, Path) - Paths.begin();
+  if (Index == Paths.size())
+    Paths.push_back(Path);
+  return Index;
+}
+
+const SourceMap::File *SourceMap::findFile(uint32_t Number) {
+  if (auto Known = Files.find(Number); Known != Files.end())
+    return &Known->second;
+  auto Named = Source.Files.find(Number);
+  if (Named == Source.Files.end())
+    return nullptr;
+  return &(Files[Number] = {indexOf(Named->second), isSystemHeader(Named->second)});
 }
 
 Place SourceMap::locate(uint32_t PtxLine, const syntax::Location *Last) {
-  auto Known = Last ? Files.find(Last->At[0]) : Files.end();
-  if (Known == Files.end())
+  const File *Known = Last ? findFile(Last->At[0]) : nullptr;
+  if (!Known)
     return {PtxFile, PtxLine, 1};
   // Line 0 marks code that the compiler made up or merged.
   if (std::exchange(Current, Last) == Last || (Last->At[1] == 0 && CurrentPlace.Line))
     return CurrentPlace;
-  CurrentPlace = {Known->second.Index, Last->At[1], Last->At[2]};
-  if (Known->second.IsSystemHeader && Last->InlinedAt) {
-    auto [File, Line, Column] = *Last->InlinedAt;
+  CurrentPlace = {Known->Index, Last->At[1], Last->At[2]};
+  if (Known->IsSystemHeader && Last->InlinedAt) {
+    auto [Number, Line, Column] = *Last->InlinedAt;
     if (auto Caller = LatestMeanings.find(*Last->InlinedAt); Caller != LatestMeanings.end())
       CurrentPlace = Caller->second;
-    else if (Files.contains(File))
-      CurrentPlace = {Files[File].Index, Line, Column};
+    else if (const File *Outer = findFile(Number))
+      CurrentPlace = {Outer->Index, Line, Column};
   }
   return LatestMeanings[Last->At] = CurrentPlace;
 }

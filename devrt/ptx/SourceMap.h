@@ -8,8 +8,8 @@ namespace waste::ptx {
 
 class SourceMap {
 public:
-  /// Adds the module's files to the program's.
-  SourceMap(const syntax::Module &Source, Program &Whole);
+  /// For one function. The files that it names are added to Paths, unless they are there.
+  SourceMap(const syntax::Module &Source, std::vector<std::string> &Paths);
 
   /// Code that was inlined from a system header counts as being where it was called.
   Place locate(uint32_t PtxLine, const syntax::Location *Last);
@@ -20,6 +20,11 @@ private:
     bool IsSystemHeader;
   };
 
+  uint32_t indexOf(const std::string &Path);
+  const File *findFile(uint32_t Number);
+
+  const syntax::Module &Source;
+  std::vector<std::string> &Paths;
   uint32_t PtxFile;
   std::map<uint32_t, File> Files;
   std::map<syntax::Location::Triple, Place> LatestMeanings;

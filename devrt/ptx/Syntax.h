@@ -83,6 +83,13 @@ struct Statement {
   std::variant<Instruction, Declaration, Label, Location, Brace> Is;
 };
 
+/// What lies between a function's braces.
+struct UnreadBody {
+  std::string_view Text;
+  uint32_t Line = 0;
+  bool MayDeclareGlobals = false; ///< Variables in global or constant memory.
+};
+
 struct Function {
   std::string_view Name;
   uint32_t Line = 0;
@@ -92,7 +99,10 @@ struct Function {
   uint32_t MaxThreads = 0, MaxClusterSize = 0;
   std::array<uint32_t, 3> BlockShape{}, ClusterShape{};
   bool NeedsCluster = false;
-  std::vector<Statement> Body;
+  /// Only a kernel from before PTX 1.4 lacks one. Its body begins with its parameters.
+  bool HasParameterList = false;
+  UnreadBody Text;
+  std::vector<Statement> Body; ///< Empty until parseBody has read the text.
 };
 
 struct Module {

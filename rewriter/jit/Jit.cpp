@@ -83,8 +83,7 @@ extern "C" void __wasteJitCompile(const abi::JitRequest &Request,
   const ptx::Image *Ptx = ptx::Image::of(*Request.Source);
   auto Lower = [&](LLVMContext &Context, Target &Cpu) -> Expected<std::unique_ptr<Module>> {
     Expected<std::unique_ptr<Module>> Device =
-        Ptx ? translateKernel(Ptx->program(), Ptx->functionOf(*Request.Wanted), Cpu.machine(),
-                              Context)
+        Ptx ? translateKernel(*Ptx->programOf(*Request.Wanted), Cpu.machine(), Context)
             : parseBitcodeFile({Bitcode, ""}, Context);
     if (!Device)
       return Device;
@@ -94,8 +93,8 @@ extern "C" void __wasteJitCompile(const abi::JitRequest &Request,
   };
   SmallVector<StringRef> Ingredients{
       Bitcode, Name, StringRef(reinterpret_cast<const char *>(&Request.Way), sizeof Request.Way)};
-  if (Ptx)
-    append_range(Ingredients, Ptx->texts());
+  const std::string Steps = Ptx ? Ptx->programOf(*Request.Wanted)->fingerprint() : "";
+  Ingredients.push_back(Steps);
   deliver(compileAndLoad(Ingredients, Lower, Request.Settings), Result);
 }
 

@@ -38,20 +38,31 @@ public:
     M.addModuleFlag(Module::Warning, "Debug Info Version", DEBUG_METADATA_VERSION);
   }
 
-  void run(uint32_t Kernel) {
-    std::vector<uint32_t> Reached = Whole.reachableFrom(Kernel);
-    for (uint32_t Index : Reached)
-      Binding.Functions[Index] = declare(Whole.Functions[Index]);
-    for (uint32_t Index = 0; Index < Whole.Variables.size(); ++Index)
-      if (Whole.Variables[Index].Where != ptx::Space::Shared)
-        Binding.variable(Index);
-    for (uint32_t Index : Reached)
-      define(*Binding.Functions[Index], Whole.Functions[Index]);
+  void run() {
+    for (auto [Index, Each] : enumerate(Whole.Functions))
+      Binding.Functions[Index] = declare(Each);
+    placeVariables();
+    for (auto [Index, Each] : enumerate(Whole.Functions))
+      define(*Binding.Functions[Index], Each);
     Lines.finalize();
     Binding.Operations.link();
   }
 
 private:
+  /// Lowering numbers variables in their order, so the slots of other kernels' are filled too.
+  void placeVariables() {
+    Type *Byte = Type::getInt8Ty(M.getContext());
+    for (auto [Index, Each] : enumerate(Whole.Variables)) {
+      if (Each.Where == ptx::Space::Shared)
+        continue;
+      for (size_t Slot = M.global_size(); Slot < Each.Slot; ++Slot)
+        M.insertGlobalVariable(new GlobalVariable(Byte, false, GlobalValue::ExternalLinkage,
+                                                  Constant::getNullValue(Byte),
+                                                  "waste.ptx.unused." + Twine(Slot)));
+      Binding.variable(Index);
+    }
+  }
+
   Function *declare(const ptx::Function &Source) {
     Function *F = Function::Create(typeOf(Source, M.getContext()), GlobalValue::ExternalLinkage,
                                    (Source.IsKernel ? "" : PtxSymbolPrefix) + Source.Name, M);
@@ -93,12 +104,12 @@ private:
 
 } // namespace
 
-std::unique_ptr<Module> translateKernel(const ptx::Program &Whole, uint32_t Kernel,
-                                        const TargetMachine &Machine, LLVMContext &Context) {
+std::unique_ptr<Module> translateKernel(const ptx::Program &Whole, const TargetMachine &Machine,
+                                        LLVMContext &Context) {
   auto M = std::make_unique<Module>("ptx", Context);
   M->setTargetTriple(Machine.getTargetTriple().str());
   M->setDataLayout(Machine.createDataLayout());
-  ModuleTranslator(*M, Whole).run(Kernel);
+  ModuleTranslator(*M, Whole).run();
   return M;
 }
 

@@ -11,9 +11,9 @@ class TargetMachine;
 
 namespace waste {
 
-/// The result has the kernel under its own name, what it calls, and all variables in the program's
-/// order. None of those functions may have a flaw.
-std::unique_ptr<llvm::Module> translateKernel(const ptx::Program &Whole, uint32_t Kernel,
+/// The result has the kernel under its own name, and its variables in the order of their slots. No
+/// function may have a flaw.
+std::unique_ptr<llvm::Module> translateKernel(const ptx::Program &Whole,
                                               const llvm::TargetMachine &Machine,
                                               llvm::LLVMContext &Context);
 

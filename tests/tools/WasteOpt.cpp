@@ -110,8 +110,9 @@ std::unique_ptr<Module> readInput(Target &For, LLVMContext &Context) {
     const auto *Image = std::get_if<0>(&Linked);
     if (!Image || (*Image)->KernelCount == 0)
       Check(createStringError(Input + ": not PTX with a kernel"));
-    return translateKernel((*Image)->program(), (*Image)->functionOf((*Image)->Kernels[0]),
-                           For.machine(), Context);
+    const abi::Kernel &First = (*Image)->Kernels[0];
+    (*Image)->open(First);
+    return translateKernel(*(*Image)->programOf(First), For.machine(), Context);
   }
   SMDiagnostic Problem;
   std::unique_ptr<Module> M = parseIR(*File, Problem, Context);

@@ -4,7 +4,7 @@
 #include "devrt/core/binary/Load.h"
 #include "devrt/core/module/Registry.h"
 #include "devrt/ptx/Image.h"
-#include "devrt/ptx/SourceMap.h"
+#include "devrt/ptx/Syntax.h"
 
 #include <algorithm>
 #include <cstdlib>
@@ -14,43 +14,44 @@ using namespace waste;
 namespace {
 
 /// One source file's, or one device link's. Its address is the handle.
-struct Registration {
-  struct Symbol {
-    const char *Name;
-    void *HostAddress;
-    size_t Size = 0;
-  };
-
-  const void *FatBinary;
-  std::vector<Symbol> Kernels, Variables;
+struct Registration : module::Deferred {
   std::vector<std::unique_ptr<void, decltype(&std::free)>> ManagedMemory;
   std::shared_ptr<const waste::abi::Image> Image;
+  bool IsRegistered = false;
 };
 
-/// Stands in for device code that cannot be loaded. The program may never need it, so it is the
-/// launch of a kernel that says why.
+/// Stands in for device code that cannot be loaded, so that the launch of a kernel says why.
 std::shared_ptr<const waste::abi::Image> imageThatRefuses(const Registration &Module,
                                                           const binary::Loaded &Failure) {
-  ptx::Program Empty;
+  // As weak ones, symbols may come twice.
+  ptx::syntax::Module Empty;
   for (const Registration::Symbol &Each : Module.Kernels) {
-    ptx::Function &Kernel = Empty.Functions.emplace_back();
+    ptx::syntax::Function &Kernel = Empty.Functions.emplace_back();
     Kernel.Name = Each.Name;
-    Kernel.DisplayName = ptx::displayNameOfFunction(Each.Name);
-    Kernel.IsKernel = true;
-    Kernel.Flaw = {0, Failure.Log};
+    Kernel.Reach = ptx::syntax::Linkage::Weak;
+    Kernel.IsKernel = Kernel.IsDefined = true;
   }
   for (const Registration::Symbol &Each : Module.Variables) {
-    ptx::Variable &Variable = Empty.Variables.emplace_back();
-    Variable.Name = Variable.DisplayName = Each.Name;
+    ptx::syntax::Declaration &Variable = Empty.Variables.emplace_back();
+    Variable.Name = Each.Name;
+    Variable.Reach = ptx::syntax::Linkage::Weak;
+    Variable.Where = ptx::Space::Global;
     Variable.Size = Each.Size;
   }
-  return std::make_shared<ptx::Image>(std::move(Empty), Failure.Targets);
+  return std::make_shared<ptx::Image>(std::vector{std::move(Empty)}, Failure.Targets, Failure.Log);
 }
 
 } // namespace
 
 WASTE_EXPORT Registration *__cudaRegisterFatBinary(const void *FatBinary) {
-  return new Registration{FatBinary, {}, {}, {}, {}};
+  auto *Module = new Registration;
+  Module->Make = [Module, FatBinary]() -> const waste::abi::Image & {
+    std::string_view Input = binary::extentOf(FatBinary);
+    binary::Loaded Result = binary::load({&Input, 1});
+    Module->Image = Result.Image ? Result.Image : imageThatRefuses(*Module, Result);
+    return *Module->Image;
+  };
+  return Module;
 }
 
 // These three have more parameters, which tell nothing that the PTX does not.
@@ -81,16 +82,9 @@ WASTE_EXPORT void __cudaRegisterManagedVar(Registration *Module, void **HostPoin
 }
 
 WASTE_EXPORT void __cudaRegisterFatBinaryEnd(Registration *Module) {
-  if (Module->Kernels.empty() && Module->Variables.empty())
-    return;
-  std::string_view Input = binary::extentOf(Module->FatBinary);
-  binary::Loaded Result = binary::load({&Input, 1}, binary::Strictness::AtLaunch);
-  Module->Image = Result.Image ? Result.Image : imageThatRefuses(*Module, Result);
-  __wasteRegisterImage(Module->Image.get());
-  for (const Registration::Symbol &Each : Module->Kernels)
-    __wasteBindKernel(Module->Image.get(), Each.Name, Each.HostAddress);
-  for (const Registration::Symbol &Each : Module->Variables)
-    __wasteBindVariable(Module->Image.get(), Each.Name, Each.HostAddress);
+  Module->HasManagedVariables = !Module->ManagedMemory.empty();
+  module::registerDeferred(Module);
+  Module->IsRegistered = true;
 }
 
 WASTE_EXPORT void __cudaUnregisterFatBinary(Registration *Module) {
@@ -98,7 +92,7 @@ WASTE_EXPORT void __cudaUnregisterFatBinary(Registration *Module) {
   if (!Module->ManagedMemory.empty())
     module::keepForEver(std::move(Module->ManagedMemory));
   std::unique_ptr<Registration> Owned(Module);
-  if (Owned->Image && !module::unregister(Owned->Image.get()))
+  if (Owned->IsRegistered && !module::unregister(static_cast<module::Deferred *>(Module)))
     module::keepForEver(std::move(Owned));
 }
 

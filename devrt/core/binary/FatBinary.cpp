@@ -92,7 +92,7 @@ std::optional<std::string> textOf(const Entry &From) {
   // Text shrinks far less than this; the limit keeps a false size from costing memory.
   constexpr uint64_t BestRatio = 1 << 12;
   const EntryHeader &Header = From.Header;
-  std::string Text(From.Payload);
+  std::string Text;
   if (Header.Flags & (EntryHeader::Zstd | EntryHeader::Lz4)) {
     std::string_view Packed = From.Payload.substr(0, Header.CompressedSize);
     if (Header.FullSize > std::min(ptx::MaxTextSize, BestRatio * Packed.size()) ||
@@ -104,6 +104,8 @@ std::optional<std::string> textOf(const Entry &From) {
                       : LZ4_decompress_safe(Packed.data(), Text.data(), Packed.size(), Text.size());
     if (Size > Text.size())
       return std::nullopt;
+  } else {
+    Text = From.Payload;
   }
   Text.resize(std::strlen(Text.c_str()));
   return Text;

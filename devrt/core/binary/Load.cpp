@@ -32,24 +32,27 @@ Loaded loadModuleFiles(const std::vector<std::string> &Texts) {
   return {Image, Image ? cudaSuccess : cudaErrorInvalidKernelImage, Problem};
 }
 
-Loaded loadPtx(std::vector<std::string> Texts, std::string Targets, Strictness When) {
+Loaded loadPtx(std::vector<std::string> Texts, std::string Targets, bool HasPlainText) {
   std::variant<std::unique_ptr<ptx::Image>, ptx::Problem> Linked;
   exec::runOnLargeStack([&] { Linked = ptx::Image::link(std::move(Texts), std::move(Targets)); });
   if (const auto *Failure = std::get_if<ptx::Problem>(&Linked))
     return {nullptr, cudaErrorInvalidPtx, Failure->withLine()};
   std::shared_ptr<const ptx::Image> Image = std::move(std::get<0>(Linked));
-  if (When == Strictness::AtLoad && Image->program().Version > ptx::NewestVersion)
+  if (!HasPlainText)
+    return {Image, cudaSuccess, ""};
+  if (Image->ptxVersion() > ptx::NewestVersion)
     return {nullptr, cudaErrorUnsupportedPtxVersion,
             "its version of PTX is newer than any that wastecc knows"};
-  for (const ptx::Function &Each : Image->program().Functions)
-    if (When == Strictness::AtLoad && Each.Flaw && !Each.Flaw->IsOurLimit)
-      return {nullptr, cudaErrorInvalidPtx, Each.Flaw->withLine()};
+  std::optional<ptx::Problem> Flaw;
+  exec::runOnLargeStack([&] { Flaw = Image->validate(); });
+  if (Flaw)
+    return {nullptr, cudaErrorInvalidPtx, Flaw->withLine()};
   return {Image, cudaSuccess, ""};
 }
 
 } // namespace
 
-Loaded load(std::span<const std::string_view> Inputs, Strictness When) {
+Loaded load(std::span<const std::string_view> Inputs) {
   std::vector<std::string_view> Pieces;
   for (std::string_view Input : Inputs) {
     std::vector<std::string_view> Inner;
@@ -82,7 +85,7 @@ Loaded load(std::span<const std::string_view> Inputs, Strictness When) {
     return lacksPtx(std::move(Targets));
   if (std::ranges::any_of(Texts, modulefile::recognizes, &std::string::c_str))
     return loadModuleFiles(Texts);
-  return loadPtx(std::move(Texts), std::move(Targets), When);
+  return loadPtx(std::move(Texts), std::move(Targets), !std::ranges::all_of(Pieces, isFatBinary));
 }
 
 std::string_view extentOf(const void *Input) {

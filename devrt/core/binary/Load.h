@@ -17,12 +17,12 @@ struct Loaded {
   std::string Targets{}; ///< Of machine code that comes without PTX.
 };
 
-/// When a function that is not valid PTX is an error. One that is valid but beyond wastecc never
-/// is until it is launched.
-enum class Strictness : uint8_t { AtLoad, AtLaunch };
-
 /// Links the inputs, and keeps no pointer to them. They may also be wastecc's own module files.
-Loaded load(std::span<const std::string_view> Inputs, Strictness When = Strictness::AtLoad);
+///
+/// A function that is not valid PTX is an error here if it comes as text. One in a fat binary,
+/// which a compiler made, is not read until a kernel needs it. One that is valid but beyond wastecc
+/// is no error until it is launched.
+Loaded load(std::span<const std::string_view> Inputs);
 
 /// For an input that comes without a size.
 std::string_view extentOf(const void *Input);

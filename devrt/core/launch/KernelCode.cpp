@@ -8,6 +8,7 @@
 #include "devrt/engine/exec/Stacks.h"
 #include "devrt/engine/exec/WarpLayout.h"
 #include "devrt/engine/interpreter/Decoded.h"
+#include "devrt/ptx/Image.h"
 
 #include <span>
 
@@ -54,7 +55,7 @@ const abi::Code *KernelCode::fromObject(uint32_t RowWidth) const {
 
 const abi::Code *KernelCode::fromPtx(const ptx::Image &Source, abi::Dim3 BlockDim) {
   std::call_once(Decoding, [&] {
-    runOnLargeStack([&] { Interpreted = interpreter::decode(Source, Kernel, Problem); });
+    runOnLargeStack([&] { Interpreted = interpreter::decode(*Source.programOf(Kernel), Problem); });
   });
   const RunOptions &Options = runOptions();
   if (!Interpreted || Options.WantedEngine == Engine::Interpreter || Options.TracesInstructions)

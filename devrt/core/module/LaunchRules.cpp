@@ -161,7 +161,7 @@ Verdict checkDirectives(const abi::Image &Image, const abi::Kernel &Kernel,
   const ptx::Image *Ptx = ptx::Image::of(Image);
   if (!Ptx)
     return std::nullopt;
-  const ptx::Function &Entry = Ptx->program().Functions[Ptx->functionOf(Kernel)];
+  const ptx::Function &Entry = Ptx->programOf(Kernel)->Functions[0];
   if (Entry.Block.X != 0 && std::memcmp(&Entry.Block, &Shape.Block, sizeof Shape.Block) != 0)
     return Refusal{cudaErrorInvalidValue, "its block " + triple(Shape.Block) + " is not the " +
                                               triple(Entry.Block) + " that .reqntid requires"};

@@ -1,6 +1,8 @@
 #include "devrt/core/module/Module.h"
 
+#include "devrt/engine/exec/Stacks.h"
 #include "devrt/memory/Memory.h"
+#include "devrt/ptx/Image.h"
 
 #include <algorithm>
 #include <cassert>
@@ -145,6 +147,8 @@ Function *Module::findFunction(device::Context &In, std::string_view Name) {
   std::unique_ptr<Function> &Loaded = Own.Functions[Kernel];
   if (Loaded)
     return Loaded.get();
+  if (const ptx::Image *Ptx = ptx::Image::of(Image))
+    exec::runOnLargeStack([&] { Ptx->open(*Kernel); });
   Loaded = std::make_unique<Function>(*this, In, Image, *Kernel, Own.Addresses.data());
   // What is set for a whole device is kept in its primary context.
   const auto Primary = Instances.find(device::Device::at(In.Device).Primary.ref());

@@ -5,24 +5,46 @@
 #include "devrt/core/stream/Scheduler.h"
 #include "devrt/engine/exec/PerThread.h"
 #include "devrt/memory/Memory.h"
+#include "devrt/ptx/Image.h"
+#include "devrt/ptx/SourceMap.h"
 
 #include <algorithm>
 #include <cstring>
 #include <mutex>
+#include <utility>
 
 namespace waste::module {
 namespace {
 
 struct Registration {
+  const abi::Image *Image = nullptr;
   std::unique_ptr<Module> Contents; ///< Null for an image of a newer version.
   unsigned Count = 0;
   std::vector<const void *> HostAddresses; ///< Of all that it has bound.
+  const Deferred *Unmade = nullptr;
+  /// While it is unmade, it marks the host's shadows of its variables, as its module will.
+  std::vector<uint64_t> Shadows;
+
+  void releaseShadows() {
+    for (uint64_t Begin : std::exchange(Shadows, {}))
+      memory::release(Begin, memory::Origin::Shadow);
+  }
+
+  Module *module() {
+    if (!Unmade)
+      return Contents.get();
+    Image = &Unmade->Make();
+    Contents = std::make_unique<Module>(*Image, nullptr);
+    releaseShadows();
+    for (const Deferred::Symbol &Each : std::exchange(Unmade, nullptr)->Variables)
+      Contents->bindVariable(Each.Name, Each.HostAddress);
+    return Contents.get();
+  }
 };
 
 struct Binding {
-  const abi::Image *Image;
-  Module *Owner;
-  std::string Name;
+  Registration *From;
+  const char *Name;
 };
 
 /// Each file that uses a template or an inline entity binds it. The first that has it serves.
@@ -30,7 +52,7 @@ using Bindings = std::unordered_map<const void *, std::vector<Binding>>;
 
 struct Registry {
   std::mutex Lock;
-  std::unordered_map<const abi::Image *, Registration> Images;
+  std::unordered_map<const void *, Registration> Images;
   Bindings Kernels, Variables;
 };
 
@@ -54,10 +76,11 @@ template <class Action>
 cudaError_t resolve(device::Context &Caller, std::vector<Binding> &Candidates,
                     cudaError_t IfMissing, Action TryBinding) {
   for (Binding &Candidate : Candidates) {
-    if (!Candidate.Owner)
+    Module *Owner = Candidate.From->module();
+    if (!Owner)
       return cudaErrorInvalidKernelImage;
-    device::Context &In = Candidate.Owner->contextFor(Caller);
-    if (!Candidate.Owner->load(In))
+    device::Context &In = Owner->contextFor(Caller);
+    if (!Owner->load(In))
       return cudaErrorMemoryAllocation;
     if (TryBinding(Candidate, In))
       return cudaSuccess;
@@ -65,20 +88,19 @@ cudaError_t resolve(device::Context &Caller, std::vector<Binding> &Candidates,
   return IfMissing;
 }
 
-Module *addBinding(Bindings &Table, const void *HostAddress, const abi::Image *Image,
-                   const char *Name) {
+Registration &addBinding(Bindings &Table, const void *HostAddress, const void *Image,
+                         const char *Name) {
   Registration &Entry = registry().Images.at(Image);
   Entry.HostAddresses.push_back(HostAddress);
-  Module *Owner = Entry.Contents.get();
-  Table[HostAddress].push_back({Image, Owner, Name});
-  return Owner;
+  Table[HostAddress].push_back({&Entry, Name});
+  return Entry;
 }
 
-void dropBindings(Bindings &Table, const void *HostAddress, const abi::Image *Image) {
+void dropBindings(Bindings &Table, const void *HostAddress, const Registration &Of) {
   const auto Entry = Table.find(HostAddress);
   if (Entry == Table.end())
     return;
-  std::erase_if(Entry->second, [&](const Binding &Candidate) { return Candidate.Image == Image; });
+  std::erase_if(Entry->second, [&](const Binding &Candidate) { return Candidate.From == &Of; });
   if (Entry->second.empty())
     Table.erase(Entry);
 }
@@ -89,16 +111,26 @@ const char *displayNameIn(std::span<const Entity> Entities, std::string_view Nam
   return Found != Entities.end() && Found->DisplayName ? Found->DisplayName : "";
 }
 
+bool isPtx(const Registration &Entry) {
+  return Entry.Unmade || (Entry.Contents && ptx::Image::of(*Entry.Image));
+}
+
 std::string kernelNameOf(const Binding &Bound) {
-  return Bound.Owner ? displayNameIn<abi::Kernel>({Bound.Image->Kernels, Bound.Image->KernelCount},
-                                                  Bound.Name)
-                     : "";
+  if (isPtx(*Bound.From))
+    return ptx::displayNameOfFunction(Bound.Name);
+  const abi::Image &Image = *Bound.From->Image;
+  return Bound.From->Contents
+             ? displayNameIn<abi::Kernel>({Image.Kernels, Image.KernelCount}, Bound.Name)
+             : "";
 }
 
 std::string variableNameOf(const Binding &Bound) {
-  return Bound.Owner ? displayNameIn<abi::Variable>(
-                           {Bound.Image->Variables, Bound.Image->VariableCount}, Bound.Name)
-                     : "";
+  if (isPtx(*Bound.From))
+    return ptx::displayNameOfVariable(Bound.Name);
+  const abi::Image &Image = *Bound.From->Image;
+  return Bound.From->Contents
+             ? displayNameIn<abi::Variable>({Image.Variables, Image.VariableCount}, Bound.Name)
+             : "";
 }
 
 bool spells(const void *Text, const std::string &Name) {
@@ -119,16 +151,18 @@ Bindings::iterator findByString(Bindings &Variables, const void *Symbol) {
 }
 
 /// Drops one registration. If it was the last, the image's module is returned.
-std::unique_ptr<Module> withdraw(const abi::Image *Image) {
+std::unique_ptr<Module> withdraw(const void *Image) {
   Registry &All = registry();
   const std::lock_guard Guard(All.Lock);
-  if (--All.Images.at(Image).Count != 0)
+  Registration &Entry = All.Images.at(Image);
+  if (--Entry.Count != 0)
     return nullptr;
   ++WithdrawnCount;
-  for (const void *HostAddress : All.Images.at(Image).HostAddresses) {
-    dropBindings(All.Kernels, HostAddress, Image);
-    dropBindings(All.Variables, HostAddress, Image);
+  for (const void *HostAddress : Entry.HostAddresses) {
+    dropBindings(All.Kernels, HostAddress, Entry);
+    dropBindings(All.Variables, HostAddress, Entry);
   }
+  Entry.releaseShadows();
   return std::move(All.Images.extract(Image).mapped().Contents);
 }
 
@@ -139,12 +173,34 @@ void registerImage(const abi::Image *Image, device::ContextRef Home) {
   Registration &Entry = registry().Images[Image];
   if (Entry.Count++ != 0)
     return;
+  Entry.Image = Image;
   if (Image->Version <= abi::Version)
     Entry.Contents = std::make_unique<Module>(*Image, std::move(Home));
   else
     report::failRun("this program has device code of format " + std::to_string(Image->Version) +
                     ", and this runtime runs format " + std::to_string(abi::Version) +
                     "; rebuild the program");
+}
+
+void registerDeferred(const Deferred *Promised) {
+  Registry &All = registry();
+  const std::lock_guard Guard(All.Lock);
+  Registration &Entry = All.Images[Promised];
+  Entry.Count = 1;
+  Entry.Unmade = Promised;
+  for (const Deferred::Symbol &Each : Promised->Kernels)
+    addBinding(All.Kernels, Each.HostAddress, Promised, Each.Name);
+  for (const Deferred::Symbol &Each : Promised->Variables)
+    addBinding(All.Variables, Each.HostAddress, Promised, Each.Name);
+  if (Promised->HasManagedVariables) {
+    Entry.module();
+    return;
+  }
+  for (const auto &[Name, HostShadow, Size] : Promised->Variables)
+    if (Size != 0 && memory::borrow({.Range = {memory::addressOf(HostShadow), Size, nullptr, false},
+                                     .From = memory::Origin::Shadow,
+                                     .Name = ptx::displayNameOfVariable(Name)}))
+      Entry.Shadows.push_back(memory::addressOf(HostShadow));
 }
 
 cudaError_t findFunction(device::Context &Caller, const void *HostStub, Function *&Result) {
@@ -163,7 +219,7 @@ cudaError_t findFunction(device::Context &Caller, const void *HostStub, Function
   if (Entry == All.Kernels.end())
     return HostStub ? cudaErrorInvalidResourceHandle : cudaErrorInvalidDeviceFunction;
   const auto TryBinding = [&](const Binding &Candidate, device::Context &In) {
-    Result = Candidate.Owner->findFunction(In, Candidate.Name);
+    Result = Candidate.From->Contents->findFunction(In, Candidate.Name);
     if (!Result)
       return false;
     Result->setHostStub(HostStub);
@@ -184,7 +240,7 @@ cudaError_t findVariable(device::Context &Caller, const void *HostShadow, memory
   return resolve(Caller, Entry->second, cudaErrorInvalidSymbol,
                  [&](const Binding &Candidate, device::Context &In) {
                    const std::optional<memory::Region> Found =
-                       Candidate.Owner->findVariable(In, Candidate.Name);
+                       Candidate.From->Contents->findVariable(In, Candidate.Name);
                    Result = Found.value_or(memory::Region{});
                    return Found.has_value();
                  });
@@ -199,8 +255,8 @@ std::string nameOf(const void *HostAddress) {
   return Entry == All.Variables.end() ? "" : variableNameOf(Entry->second.front());
 }
 
-bool unregister(const abi::Image *Image) {
-  std::unique_ptr<Module> Last = withdraw(Image);
+bool unregister(const void *ImageOrDeferred) {
+  std::unique_ptr<Module> Last = withdraw(ImageOrDeferred);
   if (!Last || !Last->isLoaded() || stream::Scheduler::get().settle())
     return true;
   keepForEver(std::move(Last));
@@ -230,7 +286,7 @@ void __wasteBindKernel(const waste::abi::Image *Image, const char *Name, const v
 void __wasteBindVariable(const waste::abi::Image *Image, const char *Name, void *HostShadow) {
   using namespace waste::module;
   const std::lock_guard Guard(registry().Lock);
-  if (Module *Owner = addBinding(registry().Variables, HostShadow, Image, Name))
+  if (Module *Owner = addBinding(registry().Variables, HostShadow, Image, Name).module())
     Owner->bindVariable(Name, HostShadow);
 }
 

@@ -3,9 +3,10 @@
 #pragma once
 
 #include "devrt/engine/interpreter/LaneFunctions.h"
-#include "devrt/ptx/Image.h"
+#include "devrt/ptx/Program.h"
 
 #include <deque>
+#include <memory>
 
 namespace waste::interpreter {
 
@@ -54,7 +55,7 @@ struct Function {
 
 /// As an abi::Code, it is vector code that assumes nothing of the block's shape.
 struct Kernel : abi::Code {
-  const ptx::Image *Source = nullptr;
+  const ptx::Program *Source = nullptr;
   std::vector<Function> Functions; ///< The entry is the first.
   std::vector<char> Constants;
   std::vector<abi::SharedVariable> SharedVariables;
@@ -63,7 +64,6 @@ struct Kernel : abi::Code {
 };
 
 /// Null, with the reason in Problem, if the kernel can run in no engine.
-std::unique_ptr<Kernel> decode(const ptx::Image &Source, const abi::Kernel &Wanted,
-                               std::string &Problem);
+std::unique_ptr<Kernel> decode(const ptx::Program &Whole, std::string &Problem);
 
 } // namespace waste::interpreter

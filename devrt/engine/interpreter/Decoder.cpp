@@ -53,7 +53,6 @@ std::optional<abi::Event> eventOf(const Step &Each) {
 struct KernelDecoder {
   Kernel &Result;
   const ptx::Program &Whole;
-  std::vector<uint32_t> Reached;
   std::map<uint32_t, uint32_t> SharedOffsets;
   std::map<std::pair<uint8_t, uint64_t>, uint32_t> ConstantOffsets;
   bool CalleesSynchronize = false, CallsBack = false;
@@ -64,7 +63,10 @@ struct KernelDecoder {
 
 /// As compiled code does, with gaps that catch overruns.
 void KernelDecoder::layOutShared() {
-  std::vector<uint32_t> Used = Whole.sharedVariablesOf(Reached[0]);
+  std::vector<uint32_t> Used;
+  for (uint32_t Index = 0; Index < Whole.Variables.size(); ++Index)
+    if (Whole.Variables[Index].Where == ptx::Space::Shared)
+      Used.push_back(Index);
   uint64_t End = 0;
   for (uint32_t Index : Used)
     if (const ptx::Variable &Each = Whole.Variables[Index]; Each.IsDefined) {
@@ -237,10 +239,9 @@ private:
       Made.Index = LocalOffsets[Each.Index];
     } else if (Each.What == Action::VariableAddress) {
       auto Offset = Shared.SharedOffsets.find(Each.Index);
-      Made.Index = Offset == Shared.SharedOffsets.end() ? Shared.Result.Source->slotOf(Each.Index)
+      Made.Index = Offset == Shared.SharedOffsets.end() ? Shared.Whole.Variables[Each.Index].Slot
                                                         : Offset->second;
     } else if (Each.What == Action::Call) {
-      Made.Index = std::ranges::find(Shared.Reached, Each.Index) - Shared.Reached.begin();
       Shared.CallsBack |= Made.Index <= Shared.Result.Functions.size();
     } else if (Each.What == Action::Service || eventOf(Each)) {
       Made.At = &addSites(Index, Made);
@@ -344,23 +345,20 @@ private:
 
 } // namespace
 
-std::unique_ptr<Kernel> decode(const ptx::Image &Source, const abi::Kernel &Wanted,
-                               std::string &Problem) {
+std::unique_ptr<Kernel> decode(const ptx::Program &Whole, std::string &Problem) {
   auto Result = std::make_unique<Kernel>();
-  Result->Source = &Source;
+  Result->Source = &Whole;
   Result->Run = WarpRunner::runWarps;
   Result->RowWidth = 1;
   Result->RaisesEvents = exec::raisesEvents();
   Result->Traces = runOptions().TracesInstructions;
 
-  const ptx::Program &Whole = Source.program();
-  KernelDecoder Shared{*Result, Whole, Whole.reachableFrom(Source.functionOf(Wanted)), {}, {}};
+  KernelDecoder Shared{*Result, Whole, {}, {}};
   Shared.layOutShared();
-  for (uint32_t Index : std::span(Shared.Reached).subspan(1))
-    Shared.CalleesSynchronize |= std::ranges::any_of(Whole.Functions[Index].Steps, synchronizes);
+  for (const ptx::Function &Each : std::span(Whole.Functions).subspan(1))
+    Shared.CalleesSynchronize |= std::ranges::any_of(Each.Steps, synchronizes);
   uint64_t FramesSize = 0;
-  for (uint32_t Index : Shared.Reached) {
-    const ptx::Function &Each = Whole.Functions[Index];
+  for (const ptx::Function &Each : Whole.Functions) {
     std::optional<Function> Decoded =
         Each.Flaw ? std::nullopt : FunctionDecoder(Shared, Each).run();
     if (!Decoded) {

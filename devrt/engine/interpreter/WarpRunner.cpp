@@ -101,8 +101,7 @@ void WarpRunner::advance(Path &Running) {
       break;
     }
     case Action::VariableAddress: {
-      bool IsShared =
-          Code.Source->program().Variables[Next.Source->Index].Where == ptx::Space::Shared;
+      bool IsShared = Code.Source->Variables[Next.Source->Index].Where == ptx::Space::Shared;
       uint64_t Address = IsShared ? std::bit_cast<uint64_t>(Block.Shared + Next.Index)
                                   : Block.Variables[Next.Index];
       give<uint64_t>(Running, [&](unsigned) { return Address; });
@@ -174,7 +173,7 @@ WarpRunner::Frame *WarpRunner::pushFrame(const Function &Callee, const Path &Fro
       static_cast<size_t>(Stack.data() + Stack.size() - Start)) {
     select(std::countr_zero(From.Lanes));
     auto [File, Line, Column] = From.At->Source->At;
-    exec::failForStack(Owner, {Code.Source->program().Files[File], Line, Column});
+    exec::failForStack(Owner, {Code.Source->Files[File], Line, Column});
   }
   return Top = new (Start)
              Frame{&Callee, From.In, Top, From.At, From.Lanes, From.In ? From.In->Depth + 1 : 0};
@@ -238,7 +237,7 @@ void WarpRunner::trace(const Path &Running) const {
     if (Each > ' ' || !Text.ends_with(' '))
       Text += Each > ' ' ? Each : ' ';
   std::fprintf(stderr, "%s:%u: trace: block %s warp %u lanes %08x: %s\n",
-               Code.Source->program().Files[Source.At.File].c_str(), Source.At.Line,
+               Code.Source->Files[Source.At.File].c_str(), Source.At.Line,
                report::triple(Block.BlockIdx).c_str(), Warp.Index, Running.Lanes, Text.c_str());
 }
 

@@ -115,7 +115,7 @@ private:
   }
 
   void callDirectly(const Surroundings::Callee &Target) {
-    const std::string &Name = E.Known.Outside.Whole.Functions[Target.Index].Name;
+    const std::string_view Name = Target.Name;
     const SystemCall *System = Target.IsDefined ? nullptr : findSystemCall(Name);
     // NVIDIA's device runtime is linked in, and passes its work to these.
     if (!Target.IsDefined && Name.starts_with("__cuda_syscall_cnp"))
@@ -133,8 +133,9 @@ private:
   /// Tries each function that could be meant, which keeps the call graph complete.
   void callThrough(Value Pointer) {
     uint32_t After = E.newLabel();
-    for (const Surroundings::Callee &Candidate : E.Known.Outside.callees())
-      if (Candidate.IsAddressTaken && Candidate.IsDefined && Candidate.Shape == Shape)
+    for (uint32_t Index : E.Known.Outside.takenAddresses())
+      if (const Surroundings::Callee &Candidate = callee(Index);
+          Candidate.IsDefined && Candidate.Shape == Shape)
         E.when(equals(Pointer, E.genericAddress({Symbol::Category::Function, Candidate.Index})),
                [&] {
                  callDirectly(Candidate);

@@ -51,10 +51,13 @@ class Program:
             0x466243B1 | 2 << 32, self.containers[0], ctypes.addressof(self.list))
         self.stubs = {name: ctypes.create_string_buffer(name.encode()) for name in kernels}
 
+        self.register(self.wrapper, list(self.stubs.values()))
+
+    def register(self, wrapper: Any, stubs: list[Any]) -> None:
         register = self.cuda["__cudaRegisterFatBinary"]
         register.restype = ctypes.c_void_p
-        handle = ctypes.c_void_p(register(self.wrapper))
-        for stub in self.stubs.values():
+        handle = ctypes.c_void_p(register(wrapper))
+        for stub in stubs:
             self.cuda["__cudaRegisterFunction"](handle, stub, stub, stub)
         self.cuda["__cudaRegisterFatBinaryEnd"](handle)
 
@@ -75,6 +78,8 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--compress", choices=COMPRESSION_FLAGS, default="none")
     parser.add_argument("--machine-code", action="store_true", help="leave the PTX out")
+    parser.add_argument("--unreadable-twin", action="store_true",
+                        help="also register the kernels from memory that cannot be read")
     parser.add_argument("--save", type=Path, help="write the first container here")
     parser.add_argument("items", nargs="+", help="FILE.ptx, or KERNEL,BLOCKS,THREADS")
     args = parser.parse_args()
@@ -91,6 +96,8 @@ def main() -> None:
     if args.save:
         args.save.write_bytes(containers[0])
     program = Program("libcudart.so.13", containers, [name for name, _, _ in launches])
+    if args.unreadable_twin:
+        program.register(ctypes.c_void_p(8), list(program.stubs.values()))
     for name, blocks, threads in launches:
         error, data = program.launch(name, Dim3(int(blocks), 1, 1), int(threads), bytes(256))
         numbers = list(struct.unpack("<64i", data))
