@@ -6,6 +6,7 @@ include(cmake/Processor.cmake)
 include(cmake/Dependencies.cmake)
 include(cmake/BuildSettings.cmake)
 include(cmake/Sanitizers.cmake)
+include(cmake/NvidiaLibraries.cmake)
 
 add_subdirectory(devrt)
 add_subdirectory(rewriter)

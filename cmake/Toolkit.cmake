@@ -56,7 +56,7 @@ waste_install_in_place(lib64/libcudadevrt.a)
 file(CONFIGURE OUTPUT nvvm/lib64/libnvvm.so CONTENT "INPUT(-lwastecc-does-not-provide-nvvm)\n")
 waste_install_in_place(nvvm/lib64/libnvvm.so)
 
-configure_file(cmake/toolkit/toolchain.cmake share/wastecc/toolchain.cmake COPYONLY)
+configure_file(cmake/toolkit/toolchain.cmake share/wastecc/toolchain.cmake @ONLY)
 waste_install_in_place(share/wastecc/toolchain.cmake)
 
 configure_file(devrt/engine/debug/cuda_gdb.py share/wastecc/cuda_gdb.py COPYONLY)

@@ -24,6 +24,8 @@ add_executable(wastecc
   WasteccMain.cpp
   Words.cpp
   Workspace.cpp)
+set_property(SOURCE Toolkit.cpp
+  PROPERTY COMPILE_DEFINITIONS WASTE_NVIDIA_LIBRARIES="${WASTE_NVIDIA_LIBRARIES}")
 target_link_libraries(wastecc PRIVATE wasteCompilerOptions wasteRewriter Boost::filesystem)
 
 add_executable(waste WasteMain.cpp)

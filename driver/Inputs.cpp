@@ -63,13 +63,23 @@ InputKind kindByName(StringRef Path) {
       .Default(InputKind::Program);
 }
 
+bool asksHostCompilerQuestion(const ArgList &Args) {
+  static const Regex Question("^(--?(version|help|target-help|print-.*)|"
+                              "-dump(fullversion|version|machine|specs))$");
+  return any_of(Args.getAllArgValues(OPT_compiler_options),
+                [](StringRef Flag) { return Question.match(Flag); }) &&
+         all_of(Args.getAllArgValues(OPT_INPUT), [](StringRef Path) {
+           return is_contained({InputKind::C, InputKind::Cpp}, kindByName(Path));
+         });
+}
+
 Expected<std::vector<Input>> findInputs(const ArgList &Args) {
   std::vector<std::string> Paths = Args.getAllArgValues(OPT_INPUT);
   if (Paths.empty())
     return createStringError("no input files; see 'wastecc --help'");
   std::vector<Input> Inputs;
   for (const std::string &Path : Paths) {
-    if (Error Failure = checkReadable(Path))
+    if (Error Failure = asksHostCompilerQuestion(Args) ? Error::success() : checkReadable(Path))
       return Failure;
     Expected<InputKind> Kind = classify(Args, Path, Paths.size() == 1);
     if (!Kind)

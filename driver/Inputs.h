@@ -24,4 +24,7 @@ InputKind kindByName(llvm::StringRef Path);
 /// There is at least one, all exist, and a program comes alone and with --run.
 llvm::Expected<std::vector<Input>> findInputs(const llvm::opt::ArgList &Args);
 
+/// As `nvcc .c -Xcompiler -dumpversion` does. The source need not exist, and nothing is linked.
+bool asksHostCompilerQuestion(const llvm::opt::ArgList &Args);
+
 } // namespace waste

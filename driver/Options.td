@@ -242,6 +242,7 @@ defm fatbin_options : List<"fatbin-options", "Xfatbin", "OPTION", GpuTool>;
 defm cudafe_options : List<"cudafe-options", "Xcudafe", "OPTION", GpuTool>;
 defm cicc_options : List<"cicc-options", "Xcicc", "OPTION", GpuTool>;
 defm opencc_options : List<"opencc-options", "Xopencc", "OPTION", GpuTool>;
+defm ptxas_option : List<"ptxas-option", "po", "OPTION", GpuTool>;
 defm nvvm : Switch<"nvvm", "nvvm", GpuTool>;
 defm open64 : Switch<"open64", "open64", GpuTool>;
 defm libdevice : Valued<"libdevice-directory", "ldir", "DIR", GpuTool>;

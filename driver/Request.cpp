@@ -32,7 +32,7 @@ Goal findGoal(const ArgList &Args) {
     return Goal::PlainCpp;
   if (Args.hasArg(OPT_ptx, OPT_cubin, OPT_fatbin, OPT_ltoir))
     return Goal::ModuleFile;
-  if (Args.hasArg(OPT_compile, OPT_device_c, OPT_device_w))
+  if (Args.hasArg(OPT_compile, OPT_device_c, OPT_device_w) || asksHostCompilerQuestion(Args))
     return Goal::Objects;
   if (Args.hasArg(OPT_lib))
     return Goal::Archive;

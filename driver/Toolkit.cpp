@@ -18,11 +18,6 @@ namespace {
 
 constexpr unsigned CudaMajor = 13, CudaMinor = 0, CudaBuild = 88;
 
-constexpr StringLiteral NvidiaLibraries =
-    "^(cublas|cublasLt|cudnn|cufft|cufftw|cufile|cupti|curand|cusolver|cusparse|nccl|"
-    "npp(c|s|ial|icc|idei|if|ig|im|ist|isu|itc)|nvJitLink|nvToolsExt|nvidia-ml|nvjpeg|nvrtc)"
-    "(_static|emu)?$";
-
 bool exists(const fs::path &Path) {
   boost::system::error_code Ignored;
   return fs::exists(Path, Ignored);
@@ -69,7 +64,7 @@ std::string Toolkit::settings() const {
 }
 
 Error Toolkit::checkLibrary(StringRef Name) const {
-  if (!Regex(NvidiaLibraries).match(Name))
+  if (!Regex("^" WASTE_NVIDIA_LIBRARIES "$").match(Name))
     return Error::success();
   for (const char *Suffix : {".so", ".a"})
     if (waste::exists(fs::path(Libraries) / ("lib" + Name + Suffix).str()))
@@ -95,7 +90,8 @@ Words identityMacros() {
 }
 
 bool holdsNvidiaHeaders(const std::string &Folder) {
-  return waste::exists(fs::path(Folder) / "crt" / "host_config.h");
+  return waste::exists(fs::path(Folder) / "crt" / "host_config.h") &&
+         !waste::exists(fs::path(Folder) / "waste");
 }
 
 void hideNvidiaHeadersInEnvironment() {

@@ -11,7 +11,69 @@ set(CMAKE_CUDA_COMPILER "${WASTECC_ROOT}/bin/nvcc" CACHE FILEPATH "The CUDA comp
 set(CUDAToolkit_ROOT "${WASTECC_ROOT}" CACHE PATH "The CUDA toolkit")
 set(CUDA_TOOLKIT_ROOT_DIR "${WASTECC_ROOT}" CACHE PATH "The CUDA toolkit")
 
-# What that toolkit lacks they go on to seek where these lead, which may be NVIDIA's.
+# Projects also search by themselves, with hints such as /usr/local/cuda. Our folder comes before
+# hints, and the folders of NVIDIA's toolkits are passed over. CMake reads this file several times.
+if(NOT COMMAND wastecc_hide_toolkit)
+  function(wastecc_hide_toolkit root)
+    if(NOT EXISTS "${root}/nvvm/libdevice" OR NOT EXISTS "${root}/include/crt" OR
+       EXISTS "${root}/conda-meta" OR root MATCHES "^/usr/?$")
+      return()
+    endif()
+    file(GLOB folders "${root}/bin" "${root}/include" "${root}/include/cccl" "${root}/lib*"
+         "${root}/lib*/stubs" "${root}/lib*/cmake/*" "${root}/targets/*/include" "${root}/targets/*/lib"
+         "${root}/targets/*/lib/stubs")
+    set(CMAKE_SYSTEM_IGNORE_PATH ${CMAKE_SYSTEM_IGNORE_PATH} "${root}" ${folders} PARENT_SCOPE)
+  endfunction()
+
+  file(GLOB wastecc_others /usr/local/cuda* /opt/cuda*)
+  foreach(wastecc_other IN LISTS wastecc_others
+          ITEMS "$ENV{CUDA_HOME}" "$ENV{CUDA_PATH}" "$ENV{CUDA_ROOT}" "$ENV{CUDAToolkit_ROOT}")
+    wastecc_hide_toolkit("${wastecc_other}")
+  endforeach()
+  set(ENV{CUDA_HOME} "${WASTECC_ROOT}")
+  string(JOIN ":" wastecc_prefixes "${WASTECC_ROOT}" $ENV{CMAKE_PREFIX_PATH})
+  set(ENV{CMAKE_PREFIX_PATH} "${wastecc_prefixes}")
+  # For a bare -lcuda.
+  link_directories("${WASTECC_ROOT}/lib64")
+
+  # NCCL, cuDNN and the like also lie among other libraries, as in /usr/lib. A search that finds one
+  # goes on without that folder. A path that the user gave stays.
+  function(find_library wastecc_result)
+    set(wastecc_given "${${wastecc_result}}")
+    # An empty or a list-like DOC would not survive being passed on as it is.
+    cmake_parse_arguments(PARSE_ARGV 1 wastecc "" DOC "")
+    if(wastecc_DOC)
+      string(REPLACE ";" "," wastecc_DOC "${wastecc_DOC}")
+      list(APPEND wastecc_UNPARSED_ARGUMENTS DOC "${wastecc_DOC}")
+    endif()
+    while(1)
+      _find_library(${wastecc_result} ${wastecc_UNPARSED_ARGUMENTS})
+      set(wastecc_found "${${wastecc_result}}")
+      get_filename_component(wastecc_name "${wastecc_found}" NAME)
+      get_filename_component(wastecc_folder "${wastecc_found}" DIRECTORY)
+      list(FIND CMAKE_IGNORE_PATH "${wastecc_folder}" wastecc_tried)
+      if(wastecc_given OR NOT wastecc_name MATCHES "^lib@WASTE_NVIDIA_LIBRARIES@[.]" OR
+         EXISTS "${wastecc_folder}/libwastecc_runtime.so" OR
+         EXISTS "${wastecc_folder}/../libwastecc_runtime.so")
+        break()
+      endif()
+      unset(${wastecc_result})
+      unset(${wastecc_result} CACHE)
+      if(wastecc_tried GREATER -1)
+        set(wastecc_found ${wastecc_result}-NOTFOUND)
+        break()
+      endif()
+      list(APPEND CMAKE_IGNORE_PATH "${wastecc_folder}")
+    endwhile()
+    if(NOT "${wastecc_found}" STREQUAL "$CACHE{${wastecc_result}}")
+      set(${wastecc_result} "${wastecc_found}" PARENT_SCOPE)
+    elseif(NOT wastecc_given)
+      unset(${wastecc_result} PARENT_SCOPE)
+    endif()
+  endfunction()
+endif()
+
+# What our toolkit lacks, CMake's own modules go on to seek where these lead.
 foreach(wastecc_variable CUDA_PATH CUDA_BIN_PATH CUDA_INC_PATH CUDA_LIB_PATH CUDA_NVCC_EXECUTABLE
                          CUDA_TOOLKIT_ROOT CUDAToolkit_ROOT NVTOOLSEXT_PATH)
   unset(ENV{${wastecc_variable}})
