@@ -256,11 +256,16 @@ struct Attempt {
         Info.getDiags()->getDiagnosticLevel(Id, Info.getLocation()) < DiagnosticsEngine::Error)
       return;
     const Scope *Reading = Running->getSema().getCurScope();
-    FailsInTemplate |= Reading && Reading->getTemplateParamParent();
+    if (!Reading || !Reading->getTemplateParamParent())
+      return;
+    FailsInTemplate = true;
+    StringRef Wording = Info.getDiags()->getDiagnosticIDs()->getDescription(Id);
+    TemplateLacksType |= Wording.contains("incomplete") || Wording.contains("undefined template");
   }
 
   Unit Parsed;
   bool FailsInTemplate = false;
+  bool TemplateLacksType = false; ///< It may be complete by the time of the instantiation.
   CompilerInstance *Running = nullptr;
 };
 
@@ -404,11 +409,9 @@ Attempt tryToParse(StringRef Text, TextFor Sides, const Invocation &Settings, co
 
 Unit parse(StringRef Text, TextFor Sides, const Invocation &Settings, const CompileJob &Job,
            LLVMContext &Context, Diagnostics &Diags) {
-  if (Sides != TextFor::Device)
-    return tryToParse(Text, Sides, Settings, Job, Context, Diags).Parsed;
   Diagnostics Said = Diags.deferred();
   Attempt First = tryToParse(Text, Sides, Settings, Job, Context, Said);
-  if (!First.FailsInTemplate) {
+  if (!(Sides == TextFor::Device ? First.FailsInTemplate : First.TemplateLacksType)) {
     Diags.takeOver(Said);
     return std::move(First.Parsed);
   }

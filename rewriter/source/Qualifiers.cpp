@@ -27,6 +27,11 @@ bool isQualifier(const Token &Word) {
   return !annotationFor(Word).empty() || Word.is("__noinline__");
 }
 
+bool isSpecifier(const Token &Word) {
+  return Word.isOneOf({"static", "inline", "__inline__", "__inline", "constexpr", "extern",
+                       "explicit", "virtual", "friend"});
+}
+
 /// What the rest of a declaration's specifiers say about its storage.
 struct Storage {
   bool IsStatic = false, IsExtern = false;
@@ -45,9 +50,11 @@ public:
       if (Next.isPragma({"nv_exec_check_disable", "hd_warning_disable"})) {
         NextIsUnchecked = true;
       } else if (isQualifier(Next) && !isAttributeName(Index)) {
-        size_t Last = copyAlignments(Index);
+        hoistStandardAttributes(Index);
         rewriteQualifier(Index);
-        Index = Last;
+      } else if (!Hoisted.empty() && Hoisted.front().first == Index) {
+        Index = Hoisted.front().second;
+        Hoisted.pop_front();
       } else {
         Out.push_back(Next);
       }
@@ -62,16 +69,34 @@ private:
            Tokens[Index + 1].isOneOf({")", ",", "]"});
   }
 
-  /// C++ wants an `alignas` before every specifier, so those after the qualifier at Index go first.
-  /// Returns the index of the last token that it used.
-  size_t copyAlignments(size_t Index) {
-    while (Index + 2 < Tokens.size() && Tokens[Index + 1].is("alignas") &&
-           Tokens[Index + 2].is("(")) {
-      size_t Close = matchingBracket(Tokens, Index + 2).value_or(Index + 1);
-      append_range(Out, Tokens.slice(Index + 1, Close - Index));
-      Index = Close;
+  /// The last token of the `[[...]]` or `alignas(...)` at Index, if there is one.
+  std::optional<size_t> endOfStandardAttribute(size_t Index) const {
+    if (Tokens[Index].is("[") && Tokens[Index + 1].is("["))
+      return matchingBracket(Tokens, Index);
+    if (Tokens[Index].is("alignas") && Tokens[Index + 1].is("("))
+      return matchingBracket(Tokens, Index + 1);
+    return std::nullopt;
+  }
+
+  /// C++ wants its own attributes before every specifier. Those among the specifiers that follow
+  /// the qualifier at Index go there.
+  void hoistStandardAttributes(size_t Index) {
+    if (!Hoisted.empty())
+      return;
+    TokenList Attributes;
+    for (; Index + 1 < Tokens.size(); ++Index) {
+      if (std::optional<size_t> End = endOfStandardAttribute(Index)) {
+        append_range(Attributes, Tokens.slice(Index, *End + 1 - Index));
+        Hoisted.emplace_back(Index, *End);
+        Index = *End;
+      } else if (Tokens[Index].is("__attribute__") && Tokens[Index + 1].is("(")) {
+        Index = matchingBracket(Tokens, Index + 1).value_or(Index);
+      } else if (!isQualifier(Tokens[Index]) && !isSpecifier(Tokens[Index])) {
+        break;
+      }
     }
-    return Index;
+    auto Start = std::find_if_not(Out.rbegin(), Out.rend(), isSpecifier).base();
+    Out.insert(Start, Attributes.begin(), Attributes.end());
   }
 
   void rewriteQualifier(size_t Index) {
@@ -147,6 +172,7 @@ private:
   ArrayRef<Token> Tokens;
   StringSaver Saver;
   TokenList Out;
+  std::deque<std::pair<size_t, size_t>> Hoisted; ///< The first and last tokens of each.
   bool NextIsUnchecked = false;
 };
 
