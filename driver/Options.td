@@ -186,6 +186,10 @@ defm list_code : Switch<"list-gpu-code", "code-ls", "List the real architectures
 defm options_file : List<"options-file", "optf", "FILE", "Read more arguments from FILE">;
 defm threads : Glued<"threads", "t", "N", "Compile N sources at a time; 0 for one on each CPU">,
                Flags<[Numeric]>;
+defm time_trace : Switch<"ftime-trace", "ftime-trace",
+                         "Write where the time went to OUTPUT.json, as Clang does (not in nvcc)">;
+defm time_trace_file : Valued<"fdevice-time-trace", "fdevice-time-trace", "NAME",
+                              "The same, to NAME.json; - for the output's name">;
 defm forward_to_compiler : Switch<"forward-unknown-to-host-compiler",
                                   "forward-unknown-to-host-compiler",
                                   "Treat unknown options as if given with -Xcompiler">;
@@ -282,7 +286,6 @@ defm drive_prefix : Valued<"drive-prefix", "dp", "PREFIX", Windows>;
 
 defvar NoGpuCode = "wastecc makes CPU code, not GPU code";
 defvar NoLinkerScript = "wastecc makes no linker script for GPU code";
-defvar NoTimings = "wastecc does not time its steps";
 
 let Group = G8_Refused in {
 defm optix_ir : Switch<"optix-ir", "optix-ir", NoGpuCode>;
@@ -291,6 +294,5 @@ defm linker_script : Valued<"host-linker-script", "hls", "MODE", NoLinkerScript>
 defm augment_script : Switch<"augment-host-linker-script", "aug-hls", NoLinkerScript>;
 defm m32 : Switch<"m32", "m32", "wastecc makes 64-bit code only">;
 defm qpp_config : Valued<"qpp-config", "qpp-config", "CONFIG", "wastecc does not target QNX">;
-defm time : Valued<"time", "time", "FILE", NoTimings>;
-defm time_trace : Valued<"fdevice-time-trace", "fdevice-time-trace", "FILE", NoTimings>;
+defm time : Valued<"time", "time", "FILE", "See -ftime-trace">;
 }

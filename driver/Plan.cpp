@@ -106,7 +106,8 @@ private:
                              : Files.output(Destination);
     addCompile(Source, Asked.Wanted, Output,
                planRuleBeside(Destination == "-" ? objectName(Source) : Destination));
-    placeCoverageFiles(fs::path(Destination).replace_extension());
+    placeSideFiles(
+        fs::path(Destination == "-" ? objectName(Source) : Destination).replace_extension());
     return Error::success();
   }
 
@@ -118,11 +119,11 @@ private:
     Words Objects = planObjects(Destination);
     std::string Output = Files.output(Destination);
     if (Asked.Wanted == Goal::DeviceLink) {
-      addDeviceLink(Objects, Output);
+      addDeviceLink(Objects, Output, Destination);
       return Error::success();
     }
     if (needsDeviceLink())
-      Objects.push_back(addDeviceLink(Objects, Files.temporary("dlink.o")));
+      Objects.push_back(addDeviceLink(Objects, Files.temporary("dlink.o"), Destination));
     if (Asked.Wanted == Goal::Archive) {
       for (const Input &File : Asked.Inputs)
         if (File.Kind == InputKind::Library)
@@ -152,17 +153,28 @@ private:
                  planRuleBeside(Sources.size() == 1 ? Destination : objectName(File)));
       // As with GCC: main.gcno for the program main, and otherwise PROGRAM-main.gcno.
       fs::path Stem = fs::path(Destination).replace_extension();
-      placeCoverageFiles(Stem.filename() == stemOf(File) ? Stem
-                                                         : Stem.string() + "-" + stemOf(File));
+      placeSideFiles(Stem.filename() == stemOf(File) ? Stem : Stem.string() + "-" + stemOf(File));
     }
     return Objects;
   }
 
+  /// A name that the user gave gets Part added, where it must serve several steps.
+  std::string timeTraceName(const std::string &Stem, const std::string &Part) const {
+    if (!Args.hasArg(OPT_time_trace, OPT_time_trace_file))
+      return "";
+    std::string Given = Args.getLastArgValue(OPT_time_trace_file, "-").str();
+    return (Given == "-" ? Stem : Part.empty() ? Given : Given + "-" + Part) + ".json";
+  }
+
   /// Of the compile that was added last, whose object may be a temporary file.
-  void placeCoverageFiles(const fs::path &Stem) {
+  void placeSideFiles(const fs::path &Stem) {
+    auto *Job = std::get_if<CompileJob>(&Result.Compiles.back());
+    if (Job)
+      Job->TimeTrace = timeTraceName(
+          Stem.string(), Sources.size() > 1 ? fs::path(Job->Input).stem().string() : "");
     if (!Asked.CudaJob.Coverage)
       return;
-    if (auto *Job = std::get_if<CompileJob>(&Result.Compiles.back()))
+    if (Job)
       Job->Coverage->Stem = Stem.string();
     else if (Asked.Wanted > Goal::Objects)
       append_values(std::get<Words>(Result.Compiles.back()), "-dumpbase",
@@ -177,10 +189,12 @@ private:
             !deviceLinkInputs(Asked, {}).empty());
   }
 
-  std::string addDeviceLink(const Words &Objects, std::string Output) {
+  std::string addDeviceLink(const Words &Objects, std::string Output,
+                            const std::string &Destination) {
+    std::string Stem = fs::path(Destination).replace_extension().string();
     Result.Finishes.emplace_back(DeviceLinkJob{deviceLinkInputs(Asked, Objects), Output,
-                                               Asked.CudaJob.Triple, Asked.CudaJob.DeviceCpu,
-                                               Asked.CudaJob.Remarks});
+                                               Asked.CudaJob.Triple, Asked.CudaJob.Kernels,
+                                               timeTraceName(Stem + "-dlink", "dlink")});
     return Output;
   }
 

@@ -196,7 +196,7 @@ CompileJob cudaJob(const ArgList &Args, const Toolkit &Kit, const Words &Common,
   Job.CompilerArguments = cudaFlags(Args, Common);
   Job.Device = deviceOptionsFor(Args, Requested);
   Job.ArchitectureVariant = chooseArchitecture(Requested).Variant;
-  Job.DeviceCpu = Args.getLastArgValue(OPT_device_cpu, Job.DeviceCpu).str();
+  Job.Kernels.Cpu = Args.getLastArgValue(OPT_device_cpu, Job.Kernels.Cpu).str();
   Job.ContractMultiplyAdd = isTrue(Args, OPT_fmad, true);
   Job.QuickDivision = Job.Device.FastMath && !isTrue(Args, OPT_prec_div, false);
   Job.DeviceEmulation = Args.hasArg(OPT_device_emulation);
@@ -204,7 +204,7 @@ CompileJob cudaJob(const ArgList &Args, const Toolkit &Kit, const Words &Common,
   Job.RelaxedConstexpr = Args.hasArg(OPT_relaxed_constexpr);
   Job.Relocatable = wantsRelocatableCode(Args);
   Job.PerThreadStream = Args.getLastArgValue(OPT_default_stream) == "per-thread";
-  Job.Remarks = Args.hasArg(OPT_remarks);
+  Job.Kernels.Remarks = Args.hasArg(OPT_remarks);
   Job.DeviceByDefault = Args.hasArg(OPT_default_device) && findGoal(Args) == Goal::ModuleFile;
   return Job;
 }

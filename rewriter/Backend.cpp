@@ -11,6 +11,7 @@
 #include "llvm/IR/DiagnosticPrinter.h"
 #include "llvm/IR/Module.h"
 #include "llvm/MC/TargetRegistry.h"
+#include "llvm/Support/TimeProfiler.h"
 #include "llvm/Support/VirtualFileSystem.h"
 #include "llvm/Target/TargetMachine.h"
 
@@ -83,6 +84,7 @@ std::unique_ptr<Module> makeEmptyModule(const Invocation &Settings, LLVMContext 
 }
 
 void optimizeHost(Module &Host, const Invocation &Settings, Diagnostics &Diags) {
+  TimeTraceScope Timed("Optimize host");
   if (Settings->getCodeGenOpts().OptimizationLevel == 0)
     markUnoptimized(Host);
   runBackend(Host, *Settings, clang::Backend_EmitNothing, nullptr, Diags);
@@ -90,21 +92,23 @@ void optimizeHost(Module &Host, const Invocation &Settings, Diagnostics &Diags) 
 }
 
 Expected<std::unique_ptr<Module>> lowerDevice(std::unique_ptr<Module> Device, StringRef ImageSymbol,
-                                              StringRef Cpu, bool Remarks, Diagnostics &Diags) {
-  Expected<LoweredImage> Image = lowerImage(std::move(Device), ImageSymbol, Cpu);
+                                              const KernelJob &Job, Diagnostics &Diags) {
+  TimeTraceScope Timed("Lower device");
+  Expected<LoweredImage> Image = lowerImage(std::move(Device), ImageSymbol, Job.Cpu);
   if (!Image) {
     if (Error Other = handleErrors(Image.takeError(),
                                    [&](const LoweringError &Fault) { Diags.error(Fault.Message); }))
       return Other;
     return nullptr;
   }
-  if (Remarks)
+  if (Job.Remarks)
     for (const SourceMessage &Remark : Image->Remarks)
       Diags.report(Severity::Remark, Remark);
   return std::move(Image->Code);
 }
 
 std::string generateObject(Module &Code, const Invocation &Settings, Diagnostics &Diags) {
+  TimeTraceScope Timed("Generate code");
   clang::CompilerInvocation CodeOnly(*Settings);
   CodeOnly.getCodeGenOpts().DisableLLVMPasses = true;
   CodeOnly.getCodeGenOpts().OptimizationLevel = 3;

@@ -23,8 +23,7 @@ void optimizeHost(llvm::Module &Host, const Invocation &Settings, Diagnostics &D
 /// Lowers a device module, and prints what the lowering says. Returns null after an error.
 llvm::Expected<std::unique_ptr<llvm::Module>> lowerDevice(std::unique_ptr<llvm::Module> Device,
                                                           llvm::StringRef ImageSymbol,
-                                                          llvm::StringRef Cpu, bool Remarks,
-                                                          Diagnostics &Diags);
+                                                          const KernelJob &Job, Diagnostics &Diags);
 
 /// Runs no IR pass, and generates optimized machine code for all that is not marked `optnone`.
 std::string generateObject(llvm::Module &Code, const Invocation &Settings, Diagnostics &Diags);

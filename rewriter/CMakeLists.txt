@@ -35,6 +35,7 @@ add_library(wasteRewriter STATIC
   frontend/Unit.cpp
   job/Diagnostics.cpp
   job/Invocation.cpp
+  job/TimeTrace.cpp
   source/InlinePtx.cpp
   source/Launches.cpp
   source/Leniency.cpp

@@ -8,16 +8,16 @@
 #include "rewriter/frontend/Parse.h"
 #include "rewriter/frontend/Relocatable.h"
 #include "rewriter/ir/ModuleFile.h"
+#include "rewriter/job/TimeTrace.h"
 #include "rewriter/source/Preprocess.h"
 #include "rewriter/source/Rewrite.h"
 
-#include "clang/Basic/Stack.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Bitcode/BitcodeReader.h"
 #include "llvm/Bitcode/BitcodeWriter.h"
 #include "llvm/IR/Module.h"
 #include "llvm/Linker/Linker.h"
-#include "llvm/Support/thread.h"
+#include "llvm/Support/TimeProfiler.h"
 #include "llvm/Support/xxhash.h"
 #include "llvm/Transforms/Utils/Cloning.h"
 
@@ -28,18 +28,24 @@ namespace {
 
 constexpr StringLiteral OwnImage = "__waste_image";
 
+template <class Step> auto timed(StringRef Name, Step Run) {
+  TimeTraceScope Timed(Name);
+  return Run();
+}
+
 /// Parses on a thread of its own, since with Thrust or CUB each side takes seconds.
 class BackgroundParse {
 public:
   BackgroundParse(StringRef Text, const Invocation &Settings, const CompileJob &Job,
                   const Diagnostics &Diags)
-      : Said(Diags.deferred()), Parser(std::optional<unsigned>(clang::DesiredStackSize), [&, Text] {
+      : Said(Diags.deferred()), Parser(startThread([&, Text] {
+          TimeTraceScope Timed("Parse", "device");
           LLVMContext OwnContext;
           Unit Parsed = parse(Text, TextFor::Device, Settings, Job, OwnContext, Said);
           Declared = std::move(Parsed.Declared);
           if (raw_string_ostream Out(Bitcode); Parsed.Code)
             WriteBitcodeToFile(*Parsed.Code, Out);
-        }) {}
+        })) {}
 
   /// Says nothing if Diags has an error already, since most would be there twice.
   Unit finish(LLVMContext &Context, Diagnostics &Diags) {
@@ -69,7 +75,7 @@ public:
   }
 
   Error run() {
-    Sides = preprocess(Job, Settings.AsAsked, Diags);
+    Sides = timed("Preprocess", [&] { return preprocess(Job, Settings.AsAsked, Diags); });
     if (Diags.hasErrors())
       return Error::success();
     Expected<std::string> Product = makeProduct();
@@ -91,9 +97,7 @@ private:
     if (Job.Wanted == CompileJob::Product::Preprocessed)
       return preprocessToText(Job, Settings.AsAsked, Diags) + summarizeHostSide();
 
-    rewriteToPlainCpp(*Sides.Device, Job.CompilerArguments, Diags);
-    if (Sides.Host)
-      rewriteToPlainCpp(*Sides.Host, Job.CompilerArguments, Diags);
+    rewriteSides();
     if (Error Failure =
             joinErrors(keepSource("device.ii", *Sides.Device), keepSource("host.ii", hostSource())))
       return Failure;
@@ -111,6 +115,13 @@ private:
     if (Error Failure = finishCoverage())
       return Failure;
     return makeObject();
+  }
+
+  void rewriteSides() {
+    TimeTraceScope Timed("Rewrite");
+    rewriteToPlainCpp(*Sides.Device, Job.CompilerArguments, Diags);
+    if (Sides.Host)
+      rewriteToPlainCpp(*Sides.Host, Job.CompilerArguments, Diags);
   }
 
   Error finishCoverage() {
@@ -137,7 +148,9 @@ private:
     std::string Text = printTokens(Sides.Device->Tokens, Job.Input, Layout::Exact);
     if (Job.Relocatable)
       FileId = makeFileId(Job.Input, Text);
-    Unit Parsed = parse(Text, TextFor::Device, Settings.ParseDevice, Job, Context, Diags);
+    Unit Parsed = timed("Parse", [&] {
+      return parse(Text, TextFor::Device, Settings.ParseDevice, Job, Context, Diags);
+    });
     if (Diags.hasErrors())
       return "";
     std::vector<std::string> Requests = takeNameRequests(*Parsed.Code);
@@ -155,11 +168,14 @@ private:
     std::optional<BackgroundParse> Second;
     if (HostText != DeviceText || Settings.ParseHost != Settings.ParseDevice)
       Second.emplace(DeviceText, Settings.ParseDevice, Job, Diags);
-    Host = parse(HostText, Second ? TextFor::Host : TextFor::Both, Settings.ParseHost, Job, Context,
-                 Diags);
+    Host = timed("Parse", [&] {
+      return parse(HostText, Second ? TextFor::Host : TextFor::Both, Settings.ParseHost, Job,
+                   Context, Diags);
+    });
     Unit OnDevice = Second ? Second->finish(Context, Diags) : Unit();
     if (Diags.hasErrors())
       return;
+    TimeTraceScope Timed("Split sides");
     Device = makeDeviceSide(Second ? std::move(OnDevice.Code) : CloneModule(*Host.Code),
                             (Second ? OnDevice : Host).Declared, Job, FileId, Diags, Covered.get());
     makeHostSide(Host, Device, Job.Relocatable ? LinkedImagePrefix.str() + FileId : OwnImage.str(),
@@ -173,7 +189,7 @@ private:
       embedRelocatableCode(*Host.Code, *Device.Code, FileId);
     } else if (Device.hasCode()) {
       Expected<std::unique_ptr<Module>> Lowered =
-          lowerDevice(std::move(Device.Code), OwnImage, Job.DeviceCpu, Job.Remarks, Diags);
+          lowerDevice(std::move(Device.Code), OwnImage, Job.Kernels, Diags);
       if (!Lowered)
         return Lowered.takeError();
       if (!*Lowered)
@@ -222,13 +238,16 @@ private:
 } // namespace
 
 Expected<bool> compileCuda(const CompileJob &Job) {
-  Diagnostics Diags(Job);
-  std::optional<Invocations> Settings = makeInvocations(Job, Diags);
-  if (!Settings)
-    return false;
-  if (Error Failure = Compilation(Job, std::move(*Settings), Diags).run())
-    return Failure;
-  return !Diags.hasErrors();
+  return runTraced(Job.TimeTrace, [&]() -> Expected<bool> {
+    TimeTraceScope Timed("Compile", Job.Input);
+    Diagnostics Diags(Job);
+    std::optional<Invocations> Settings = makeInvocations(Job, Diags);
+    if (!Settings)
+      return false;
+    if (Error Failure = Compilation(Job, std::move(*Settings), Diags).run())
+      return Failure;
+    return !Diags.hasErrors();
+  });
 }
 
 } // namespace waste

@@ -9,6 +9,7 @@
 #include "rewriter/frontend/DeviceSide.h"
 #include "rewriter/frontend/Editing.h"
 #include "rewriter/frontend/Relocatable.h"
+#include "rewriter/job/TimeTrace.h"
 
 #include "llvm/Bitcode/BitcodeReader.h"
 #include "llvm/IR/Module.h"
@@ -196,15 +197,13 @@ Expected<std::unique_ptr<Module>> linkAndLower(ArrayRef<InputCode> Inputs, const
   if (Diags.hasErrors())
     return nullptr;
   Expected<std::unique_ptr<Module>> Lowered =
-      lowerDevice(std::move(*Whole), LinkedImage, Job.DeviceCpu, Job.Remarks, Diags);
+      lowerDevice(std::move(*Whole), LinkedImage, Job.Kernels, Diags);
   if (Lowered && *Lowered)
     defineImageSymbols(**Lowered, Inputs);
   return Lowered;
 }
 
-} // namespace
-
-Expected<bool> linkDevice(const DeviceLinkJob &Job) {
+Expected<bool> runLink(const DeviceLinkJob &Job) {
   InputScanner Inputs;
   for (const std::string &Path : Job.Inputs)
     if (Error Failure = Inputs.scanFile(Path))
@@ -229,6 +228,12 @@ Expected<bool> linkDevice(const DeviceLinkJob &Job) {
   if (Error Failure = writeFile(Job.Output, Object))
     return Failure;
   return true;
+}
+
+} // namespace
+
+Expected<bool> linkDevice(const DeviceLinkJob &Job) {
+  return runTraced(Job.TimeTrace, [&] { return runLink(Job); });
 }
 
 } // namespace waste

@@ -13,6 +13,15 @@ struct CoverageJob {
   unsigned GccMajor = 11, GccMinor = 1; ///< Whose gcov will read them.
 };
 
+/// How kernels become machine code, in a compile or a device link.
+struct KernelJob {
+  std::string Cpu = "native";
+  std::string HostCompiler = "g++"; ///< Its linker joins the objects of a large file.
+  bool Remarks = false;
+  bool CompilesAhead = false; ///< Nothing is left to a kernel's first launch.
+  unsigned Threads = 0;       ///< 0 for one, and as many more as make's jobserver allows.
+};
+
 struct CompileJob {
   enum class Product : uint8_t {
     Preprocessed, ///< -E: the device side's view, launches still in chevrons.
@@ -26,6 +35,7 @@ struct CompileJob {
   std::string Output; ///< "-" for stdout. The driver removes it if the job fails.
   Product Wanted = Product::Object;
   std::string KeepPrefix; ///< If not empty, intermediate files are written as PREFIX.SUFFIX.
+  std::string TimeTrace;  ///< The file for -ftime-trace, or empty.
   std::string ToolkitInclude;
   std::string Triple; ///< Of the machine that the program is for.
 
@@ -36,7 +46,7 @@ struct CompileJob {
 
   DeviceOptions Device;
   char ArchitectureVariant = 0; ///< The 'a' of sm_90a, or the 'f' of sm_100f.
-  std::string DeviceCpu = "native";
+  KernelJob Kernels;
   bool ContractMultiplyAdd = true;
   bool QuickDivision = false; ///< -use_fast_math, unless -prec-div=true.
   bool DeviceEmulation = false;
@@ -44,7 +54,6 @@ struct CompileJob {
   bool RelaxedConstexpr = false;
   bool Relocatable = false; ///< -rdc: the object needs a device link.
   bool PerThreadStream = false;
-  bool Remarks = false;
   std::optional<CoverageJob> Coverage;
   bool DeviceByDefault = false; ///< What has no qualifier is for the device, as NVRTC offers.
 
@@ -56,8 +65,8 @@ struct DeviceLinkJob {
   std::vector<std::string> Inputs;
   std::string Output;
   std::string Triple;
-  std::string DeviceCpu = "native";
-  bool Remarks = false;
+  KernelJob Kernels;
+  std::string TimeTrace;
 };
 
 } // namespace waste

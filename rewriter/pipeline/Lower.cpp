@@ -8,6 +8,7 @@
 #include "llvm/IR/DebugInfoMetadata.h"
 #include "llvm/IR/InstIterator.h"
 #include "llvm/IR/Verifier.h"
+#include "llvm/Support/TimeProfiler.h"
 
 using namespace llvm;
 
@@ -32,6 +33,7 @@ SourceMessage remarkOn(const Function &Entry, const KernelInfo &Info, const Kern
 }
 
 Constant *lowerDefault(Program &Whole, Function &Entry, std::vector<SourceMessage> &Remarks) {
+  TimeTraceScope Timed("Kernel", [&] { return kernelInfo(Entry)->DisplayName; });
   KernelCopy Kernel(Whole, Entry);
   KernelCodes Codes = makeCodes(Kernel, defaultRowWidths(Kernel));
   const KernelInfo &Info = Kernel.info();
@@ -53,6 +55,7 @@ GlobalVariable *finishAs(Program &Whole, Constant *Description, StringRef Symbol
                                   GlobalValue::ExternalLinkage, Description, Symbol);
   Whole.keepOnly(*Root);
   runFinalPasses(Whole);
+  TimeTraceScope Timed("Verify");
   if (verifyModule(Whole.M, &errs()))
     report_fatal_error("lowering made invalid IR");
   return Root;

@@ -5,6 +5,8 @@
 #include "rewriter/lower/Steps.h"
 #include "rewriter/ptx/Steps.h"
 
+#include "llvm/Support/TimeProfiler.h"
+
 using namespace llvm;
 
 namespace waste {
@@ -157,6 +159,7 @@ Error runOnModule(Stage Now, Program &Whole) {
 ArrayRef<NamedPass> allPasses() { return Passes; }
 
 Error NamedPass::run(Program &Whole) const {
+  TimeTraceScope Timed(Name);
   if (const auto *Step = std::get_if<OnModule>(&Action))
     return (*Step)(Whole);
   // A pass may add functions.
@@ -171,14 +174,18 @@ Error runSharedPasses(Program &Whole) { return runOnModule(Stage::Shared, Whole)
 void runKernelPasses(KernelCopy &Kernel) {
   for (const NamedPass &Each : Passes)
     if (isDue(Each, Stage::Kernel, Kernel.program()))
-      for (Function *F : Kernel.functions())
+      for (Function *F : Kernel.functions()) {
+        TimeTraceScope Timed(Each.Name);
         std::get<NamedPass::OnFunction>(Each.Action)(Kernel.program(), *F);
+      }
 }
 
 void runVersionPasses(Stage Wanted, KernelVersion &Version) {
   for (const NamedPass &Each : Passes)
-    if (Each.In == Wanted)
+    if (Each.In == Wanted) {
+      TimeTraceScope Timed(Each.Name);
       std::invoke(std::get<NamedPass::OnVersion>(Each.Action), Version);
+    }
 }
 
 void runFinalPasses(Program &Whole) { cantFail(runOnModule(Stage::Final, Whole)); }
