@@ -27,9 +27,9 @@ labelsByScope(const std::vector<Statement> &Body) {
 
 } // namespace
 
-void expandBody(Expansion &E, const std::vector<Statement> &Body, const Locator &Locate) {
+LabelNumbers expandBody(Expansion &E, const std::vector<Statement> &Body, const Locator &Locate) {
   auto Labels = labelsByScope(Body);
-  std::map<const Statement *, uint32_t> Numbers;
+  LabelNumbers Numbers;
   auto DeclareLabels = [&](const Statement *Scope) {
     std::set<std::string_view> Seen;
     for (const Statement *Each : Labels[Scope]) {
@@ -62,6 +62,7 @@ void expandBody(Expansion &E, const std::vector<Statement> &Body, const Locator 
       E.Known.close();
     }
   }
+  return Numbers;
 }
 
 } // namespace waste::ptx

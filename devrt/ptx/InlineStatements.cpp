@@ -37,13 +37,20 @@ void InlineStatements::preview(std::string Text) {
   }
 }
 
-Function InlineStatements::expand(std::string Text, const std::vector<unsigned> &OperandBits) {
+Function InlineStatements::expand(std::string Text, const std::vector<unsigned> &OperandBits,
+                                  Labels &Exits, Labels &Entries) {
   Operands = OperandBits;
   Function Result;
   try {
     std::vector<Statement> Body = parse(std::move(Text));
     Expansion E(Result, *this);
-    expandBody(E, Body, [](uint32_t, const Location *) { return Place{}; });
+    for (auto &[Name, Number] : Exits)
+      E.Known.add(Name, {Symbol::Category::Label, Number = E.newLabel()});
+    for (auto [Defined, Number] :
+         expandBody(E, Body, [](uint32_t, const Location *) { return Place{}; }))
+      if (auto Entry = Entries.find(std::get<syntax::Label>(Defined->Is).Name);
+          Entry != Entries.end())
+        Entry->second = Number;
     if (std::ranges::count(Result.Steps, Action::Return, &Step::What))
       E.refuse("'ret' in an asm statement");
   } catch (Problem &Found) {

@@ -22,8 +22,14 @@ public:
   /// Makes what a statement declares visible to all, since they may not be expanded in order.
   void preview(std::string Text);
 
-  /// OperandBits has the width of each operand. The result may have a flaw.
-  Function expand(std::string Text, const std::vector<unsigned> &OperandBits);
+  /// The numbers of labels, by name.
+  using Labels = std::map<std::string, uint32_t, std::less<>>;
+
+  /// OperandBits has the width of each operand. The result may have a flaw. Exits names the labels
+  /// of other statements that it jumps to, which no step places, and Entries those of its own that
+  /// others jump to. Both are given their numbers.
+  Function expand(std::string Text, const std::vector<unsigned> &OperandBits, Labels &Exits,
+                  Labels &Entries);
 
 private:
   std::vector<syntax::Statement> parse(std::string Text);

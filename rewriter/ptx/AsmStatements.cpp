@@ -8,6 +8,7 @@
 #include "devrt/ptx/InlineStatements.h"
 #include "rewriter/ir/Denormals.h"
 #include "rewriter/ir/DeviceModule.h"
+#include "rewriter/ptx/AsmJumps.h"
 #include "rewriter/ptx/StepTranslator.h"
 #include "rewriter/ptx/Steps.h"
 
@@ -109,8 +110,14 @@ public:
         Statements.preview(textOf(*Call, {}));
     for (const auto &[Host, InHost] : Calls) {
       Slots.clear();
+      std::vector<AsmJumps::Statement> Texts;
       for (CallInst *Call : InHost)
-        expand(*Call);
+        Texts.push_back(
+            {Call, textOf(*Call, operandsOf(*Call).value_or(std::vector<AsmOperand>()))});
+      AsmJumps Jumps(Texts);
+      for (AsmJumps::Statement &Each : Texts)
+        expand(*Each.Call, std::move(Each.Text), Jumps);
+      Jumps.finish();
       DominatorTree Dominators(*Host);
       PromoteMemToReg(Slots, Dominators);
     }
@@ -133,7 +140,7 @@ private:
         setFlushes(F, false);
   }
 
-  void expand(CallInst &Call) {
+  void expand(CallInst &Call, std::string Text, AsmJumps &Jumps) {
     auto Refuse = [&](StringRef Why) {
       Call.addFnAttr(Attribute::get(M.getContext(), PtxProblemAttribute, Why));
     };
@@ -143,13 +150,15 @@ private:
     std::vector<unsigned> Widths;
     for (const AsmOperand &Each : *Operands)
       Widths.push_back(std::max<unsigned>(8, M.getDataLayout().getTypeSizeInBits(Each.Passed)));
-    ptx::Function Expanded = Statements.expand(textOf(Call, *Operands), Widths);
+    AsmJumps::Ends &Own = Jumps.endsOf(Call);
+    ptx::Function Expanded = Statements.expand(std::move(Text), Widths, Own.Exits, Own.Entries);
     if (Expanded.Flaw)
       return Refuse(Expanded.Flaw->Text);
-    replace(Call, Expanded, *Operands);
+    replace(Call, Expanded, *Operands, Jumps);
   }
 
-  void replace(CallInst &Call, const ptx::Function &Expanded, ArrayRef<AsmOperand> Operands) {
+  void replace(CallInst &Call, const ptx::Function &Expanded, ArrayRef<AsmOperand> Operands,
+               AsmJumps &Jumps) {
     IRBuilder<> B(&Call);
     BasicBlock *Before = Call.getParent(), *After = Before->splitBasicBlock(&Call);
     Before->getTerminator()->eraseFromParent();
@@ -170,8 +179,10 @@ private:
         Translator.bind(Outer.Inner, M.getOrInsertGlobal(Symbol, B.getIntNTy(Bits)));
       }
     }
+    Jumps.enter(Jumps.endsOf(Call), Translator, B);
     for (const ptx::Step &Each : Expanded.Steps)
       Translator.translate(Each);
+    Jumps.leave(Jumps.endsOf(Call), Translator, B);
 
     auto Output = [&](unsigned Number) -> Value * {
       const AsmOperand &Each = Operands[Number];

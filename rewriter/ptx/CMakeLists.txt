@@ -12,6 +12,7 @@ set_source_files_properties(EmbeddedBitcode.cpp PROPERTIES
   OBJECT_DEPENDS ${bitcode} COMPILE_DEFINITIONS WASTE_OPERATION_BITCODE="${bitcode}")
 
 target_sources(wasteLower PRIVATE
+  AsmJumps.cpp
   AsmStatements.cpp
   Finish.cpp
   ModuleTranslator.cpp

@@ -43,6 +43,7 @@ public:
   void write(ptx::Register Id, llvm::Value *Result);
 
   void translate(const ptx::Step &Each);
+  llvm::BasicBlock *blockOf(uint32_t Label);
 
   /// Those that hold registers.
   llvm::SmallVector<llvm::AllocaInst *> Slots;
@@ -52,7 +53,6 @@ private:
   llvm::Value *memoryOf(ptx::Register Id);
   llvm::Type *typeOf(ptx::Register Id) const;
   llvm::SmallVector<llvm::Value *> arguments(const ptx::Step &Each, size_t First = 0);
-  llvm::BasicBlock *blockOf(uint32_t Label);
   void startBlock();
 
   llvm::Value *pointerOf(const ptx::Step &Access);
