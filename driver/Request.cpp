@@ -205,6 +205,7 @@ CompileJob cudaJob(const ArgList &Args, const Toolkit &Kit, const Words &Common,
   Job.Relocatable = wantsRelocatableCode(Args);
   Job.PerThreadStream = Args.getLastArgValue(OPT_default_stream) == "per-thread";
   Job.Kernels.Remarks = Args.hasArg(OPT_remarks);
+  Job.ShowsClang = fs::path(namedHostCompiler(Args)).filename().string().starts_with("clang");
   Job.DeviceByDefault = Args.hasArg(OPT_default_device) && findGoal(Args) == Goal::ModuleFile;
   return Job;
 }

@@ -36,6 +36,7 @@ add_library(wasteRewriter STATIC
   job/Diagnostics.cpp
   job/Invocation.cpp
   job/TimeTrace.cpp
+  source/Identity.cpp
   source/InlinePtx.cpp
   source/Launches.cpp
   source/Leniency.cpp

@@ -90,6 +90,8 @@ public:
     return writeFile(Job.Output, *Product);
   }
 
+  bool hidClang() const { return Sides.HidClang; }
+
 private:
   Expected<std::string> makeProduct() {
     if (Job.Wanted == CompileJob::Product::Dependencies)
@@ -235,18 +237,39 @@ private:
   std::unique_ptr<Coverage> Covered;
 };
 
+Expected<bool> compileAsEitherCompiler(const CompileJob &Job) {
+  Diagnostics Diags(Job);
+  std::optional<Invocations> Settings = makeInvocations(Job, Diags);
+  if (!Settings)
+    return false;
+  bool HidClang = false;
+  auto Attempt = [&](const CompileJob &Tried, Diagnostics &Said) {
+    Compilation Whole(Tried, *Settings, Said);
+    Error Failure = Whole.run();
+    HidClang = Whole.hidClang();
+    return Failure;
+  };
+  Diagnostics First = Diags.deferred(), Second = Diags.deferred();
+  Error Failure = Attempt(Job, First);
+  // The branch that is meant for Clang may be the one that works.
+  bool TriesAgain = !Failure && First.hasErrors() && HidClang;
+  if (TriesAgain) {
+    CompileJob Open = Job;
+    Open.ShowsClang = true;
+    Failure = Attempt(Open, Second);
+  }
+  Diags.takeOver(TriesAgain && !Second.hasErrors() ? Second : First);
+  if (Failure)
+    return Failure;
+  return !Diags.hasErrors();
+}
+
 } // namespace
 
 Expected<bool> compileCuda(const CompileJob &Job) {
-  return runTraced(Job.TimeTrace, [&]() -> Expected<bool> {
+  return runTraced(Job.TimeTrace, [&] {
     TimeTraceScope Timed("Compile", Job.Input);
-    Diagnostics Diags(Job);
-    std::optional<Invocations> Settings = makeInvocations(Job, Diags);
-    if (!Settings)
-      return false;
-    if (Error Failure = Compilation(Job, std::move(*Settings), Diags).run())
-      return Failure;
-    return !Diags.hasErrors();
+    return compileAsEitherCompiler(Job);
   });
 }
 

@@ -54,6 +54,7 @@ struct CompileJob {
   bool RelaxedConstexpr = false;
   bool Relocatable = false; ///< -rdc: the object needs a device link.
   bool PerThreadStream = false;
+  bool ShowsClang = false; ///< The program's own files see `__clang__`.
   std::optional<CoverageJob> Coverage;
   bool DeviceByDefault = false; ///< What has no qualifier is for the device, as NVRTC offers.
 

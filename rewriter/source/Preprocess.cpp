@@ -1,6 +1,7 @@
 #include "rewriter/source/Preprocess.h"
 
 #include "rewriter/source/Annotations.h"
+#include "rewriter/source/Identity.h"
 
 #include "clang/Basic/TargetInfo.h"
 #include "clang/Frontend/CompilerInstance.h"
@@ -178,7 +179,7 @@ void noteCpuConstraints(const TargetInfo &Cpu, TokenizedSource &Source) {
 
 struct SideResult {
   std::unique_ptr<TokenizedSource> Source = std::make_unique<TokenizedSource>();
-  bool UsesDeviceMacros = false;
+  bool UsesDeviceMacros = false, HidClang = false;
 };
 
 class RecordAction : public PreprocessorFrontendAction {
@@ -192,6 +193,7 @@ public:
     for (StringRef Namespace : {"", "GCC", "clang"})
       PP.AddPragmaHandler(Namespace, new PragmaRecorder(*Output, Namespace));
     PP.addPPCallbacks(std::make_unique<DiagnosticPragmaRecorder>(*Output));
+    adaptMacrosToFiles(PP, Job, Result.HidClang);
     Dependencies.attachToPreprocessor(PP);
     noteCpuConstraints(PP.getTargetInfo(), *Result.Source);
 
@@ -216,16 +218,19 @@ private:
 
 class PrintAction : public PreprocessorFrontendAction {
 public:
-  explicit PrintAction(std::string &Text) : Out(Text) {}
+  PrintAction(const CompileJob &Job, std::string &Text) : Job(Job), Out(Text) {}
 
   void ExecuteAction() override {
+    adaptMacrosToFiles(getCompilerInstance().getPreprocessor(), Job, HidClang);
     PreprocessorOutputOptions Options = getCompilerInstance().getPreprocessorOutputOpts();
     Options.ShowCPP = true;
     DoPrintPreprocessedInput(getCompilerInstance().getPreprocessor(), &Out, Options);
   }
 
 private:
+  const CompileJob &Job;
   raw_string_ostream Out;
+  bool HidClang = false;
 };
 
 Invocation withMacros(const Invocation &Settings, ArrayRef<std::string> Macros) {
@@ -242,14 +247,15 @@ PreprocessedSides preprocess(const CompileJob &Job, const Invocation &Settings,
                              Diagnostics &Diags) {
   const DependencyOutputOptions &DependencyOptions = Settings->getDependencyOutputOpts();
   DependencyRule Dependencies(DependencyOptions);
+  PreprocessedSides Result;
   auto RunSide = [&](ArrayRef<std::string> Macros) {
     SideResult Side;
     runAction(withMacros(Settings, Macros), std::make_unique<RecordAction>(Job, Dependencies, Side),
               Diags);
+    Result.HidClang |= Side.HidClang;
     return Side;
   };
 
-  PreprocessedSides Result;
   SideResult Device = RunSide(deviceMacros(Job));
   Result.Device = std::move(Device.Source);
   size_t DeviceHeaderCount = Dependencies.getDependencies().size();
@@ -265,7 +271,8 @@ PreprocessedSides preprocess(const CompileJob &Job, const Invocation &Settings,
 std::string preprocessToText(const CompileJob &Job, const Invocation &Settings,
                              Diagnostics &Diags) {
   std::string Text;
-  runAction(withMacros(Settings, deviceMacros(Job)), std::make_unique<PrintAction>(Text), Diags);
+  runAction(withMacros(Settings, deviceMacros(Job)), std::make_unique<PrintAction>(Job, Text),
+            Diags);
   return Text;
 }
 

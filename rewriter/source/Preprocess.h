@@ -12,6 +12,7 @@ struct PreprocessedSides {
   std::vector<std::string> HostOnlyHeaders;
   std::string DependencyRule; ///< For make, if asked for. It covers both sides.
   std::string DependencyFile; ///< Where the rule is wanted, or "-".
+  bool HidClang = false;      ///< From a file that asks for it; see Identity.cpp.
 };
 
 /// Errors go to Diags, and leave the result incomplete.
