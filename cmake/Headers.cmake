@@ -1,9 +1,7 @@
-# Fills the toolkit's include folder with our headers and with CCCL (Thrust, CUB and libcu++), which
-# is not part of this project. In the build folder these are links; an installation has copies.
+# Fills the toolkit's include folder with our headers and with CCCL. In the build folder these are
+# links; an installation has copies.
 
-find_path(WASTE_CCCL thrust/version.h
-  HINTS ${PROJECT_BINARY_DIR}/cccl/include/cccl NO_DEFAULT_PATH
-  DOC "The folder that holds CCCL's thrust, cub, cuda and nv")
+include(cmake/Cccl.cmake)
 
 set(include ${PROJECT_BINARY_DIR}/include)
 file(REMOVE_RECURSE ${include})
@@ -14,7 +12,8 @@ function(waste_add_headers source folder)
   file(CREATE_LINK ${source} ${include}/${folder}/${name} SYMBOLIC)
   file(REAL_PATH ${source} real)
   if(IS_DIRECTORY ${real})
-    install(DIRECTORY ${real}/ DESTINATION include/${folder}/${name})
+    install(DIRECTORY ${real}/ DESTINATION include/${folder}/${name}
+      REGEX "/std/detail/__(access_property|annotated_ptr)$" EXCLUDE)
   else()
     install(FILES ${real} DESTINATION include/${folder} RENAME ${name})
   endif()
@@ -41,14 +40,13 @@ if(WASTE_CCCL)
   file(GLOB libcudacxx_headers ${WASTE_CCCL}/cuda/*)
 endif()
 
-# Before CCCL 3.1, two headers are licensed for NVIDIA's GPUs only. Refusals take their place, and
-# also stand ahead of any copy in /usr/include.
+# Before CCCL 3.1, two headers and their parts are licensed for NVIDIA's GPUs only. Ours take their
+# place, and also stand ahead of any copy in /usr/include.
 file(MAKE_DIRECTORY ${include}/cuda)
 if(cccl_version LESS 300100)
   foreach(name pipeline annotated_ptr)
     list(FILTER libcudacxx_headers EXCLUDE REGEX "/${name}$")
-    configure_file(cmake/toolkit/restricted-header.in include/cuda/${name} @ONLY)
-    install(FILES ${include}/cuda/${name} DESTINATION include/cuda)
+    waste_add_headers(${PROJECT_SOURCE_DIR}/headers/waste/libcudacxx/${name} cuda)
   endforeach()
 endif()
 foreach(header IN LISTS libcudacxx_headers)
@@ -61,3 +59,17 @@ foreach(library thrust cub cuda nv)
     waste_toolkit_link(include/cccl/${library} ../${library})
   endif()
 endforeach()
+
+# CCCL's CMake packages find its headers from their own place, so they are copied.
+file(REMOVE_RECURSE ${PROJECT_BINARY_DIR}/lib64/cmake)
+if(WASTE_CCCL)
+  foreach(package cccl cub libcudacxx thrust)
+    find_path(source ${package}-config.cmake NO_CACHE NO_DEFAULT_PATH
+      HINTS ${WASTE_CCCL}/.. ${WASTE_CCCL}/../.. PATH_SUFFIXES lib/cmake/${package} lib64/cmake/${package})
+    if(source)
+      file(COPY ${source}/ DESTINATION ${PROJECT_BINARY_DIR}/lib64/cmake/${package})
+      install(DIRECTORY ${source}/ DESTINATION lib64/cmake/${package})
+    endif()
+    unset(source)
+  endforeach()
+endif()

@@ -29,6 +29,9 @@ if config.sanitizers:
         if name.endswith("SAN_OPTIONS") or name in ["NVCC_CCBIN", "OMP_TOOL_LIBRARIES"]:
             config.environment[name] = value
 
+if (toolkit / "include" / "cuda" / "__cccl_config").exists():
+    config.available_features.add("cccl")
+
 if shutil.which("mpirun") and shutil.which("ompi_info"):
     config.available_features.add("mpi")
 
