@@ -1,5 +1,8 @@
 // printf for GPUs that had none. A kernel's calls are kept until the host displays them.
-#ifndef CUPRINTF_H
+#pragma GCC system_header
+#if __has_include_next(<cuPrintf.cuh>) /* A project's own copy wins. */
+#include_next <cuPrintf.cuh>
+#elif !defined(CUPRINTF_H)
 #define CUPRINTF_H
 
 #include <stdio.h>

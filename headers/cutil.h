@@ -1,6 +1,9 @@
 /* The helper library of the CUDA SDK up to version 4: files, images, arguments, comparisons, timers
    and checking macros. docs/cutil.md describes it. */
-#ifndef _CUTIL_H_
+#pragma GCC system_header
+#if __has_include_next(<cutil.h>) /* A project's own copy wins. */
+#include_next <cutil.h>
+#elif !defined(_CUTIL_H_)
 #define _CUTIL_H_
 
 #include "waste/sdk/checks.h"

@@ -1,5 +1,8 @@
 /* Choosing a device, for programs that draw. Their calls to share buffers with OpenGL fail. */
-#ifndef _CUTIL_GL_INLINE_H_
+#pragma GCC system_header
+#if __has_include_next(<cutil_gl_inline.h>) /* A project's own copy wins. */
+#include_next <cutil_gl_inline.h>
+#elif !defined(_CUTIL_GL_INLINE_H_)
 #define _CUTIL_GL_INLINE_H_
 
 #include "cuda_gl_interop.h"

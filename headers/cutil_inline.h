@@ -1,5 +1,8 @@
 /* The later spelling of cutil's checks, and its helpers for choosing a device. */
-#ifndef _CUTIL_INLINE_H_
+#pragma GCC system_header
+#if __has_include_next(<cutil_inline.h>) /* A project's own copy wins. */
+#include_next <cutil_inline.h>
+#elif !defined(_CUTIL_INLINE_H_)
 #define _CUTIL_INLINE_H_
 
 #include "cuda.h"

@@ -1,2 +1,7 @@
 /* cutil_inline.h has all of its parts. */
+#pragma GCC system_header
+#if __has_include_next(<cutil_inline_bankchecker.h>) /* A project's own copy wins. */
+#include_next <cutil_inline_bankchecker.h>
+#else
 #include "cutil_inline.h"
+#endif

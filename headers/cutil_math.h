@@ -1,5 +1,8 @@
 // Arithmetic on vectors of 2 to 4 floats, ints and unsigneds, in the manner of a shading language.
-#ifndef CUTIL_MATH_H
+#pragma GCC system_header
+#if __has_include_next(<cutil_math.h>) /* A project's own copy wins. */
+#include_next <cutil_math.h>
+#elif !defined(CUTIL_MATH_H)
 #define CUTIL_MATH_H
 
 #include "cuda_runtime.h"

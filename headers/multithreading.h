@@ -1,5 +1,8 @@
 /* cutil's cover over host threads. */
-#ifndef MULTITHREADING_H
+#pragma GCC system_header
+#if __has_include_next(<multithreading.h>) /* A project's own copy wins. */
+#include_next <multithreading.h>
+#elif !defined(MULTITHREADING_H)
 #define MULTITHREADING_H
 
 #include <pthread.h>

@@ -1,5 +1,8 @@
 // The lines with which the samples of CUDA SDK 4 begin and end.
-#ifndef SHR_QATEST_H
+#pragma GCC system_header
+#if __has_include_next(<shrQATest.h>) /* A project's own copy wins. */
+#include_next <shrQATest.h>
+#elif !defined(SHR_QATEST_H)
 #define SHR_QATEST_H
 
 #include <stdio.h>

@@ -1,6 +1,9 @@
 /* The helpers that the CUDA SDK shared with the OpenCL one: a log, and twins of cutil's functions.
  */
-#ifndef SHR_UTILS_H
+#pragma GCC system_header
+#if __has_include_next(<shrUtils.h>) /* A project's own copy wins. */
+#include_next <shrUtils.h>
+#elif !defined(SHR_UTILS_H)
 #define SHR_UTILS_H
 
 #include "waste/sdk/cores.h"

@@ -11,6 +11,7 @@ __WASTE_DEVICE int __syncthreads_count(int vote) { return __waste_barrier_count(
 __WASTE_DEVICE int __syncthreads_and(int vote) { return __syncthreads_count(!vote) == 0; }
 __WASTE_DEVICE int __syncthreads_or(int vote) { return __syncthreads_count(vote) != 0; }
 
+__WASTE_REPLACEABLE __WASTE_DEVICE void syncthreads() { __syncthreads(); }
 __WASTE_REPLACEABLE __WASTE_DEVICE int syncthreads_count(bool vote) {
   return __syncthreads_count(vote);
 }

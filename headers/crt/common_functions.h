@@ -1,0 +1,2 @@
+/* Another name of common_functions.h. */
+#include "../common_functions.h"

@@ -1,0 +1,2 @@
+/* Any host compiler will do, so only the qualifiers are left to define. */
+#include "../host_defines.h"

@@ -1,0 +1,2 @@
+/* Another name of mma.h. */
+#include "../mma.h"

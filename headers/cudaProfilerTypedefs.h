@@ -1,0 +1,2 @@
+/* cudaTypedefs.h has the profiler's functions too. */
+#include "cudaTypedefs.h"

@@ -1,0 +1,2 @@
+/* Part of cuda_awbarrier_primitives.h. */
+#include "cuda_awbarrier_primitives.h"

@@ -1,0 +1,2 @@
+/* cuda_fp16.h holds its own definitions. */
+#include "cuda_fp16.h"

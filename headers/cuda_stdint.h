@@ -1,0 +1,2 @@
+/* Integers of fixed widths. */
+#include <stdint.h>

@@ -1,0 +1,2 @@
+/* vector_functions.h holds its own definitions. */
+#include "vector_functions.h"
