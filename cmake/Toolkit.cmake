@@ -36,8 +36,6 @@ waste_toolkit_link(lib64/stubs/libcuda.so ../libcudart.so)
 waste_toolkit_link(lib64/libnvrtc.so libcudart.so)
 waste_toolkit_link(lib64/libnvJitLink.so libcudart.so)
 waste_toolkit_link(lib64/libnvidia-ml.so libcudart.so)
-# For programs that open NVML by name.
-waste_toolkit_link(lib64/libnvidia-ml.so.1 libwastecc_runtime.so)
 # The old SDK's helper libraries and NVTX are part of the runtime.
 foreach(name cutil cutilD cutil_x86_64 cutil_x86_64D shrutil shrutilD shrutil_x86_64 shrutil_x86_64D
         nvToolsExt)
@@ -66,6 +64,7 @@ configure_file(cmake/toolkit/__nvcc_device_query bin/__nvcc_device_query COPYONL
 install(PROGRAMS cmake/toolkit/__nvcc_device_query DESTINATION bin)
 
 include(cmake/Headers.cmake)
+include(cmake/Clients.cmake)
 
 # Old Makefiles link from lib. A prefix that has such a folder already keeps it.
 file(CREATE_LINK lib64 ${PROJECT_BINARY_DIR}/lib SYMBOLIC)
@@ -96,7 +95,7 @@ waste_toolkit_link(lib64/libculibos.a libcudadevrt.a)
 set(binaries ${libraries} wasteRuntime wasteDriverName wasteJit wasteHostHeap)
 add_custom_target(toolkit ALL)
 if(NOT CMAKE_CROSSCOMPILING)
-  list(APPEND binaries wastecc waste)
+  list(APPEND binaries wastecc waste wastecc-ptxas)
   add_dependencies(toolkit man-pages)
 endif()
 # Otherwise CMake pads the search path with empty entries, which mean the working directory.

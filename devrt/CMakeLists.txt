@@ -23,7 +23,7 @@ endforeach()
 set(exports ${generated}/RuntimeExports.cpp ${generated}/DriverExports.cpp)
 set(calls ${generated}/CommonCalls.h ${generated}/RuntimeCalls.h)
 add_custom_command(
-  OUTPUT ${exports} ${calls}
+  OUTPUT ${exports} ${calls} ${generated}/DriverNames.c
   COMMAND Python3::Interpreter ${PROJECT_SOURCE_DIR}/tools/entry_points.py ${generated}
   DEPENDS ${PROJECT_SOURCE_DIR}/tools/entry_points.py ${generated}/runtime.i ${generated}/driver.i
           api/runtime/Functions.txt api/driver/Functions.txt

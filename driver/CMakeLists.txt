@@ -28,10 +28,12 @@ set_property(SOURCE Toolkit.cpp
   PROPERTY COMPILE_DEFINITIONS WASTE_NVIDIA_LIBRARIES="${WASTE_NVIDIA_LIBRARIES}")
 target_link_libraries(wastecc PRIVATE wasteCompilerOptions wasteRewriter Boost::filesystem)
 
-add_executable(waste WasteMain.cpp)
+add_executable(waste Packages.cpp WasteMain.cpp)
 target_link_libraries(waste PRIVATE wasteOptions)
 
-add_executable(waste-manual ManualMain.cpp)
+add_executable(wastecc-ptxas PtxasMain.cpp)
+
+add_executable(waste-manual ManualMain.cpp Packages.cpp)
 target_link_libraries(waste-manual PRIVATE wasteCompilerOptions wasteOptions)
 set_target_properties(waste-manual PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
 

@@ -1,9 +1,10 @@
 // waste-manual FILE prints a Markdown page or a man page with its lists of options brought up to
-// date. A list lies between a comment "options of wastecc" or "options of waste" and a comment "end
-// of options".
+// date. A list lies between a comment "options of wastecc", "options of waste" or "options of
+// packages" and a comment "end of options".
 
 #include "devrt/base/options/OptionTable.h"
 #include "driver/OptionTable.h"
+#include "driver/Packages.h"
 
 #include <boost/algorithm/string/replace.hpp>
 
@@ -43,6 +44,14 @@ void printRoff(const HelpSection &Section) {
     std::cout << ".TP\n.B " << Escape(Entry.usage()) << '\n' << Escape(Entry.Text) << '\n';
 }
 
+void printPackageSettings() {
+  std::cout << "\n| Variable | Value | Why |\n| --- | --- | --- |\n";
+  for (const auto &[Variable, Where, Value, Reason] : packageSettings())
+    std::cout << "| `" << Variable << "` | `" << (Where == PackageSetting::Last ? "...:" : "")
+              << Value << (Where == PackageSetting::First ? ":..." : "") << "` | " << Reason
+              << " |\n";
+}
+
 } // namespace
 
 int main(int Argc, char **Argv) {
@@ -65,8 +74,11 @@ int main(int Argc, char **Argv) {
       std::cout << Line << '\n';
     if (Comment.consume_front("options of ")) {
       InList = true;
-      llvm::for_each(Comment == "wastecc" ? compilerHelp() : runTimeHelp(),
-                     IsMarkdown ? printMarkdown : printRoff);
+      if (Comment == "packages")
+        printPackageSettings();
+      else
+        llvm::for_each(Comment == "wastecc" ? compilerHelp() : runTimeHelp(),
+                       IsMarkdown ? printMarkdown : printRoff);
     }
   }
   return 0;

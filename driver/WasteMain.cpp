@@ -4,6 +4,7 @@
 
 #include "devrt/base/options/Cards.h"
 #include "devrt/base/options/OptionTable.h"
+#include "driver/Packages.h"
 
 #include <cerrno>
 #include <cstdlib>
@@ -159,6 +160,7 @@ int main(int, char **Argv) {
   if (Options.TimeoutSeconds != 0 && !StartsDebugger)
     alarm(static_cast<unsigned>(Options.TimeoutSeconds) + GraceSeconds);
   hookPrecompiledCode(*Next);
+  applyPackageSettings(libraryFolder().parent_path());
   // This is where NVIDIA's NVTX headers look for a profiler.
   if (!Options.TimelineFile.empty() || !Options.ProfileFiles.empty())
     setenv("NVTX_INJECTION64_PATH", (libraryFolder() / "libwastecc_runtime.so").c_str(),

@@ -166,6 +166,13 @@ std::span<const api::DriverForm> api::driverForms() {{
 """
 
 
+def names(functions: list[Function]) -> str:
+    """Definitions that only a linker sees."""
+    symbols = sorted({name for f in functions for name in (f.name, per_thread_name(f))})
+    return NOTICE + "#pragma GCC visibility push(default)\n" + "".join(
+        f"void {symbol}(void) {{ __builtin_trap(); }}\n" for symbol in symbols)
+
+
 def declarations(namespace: str, functions: list[Function]) -> str:
     found: dict[str, Function] = {}
     for function in functions:
@@ -189,6 +196,7 @@ def main() -> None:
         "RuntimeCalls.h": declarations("runtime", runtime),
         "RuntimeExports.cpp": exports("runtime", runtime, enum_printers(text, runtime)),
         "DriverExports.cpp": exports("driver", driver) + driver_forms(driver),
+        "DriverNames.c": names(driver),
     }
     for name, code in outputs.items():
         if not (folder / name).exists() or (folder / name).read_text() != code:

@@ -24,7 +24,7 @@ FORMATTED_FOLDERS = [
     "bench", "devrt", "driver", "examples", "headers", "rewriter", "tests/tools", "tests/unit"
 ]
 CPP_SUFFIXES = [".c", ".cpp", ".cu", ".cuh", ".h"]
-PYTHON_FOLDERS = ["bench", "devrt", "tests", "tools"]
+PYTHON_FOLDERS = ["bench", "devrt", "driver", "tests", "tools"]
 SHELL_SCRIPTS = ["dev", ".ci/run"]
 
 

@@ -27,5 +27,6 @@ target_sources(wasteRuntimeCore PRIVATE
   SegfaultHandler.cpp
   Streams.cpp
   Symbols.cpp
+  TestRunners.cpp
   TextureObjects.cpp
   Transfers.cpp)

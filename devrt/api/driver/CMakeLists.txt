@@ -7,18 +7,19 @@ target_sources(wasteRuntimeCore PRIVATE
   Launches.cpp
   Memory.cpp
   Modules.cpp
+  OlderForms.cpp
   Streams.cpp
   Textures.cpp
   VirtualMemory.cpp)
 
-# libcuda.so.1 is empty, and needs the runtime, in which dlsym then finds the driver API.
-file(CONFIGURE OUTPUT Empty.c CONTENT "")
-add_library(wasteDriverName SHARED Empty.c)
+# libcuda.so.1 is a filter: it shows the driver API's names to a linker, which might otherwise drop
+# it as unneeded, and the loader takes each function from the runtime.
+add_library(wasteDriverName SHARED ${generated}/DriverNames.c)
 set_target_properties(wasteDriverName PROPERTIES OUTPUT_NAME cuda SUFFIX .so.1)
 # By name, since the linker would record the path of a library that has no soname.
 add_dependencies(wasteDriverName wasteRuntime)
 target_link_directories(wasteDriverName PRIVATE ${CMAKE_LIBRARY_OUTPUT_DIRECTORY})
 target_link_libraries(wasteDriverName PRIVATE -lwastecc_runtime)
-target_link_options(wasteDriverName PRIVATE LINKER:--no-as-needed)
+target_link_options(wasteDriverName PRIVATE LINKER:--no-as-needed LINKER:--filter=libwastecc_runtime.so)
 
 target_sources(wasteRuntime PRIVATE ClaimName.cpp)

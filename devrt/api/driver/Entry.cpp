@@ -6,6 +6,7 @@
 
 #include <algorithm>
 #include <cstring>
+#include <filesystem>
 
 namespace waste::driver {
 namespace {
@@ -26,12 +27,6 @@ const char *nameOf(unsigned Code) {
   return Found == std::end(Results) ? nullptr : Found->Name;
 }
 
-/// NVIDIA's NVRTC asks for the driver's private tables, and works as well without them.
-bool isInNvrtc(const void *Code) {
-  const char *File = platform::fileHolding(Code);
-  return File && std::strstr(File, "/libnvrtc");
-}
-
 } // namespace
 
 // As on a GPU, a child that is forked after CUDA has started cannot use it.
@@ -48,7 +43,13 @@ cudaError_t initialize(unsigned Flags) {
 }
 
 cudaError_t refuse(const char *Name, const void *Caller) {
-  return isInNvrtc(Caller) ? cudaErrorNotSupported : api::unsupported(Name);
+  const char *Path = platform::fileHolding(Caller);
+  if (!Path || std::strcmp(Name, "cuGetExportTable") != 0)
+    return api::unsupported(Name);
+  // NVIDIA's NVRTC asks for the driver's private tables, and works as well without them.
+  const std::string File = std::filesystem::path(Path).filename();
+  return File.starts_with("libnvrtc") ? cudaErrorNotSupported
+                                      : api::unsupported(Name + (", which " + File + " needs,"));
 }
 
 // Where both APIs have an error, it has one number.

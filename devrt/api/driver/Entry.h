@@ -3,6 +3,7 @@
 
 #include "devrt/api/common/DriverForms.h"
 #include "devrt/api/driver/Implementations.h"
+#include "devrt/api/driver/OlderForms.h"
 #include "devrt/api/driver/Twins.h"
 
 namespace waste::driver {

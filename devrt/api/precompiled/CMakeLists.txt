@@ -1,7 +1,9 @@
 # The dynamic loader gives this a C library of its own, and would load a C++ library as well.
 add_library(wasteHook MODULE ${PROJECT_SOURCE_DIR}/devrt/core/binary/ElfFile.cpp
-  hook/Hook.cpp hook/Redirect.cpp)
-set_target_properties(wasteHook PROPERTIES OUTPUT_NAME wastecc_hook)
+  hook/Compilers.cpp hook/Files.cpp hook/Hook.cpp hook/Redirect.cpp hook/Search.cpp)
+target_compile_definitions(wasteHook PRIVATE
+  WASTE_SYSTEM_LIBRARIES="/usr/lib/${CMAKE_LIBRARY_ARCHITECTURE}")
+set_target_properties(wasteHook PROPERTIES OUTPUT_NAME wastecc_hook BUILD_WITH_INSTALL_RPATH ON)
 target_compile_options(wasteHook PRIVATE -fno-exceptions)
 target_link_libraries(wasteHook PRIVATE wasteCpu)
 target_link_options(wasteHook PRIVATE LINKER:--as-needed)
@@ -21,6 +23,7 @@ function(waste_add_sonames name ours source)
     target_link_libraries(${library} PRIVATE -l$<TARGET_FILE_BASE_NAME:${ours}>)
     add_dependencies(${library} ${ours})
     list(APPEND libraries ${library})
+    set_property(GLOBAL APPEND PROPERTY WASTE_SONAMES lib${name}.so.${version})
   endforeach()
   set(libraries ${libraries} PARENT_SCOPE)
 endfunction()
@@ -37,6 +40,7 @@ waste_add_sonames(cufft waste_cufft Empty.c 10 11 12)
 waste_add_sonames(curand waste_curand Empty.c 10)
 waste_add_sonames(cusolver waste_cusolver Empty.c 11 12)
 waste_add_sonames(cusparse waste_cusparse Empty.c 11 12)
+waste_add_sonames(nvidia-ml wasteRuntime Empty.c 1)
 waste_add_sonames(nvrtc wasteRuntime Empty.c 11.2 12 13)
 
 add_custom_target(wastePrecompiledLibraries)

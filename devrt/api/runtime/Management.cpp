@@ -1,5 +1,6 @@
 // The entry points of NVML.
 #include "devrt/api/common/Call.h"
+#include "devrt/api/common/EntryPoint.h"
 
 #include "devrt/core/device/Properties.h"
 #include "devrt/memory/Memory.h"
@@ -150,6 +151,29 @@ nvmlReturn_t nvmlDeviceGetMemoryInfo(nvmlDevice_t Device, nvmlMemory_t *Memory) 
   });
 }
 
+nvmlReturn_t nvmlDeviceGetMemoryInfo_v2(nvmlDevice_t Device, nvmlMemory_v2_t *Memory) {
+  nvmlMemory_t Plain{};
+  if (const nvmlReturn_t Error = nvmlDeviceGetMemoryInfo(Device, &Plain))
+    return Error;
+  return give(Memory, nvmlMemory_v2_t{nvmlMemory_v2, Plain.total, 0, Plain.free, Plain.used});
+}
+
+nvmlReturn_t nvmlDeviceGetComputeRunningProcesses(nvmlDevice_t Device, unsigned *Count,
+                                                  nvmlProcessInfo_t * /*Processes*/) {
+  return callAbout(Device, [&](const cudaDeviceProp &) { return give(Count, 0); });
+}
+
+// As a card without NVLink answers.
+nvmlReturn_t nvmlDeviceGetNvLinkRemoteDeviceType(nvmlDevice_t Device, unsigned /*Link*/,
+                                                 nvmlIntNvLinkDeviceType_t * /*Type*/) {
+  return callAbout(Device, [](const cudaDeviceProp &) { return NVML_ERROR_NOT_SUPPORTED; });
+}
+
+nvmlReturn_t nvmlDeviceGetNvLinkRemotePciInfo(nvmlDevice_t Device, unsigned Link,
+                                              nvmlPciInfo_t * /*Info*/) {
+  return nvmlDeviceGetNvLinkRemoteDeviceType(Device, Link, nullptr);
+}
+
 nvmlReturn_t nvmlDeviceGetClockInfo(nvmlDevice_t Device, nvmlClockType_t Clock,
                                     unsigned *Megahertz) {
   return callAbout(Device, [&](const cudaDeviceProp &Own) {
@@ -173,3 +197,13 @@ SENSOR(nvmlDeviceGetTemperatureThreshold, nvmlTemperatureThresholds_t, unsigned 
 SENSOR(nvmlDeviceGetCurrentClocksThrottleReasons, unsigned long long *)
 SENSOR(nvmlDeviceGetSamples, nvmlSamplingType_t, unsigned long long, nvmlValueType_t *, unsigned *,
        nvmlSample_t *)
+
+// Bindings ask for these by their names from before the versions.
+#define OLDER_NAME(Name, Present)                                                                  \
+  WASTE_EXPORT [[gnu::alias(#Present)]] decltype(Present) older_##Name asm(#Name);
+OLDER_NAME(nvmlInit, nvmlInit_v2)
+OLDER_NAME(nvmlDeviceGetCount, nvmlDeviceGetCount_v2)
+OLDER_NAME(nvmlDeviceGetHandleByIndex, nvmlDeviceGetHandleByIndex_v2)
+OLDER_NAME(nvmlDeviceGetHandleByPciBusId, nvmlDeviceGetHandleByPciBusId_v2)
+OLDER_NAME(nvmlDeviceGetComputeRunningProcesses, nvmlDeviceGetComputeRunningProcesses_v3)
+OLDER_NAME(nvmlDeviceGetComputeRunningProcesses_v2, nvmlDeviceGetComputeRunningProcesses_v3)

@@ -28,4 +28,7 @@ constexpr std::string_view ContinuedMark = "// linked with";
 /// this, followed by 0, 1 and so on.
 constexpr std::string_view NameRequestPrefix = "__waste_name_request_";
 
+/// Where wastecc-ptxas keeps the PTX in a cubin that NVIDIA's ptxas made.
+constexpr std::string_view PtxSection = ".wastecc.ptx";
+
 } // namespace waste::abi::modulefile

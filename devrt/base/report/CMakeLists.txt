@@ -5,6 +5,7 @@ target_sources(wasteRuntimeCore PRIVATE
   Log.cpp
   MemoryLimit.cpp
   OutputFile.cpp
+  PythonLine.cpp
   ReportFile.cpp
   StatusLine.cpp
   TextPrinter.cpp

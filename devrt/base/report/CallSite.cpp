@@ -1,6 +1,7 @@
 #include "devrt/base/report/CallSite.h"
 
 #include "devrt/base/platform/Libraries.h"
+#include "devrt/base/report/PythonLine.h"
 
 #include <algorithm>
 #include <array>
@@ -36,9 +37,9 @@ Tables &tables() {
 
 /// Neither our libraries nor those of C, C++ and Python are the user's, even if they have lines.
 bool isInSupportLibrary(uintptr_t Address) {
-  constexpr std::array<std::string_view, 8> Names = {"/libc.so",     "/libm.so",   "/libstdc++.so",
-                                                     "/libwastecc_", "/libffi.so", "/_ctypes.",
-                                                     "/bin/python",  "/libpython"};
+  constexpr std::string_view Names[] = {
+      "/libc.so",    "/libm.so",   "/libstdc++.so",   "/libwastecc_",    "/libffi.so", "/_ctypes.",
+      "/bin/python", "/libpython", "/site-packages/", "/dist-packages/", "/libtorch",  "/libc10"};
   const char *File = platform::fileHolding(reinterpret_cast<void *>(Address));
   const std::string_view Path = File ? File : "";
   return std::ranges::any_of(Names, [&](auto Name) { return Path.find(Name) != Path.npos; });
@@ -53,15 +54,16 @@ bool isSupportHeader(std::string_view File) {
 }
 
 Location findUsersLine(std::span<const uintptr_t> Instructions) {
-  auto Visit = [](void *Result, uintptr_t Address, const char *File, int Line, const char *) {
-    if (!File || Line <= 0 || isSupportHeader(File) || isInSupportLibrary(Address))
+  auto Visit = [](void *Result, uintptr_t, const char *File, int Line, const char *) {
+    if (!File || Line <= 0 || isSupportHeader(File))
       return 0;
     *static_cast<Location *>(Result) = {File, static_cast<uint32_t>(Line), 0};
     return 1;
   };
   Location Place;
   for (const uintptr_t Address : Instructions)
-    if (backtrace_pcinfo(tables().Symbolizer, Address, Visit, ignoreMissingLines, &Place) != 0)
+    if (!isInSupportLibrary(Address) &&
+        backtrace_pcinfo(tables().Symbolizer, Address, Visit, ignoreMissingLines, &Place) != 0)
       break;
   return Place;
 }
@@ -78,8 +80,9 @@ CallSite CallSite::here() {
   Collected.reserve(MostFrames);
   Tables &All = tables();
   backtrace_simple(All.Symbolizer, /*skip=*/1, Collect, ignoreMissingLines, &Collected);
-  const std::lock_guard Guard(All.Lock);
   CallSite Site;
+  Site.PythonLine = currentPythonLine();
+  const std::lock_guard Guard(All.Lock);
   Site.Frames = &*All.Stacks.insert(std::move(Collected)).first;
   return Site;
 }
@@ -87,6 +90,7 @@ CallSite CallSite::here() {
 CallSite CallSite::returningTo(const void *Address) {
   CallSite Site;
   Site.Instruction = reinterpret_cast<uintptr_t>(Address) - 1;
+  Site.PythonLine = currentPythonLine();
   return Site;
 }
 
@@ -101,9 +105,15 @@ Location CallSite::locate() const {
   // us.
   Guard.unlock();
   Location Place = Frames ? findUsersLine(*Frames) : findUsersLine({&Instruction, 1});
+  if (Place.File.empty() && PythonLine)
+    Place = *PythonLine;
   Guard.lock();
   All.Located.emplace(*this, Place);
   return Place;
+}
+
+const Location *CallSite::pythonCaller() const {
+  return PythonLine && *PythonLine != locate() ? PythonLine : nullptr;
 }
 
 std::optional<StaticObject> findStaticObject(uint64_t Address) {

@@ -18,6 +18,8 @@ public:
 
   /// The innermost line of the user's own code. It has no file if that code has no lines.
   Location locate() const;
+  /// The line of Python that led to the code at locate(), if that is compiled code. Or null.
+  const Location *pythonCaller() const;
 
   explicit operator bool() const { return Frames || Instruction != 0; }
   auto operator<=>(const CallSite &) const = default;
@@ -25,6 +27,7 @@ public:
 private:
   const std::vector<uintptr_t> *Frames = nullptr; ///< Shared by all equal sites.
   uintptr_t Instruction = 0;
+  const Location *PythonLine = nullptr;
 };
 
 struct StaticObject {

@@ -13,6 +13,8 @@ namespace waste::report {
 struct Location {
   std::string File;
   uint32_t Line = 0, Column = 0;
+
+  auto operator<=>(const Location &) const = default;
 };
 
 struct Note {

@@ -12,8 +12,10 @@
 #include <cstdlib>
 #include <map>
 #include <mutex>
+#include <set>
 #include <string_view>
 #include <tuple>
+#include <utility>
 
 /// cuda_gdb.py has a breakpoint here, which is called once a finding is printed.
 extern "C" [[gnu::noinline, gnu::visibility("default")]] void __wasteDebugFinding() {
@@ -28,7 +30,8 @@ struct Log {
   std::vector<LogEntry> Entries;
   /// By file, line, kind and severity. Where the file is not known, the headline stands in for it.
   std::map<std::tuple<std::string, uint32_t, Kind, bool>, size_t, std::less<>> Indices;
-  bool MustFail = false;
+  std::set<size_t> Printed; ///< The entries whose repeats are only counted.
+  std::string Failures;     ///< Why the run must fail.
   /// A forked child does not answer for its parent's faults.
   platform::ProcessId Process = platform::processId();
   ReportFile File{runOptions().ReportFile};
@@ -91,16 +94,19 @@ bool record(Log &State, const Finding &Found) {
   constexpr size_t MostWithoutLines = 20;
   const std::lock_guard Guard(State.Lock);
   State.Process = platform::processId();
-  State.MustFail |= failsTheRun(Found);
   const bool ByHeadline = Found.Place.File.empty() && State.Entries.size() < MostWithoutLines;
   const auto [Index, IsNew] = State.Indices.try_emplace(
       {ByHeadline ? Found.Text : Found.Place.File, Found.Place.Line, Found.What, Found.IsWarning},
       State.Entries.size());
-  if (!IsNew) {
+  if (IsNew)
+    State.Entries.push_back({Found});
+  else
     ++State.Entries[Index->second].Count;
+  const bool IsPrinted = State.Printed.insert(Index->second).second;
+  if (failsTheRun(Found) && (IsPrinted || State.Failures.empty()))
+    State.Failures += formatFinding(Found, Colors::Off);
+  if (!IsPrinted)
     return false;
-  }
-  State.Entries.push_back({Found});
   print(formatFinding(Found, colorsOfStderr()));
   State.File.update(State.Entries);
   return true;
@@ -127,7 +133,7 @@ int closeLog(int Status) {
   IsSaved &= State.Others.Write(State.Entries);
   if (Status != 0)
     return Status;
-  if (State.MustFail)
+  if (!State.Failures.empty())
     return runOptions().ErrorExitCode;
   return IsSaved ? EXIT_SUCCESS : EXIT_FAILURE;
 }
@@ -162,7 +168,7 @@ bool countIfRepeat(Kind What, const char *File, uint32_t Line, bool IsWarning) {
   const std::lock_guard Guard(State.Lock);
   const auto Index =
       State.Indices.find(std::tuple(std::string_view(File ? File : ""), Line, What, IsWarning));
-  if (Index == State.Indices.end())
+  if (Index == State.Indices.end() || !State.Printed.contains(Index->second))
     return false;
   ++State.Entries[Index->second].Count;
   return true;
@@ -177,7 +183,15 @@ void failRun(const std::string &Text) {
   Log &State = theLog();
   const std::lock_guard Guard(State.Lock);
   State.Process = platform::processId();
-  State.MustFail = true;
+  State.Failures += "wastecc: error: " + Text + "\n";
+}
+
+std::string takeFailures() {
+  Log &State = theLog();
+  const std::lock_guard Guard(State.Lock);
+  State.Printed.clear();
+  std::string Failures = std::exchange(State.Failures, {});
+  return State.Process == platform::processId() ? Failures : "";
 }
 
 } // namespace waste::report

@@ -16,6 +16,10 @@ struct LogEntry {
 /// Prints a shortcoming of wastecc's own that does not stop the program.
 void printWarning(const std::string &Text);
 
+/// The text of all that has come up since the last call and would fail the run, which it then does
+/// not. Findings that were printed already are printed again when they recur.
+std::string takeFailures();
+
 /// What else a run must not lose, however it ends.
 struct OtherOutputs {
   void (*FlushPrintf)();

@@ -37,6 +37,7 @@ const Elf64_Sym *SymbolTable::find(std::string_view Name) const {
 ElfFile::ElfFile(std::string_view Bytes) : Bytes(Bytes) {
   for (const Elf64_Ehdr &Header : recordsIn<Elf64_Ehdr>(slice(0, sizeof(Elf64_Ehdr)))) {
     Sections = recordsIn<Elf64_Shdr>(slice(Header.e_shoff, Header.e_shnum * sizeof(Elf64_Shdr)));
+    Segments = recordsIn<Elf64_Phdr>(slice(Header.e_phoff, Header.e_phnum * sizeof(Elf64_Phdr)));
     SectionNames = contentsOf(Header.e_shstrndx);
   }
 }
@@ -62,6 +63,14 @@ SymbolTable ElfFile::symbols(Elf64_Word Kind) const {
   if (Table == Sections.end())
     return {};
   return {recordsIn<Elf64_Sym>(contentsOf(Table - Sections.begin())), contentsOf(Table->sh_link)};
+}
+
+ElfFile::Placement ElfFile::placementOf(const void *Byte) const {
+  const size_t Offset = static_cast<const char *>(Byte) - Bytes.data();
+  for (const Elf64_Phdr &Each : Segments)
+    if (Each.p_type == PT_LOAD && Offset - Each.p_offset < Each.p_filesz)
+      return {Each.p_vaddr + Offset - Each.p_offset, Each.p_flags};
+  return {};
 }
 
 } // namespace waste::binary

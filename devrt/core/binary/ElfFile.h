@@ -29,12 +29,20 @@ public:
   /// SHT_SYMTAB or SHT_DYNSYM.
   SymbolTable symbols(Elf64_Word Kind) const;
 
+  struct Placement {
+    Elf64_Addr Address; ///< From where the file is loaded.
+    Elf64_Word Flags;   ///< PF_R and its kin; 0 if it is not loaded.
+  };
+  /// Of a byte of the file.
+  Placement placementOf(const void *Byte) const;
+
 private:
   std::string_view slice(uint64_t Offset, uint64_t Size) const;
   std::string_view contentsOf(size_t Section) const;
 
   std::string_view Bytes;
   std::span<const Elf64_Shdr> Sections;
+  std::span<const Elf64_Phdr> Segments;
   std::string_view SectionNames;
 };
 

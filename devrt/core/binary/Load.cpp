@@ -1,5 +1,6 @@
 #include "devrt/core/binary/Load.h"
 
+#include "devrt/core/binary/Cubin.h"
 #include "devrt/core/binary/FatBinary.h"
 #include "devrt/core/binary/ModuleFile.h"
 #include "devrt/engine/exec/Stacks.h"
@@ -10,8 +11,6 @@
 
 namespace waste::binary {
 namespace {
-
-constexpr std::string_view ElfMagic = "\177ELF";
 
 Loaded lacksPtx(std::string Targets = "") {
   return {nullptr, cudaErrorNoKernelImageForDevice,
@@ -66,8 +65,11 @@ Loaded load(std::span<const std::string_view> Inputs) {
   std::vector<std::string> Texts;
   std::string Targets;
   for (std::string_view Piece : Pieces) {
-    if (Piece.starts_with(ElfMagic))
-      return lacksPtx();
+    if (isCubin(Piece)) {
+      if (Texts.emplace_back(ptxOfCubin(Piece)).empty())
+        return lacksPtx();
+      continue;
+    }
     if (!isFatBinary(Piece)) {
       Texts.emplace_back(Piece.substr(0, Piece.find('\0')));
       continue;
@@ -94,6 +96,8 @@ std::string_view extentOf(const void *Input) {
     return {Start, WrapperSize};
   if (isFatBinary({Start, strnlen(Start, sizeof(uint32_t))}))
     return {Start, sizeOfFatBinary(Input)};
+  if (isCubin({Start, strnlen(Start, sizeof(uint32_t))}))
+    return {Start, sizeOfCubin(Input)};
   return modulefile::recognizes(Input) ? modulefile::extent(Start) : Start;
 }
 

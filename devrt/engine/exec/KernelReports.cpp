@@ -17,6 +17,8 @@ void submit(const BlockRunner &Self, report::Location Place, abi::Dim3 Thread,
   if (std::optional<report::Note> Launched =
           report::noteAt(Work.Caller, "the kernel is launched here"))
     Found.Notes.push_back(*Launched);
+  if (const report::Location *Script = Work.Caller.pythonCaller())
+    Found.Notes.push_back({*Script, "which Python calls here"});
   report::submit({Found.What, std::move(Place),
                   Found.Subject + " in kernel '" + Work.Kernel->DisplayName + "'",
                   Found.Action + " by " + describeThread(Self.block().BlockIdx, Thread),

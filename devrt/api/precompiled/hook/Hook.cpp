@@ -4,17 +4,15 @@
 // An object that asks for one of NVIDIA's shared libraries gets ours. One that has NVIDIA's static
 // runtime in it has the start of each of those functions overwritten with a jump to ours; the
 // functions are not exported, but the full symbol table has them.
+#include "devrt/api/precompiled/hook/Compilers.h"
+#include "devrt/api/precompiled/hook/Files.h"
 #include "devrt/api/precompiled/hook/Redirect.h"
+#include "devrt/api/precompiled/hook/Search.h"
 #include "devrt/base/cpu/Cpu.h"
-#include "devrt/core/binary/ElfFile.h"
 
 #include <algorithm>
 #include <cerrno>
 #include <cstdio>
-#include <cstdlib>
-#include <cstring>
-#include <dlfcn.h>
-#include <fcntl.h>
 #include <link.h>
 #include <sys/mman.h>
 #include <unistd.h>
@@ -26,40 +24,6 @@ using cpu::JumpSize, binary::ElfFile, binary::SymbolTable;
 
 constexpr std::string_view Landmark = "__cudaRegisterFatBinary";
 constexpr int CannotRun = 126;
-
-/// One that cannot be read is empty.
-class MappedFile {
-public:
-  explicit MappedFile(const char *Path) {
-    int File = open(Path, O_RDONLY | O_CLOEXEC);
-    if (File < 0)
-      return;
-    size_t Size = lseek(File, 0, SEEK_END);
-    if (void *Start = mmap(nullptr, Size, PROT_READ, MAP_PRIVATE, File, 0); Start != MAP_FAILED)
-      Bytes = {static_cast<char *>(Start), Size};
-    close(File);
-  }
-  MappedFile(const MappedFile &) = delete;
-  MappedFile &operator=(const MappedFile &) = delete;
-  ~MappedFile() {
-    if (!Bytes.empty())
-      munmap(Bytes.data(), Bytes.size());
-  }
-
-  ElfFile contents() const { return ElfFile({Bytes.data(), Bytes.size()}); }
-
-private:
-  std::span<char> Bytes;
-};
-
-/// The result is never freed.
-char *ownLibrary(const char *Name) {
-  Dl_info Self{};
-  dladdr(reinterpret_cast<void *>(&ownLibrary), &Self);
-  char *Path = nullptr;
-  auto FolderLength = static_cast<int>(std::strrchr(Self.dli_fname, '/') - Self.dli_fname);
-  return asprintf(&Path, "%.*s/%s", FolderLength, Self.dli_fname, Name) < 0 ? nullptr : Path;
-}
 
 const char *releaseOf(const SymbolTable &Table) {
   if (Table.find("cudaBindTexture"))
@@ -78,7 +42,7 @@ bool hasRoomForJump(const SymbolTable &Table, const Elf64_Sym &Function) {
 /// NVIDIA's runtime is one object file, so its functions lie together. That tells those which we
 /// lack from the program's own, whose names may begin in the same way.
 bool patchRuntime(const SymbolTable &Table, char *Base) {
-  MappedFile Runtime(ownLibrary("libwastecc_runtime.so"));
+  MappedFile Runtime(ownFile("libwastecc_runtime.so"));
   SymbolTable Ours = Runtime.contents().symbols(SHT_DYNSYM);
   auto IsCandidate = [&](const Elf64_Sym &Symbol) {
     std::string_view Name = Table.nameOf(Symbol);
@@ -99,7 +63,7 @@ bool patchRuntime(const SymbolTable &Table, char *Base) {
   size_t Size = Last + JumpSize - Page;
   if (First > Last || mprotect(Base + Page, Size, PROT_READ | PROT_WRITE) != 0)
     return false;
-  const char *Library = ownLibrary(releaseOf(Table));
+  const char *Library = ownFile(releaseOf(Table));
   for (const Elf64_Sym &Symbol : Table.Symbols)
     if (Symbol.st_value >= First && Symbol.st_value <= Last && IsCandidate(Symbol))
       redirect(Base + Symbol.st_value, Table.nameOf(Symbol), Library);
@@ -116,18 +80,28 @@ void complain(const link_map &Object, const char *Why) {
     _exit(CannotRun);
 }
 
+/// Frameworks load many of these, and seldom call them. A call fails by name, in cuGetExportTable.
+bool isNvidias(std::string_view Library) {
+  constexpr std::string_view Starts[] = {
+      "libcublas",   "libcudnn",    "libcudss", "libcufft", "libcufile", "libcupti",  "libcusolver",
+      "libcusparse", "libcutensor", "libnccl",  "libnpp",   "libnvjpeg", "libnvshmem"};
+  return std::ranges::any_of(Starts, [&](auto Start) { return Library.starts_with(Start); });
+}
+
 void inspect(const link_map &Object) {
-  MappedFile Mapped(Object.l_name[0] == '\0' ? "/proc/self/exe" : Object.l_name);
+  MappedFile Mapped(Object.l_name[0] == '\0' ? ProgramFile : Object.l_name);
   ElfFile File = Mapped.contents();
   SymbolTable Table = File.symbols(SHT_SYMTAB);
   // Those that export it are ours, and those that import it use a shared runtime.
   if (File.symbols(SHT_DYNSYM).mentions(Landmark))
     return;
+  if (!wrapNvrtc(File, reinterpret_cast<char *>(Object.l_addr)))
+    complain(Object, "the system does not let NVRTC's cubins be replaced by PTX");
   if (Table.find(Landmark)) {
     if (!patchRuntime(Table, reinterpret_cast<char *>(Object.l_addr)))
       complain(Object, "the system does not let its static CUDA runtime be replaced; build it with "
                        "'-cudart shared'");
-  } else if (!File.section(".nvFatBinSegment").empty()) {
+  } else if (!File.section(".nvFatBinSegment").empty() && !isNvidias(nameIn(Object.l_name))) {
     complain(Object, "it has the static CUDA runtime and is stripped of its symbols; build it with "
                      "'-cudart shared', or without 'strip' and '-s'");
   }
@@ -142,17 +116,10 @@ extern "C" {
 unsigned la_version(unsigned) { return LAV_CURRENT; }
 
 char *la_objsearch(const char *Name, uintptr_t *, unsigned Stage) {
-  const char *Slash = std::strrchr(Name, '/');
-  const char *File = Slash ? Slash + 1 : Name;
-  // Some clients try the driver's link name first.
-  if (std::strcmp(File, "libcuda.so") == 0)
-    File = "libcuda.so.1";
-  // That leaves NVRTC alone: NVIDIA's needs no GPU, and makes real PTX.
-  if (Stage == LA_SER_ORIG && std::string_view(File).starts_with("libcu") &&
-      std::strstr(File, ".so."))
-    if (char *Ours = ownLibrary(File); Ours && access(Ours, R_OK) == 0)
-      return Ours;
-  return const_cast<char *>(Name);
+  const char *Chosen = Stage == LA_SER_ORIG ? findStandIn(Name)
+                                            : findNewestCopy(Name, Stage == LA_SER_CONFIG ||
+                                                                       Stage == LA_SER_DEFAULT);
+  return const_cast<char *>(Chosen ? Chosen : Name);
 }
 
 unsigned la_objopen(link_map *Object, Lmid_t, uintptr_t *) {

@@ -1,0 +1,14 @@
+// Which file the dynamic loader opens for a library.
+#pragma once
+
+namespace waste::hook {
+
+/// Ours, if the name or path is that of one of NVIDIA's libraries which we stand in for. Or null.
+const char *findStandIn(const char *Name);
+
+/// A process has one copy of the C++ library and its like, which whoever asks first decides. Our
+/// libraries come with the system's, and a program, such as conda's Python, may have others. Gives
+/// the newest of those and of the one at Found, so that it serves everybody.
+const char *findNewestCopy(const char *Found, bool IsSystems);
+
+} // namespace waste::hook

@@ -1,0 +1,73 @@
+#include "driver/Packages.h"
+
+#include <cstdlib>
+#include <string>
+
+namespace fs = std::filesystem;
+
+namespace waste {
+namespace {
+
+using enum PackageSetting::Placement;
+
+constexpr PackageSetting Settings[] = {
+    {"LD_LIBRARY_PATH", Last, "ROOT/compat",
+     "Has a file for each name of the driver, NVML and the math libraries"},
+    {"PYTHONPATH", First, "ROOT/share/wastecc/python",
+     "Has the pytest plug-in, and a `sitecustomize` that goes on to load any other"},
+    {"TRITON_PTXAS_PATH", IfUnsetAndPlain, "ROOT/bin/ptxas", "Triton makes no machine code"},
+    {"TRITON_PTXAS_BLACKWELL_PATH", IfUnset, "ROOT/bin/ptxas", "Likewise, from sm_100 on"},
+    {"DISABLE_MMA_V3", IfUnset, "1", "Triton's `tl.dot` does without Hopper's `wgmma`"},
+    {"PYTORCH_CUDA_ALLOC_CONF", IfUnset, "backend:cudaMallocAsync",
+     "Each tensor is an allocation, so its bounds are checked"},
+    {"PYTORCH_KERNEL_CACHE_PATH", IfUnset, "CACHE/torch",
+     "Machine code that was cached for a GPU stays apart"},
+    {"CUPY_CACHE_DIR", IfUnset, "CACHE/cupy", "Likewise"},
+    {"PYCUDA_CACHE_DIR", IfUnset, "CACHE/pycuda", "Likewise"},
+};
+
+/// Empty if the user has no place for caches.
+fs::path cacheFolder() {
+  if (const char *Caches = std::getenv("XDG_CACHE_HOME"); Caches && *Caches != '\0')
+    return fs::path(Caches) / "wastecc-packages";
+  const char *Home = std::getenv("HOME");
+  return Home ? fs::path(Home) / ".cache/wastecc-packages" : "";
+}
+
+/// Empty if it names a folder that there is not.
+std::string expand(std::string_view Value, const fs::path &Root) {
+  for (const auto &[Name, Folder] :
+       {std::pair<std::string_view, fs::path>("ROOT/", Root), {"CACHE/", cacheFolder()}})
+    if (Value.starts_with(Name))
+      return Folder.empty() ? "" : Folder / Value.substr(Name.size());
+  return std::string(Value);
+}
+
+std::string withFolder(const std::string &List, const std::string &Folder, bool IsFirst) {
+  if (List.empty())
+    return Folder;
+  if ((':' + List + ':').find(':' + Folder + ':') != std::string::npos)
+    return List;
+  return IsFirst ? Folder + ':' + List : List + ':' + Folder;
+}
+
+} // namespace
+
+std::span<const PackageSetting> packageSettings() { return Settings; }
+
+void applyPackageSettings(const fs::path &Root) {
+  for (const auto &[Variable, Where, Pattern, Reason] : Settings) {
+    const std::string Value = expand(Pattern, Root);
+    const char *Earlier = std::getenv(Variable);
+    if (Value.empty() ||
+        (Where == IfUnsetAndPlain && Value.find_first_of(" \t\n\"'\\$`&|;<>()") != Value.npos))
+      continue;
+    if (Where == First || Where == Last)
+      setenv(Variable, withFolder(Earlier ? Earlier : "", Value, Where == First).c_str(),
+             /*overwrite=*/1);
+    else
+      setenv(Variable, Value.c_str(), /*overwrite=*/0);
+  }
+}
+
+} // namespace waste

@@ -1,0 +1,83 @@
+"""What packages need under `waste` that no environment variable can say.
+
+Python imports this as it starts. Each adjustment is made as its module is first imported, so
+whatever the program sets afterwards counts.
+"""
+
+import os
+import sys
+from importlib.machinery import ModuleSpec, PathFinder
+
+# Importing typing would slow every start, and may be this Python's first use of it.
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from typing import Any
+
+
+def adjust_torch(torch: "Any") -> None:
+    # cuDNN cannot run, and PyTorch has kernels of its own for all that it does.
+    torch.backends.cudnn.enabled = False
+    # PyTorch makes only its default folder.
+    try:
+        os.makedirs(os.environ["PYTORCH_KERNEL_CACHE_PATH"], exist_ok=True)
+    except (KeyError, OSError):
+        pass
+
+
+def adjust_cupy(cupy: "Any") -> None:
+    """Gives each array an allocation of its own, whose bounds are then checked."""
+    def allocate(size: int) -> "Any":
+        # A stream that is being captured forbids cudaMalloc.
+        if cupy.cuda.get_current_stream().is_capturing():
+            return cupy.get_default_memory_pool().malloc(size)
+        return cupy.cuda.MemoryPointer(cupy.cuda.Memory(size), 0)
+
+    cupy.cuda.set_allocator(allocate)
+
+
+ADJUSTMENTS = {"torch": adjust_torch, "cupy": adjust_cupy}
+
+
+class AdjustingLoader:
+    def __init__(self, loader: "Any") -> None:
+        self.loader = loader
+
+    def __getattr__(self, name: str) -> "Any":
+        return getattr(self.loader, name)
+
+    def exec_module(self, module: "Any") -> None:
+        module.__loader__ = module.__spec__.loader = self.loader
+        self.loader.exec_module(module)
+        try:
+            ADJUSTMENTS[module.__name__](module)
+        except AttributeError:  # Some other module of that name.
+            pass
+
+
+class AdjustingFinder:
+    def find_spec(self, name: str, path: "Any", target: "Any" = None) -> "ModuleSpec | None":
+        if name not in ADJUSTMENTS:
+            return None
+        for finder in sys.meta_path:
+            if not isinstance(finder, AdjustingFinder) and hasattr(finder, "find_spec"):
+                spec: "Any" = finder.find_spec(name, path, target)
+                if spec:
+                    spec.loader = spec.loader and AdjustingLoader(spec.loader)
+                    return spec  # type: ignore[no-any-return]
+        return None
+
+
+def load_hidden_namesake() -> None:
+    """Runs the sitecustomize that Python would have found without this one."""
+    folders = [os.path.abspath(folder) for folder in sys.path]
+    own = os.path.dirname(os.path.abspath(__file__))
+    later = folders[folders.index(own) + 1:] if own in folders else []
+    spec = PathFinder.find_spec(__name__, [folder for folder in later if folder != own])
+    if spec and spec.loader:
+        from importlib.util import module_from_spec
+        sys.modules[__name__] = module_from_spec(spec)
+        spec.loader.exec_module(sys.modules[__name__])
+
+
+sys.meta_path.insert(0, AdjustingFinder())
+load_hidden_namesake()
