@@ -162,6 +162,8 @@ defm default_device : Switch<"device-as-default-execution-space", "default-devic
 defm coverage : Switch<"coverage", "coverage",
                        "Count the lines of kernels and host code, for gcov (not in nvcc)">;
 defm remarks : Switch<"remarks", "", "Say how each kernel will run, and why (not in nvcc)">;
+defm compile_ahead : Switch<"compile-ahead", "",
+                            "Leave no kernel of a large file to its first launch (not in nvcc)">;
 defm device_cpu : Valued<"device-cpu", "", "NAME",
                          "Compile kernels for a CPU such as x86-64-v3, not this one (not in nvcc)">;
 }
@@ -184,7 +186,8 @@ defm dryrun : Switch<"dryrun", "dryrun", "Print the steps, and run none">;
 defm list_arch : Switch<"list-gpu-arch", "arch-ls", "List the virtual architectures of -arch=all">;
 defm list_code : Switch<"list-gpu-code", "code-ls", "List the real architectures of -arch=all">;
 defm options_file : List<"options-file", "optf", "FILE", "Read more arguments from FILE">;
-defm threads : Glued<"threads", "t", "N", "Compile N sources at a time; 0 for one on each CPU">,
+defm threads : Glued<"threads", "t", "N",
+                     "Compile N sources or kernels at a time; 0 for one on each CPU">,
                Flags<[Numeric]>;
 defm time_trace : Switch<"ftime-trace", "ftime-trace",
                          "Write where the time went to OUTPUT.json, as Clang does (not in nvcc)">;

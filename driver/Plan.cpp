@@ -41,12 +41,25 @@ public:
     if (Error Failure = checkDestinations())
       return Failure;
     if (Asked.Wanted >= Goal::Objects)
-      Result.CompilesAtOnce =
-          hardware_concurrency(numberOf(Args, OPT_threads, 1)).compute_thread_count();
+      Result.CompilesAtOnce = std::max(threads(), 1U);
     return Result;
   }
 
 private:
+  /// 0 without -t.
+  unsigned threads() const {
+    if (!Args.hasArg(OPT_threads))
+      return 0;
+    return hardware_concurrency(numberOf(Args, OPT_threads, 1)).compute_thread_count();
+  }
+
+  /// For one of so many steps that run at once.
+  KernelJob kernelJob(size_t Steps) const {
+    KernelJob Job = Asked.CudaJob.Kernels;
+    Job.Threads = threads() == 0 ? 0 : std::max<size_t>(threads() / Steps, 1);
+    return Job;
+  }
+
   std::string inOutputFolder(const std::string &Name) const {
     return (fs::path(Args.getLastArgValue(OPT_output_directory).str()) / Name).string();
   }
@@ -193,7 +206,7 @@ private:
                             const std::string &Destination) {
     std::string Stem = fs::path(Destination).replace_extension().string();
     Result.Finishes.emplace_back(DeviceLinkJob{deviceLinkInputs(Asked, Objects), Output,
-                                               Asked.CudaJob.Triple, Asked.CudaJob.Kernels,
+                                               Asked.CudaJob.Triple, kernelJob(1),
                                                timeTraceName(Stem + "-dlink", "dlink")});
     return Output;
   }
@@ -235,6 +248,7 @@ private:
   CompileJob cudaCompile(const Input &Source, Goal Wanted, const std::string &Output,
                          const Words &Extra) const {
     CompileJob Job = Asked.CudaJob;
+    Job.Kernels = kernelJob(Sources.size());
     Job.Input = Source.Path;
     Job.Output = Output;
     Job.Wanted = Wanted == Goal::Dependencies   ? CompileJob::Product::Dependencies

@@ -204,6 +204,7 @@ CompileJob cudaJob(const ArgList &Args, const Toolkit &Kit, const Words &Common,
   Job.RelaxedConstexpr = Args.hasArg(OPT_relaxed_constexpr);
   Job.Relocatable = wantsRelocatableCode(Args);
   Job.PerThreadStream = Args.getLastArgValue(OPT_default_stream) == "per-thread";
+  Job.Kernels.CompilesAhead = Args.hasArg(OPT_compile_ahead);
   Job.Kernels.Remarks = Args.hasArg(OPT_remarks);
   Job.ShowsClang = fs::path(namedHostCompiler(Args)).filename().string().starts_with("clang");
   Job.DeviceByDefault = Args.hasArg(OPT_default_device) && findGoal(Args) == Goal::ModuleFile;
@@ -246,6 +247,7 @@ Expected<Request> understand(const ArgList &Args, const Toolkit &Kit) {
     return HostCompiler.takeError();
   Words Common = commonFlags(Args);
   CompileJob Job = cudaJob(Args, Kit, Common, *Architectures);
+  Job.Kernels.HostCompiler = *HostCompiler;
   if (any_of(Common, asksForCoverage))
     Job.Coverage = coverageFor(*HostCompiler);
   return Request{Args,

@@ -1,7 +1,8 @@
 #include "rewriter/Backend.h"
 
+#include "rewriter/JoinObjects.h"
 #include "rewriter/SanitizerSupport.h"
-#include "rewriter/pipeline/Lower.h"
+#include "rewriter/job/Workers.h"
 #include "rewriter/target/Target.h"
 
 #include "clang/Basic/TargetOptions.h"
@@ -91,23 +92,29 @@ void optimizeHost(Module &Host, const Invocation &Settings, Diagnostics &Diags) 
   addSanitizerSupport(Host, Settings->getLangOpts().Sanitize);
 }
 
-Expected<std::unique_ptr<Module>> lowerDevice(std::unique_ptr<Module> Device, StringRef ImageSymbol,
-                                              const KernelJob &Job, Diagnostics &Diags) {
+Expected<LoweredImage> lowerDevice(std::unique_ptr<Module> Device, StringRef ImageSymbol,
+                                   const KernelJob &Job, bool AsOneModule, Diagnostics &Diags) {
   TimeTraceScope Timed("Lower device");
-  Expected<LoweredImage> Image = lowerImage(std::move(Device), ImageSymbol, Job.Cpu);
+  ImageOptions Options;
+  Options.CompilesAhead = Job.CompilesAhead;
+  if (!AsOneModule)
+    Options.RunTasks = std::bind_front(runTasks, Job.Threads);
+  Expected<LoweredImage> Image = lowerImage(std::move(Device), ImageSymbol, Job.Cpu, Options);
   if (!Image) {
     if (Error Other = handleErrors(Image.takeError(),
                                    [&](const LoweringError &Fault) { Diags.error(Fault.Message); }))
       return Other;
-    return nullptr;
+    return LoweredImage();
   }
   if (Job.Remarks)
     for (const SourceMessage &Remark : Image->Remarks)
       Diags.report(Severity::Remark, Remark);
-  return std::move(Image->Code);
+  return Image;
 }
 
-std::string generateObject(Module &Code, const Invocation &Settings, Diagnostics &Diags) {
+Expected<std::string> generateObject(Module &Code, std::vector<std::string> Kernels,
+                                     const Invocation &Settings, const KernelJob &Job,
+                                     Diagnostics &Diags) {
   TimeTraceScope Timed("Generate code");
   clang::CompilerInvocation CodeOnly(*Settings);
   CodeOnly.getCodeGenOpts().DisableLLVMPasses = true;
@@ -117,7 +124,10 @@ std::string generateObject(Module &Code, const Invocation &Settings, Diagnostics
   SmallString<0> Object;
   runBackend(Code, CodeOnly, clang::Backend_EmitObj, std::make_unique<raw_svector_ostream>(Object),
              Diags);
-  return Object.str().str();
+  if (Kernels.empty() || Diags.hasErrors())
+    return Object.str().str();
+  Kernels.emplace(Kernels.begin(), Object.str());
+  return joinObjects(Job.HostCompiler, Kernels);
 }
 
 Error writeFile(StringRef Path, StringRef Contents) {

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "rewriter/job/Invocation.h"
+#include "rewriter/pipeline/Lower.h"
 
 namespace llvm {
 class LLVMContext;
@@ -20,13 +21,16 @@ std::unique_ptr<llvm::Module> makeEmptyModule(const Invocation &Settings,
 /// Optimizes and instruments host code as the user's options ask.
 void optimizeHost(llvm::Module &Host, const Invocation &Settings, Diagnostics &Diags);
 
-/// Lowers a device module, and prints what the lowering says. Returns null after an error.
-llvm::Expected<std::unique_ptr<llvm::Module>> lowerDevice(std::unique_ptr<llvm::Module> Device,
-                                                          llvm::StringRef ImageSymbol,
-                                                          const KernelJob &Job, Diagnostics &Diags);
+/// Lowers a device module, and prints what the lowering says. Its Code is null after an error.
+llvm::Expected<LoweredImage> lowerDevice(std::unique_ptr<llvm::Module> Device,
+                                         llvm::StringRef ImageSymbol, const KernelJob &Job,
+                                         bool AsOneModule, Diagnostics &Diags);
 
-/// Runs no IR pass, and generates optimized machine code for all that is not marked `optnone`.
-std::string generateObject(llvm::Module &Code, const Invocation &Settings, Diagnostics &Diags);
+/// Runs no IR pass, and generates optimized machine code for all that is not marked `optnone`. The
+/// object also holds the Kernels, which are objects already.
+llvm::Expected<std::string> generateObject(llvm::Module &Code, std::vector<std::string> Kernels,
+                                           const Invocation &Settings, const KernelJob &Job,
+                                           Diagnostics &Diags);
 
 /// The file appears whole or not at all. A path of "-" means stdout.
 llvm::Error writeFile(llvm::StringRef Path, llvm::StringRef Contents);

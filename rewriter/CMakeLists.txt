@@ -12,6 +12,7 @@ endif()
 add_library(wasteRewriter STATIC
   Backend.cpp
   Compile.cpp
+  JoinObjects.cpp
   LinkDevice.cpp
   SanitizerSupport.cpp
   frontend/Coverage.cpp
@@ -36,6 +37,7 @@ add_library(wasteRewriter STATIC
   job/Diagnostics.cpp
   job/Invocation.cpp
   job/TimeTrace.cpp
+  job/Workers.cpp
   source/Identity.cpp
   source/InlinePtx.cpp
   source/Launches.cpp

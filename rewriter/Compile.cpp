@@ -187,22 +187,24 @@ private:
   /// Device code joins the host's only after that is optimized, so no host option touches it.
   Expected<std::string> makeObject() {
     optimizeHost(*Host.Code, Settings.AsAsked, Diags);
+    std::vector<std::string> Kernels;
     if (Device.hasCode() && Job.Relocatable) {
       embedRelocatableCode(*Host.Code, *Device.Code, FileId);
     } else if (Device.hasCode()) {
-      Expected<std::unique_ptr<Module>> Lowered =
-          lowerDevice(std::move(Device.Code), OwnImage, Job.Kernels, Diags);
+      Expected<LoweredImage> Lowered = lowerDevice(std::move(Device.Code), OwnImage, Job.Kernels,
+                                                   /*AsOneModule=*/!Job.KeepPrefix.empty(), Diags);
       if (!Lowered)
         return Lowered.takeError();
-      if (!*Lowered)
+      if (!Lowered->Code)
         return "";
-      if (Error Failure = keepIr("lowered.ll", **Lowered))
+      if (Error Failure = keepIr("lowered.ll", *Lowered->Code))
         return Failure;
-      if (Linker::linkModules(*Host.Code, std::move(*Lowered)))
+      if (Linker::linkModules(*Host.Code, std::move(Lowered->Code)))
         return "";
       makeInternal(*Host.Code->getNamedGlobal(OwnImage));
+      Kernels = std::move(Lowered->Objects);
     }
-    return generateObject(*Host.Code, Settings.AsAsked, Diags);
+    return generateObject(*Host.Code, std::move(Kernels), Settings.AsAsked, Job.Kernels, Diags);
   }
 
   const TokenizedSource &hostSource() const { return Sides.Host ? *Sides.Host : *Sides.Device; }

@@ -188,18 +188,18 @@ void defineImageSymbols(Module &Lowered, ArrayRef<InputCode> Inputs) {
         ->setVisibility(GlobalValue::HiddenVisibility);
 }
 
-/// Returns null after an error that went to Diags.
-Expected<std::unique_ptr<Module>> linkAndLower(ArrayRef<InputCode> Inputs, const DeviceLinkJob &Job,
-                                               LLVMContext &Context, Diagnostics &Diags) {
+/// Its Code is null after an error that went to Diags.
+Expected<LoweredImage> linkAndLower(ArrayRef<InputCode> Inputs, const DeviceLinkJob &Job,
+                                    LLVMContext &Context, Diagnostics &Diags) {
   Expected<std::unique_ptr<Module>> Whole = joinModules(Inputs, Context, Diags);
   if (!Whole)
-    return Whole;
+    return Whole.takeError();
   if (Diags.hasErrors())
-    return nullptr;
-  Expected<std::unique_ptr<Module>> Lowered =
-      lowerDevice(std::move(*Whole), LinkedImage, Job.Kernels, Diags);
-  if (Lowered && *Lowered)
-    defineImageSymbols(**Lowered, Inputs);
+    return LoweredImage();
+  Expected<LoweredImage> Lowered =
+      lowerDevice(std::move(*Whole), LinkedImage, Job.Kernels, /*AsOneModule=*/false, Diags);
+  if (Lowered && Lowered->Code)
+    defineImageSymbols(*Lowered->Code, Inputs);
   return Lowered;
 }
 
@@ -215,17 +215,20 @@ Expected<bool> runLink(const DeviceLinkJob &Job) {
     return false;
   LLVMContext Context;
   reportThrough(Context, Diags);
-  Expected<std::unique_ptr<Module>> Code = Inputs.needsLink()
-                                               ? linkAndLower(Inputs.Found, Job, Context, Diags)
-                                               : makeEmptyModule(Settings, Context);
-  if (!Code)
-    return Code.takeError();
-  if (!*Code)
+  Expected<LoweredImage> Image = Inputs.needsLink()
+                                     ? linkAndLower(Inputs.Found, Job, Context, Diags)
+                                     : LoweredImage{makeEmptyModule(Settings, Context), {}, {}};
+  if (!Image)
+    return Image.takeError();
+  if (!Image->Code)
     return false;
-  std::string Object = generateObject(**Code, Settings, Diags);
+  Expected<std::string> Object =
+      generateObject(*Image->Code, std::move(Image->Objects), Settings, Job.Kernels, Diags);
+  if (!Object)
+    return Object.takeError();
   if (Diags.hasErrors())
     return false;
-  if (Error Failure = writeFile(Job.Output, Object))
+  if (Error Failure = writeFile(Job.Output, *Object))
     return Failure;
   return true;
 }

@@ -7,11 +7,11 @@
 #include "rewriter/ir/ModuleFile.h"
 #include "rewriter/jit/DiskCache.h"
 #include "rewriter/jit/Loader.h"
+#include "rewriter/lower/Parts.h"
 #include "rewriter/pipeline/Lower.h"
 #include "rewriter/ptx/ModuleTranslator.h"
 #include "rewriter/target/Target.h"
 
-#include "llvm/Bitcode/BitcodeReader.h"
 #include "llvm/ExecutionEngine/Orc/CompileUtils.h"
 #include "llvm/Support/FileSystem.h"
 
@@ -78,13 +78,13 @@ void deliver(Expected<std::shared_ptr<const void>> Made, abi::JitResult<Descript
 
 extern "C" void __wasteJitCompile(const abi::JitRequest &Request,
                                   abi::JitResult<abi::Code> &Result) {
-  StringRef Bitcode(Request.Source->Bitcode, Request.Source->BitcodeSize);
+  StringRef Bitcode = partOf(*Request.Source, *Request.Wanted);
   StringRef Name = Request.Wanted->Name;
   const ptx::Image *Ptx = ptx::Image::of(*Request.Source);
   auto Lower = [&](LLVMContext &Context, Target &Cpu) -> Expected<std::unique_ptr<Module>> {
     Expected<std::unique_ptr<Module>> Device =
         Ptx ? translateKernel(*Ptx->programOf(*Request.Wanted), Cpu.machine(), Context)
-            : parseBitcodeFile({Bitcode, ""}, Context);
+            : loadKernels(Bitcode, Name, Context);
     if (!Device)
       return Device;
     if (Error Failure = lowerKernel(**Device, Name, Request.Way, RootSymbol, Cpu))

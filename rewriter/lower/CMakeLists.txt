@@ -17,9 +17,11 @@ add_library(wasteLower STATIC
   MathCalls.cpp
   Normalize.cpp
   Offsets.cpp
+  Parts.cpp
   Program.cpp
   Records.cpp
   ScalarCode.cpp
+  Screening.cpp
   Variables.cpp
   Waits.cpp)
 target_link_libraries(wasteLower PUBLIC wasteIR)

@@ -3,6 +3,7 @@
 // variable of the module, which no other module's pointer can equal, and an indirect call is a
 // switch over the functions of its type. That also completes the call graph, lets virtual calls
 // inline, and makes a bad pointer a report.
+#include "rewriter/ir/DeviceModule.h"
 #include "rewriter/ir/Primitives.h"
 #include "rewriter/ir/RuntimeCalls.h"
 #include "rewriter/lower/Steps.h"
@@ -17,7 +18,7 @@ namespace {
 /// Pointers to members keep a flag in the lowest bit.
 constexpr uint64_t NumberSpacing = 16;
 
-constexpr StringLiteral AddressesName = "waste.functions";
+constexpr StringLiteral NumberAttribute = "waste.number";
 
 struct Callee {
   Function *Code;
@@ -57,6 +58,28 @@ void expandCall(CallInst &Call, Constant *Base, ArrayRef<Callee> Callees) {
   Call.eraseFromParent();
 }
 
+/// Gives a library function whose address is taken a body to point at.
+void wrapIfAddressTaken(Function &F) {
+  if (!F.hasAddressTaken() || F.isVarArg())
+    return;
+  Function *Wrapper = Function::Create(F.getFunctionType(), GlobalValue::InternalLinkage,
+                                       F.getName() + ".wrapper", F.getParent());
+  F.replaceUsesWithIf(Wrapper, [](Use &U) {
+    auto *Call = dyn_cast<CallInst>(U.getUser());
+    return !Call || !Call->isCallee(&U);
+  });
+  IRBuilder<> B(BasicBlock::Create(F.getContext(), "", Wrapper));
+  Value *Result = B.CreateCall(&F, SmallVector<Value *>(make_pointer_range(Wrapper->args())));
+  B.CreateRet(Result->getType()->isVoidTy() ? nullptr : Result);
+}
+
+/// Without the variable, as in the bitcode of older objects, pointers count from null.
+Constant *baseOfAddresses(Module &M) {
+  if (Constant *Base = M.getNamedGlobal(FunctionAddressesName))
+    return Base;
+  return ConstantPointerNull::get(PointerType::getUnqual(M.getContext()));
+}
+
 } // namespace
 
 void reserveFunctionAddresses(Module &M) {
@@ -64,21 +87,19 @@ void reserveFunctionAddresses(Module &M) {
   if (Count == 0)
     return;
   Type *Room = ArrayType::get(Type::getInt8Ty(M.getContext()), (Count + 1) * NumberSpacing);
-  auto *Addresses = cast<GlobalVariable>(M.getOrInsertGlobal(AddressesName, Room));
+  auto *Addresses = cast<GlobalVariable>(M.getOrInsertGlobal(FunctionAddressesName, Room));
   Addresses->setInitializer(Constant::getNullValue(Room));
   Addresses->setLinkage(GlobalValue::InternalLinkage);
   Addresses->setAlignment(Align(NumberSpacing));
 }
 
-void lowerFunctionPointers(Module &M) {
-  // Without the variable, as in the bitcode of older objects, pointers count from null.
-  Constant *Base = M.getNamedGlobal(AddressesName);
-  if (!Base)
-    Base = ConstantPointerNull::get(PointerType::getUnqual(M.getContext()));
-  SmallVector<Callee> Callees;
+void numberFunctions(Module &M) {
+  Constant *Base = baseOfAddresses(M);
   uint64_t Next = 0;
   for (Function &F : M) {
     F.removeDeadConstantUsers();
+    if (F.isDeclaration() && (isDeviceLibraryFunction(F.getName()) || symbolInfo(F)))
+      wrapIfAddressTaken(F);
     if (!F.hasAddressTaken())
       continue;
     ConstantInt *Number = ConstantInt::get(Type::getInt64Ty(M.getContext()), Next += NumberSpacing);
@@ -91,9 +112,21 @@ void lowerFunctionPointers(Module &M) {
           return !isa<BlockAddress>(U.getUser()) &&
                  (!Call || !Call->isCallee(&U) || Call->getFunctionType() != F.getFunctionType());
         });
-    if (!F.isDeclaration())
-      Callees.push_back({&F, Number});
+    F.addFnAttr(NumberAttribute, std::to_string(Next));
   }
+}
+
+uint64_t functionNumber(const Function &F) {
+  return F.getFnAttributeAsParsedInteger(NumberAttribute);
+}
+
+void lowerFunctionPointers(Module &M) {
+  numberFunctions(M);
+  Constant *Base = baseOfAddresses(M);
+  SmallVector<Callee> Callees;
+  for (Function &F : M)
+    if (uint64_t Number = functionNumber(F); Number && !F.isDeclaration())
+      Callees.push_back({&F, ConstantInt::get(Type::getInt64Ty(M.getContext()), Number)});
 
   SmallVector<CallInst *> Indirect;
   for (Function &F : M)

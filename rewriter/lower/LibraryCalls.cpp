@@ -137,21 +137,6 @@ Meaning meaningOf(StringRef Name) {
       .Default(nullptr);
 }
 
-/// Gives a library function whose address is taken a body to point at.
-void wrapIfAddressTaken(Function &F) {
-  if (!F.hasAddressTaken() || F.isVarArg())
-    return;
-  Function *Wrapper = Function::Create(F.getFunctionType(), GlobalValue::InternalLinkage,
-                                       F.getName() + ".wrapper", F.getParent());
-  F.replaceUsesWithIf(Wrapper, [](Use &U) {
-    auto *Call = dyn_cast<CallInst>(U.getUser());
-    return !Call || !Call->isCallee(&U);
-  });
-  IRBuilder<> B(BasicBlock::Create(F.getContext(), "", Wrapper));
-  Value *Result = B.CreateCall(&F, SmallVector<Value *>(make_pointer_range(Wrapper->args())));
-  B.CreateRet(Result->getType()->isVoidTy() ? nullptr : Result);
-}
-
 /// Code that we did not compile knows nothing of device addresses.
 void translatePointerArguments(IRBuilderBase &B, CallInst &Call) {
   for (Use &Argument : Call.args())
@@ -171,7 +156,6 @@ void lowerLibraryCalls(Module &M) {
     Meaning Lower = meaningOf(F->getName());
     if (!Lower && !isDeviceLibraryFunction(F->getName()) && !symbolInfo(*F))
       continue;
-    wrapIfAddressTaken(*F);
     for (User *U : make_early_inc_range(F->users())) {
       auto *Call = dyn_cast<CallInst>(U);
       if (!Call || Call->getCalledFunction() != F)

@@ -49,7 +49,9 @@ void Program::eraseUncalledFunctions() {
     F->eraseFromParent();
 }
 
-void Program::keepOnly(GlobalVariable &Root) {
+GlobalVariable &Program::keepOnly(Constant *Description, StringRef Name) {
+  GlobalVariable &Root = *new GlobalVariable(M, Description->getType(), true,
+                                             GlobalValue::ExternalLinkage, Description, Name);
   SetVector<Value *> Reached;
   Reached.insert(&Root);
   for (size_t Next = 0; Next < Reached.size(); ++Next) {
@@ -75,6 +77,7 @@ void Program::keepOnly(GlobalVariable &Root) {
     Symbol->removeDeadConstantUsers();
     Symbol->eraseFromParent();
   }
+  return Root;
 }
 
 } // namespace waste

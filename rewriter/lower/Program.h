@@ -16,8 +16,8 @@ public:
 
   /// Those that no kernel calls, directly or not.
   void eraseUncalledFunctions();
-  /// Removes all that Root, a description, does not reach.
-  void keepOnly(llvm::GlobalVariable &Root);
+  /// Defines Name as Description, and removes all that it does not reach.
+  llvm::GlobalVariable &keepOnly(llvm::Constant *Description, llvm::StringRef Name);
 
   llvm::Module &M;
   Target &Cpu;

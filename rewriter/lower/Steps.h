@@ -25,9 +25,15 @@ void lowerLibraryCalls(llvm::Module &M);
 /// Gives a whole module a variable for its function pointers to point into. It must be there before
 /// the module's bitcode is kept, since the runtime places it with the other variables.
 void reserveFunctionAddresses(llvm::Module &M);
+constexpr llvm::StringLiteral FunctionAddressesName = "waste.functions";
 
-/// Turns function pointers into places in that variable, and indirect calls into switches over
-/// them.
+/// Turns function pointers into places in that variable, whose offsets become the functions'
+/// numbers.
+void numberFunctions(llvm::Module &M);
+/// 0 if it has none.
+uint64_t functionNumber(const llvm::Function &F);
+
+/// Numbers functions, unless that is done, and turns indirect calls into switches over them.
 void lowerFunctionPointers(llvm::Module &M);
 
 /// Defines shifts, divisions and float-to-integer conversions for all inputs, as the GPU does.

@@ -10,6 +10,11 @@ using namespace llvm;
 namespace waste {
 namespace {
 
+constexpr StringLiteral IndexKey = "waste.variable";
+
+/// Each part that uses a constant has a copy, for the sake of reads at known places.
+constexpr uint64_t MostBytesToFold = 64 << 10;
+
 abi::VariableKind kindOf(const std::optional<SymbolInfo> &Info) {
   if (!Info)
     return abi::VariableKind::Literal;
@@ -82,7 +87,10 @@ VariableTable::VariableTable(Module &M) {
                         ? Info.has_value()
                         : !Symbol.isDeclaration() && !(Info && Info->Space == SymbolSpace::Shared);
     if (IsPlaced) {
-      Indices[&Symbol] = Symbols.size();
+      const MDNode *Recorded = Symbol.getMetadata(IndexKey);
+      Indices[&Symbol] =
+          Recorded ? mdconst::extract<ConstantInt>(Recorded->getOperand(0))->getZExtValue()
+                   : Symbols.size();
       Symbols.push_back(&Symbol);
     }
   }
@@ -115,6 +123,20 @@ SmallVector<Constant *> VariableTable::describe(RecordBuilder &Records) const {
         kindOf(Info)));
   }
   return Descriptions;
+}
+
+void VariableTable::prepareForParts() const {
+  for (auto [Index, Symbol] : enumerate(Symbols)) {
+    LLVMContext &Context = Symbol->getContext();
+    Symbol->setMetadata(IndexKey, MDNode::get(Context, ConstantAsMetadata::get(ConstantInt::get(
+                                                           Type::getInt32Ty(Context), Index))));
+    auto *Variable = dyn_cast<GlobalVariable>(Symbol);
+    if (!Variable || (Variable->isConstant() && Variable->getDataLayout().getTypeAllocSize(
+                                                    Variable->getValueType()) <= MostBytesToFold))
+      continue;
+    Variable->setInitializer(Constant::getNullValue(Variable->getValueType()));
+    Variable->setExternallyInitialized(true);
+  }
 }
 
 } // namespace waste

@@ -9,13 +9,16 @@ namespace waste {
 
 class VariableTable {
 public:
-  /// Depends only on the module as the front end made it.
+  /// Depends only on the module as the front end made it, and a part of that has the same indices.
   explicit VariableTable(llvm::Module &M);
 
   std::optional<unsigned> indexOf(const llvm::Value *Symbol) const;
 
   /// An abi::Variable for each.
   llvm::SmallVector<llvm::Constant *> describe(RecordBuilder &Records) const;
+
+  /// Records each index in its symbol, and drops the contents that no code is to be made from.
+  void prepareForParts() const;
 
 private:
   llvm::SmallVector<llvm::GlobalObject *> Symbols;

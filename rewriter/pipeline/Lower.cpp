@@ -1,108 +1,274 @@
+// A device module is cut into parts (lower/Parts.h), which are compiled each on its own and kept as
+// the image's bitcode. What remains of the module describes the image. The cuts and all choices
+// follow from sizes, so the result does not depend on time or on the number of threads.
 #include "rewriter/pipeline/Lower.h"
 
 #include "rewriter/ir/SourcePlace.h"
-#include "rewriter/pipeline/Engines.h"
-#include "rewriter/pipeline/Passes.h"
+#include "rewriter/lower/Parts.h"
+#include "rewriter/lower/Screening.h"
+#include "rewriter/lower/Steps.h"
+#include "rewriter/pipeline/PartCompiler.h"
 
-#include "llvm/Bitcode/BitcodeWriter.h"
-#include "llvm/IR/DebugInfoMetadata.h"
-#include "llvm/IR/InstIterator.h"
-#include "llvm/IR/Verifier.h"
+#include "llvm/ADT/SmallVectorExtras.h"
+#include "llvm/ADT/StringExtras.h"
+#include "llvm/IR/DebugInfo.h"
+#include "llvm/IR/Dominators.h"
+#include "llvm/Linker/Linker.h"
+#include "llvm/Support/BLAKE3.h"
 #include "llvm/Support/TimeProfiler.h"
+#include "llvm/Transforms/Utils/PromoteMemToReg.h"
 
 using namespace llvm;
 
 namespace waste {
 namespace {
 
-SourceMessage remarkOn(const Function &Entry, const KernelInfo &Info, const KernelCodes &Codes) {
-  SourceMessage Remark = messageAt(Entry);
-  Remark.Text = "kernel '" + Info.DisplayName + "' ";
-  if (!Codes.WhyScalar) {
-    Remark.Text += "runs on vectorized warps";
-    if (Codes.Flags & abi::LoopsOverWarps)
-      Remark.Text += ", in loops";
-    else if (Codes.Flags & (abi::HasBarriers | abi::Yields))
-      Remark.Text += ", a fiber each";
-    return Remark;
+/// A part takes kernels until their estimated sizes add up to this. Smaller parts would spend more
+/// of their time on setting LLVM up and on the functions that they have in common.
+constexpr uint64_t SizeOfPart = 4'000;
+
+/// Takes away two thirds of what Clang made, and shows how often loops turn.
+void promoteScalars(Function &F) {
+  SmallVector<AllocaInst *> Scalars;
+  for (Instruction &I : F.getEntryBlock())
+    if (auto *Local = dyn_cast<AllocaInst>(&I); Local && isAllocaPromotable(Local))
+      Scalars.push_back(Local);
+  if (Scalars.empty())
+    return;
+  DominatorTree Dominators(F);
+  PromoteMemToReg(Scalars, Dominators);
+}
+
+struct Part {
+  std::string Bitcode;
+  SmallVector<KernelPlan *> Optimized; ///< Those of its kernels that go through the shared passes.
+  std::unique_ptr<PartCompiler> Compiler;
+  std::optional<Error> Problem;
+  std::string Symbol;
+  std::unique_ptr<Module> Code;
+  std::string Object;
+};
+
+class ImageBuilder {
+public:
+  ImageBuilder(Module &Device, Target &Cpu, StringRef CpuName, const ImageOptions &Options)
+      : Whole(Device, Cpu), CpuName(CpuName), Options(Options),
+        MakesAll(Options.CompilesAhead || Whole.Options.Debug) {}
+
+  Error build(StringRef ImageSymbol, LoweredImage &Result) {
+    prepare();
+    const std::vector<uint64_t> Sizes = estimateSizes(Whole.M, Whole.Kernels);
+    cutIntoParts(Sizes);
+    chooseKernels(Sizes);
+    if (Error Problem = compileParts())
+      return Problem;
+
+    for (KernelPlan &Plan : Plans) {
+      if (Plan.CodeCount == 0)
+        Plan.Remark.Text += "is left to its first launch, since this file has so much device "
+                            "code; --compile-ahead would compile it now";
+      Result.Remarks.push_back(Plan.Remark);
+    }
+    Whole.keepOnly(describeImage(), ImageSymbol).setVisibility(GlobalValue::HiddenVisibility);
+    StripDebugInfo(Whole.M);
+    for (Part &Each : Parts) {
+      if (Each.Code)
+        absorb(Each);
+      else if (!Each.Object.empty())
+        Result.Objects.push_back(std::move(Each.Object));
+    }
+    return Error::success();
   }
-  Remark.Text += "runs on a scalar fiber a thread: " + Codes.WhyScalar->Text;
-  if (Codes.WhyScalar->Line)
-    Remark.Text += " (line " + std::to_string(Codes.WhyScalar->Line) + ")";
-  return Remark;
-}
 
-Constant *lowerDefault(Program &Whole, Function &Entry, std::vector<SourceMessage> &Remarks) {
-  TimeTraceScope Timed("Kernel", [&] { return kernelInfo(Entry)->DisplayName; });
-  KernelCopy Kernel(Whole, Entry);
-  KernelCodes Codes = makeCodes(Kernel, defaultRowWidths(Kernel));
-  const KernelInfo &Info = Kernel.info();
-  Remarks.push_back(remarkOn(Entry, Info, Codes));
+private:
+  /// Settles all that the parts must agree on.
+  void prepare() {
+    TimeTraceScope Timed("Prepare parts");
+    normalize(Whole.M);
+    numberFunctions(Whole.M);
+    Variables = Whole.Variables.describe(Whole.Records);
+    Whole.Variables.prepareForParts();
+    for (Function &F : Whole.M) {
+      if (!F.isDeclaration() && !Whole.Options.Debug)
+        promoteScalars(F);
+      if (std::optional<KernelInfo> Info = kernelInfo(F)) {
+        Whole.Kernels.push_back(&F);
+        Plans.push_back(
+            {&F, F.getName().str(), messageAt(F, "kernel '" + Info->DisplayName + "' ")});
+      }
+    }
+  }
 
-  RecordBuilder &Records = Whole.Records;
-  SmallVector<Constant *> Parameters;
-  for (const abi::Parameter &Parameter : Info.Parameters)
-    Parameters.push_back(Records.record<abi::Parameter>(Parameter.Offset, Parameter.Size));
-  return Records.record<abi::Kernel>(
-      Records.string(Entry.getName()), Records.string(Info.DisplayName), Records.array(Parameters),
-      Records.array(Codes.Descriptions), countOf(Parameters), countOf(Codes.Descriptions),
-      Kernel.paramsSize(), Info.MaxThreads, Kernel.staticSharedSize(), Codes.LocalSize,
-      Info.Cluster.X, Info.Cluster.Y, Info.Cluster.Z, Info.MaxClusterSize);
-}
+  void cutIntoParts(ArrayRef<uint64_t> Sizes) {
+    PartWriter Writer(Whole.M);
+    for (size_t First = 0, End = 0; First < Sizes.size(); First = End) {
+      for (uint64_t Size = 0; End < Sizes.size() && (Size < SizeOfPart || Whole.Options.Debug);
+           ++End)
+        Size = SaturatingAdd(Size, Sizes[End]);
+      PartOfKernel.resize(End, Parts.size());
+      Parts.emplace_back().Bitcode =
+          Writer.write(ArrayRef(Whole.Kernels).slice(First, End - First));
+    }
+  }
 
-GlobalVariable *finishAs(Program &Whole, Constant *Description, StringRef Symbol) {
-  auto *Root = new GlobalVariable(Whole.M, Description->getType(), true,
-                                  GlobalValue::ExternalLinkage, Description, Symbol);
-  Whole.keepOnly(*Root);
-  runFinalPasses(Whole);
-  TimeTraceScope Timed("Verify");
-  if (verifyModule(Whole.M, &errs()))
-    report_fatal_error("lowering made invalid IR");
-  return Root;
-}
+  void chooseKernels(ArrayRef<uint64_t> Sizes) {
+    const std::vector<bool> Chosen = chooseToOptimize(Sizes);
+    std::optional<Screening> Screened;
+    for (auto [Index, Plan] : enumerate(Plans)) {
+      if (!MakesAll && !Chosen[Index]) {
+        if (!Screened)
+          Screened.emplace(Whole.M);
+        if (std::optional<uint32_t> Most = Screened->sharedSizeIfFaultless(*Plan.Entry)) {
+          Plan.StaticSharedSize = *Most;
+          continue;
+        }
+      }
+      Parts[PartOfKernel[Index]].Optimized.push_back(&Plan);
+    }
+  }
+
+  Error compileParts() {
+    for (Part &Each : Parts)
+      if (!Each.Optimized.empty())
+        Busy.push_back(&Each);
+    // Joining objects takes a linker, which one part can do without.
+    MakesObjects = Options.RunTasks && Busy.size() > 1;
+    for (Part *Each : Busy)
+      Each->Compiler = std::make_unique<PartCompiler>(
+          Each->Bitcode, Each->Optimized,
+          cantFail(Target::create(CpuName, Whole.M.getTargetTriple())),
+          MakesObjects ? nullptr : &Whole.M.getContext());
+
+    // With no budget to bound their memory, parts must not wait for each other.
+    forEachBusyPart([&](Part &Each) {
+      if (Error Problem = Each.Compiler->optimize())
+        Each.Problem = std::move(Problem);
+      else if (MakesAll)
+        finish(Each);
+    });
+    Error First = Error::success();
+    for (Part *Each : Busy)
+      if (Each->Problem)
+        consumeError(First ? std::move(*Each->Problem)
+                           : std::exchange(First, std::move(*Each->Problem)));
+    if (First || MakesAll)
+      return First;
+    limitVersions();
+    forEachBusyPart([&](Part &Each) { finish(Each); });
+    return Error::success();
+  }
+
+  void forEachBusyPart(function_ref<void(Part &)> Step) {
+    auto Task = [&](size_t Index) { Step(*Busy[Index]); };
+    if (MakesObjects)
+      Options.RunTasks(Busy.size(), Task);
+    else
+      for_each(seq(Busy.size()), Task);
+  }
+
+  void limitVersions() {
+    SmallVector<KernelPlan *> Optimized;
+    SmallVector<KernelDemand> Demands;
+    for (Part *Each : Busy)
+      for (KernelPlan *Plan : Each->Optimized) {
+        Optimized.push_back(Plan);
+        Demands.push_back(Plan->Demand);
+      }
+    const std::vector<unsigned> Chosen = chooseVersions(Demands);
+    for (auto [Plan, Versions] : zip(Optimized, Chosen))
+      Plan->Versions = Versions;
+  }
+
+  void finish(Part &Each) const {
+    Each.Symbol = symbolFor(Each);
+    if (MakesObjects)
+      Each.Object = Each.Compiler->makeObject(Each.Symbol);
+    else
+      Each.Code = Each.Compiler->lower(Each.Symbol);
+    Each.Compiler.reset();
+  }
+
+  /// It may meet those of other files in a link, so it stands for all that decides the code.
+  std::string symbolFor(const Part &Each) const {
+    std::string Choices = utostr(abi::Version) + " " + utostr(Whole.Cpu.level());
+    for (const KernelPlan *Plan : Each.Optimized)
+      Choices += " " + Plan->Name + " " + utostr(Plan->Versions);
+    BLAKE3 Hash;
+    Hash.update(Each.Bitcode);
+    Hash.update(Choices);
+    return "__waste_codes_" + toHex(Hash.final<16>(), /*LowerCase=*/true);
+  }
+
+  void absorb(Part &Each) {
+    if (Linker::linkModules(Whole.M, std::move(Each.Code)))
+      report_fatal_error("cannot link the parts of an image");
+    Whole.M.getNamedGlobal(Each.Symbol)->setLinkage(GlobalValue::PrivateLinkage);
+  }
+
+  Constant *codesOf(const KernelPlan &Plan, const Part &Holder) {
+    if (Plan.CodeCount == 0)
+      return Whole.Records.null();
+    IRBuilder<> B(Whole.M.getContext());
+    auto *Codes = cast<GlobalVariable>(Whole.M.getOrInsertGlobal(Holder.Symbol, B.getInt8Ty()));
+    Codes->setVisibility(GlobalValue::HiddenVisibility);
+    return cast<Constant>(B.CreatePtrAdd(Codes, B.getInt64(Plan.FirstCode * sizeof(abi::Code))));
+  }
+
+  Constant *describeKernel(const KernelPlan &Plan, const Part &Holder) {
+    RecordBuilder &Records = Whole.Records;
+    const KernelInfo Info = *kernelInfo(*Plan.Entry);
+    SmallVector<Constant *> Parameters;
+    uint32_t ParamsSize = 0;
+    for (const abi::Parameter &Parameter : Info.Parameters) {
+      Parameters.push_back(Records.record<abi::Parameter>(Parameter.Offset, Parameter.Size));
+      ParamsSize = Parameter.Offset + Parameter.Size;
+    }
+    return Records.record<abi::Kernel>(
+        Records.string(Plan.Name), Records.string(Info.DisplayName), Records.array(Parameters),
+        codesOf(Plan, Holder), countOf(Parameters), Plan.CodeCount, ParamsSize, Info.MaxThreads,
+        Plan.StaticSharedSize, Plan.LocalSize, Info.Cluster.X, Info.Cluster.Y, Info.Cluster.Z,
+        Info.MaxClusterSize);
+  }
+
+  Constant *describeImage() {
+    RecordBuilder &Records = Whole.Records;
+    SmallVector<Constant *> Kernels;
+    for (auto [Plan, Index] : zip(Plans, PartOfKernel))
+      Kernels.push_back(describeKernel(Plan, Parts[Index]));
+    const std::string Bitcode =
+        joinParts(map_to_vector(Parts, [](const Part &Each) { return StringRef(Each.Bitcode); }),
+                  PartOfKernel);
+    return Records.record<abi::Image>(
+        abi::Version, Whole.Options.Architecture, countOf(Kernels), countOf(Variables),
+        Records.array(Kernels), Records.array(Variables),
+        Records.string(Whole.Options.Architectures), Records.string(Bitcode),
+        uint64_t{Bitcode.size()}, uint32_t{Whole.Cpu.level()});
+  }
+
+  Program Whole;
+  const StringRef CpuName;
+  const ImageOptions &Options;
+  const bool MakesAll;
+  bool MakesObjects = false;
+  SmallVector<Constant *> Variables;
+  std::vector<KernelPlan> Plans;
+  std::vector<size_t> PartOfKernel;
+  std::deque<Part> Parts;
+  std::vector<Part *> Busy; ///< Those with kernels to optimize.
+};
 
 } // namespace
 
 Expected<LoweredImage> lowerImage(std::unique_ptr<Module> Device, StringRef ImageSymbol,
-                                  StringRef Cpu) {
+                                  StringRef Cpu, const ImageOptions &Options) {
   Expected<std::unique_ptr<Target>> Chosen = Target::create(Cpu, Device->getTargetTriple());
   if (!Chosen)
     return Chosen.takeError();
-  std::string Bitcode;
-  raw_string_ostream BitcodeStream(Bitcode);
-  WriteBitcodeToFile(*Device, BitcodeStream);
-
-  Program Whole(*Device, **Chosen);
-  if (Error Problem = runSharedPasses(Whole))
-    return Problem;
   LoweredImage Result;
-  SmallVector<Constant *> Kernels;
-  for (Function *Entry : Whole.Kernels)
-    Kernels.push_back(lowerDefault(Whole, *Entry, Result.Remarks));
-
-  RecordBuilder &Records = Whole.Records;
-  SmallVector<Constant *> Variables = Whole.Variables.describe(Records);
-  Constant *Image = Records.record<abi::Image>(
-      abi::Version, Whole.Options.Architecture, countOf(Kernels), countOf(Variables),
-      Records.array(Kernels), Records.array(Variables), Records.string(Whole.Options.Architectures),
-      Records.string(Bitcode), uint64_t{Bitcode.size()}, uint32_t{Whole.Cpu.level()});
-  finishAs(Whole, Image, ImageSymbol)->setVisibility(GlobalValue::HiddenVisibility);
+  if (Error Problem = ImageBuilder(*Device, **Chosen, Cpu, Options).build(ImageSymbol, Result))
+    return Problem;
   Result.Code = std::move(Device);
   return Result;
-}
-
-Error lowerKernel(Module &Device, StringRef KernelName, abi::Variant Way, StringRef CodeSymbol,
-                  Target &Cpu) {
-  Program Whole(Device, Cpu, Way, KernelName);
-  if (Error Problem = runSharedPasses(Whole))
-    return Problem;
-  if (Whole.Kernels.empty())
-    return createStringError("its bitcode has no kernel named " + KernelName);
-  KernelCopy Kernel(Whole, *Whole.Kernels.front());
-  unsigned RowWidth = Way.RowWidth;
-  KernelCodes Codes = makeCodes(Kernel, RowWidth ? ArrayRef(RowWidth) : ArrayRef<unsigned>());
-  finishAs(Whole, Codes.Descriptions.front(), CodeSymbol);
-  return Error::success();
 }
 
 } // namespace waste

@@ -45,7 +45,7 @@ void makeCode(Program &Whole) {
       Check(make_error<LoweringError>(*Codes.WhyScalar));
     Descriptions.append(Codes.Descriptions);
   }
-  Whole.keepOnly(*cast<GlobalVariable>(Whole.Records.array(Descriptions)));
+  Whole.keepOnly(Whole.Records.array(Descriptions), "codes");
   runFinalPasses(Whole);
 }
 

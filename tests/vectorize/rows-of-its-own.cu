@@ -3,7 +3,7 @@
 // RUN: %wastecc -c --keep %s
 // RUN: FileCheck %s --implicit-check-not=masked.gather --implicit-check-not=masked.scatter < rows-of-its-own.lowered.ll
 
-// CHECK: define {{.*}}tiles{{.*}}rows32
+// CHECK-DAG: define {{.*}}tiles{{.*}}rows32
 __global__ void tiles(const float *in, float *out, int pitch) {
   int row = threadIdx.x / 16, column = threadIdx.x % 16;
   out[row * pitch + column] = in[row] * in[column];
@@ -13,5 +13,5 @@ struct Particle {
   float x, y, z, dx, dy, dz;
 };
 
-// CHECK: define {{.*}}move{{.*}}rows32
+// CHECK-DAG: define {{.*}}move{{.*}}rows32
 __global__ void move(Particle *all) { all[threadIdx.x].x += all[threadIdx.x].dx; }

@@ -22,7 +22,15 @@ struct Variant {
   bool RaisesEvents = false;
   bool KeepsFibers = false; ///< Even where barriers could become loops.
   bool RaisesBranches = false;
+  /// Asks only for the sizes that the default code would have. FrameSize is then Kernel::LocalSize,
+  /// and the one shared variable has Kernel::StaticSharedSize.
+  bool OnlyMeasures = false;
 };
+
+// A kernel with no Codes is left to the JIT, and so is the row width of a Code with no Run.
+
+/// The LocalSize of a kernel that was not even optimized. Its StaticSharedSize is an upper bound.
+constexpr uint32_t Unmeasured = UINT32_MAX;
 
 struct JitRequest {
   const Image *Source;

@@ -25,7 +25,7 @@ bool wantsScalarCode() { return runOptions().WantedEngine == Engine::Scalar; }
 const abi::Code *KernelCode::codeFor(abi::Dim3 BlockDim) {
   if (const ptx::Image *Source = ptx::Image::of(Image))
     return fromPtx(*Source, BlockDim);
-  // An image of an older version has only its bitcode to give.
+  // An older image, or a kernel that was left to its first launch, has only bitcode to give.
   if (Kernel.CodeCount == 0)
     return fromJit(wantsScalarCode() ? 0 : bestRowWidth(BlockDim, /*ObservesWarps=*/true));
   const abi::Code &Default = Kernel.Codes[0];
@@ -36,12 +36,24 @@ const abi::Code *KernelCode::codeFor(abi::Dim3 BlockDim) {
   if (raisesEvents())
     return fromJit(RowWidth);
   if (const abi::Code *Code = fromObject(RowWidth))
-    return Code;
+    return Code->Run ? Code : fromJit(RowWidth);
   // Part-filled rows of a wider code beat a stop to compile.
   if (RowWidth > 1 && !(Default.Flags & abi::ObservesWarps))
     if (const abi::Code *Code = fromObject(abi::WarpSize))
       return Code;
   return fromJit(RowWidth);
+}
+
+KernelCode::Sizes KernelCode::sizes() {
+  if (Kernel.LocalSize != abi::Unmeasured)
+    return {Kernel.StaticSharedSize, Kernel.LocalSize};
+  std::call_once(Measuring, [&] {
+    // If this fails, so does any launch, which says why.
+    const auto Code = compileKernel(Image, Kernel, {.OnlyMeasures = true}).Root;
+    Measured =
+        Code ? Sizes{Code->Shared->Size, Code->FrameSize} : Sizes{Kernel.StaticSharedSize, 0};
+  });
+  return Measured;
 }
 
 const abi::Code *KernelCode::fromObject(uint32_t RowWidth) const {
@@ -81,7 +93,7 @@ const abi::Code *KernelCode::fromJit(uint32_t RowWidth) {
     JitCodes[RowWidth] = JitCodeOwners.emplace_back(std::move(Code)).get();
   else if (!Interpreted)
     Problem = "it needs the JIT plug-in for these checks, this engine, CPU or block shape, or "
-              "because an older wastecc built it: " +
+              "because it was built without --compile-ahead or by an older wastecc: " +
               Why;
   else if (hasPlugIn())
     report::printWarning(std::string("kernel '") + Kernel.DisplayName +

@@ -27,6 +27,10 @@ public:
   /// Why codeFor has given null.
   const std::string &problem() const { return Problem; }
 
+  // As in abi::Kernel, but exact: for a kernel that was left to its first launch, the JIT is asked.
+  uint32_t staticSharedSize() { return Kernel.StaticSharedSize == 0 ? 0 : sizes().StaticShared; }
+  uint32_t localSize() { return sizes().Local; }
+
   const abi::Image &Image;
   const abi::Kernel &Kernel;
 
@@ -35,6 +39,11 @@ public:
   std::atomic<unsigned> UntimedLaunches = 0; ///< Since then.
 
 private:
+  struct Sizes {
+    uint32_t StaticShared, Local;
+  };
+  Sizes sizes();
+
   const abi::Code *fromObject(uint32_t RowWidth) const;
   const abi::Code *fromJit(uint32_t RowWidth);
   const abi::Code *fromPtx(const ptx::Image &Source, abi::Dim3 BlockDim);
@@ -43,6 +52,9 @@ private:
   std::array<std::atomic<const abi::Code *>, abi::WarpSize + 1> JitCodes{};
   std::vector<std::shared_ptr<const abi::Code>> JitCodeOwners;
   bool JitFailed = false;
+
+  std::once_flag Measuring;
+  Sizes Measured{};
 
   std::once_flag Decoding;
   std::shared_ptr<const abi::Code> Interpreted; ///< Null if the PTX cannot run.

@@ -26,13 +26,11 @@ size_t constantSizeOf(const abi::Image &Image) {
 
 /// Negative if the kernel cannot be launched. Only code for one card, such as sm_90a, may have more
 /// static shared memory than a block gets unasked.
-int dynamicSharedLimitOf(const abi::Image &Image, const abi::Kernel &Kernel) {
+int dynamicSharedLimitOf(const abi::Image &Image, uint32_t StaticSize) {
   const cudaDeviceProp &Device = device::properties();
-  const int Left = static_cast<int>(Device.sharedMemPerBlock - Kernel.StaticSharedSize);
+  const int Left = static_cast<int>(Device.sharedMemPerBlock - StaticSize);
   const bool IsForOneCard = Image.Architectures && std::strchr(Image.Architectures, 'a');
-  return IsForOneCard && Kernel.StaticSharedSize <= Device.sharedMemPerBlockOptin
-             ? std::max(Left, 0)
-             : Left;
+  return IsForOneCard && StaticSize <= Device.sharedMemPerBlockOptin ? std::max(Left, 0) : Left;
 }
 
 cudaError_t refuse(report::Kind What, const abi::Kernel &Kernel, const LaunchShape &Shape,
@@ -55,7 +53,8 @@ Function::Function(Module &Owner, device::Context &Home, const abi::Image &Image
     : Owner(Owner), Home(Home), Image(Image), Kernel(Kernel), Variables(Variables),
       Code(Image, Kernel), ConstantSize(constantSizeOf(Image)) {
   report::flushOnInterrupt();
-  Settings[cudaFuncAttributeMaxDynamicSharedMemorySize] = dynamicSharedLimitOf(Image, Kernel);
+  Settings[cudaFuncAttributeMaxDynamicSharedMemorySize] =
+      dynamicSharedLimitOf(Image, Code.staticSharedSize());
   Settings[cudaFuncAttributePreferredSharedMemoryCarveout] = cudaSharedmemCarveoutDefault;
   Settings[cudaFuncAttributeClusterDimMustBeSet] = Kernel.Cluster.X != 0 ? 1 : 0;
   Settings[cudaFuncAttributeRequiredClusterWidth] = static_cast<int>(Kernel.Cluster.X);
@@ -70,7 +69,7 @@ cudaError_t Function::prepare(LaunchShape Shape, void *const *Arguments,
   if (Kernel.ParameterCount != 0 && !Arguments)
     return refuse(report::Kind::BadLaunch, Kernel, Shape,
                   {cudaErrorInvalidValue, "its array of arguments is null"});
-  if (const auto Flaw = completeShape(attributes(), Shape))
+  if (const auto Flaw = completeShape(limits(), Shape))
     return refuse(report::Kind::BadLaunch, Kernel, Shape, *Flaw);
   if (const auto Flaw = checkDirectives(Image, Kernel, Shape))
     return refuse(report::Kind::BadLaunch, Kernel, Shape, *Flaw);
@@ -103,11 +102,16 @@ const Function *Function::sibling(std::string_view Name) const {
 }
 
 cudaFuncAttributes Function::attributes() const {
+  cudaFuncAttributes Result = limits();
+  Result.localSizeBytes = Code.localSize();
+  return Result;
+}
+
+cudaFuncAttributes Function::limits() const {
   const cudaDeviceProp &Device = device::properties();
   cudaFuncAttributes Result{};
-  Result.sharedSizeBytes = Kernel.StaticSharedSize;
+  Result.sharedSizeBytes = Code.staticSharedSize();
   Result.constSizeBytes = ConstantSize;
-  Result.localSizeBytes = Kernel.LocalSize;
   Result.maxThreadsPerBlock = Device.maxThreadsPerBlock;
   if (Kernel.MaxThreads != 0)
     Result.maxThreadsPerBlock = std::min<int64_t>(Kernel.MaxThreads, Device.maxThreadsPerBlock);
@@ -129,7 +133,7 @@ cudaFuncAttributes Function::attributes() const {
 cudaFuncAttributes Function::attributesForOccupancy() const {
   constexpr int Carveouts[] = {cudaSharedmemCarveoutDefault, cudaSharedmemCarveoutMaxShared,
                                cudaSharedmemCarveoutMaxL1, cudaSharedmemCarveoutMaxShared / 2};
-  cudaFuncAttributes Result = attributes();
+  cudaFuncAttributes Result = limits();
   for (const cudaFuncCache Preference : {CacheConfig.load(), Home.Chosen.CacheConfig.load()})
     if (Result.preferredShmemCarveout == cudaSharedmemCarveoutDefault)
       Result.preferredShmemCarveout = Carveouts[Preference];
@@ -142,7 +146,7 @@ cudaError_t Function::setAttribute(cudaFuncAttribute Attribute, int Value) {
   switch (Attribute) {
   case cudaFuncAttributeMaxDynamicSharedMemorySize:
     Most =
-        static_cast<int64_t>(device::properties().sharedMemPerBlockOptin) - Kernel.StaticSharedSize;
+        static_cast<int64_t>(device::properties().sharedMemPerBlockOptin) - Code.staticSharedSize();
     break;
   case cudaFuncAttributePreferredSharedMemoryCarveout:
     Least = cudaSharedmemCarveoutDefault;

@@ -56,6 +56,9 @@ public:
 private:
   friend KernelLaunch;
 
+  /// The attributes but for the size of local memory, which may take the JIT to find.
+  cudaFuncAttributes limits() const;
+
   Module &Owner;
   device::Context &Home;
   const abi::Image &Image;
