@@ -4,6 +4,8 @@
 import argparse
 import os
 import re
+import resource
+import shlex
 import subprocess
 import sys
 import tempfile
@@ -12,6 +14,8 @@ from dataclasses import dataclass
 from pathlib import Path
 from statistics import geometric_mean
 from typing import Callable
+
+from families import FAMILIES
 
 HERE = Path(__file__).resolve().parent
 WORKLOADS = sorted(path.stem for path in HERE.glob("*.cu"))
@@ -40,6 +44,16 @@ def seconds_of(command: list[str]) -> float:
     start = time.perf_counter()
     subprocess.run(command, check=True)
     return time.perf_counter() - start
+
+
+def cpu_seconds_of(command: list[str]) -> float:
+    def used() -> float:
+        usage = resource.getrusage(resource.RUSAGE_CHILDREN)
+        return usage.ru_utime + usage.ru_stime
+
+    before = used()
+    subprocess.run(command, check=True, stdout=subprocess.DEVNULL)
+    return used() - before
 
 
 def run_once(program: Path, options: str) -> Run:
@@ -114,6 +128,10 @@ class Bench:
         best = min(seconds_of([str(program)]) for _ in range(20))
         print(f"\na program with one empty launch: {best * 1000:.1f} ms")
 
+    def compile_seconds(self, compiler: str, source: Path) -> float:
+        command = self.compile_command(compiler, source, self.folder / "out.o")
+        return cpu_seconds_of([*command, "-std=c++17", "-arch=sm_90", "-w", "-c"])
+
     def compile(self) -> None:
         if not self.args.nvcc:
             print("\ncompile times are skipped without --nvcc")
@@ -123,12 +141,45 @@ class Bench:
         def row(name: str) -> list[float]:
             source = (HERE if name in WORKLOADS else self.folder) / f"{name}.cu"
             ours, theirs = (
-                seconds_of([*self.compile_command(compiler, source, self.folder / "out.o"), "-c"])
+                self.compile_seconds(compiler, source)
                 for compiler in (self.args.wastecc, self.args.nvcc)
             )
             return [ours / theirs, ours, theirs]
 
         print_table(["wastecc/nvcc", "wastecc s", "nvcc s"], [*WORKLOADS, "thrust_sort"], row)
+
+    def family_source(self, name: str, size: int) -> Path:
+        source = self.folder / f"{name}-{size}.cu"
+        source.write_text(FAMILIES[name].source(size))
+        return source
+
+    def growth(self) -> None:
+        def row(name: str) -> list[float]:
+            family = FAMILIES[name]
+            source = self.family_source(name, family.size)
+            ours = self.compile_seconds(self.args.wastecc, source)
+            larger = self.family_source(name, family.larger_size())
+            growth = self.compile_seconds(self.args.wastecc, larger) / ours
+            if not self.args.nvcc:
+                return [growth, ours]
+            theirs = self.compile_seconds(self.args.nvcc, source)
+            return [growth, ours / theirs, ours, theirs]
+
+        columns = ["4x size/1x", "wastecc s"]
+        if self.args.nvcc:
+            columns = ["4x size/1x", "wastecc/nvcc", "wastecc s", "nvcc s"]
+        print_table(columns, self.args.family or list(FAMILIES), row, ratios=len(columns) // 2)
+
+    def first_check(self) -> None:
+        def seconds(count: int) -> float:
+            program = self.folder / f"kernels-{count}"
+            source = self.family_source("kernels", count)
+            subprocess.run(self.compile_command(self.args.wastecc, source, program), check=True)
+            options = f"WASTE_OPTIONS=--check=all --cache-dir={shlex.quote(f'{program}.cache')}"
+            return cpu_seconds_of(["env", options, str(program)])
+
+        few, many = seconds(30), seconds(300)
+        print(f"\nfirst run under --check=all: {few:.2f} s for 30 kernels, {many:.2f} s for 300")
 
 
 def print_table(
@@ -148,9 +199,10 @@ def print_table(
 
 
 def main() -> None:
-    parts = ["checks", "workers", "size", "start", "compile"]
+    parts = ["checks", "workers", "size", "start", "compile", "growth", "first-check"]
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--only", action="append", choices=parts, help="a part to run")
+    parser.add_argument("--family", action="append", choices=FAMILIES, help="one to grow")
     parser.add_argument("--wastecc", default="wastecc", metavar="PATH")
     parser.add_argument("--nvcc", metavar="PATH", help="NVIDIA's compiler, for the compile times")
     parser.add_argument("--rounds", type=int, default=3, help="runs of each program")
@@ -158,7 +210,7 @@ def main() -> None:
     with tempfile.TemporaryDirectory(prefix="costs-") as folder:
         bench = Bench(args, Path(folder))
         for part in args.only or parts:
-            getattr(bench, part)()
+            getattr(bench, part.replace("-", "_"))()
 
 
 if __name__ == "__main__":
