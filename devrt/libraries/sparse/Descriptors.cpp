@@ -68,6 +68,11 @@ cusparseStatus_t setPointers(In Handle, cusparseFormat_t Format, void *Outer, vo
   return CUSPARSE_STATUS_SUCCESS;
 }
 
+template <class Object> cusparseStatus_t setBatch(In Handle, const Repetition &New) {
+  const bool IsValid = New.Count > 0 && New.Stride >= 0 && New.OuterStride >= 0;
+  return set(IsValid ? Descriptors<Object>::find(Handle) : nullptr, &Object::Copies, New);
+}
+
 /// Gives the program each part of the tuple that Parts(const Object &) makes.
 template <class Object, class Function, class... Results>
 cusparseStatus_t describe(In Handle, Function Parts, Results *...Into) {
@@ -218,6 +223,30 @@ cusparseStatus_t cusparseDnMatGet(cusparseDnMatDescr_t Of, int64_t *Rows, int64_
     return std::tie(A.Rows, A.Columns, A.Ld, A.Values, A.Element, A.Order);
   };
   return describe<DenseMatrix>(Of, Parts, Rows, Columns, Ld, Values, Element, Order);
+}
+
+cusparseStatus_t cusparseDnMatSetStridedBatch(cusparseDnMatDescr_t Of, int Count, int64_t Stride) {
+  return setBatch<DenseMatrix>(Of, {Count, Stride});
+}
+
+cusparseStatus_t cusparseCooSetStridedBatch(cusparseSpMatDescr_t Of, int Count, int64_t Stride) {
+  return setBatch<SparseMatrix>(Of, {Count, Stride, Stride});
+}
+
+cusparseStatus_t cusparseCsrSetStridedBatch(cusparseSpMatDescr_t Of, int Count,
+                                            int64_t OffsetsStride, int64_t Stride) {
+  return setBatch<SparseMatrix>(Of, {Count, Stride, OffsetsStride});
+}
+
+cusparseStatus_t cusparseDnMatGetStridedBatch(cusparseConstDnMatDescr_t Of, int *Count,
+                                              int64_t *Stride) {
+  auto Parts = [](const DenseMatrix &A) { return std::tie(A.Copies.Count, A.Copies.Stride); };
+  return describe<DenseMatrix>(Of, Parts, Count, Stride);
+}
+
+cusparseStatus_t cusparseSpMatGetStridedBatch(cusparseConstSpMatDescr_t Of, int *Count) {
+  auto Parts = [](const SparseMatrix &A) { return std::tie(A.Copies.Count); };
+  return describe<SparseMatrix>(Of, Parts, Count);
 }
 
 cusparseStatus_t cusparseSpMatGetFormat(cusparseConstSpMatDescr_t Of, cusparseFormat_t *Result) {

@@ -34,6 +34,25 @@ bool areBelow(Call &C, std::span<const int> Indices, unsigned Limit, int Base) {
 
 } // namespace
 
+static void advance(void *&Start, const Repetition &Copies, int Index, int64_t Bytes) {
+  if (Start && Copies.Count > 1)
+    Start = static_cast<char *>(Start) + Index * Bytes;
+}
+
+SparseMatrix SparseMatrix::item(int Index) const {
+  SparseMatrix One = *this;
+  advance(One.Outer.Data, Copies, Index, Copies.OuterStride * (Outer.isWide() ? 8 : 4));
+  advance(One.Inner.Data, Copies, Index, Copies.Stride * (Inner.isWide() ? 8 : 4));
+  advance(One.Values, Copies, Index, Copies.Stride * int64_t(sizeOf(Element)));
+  return One;
+}
+
+DenseMatrix DenseMatrix::item(int Index) const {
+  DenseMatrix One = *this;
+  advance(One.Values, Copies, Index, Copies.Stride * int64_t(sizeOf(Element)));
+  return One;
+}
+
 SparseMatrix resolve(Call &C, SparseMatrix Given, Use OfValues, Use OfIndices) {
   const bool IsListed = Given.Format == CUSPARSE_FORMAT_COO;
   if (!IsListed || Given.Rows != 1 || Given.Outer.Data)

@@ -25,6 +25,12 @@ struct IndexArray {
   }
 };
 
+/// How many matrices a descriptor stands for, and how many elements lie from each to the next.
+struct Repetition {
+  int Count = 1;
+  int64_t Stride = 0, OuterStride = 0;
+};
+
 /// A sparse vector is a matrix of one row in coordinate format, with no row indices.
 struct SparseMatrix {
   cusparseFormat_t Format;
@@ -35,7 +41,9 @@ struct SparseMatrix {
   Type Element;
   cusparseFillMode_t Fill = CUSPARSE_FILL_MODE_LOWER;
   cusparseDiagType_t Diagonal = CUSPARSE_DIAG_TYPE_NON_UNIT;
+  Repetition Copies = {};
 
+  SparseMatrix item(int Index) const;
   bool isByColumns() const { return Format == CUSPARSE_FORMAT_CSC; }
   int64_t lines() const { return isByColumns() ? Columns : Rows; }
 };
@@ -46,6 +54,9 @@ struct DenseMatrix {
   void *Values;
   Type Element;
   cusparseOrder_t Order = CUSPARSE_ORDER_COL;
+  Repetition Copies = {};
+
+  DenseMatrix item(int Index) const;
 };
 
 /// What the typed routines know of a matrix besides its arrays.

@@ -42,6 +42,28 @@ Outcome multiplyDense(Call &C, Op OpA, Op OpB, In Alpha, const SparseMatrix &A,
   });
 }
 
+/// Each factor is one matrix for all results, or one for each.
+Outcome forEachResult(Call &C, const Repetition &Left, const Repetition &Right,
+                      const Repetition &Results, const std::function<void(int)> &Multiply) {
+  for (const int Count : {Left.Count, Right.Count})
+    C.require(Count == 1 || Count == Results.Count, "batches of different sizes");
+  for (int Index = 0; Index < Results.Count && C.outcome() == Outcome::Done; ++Index)
+    Multiply(Index);
+  return C.outcome();
+}
+
+void multiplySampled(Call &C, Op OpA, Op OpB, In Alpha, const DenseMatrix &A, const DenseMatrix &B,
+                     In Beta, const SparseMatrix &Result) {
+  const Strided Left = operated(C, "A", A, OpA), Right = operated(C, "B", B, OpB);
+  const SparseMatrix Sum = resolve(C, Result, Update);
+  requireProduct(C, Plain, Left.Rows, Left.Columns, Right, Sum.Rows, Sum.Columns);
+  C.runChecked([=, Alpha = C.scalar("alpha", Alpha), Beta = C.scalar("beta", Beta)](Call &Running) {
+    if (const std::optional<Compressed> Lines = linesOf(Running, Sum))
+      multiplyWhereStored(Alpha, Sum.isByColumns() ? Right.transposed() : Left,
+                          Sum.isByColumns() ? Left.transposed() : Right, Beta, *Lines);
+  });
+}
+
 bool hasSortedRows(const Compressed &A) {
   for (int Row = 0; Row < A.Rows; ++Row)
     if (!std::is_sorted(A.Indices + A.Offsets[Row], A.Indices + A.Offsets[Row + 1]))
@@ -70,8 +92,10 @@ Outcome spmm(Call &C, Op OpA, Op OpB, In Alpha, Handle A, Handle B, In Beta, Han
              Type Compute, Algorithm, Out) {
   const SparseMatrix Left = *described<SparseMatrix>(C, A);
   const DenseMatrix Right = *described<DenseMatrix>(C, B), Sum = *described<DenseMatrix>(C, Result);
-  return multiplyDense(C.ofOneType(Compute, {Left.Element, Right.Element, Sum.Element}), OpA, OpB,
-                       Alpha, Left, Right, Beta, Sum);
+  C.ofOneType(Compute, {Left.Element, Right.Element, Sum.Element});
+  return forEachResult(C, Left.Copies, Right.Copies, Sum.Copies, [&](int Index) {
+    multiplyDense(C, OpA, OpB, Alpha, Left.item(Index), Right.item(Index), Beta, Sum.item(Index));
+  });
 }
 
 Outcome csrmv(Call &C, Op OpA, int M, int N, int Count, In Alpha, Handle Kind, In Values,
@@ -88,17 +112,12 @@ Outcome csrmv(Call &C, Op OpA, int M, int N, int Count, In Alpha, Handle Kind, I
 
 Outcome sddmm(Call &C, Op OpA, Op OpB, In Alpha, Handle A, Handle B, In Beta, Handle Result,
               Type Compute, Algorithm, Out) {
-  const Strided Left = operated(C, "A", *described<DenseMatrix>(C, A), OpA),
-                Right = operated(C, "B", *described<DenseMatrix>(C, B), OpB);
-  const SparseMatrix Sum = resolve(C, *described<SparseMatrix>(C, Result), Update);
+  const DenseMatrix Left = *described<DenseMatrix>(C, A), Right = *described<DenseMatrix>(C, B);
+  const SparseMatrix Sum = *described<SparseMatrix>(C, Result);
   C.ofOneType(Compute, {Left.Element, Right.Element, Sum.Element});
-  requireProduct(C, Plain, Left.Rows, Left.Columns, Right, Sum.Rows, Sum.Columns);
-  return C.runChecked(
-      [=, Alpha = C.scalar("alpha", Alpha), Beta = C.scalar("beta", Beta)](Call &Running) {
-        if (const std::optional<Compressed> Lines = linesOf(Running, Sum))
-          multiplyWhereStored(Alpha, Sum.isByColumns() ? Right.transposed() : Left,
-                              Sum.isByColumns() ? Left.transposed() : Right, Beta, *Lines);
-      });
+  return forEachResult(C, Left.Copies, Right.Copies, Sum.Copies, [&](int Index) {
+    multiplySampled(C, OpA, OpB, Alpha, Left.item(Index), Right.item(Index), Beta, Sum.item(Index));
+  });
 }
 
 /// The host waits, since it needs the number of entries next.
