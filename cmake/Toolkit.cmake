@@ -92,6 +92,19 @@ waste_toolkit_link(lib64/libcublasemu.so libcublas.so)
 waste_toolkit_link(lib64/libcufftemu.so libcufft.so)
 waste_toolkit_link(lib64/libculibos.a libcudadevrt.a)
 
+# dlopen cannot read a linker script. The runtime loads empty libraries that have those names as
+# their sonames, and that need it in turn.
+file(CONFIGURE OUTPUT Empty.c CONTENT "")
+foreach(name cuda cudart)
+  add_library(wastecc_as_${name} SHARED ${PROJECT_BINARY_DIR}/Empty.c)
+  set_target_properties(wastecc_as_${name} PROPERTIES NO_SONAME ON)
+  target_link_directories(wastecc_as_${name} PRIVATE ${CMAKE_LIBRARY_OUTPUT_DIRECTORY})
+  target_link_libraries(wastecc_as_${name} PRIVATE -lwastecc_runtime)
+  target_link_options(wastecc_as_${name} PRIVATE LINKER:--no-as-needed,-soname,lib${name}.so)
+  add_dependencies(wastecc_as_${name} wasteRuntime)
+  list(APPEND libraries wastecc_as_${name})
+endforeach()
+
 set(binaries ${libraries} wasteRuntime wasteDriverName wasteJit wasteHostHeap)
 add_custom_target(toolkit ALL)
 if(NOT CMAKE_CROSSCOMPILING)

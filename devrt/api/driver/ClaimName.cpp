@@ -8,8 +8,10 @@
 namespace {
 
 [[gnu::constructor]] void claimDriverName() {
-  auto Path = std::filesystem::path(waste::exec::runtimePath()).replace_filename("libcuda.so.1");
-  waste::platform::loadLibrary(Path);
+  std::filesystem::path Path = waste::exec::runtimePath();
+  // The last two answer to libcuda.so and libcudart.so.
+  for (const char *File : {"libcuda.so.1", "libwastecc_as_cuda.so", "libwastecc_as_cudart.so"})
+    waste::platform::loadLibrary(Path.replace_filename(File));
 }
 
 } // namespace
