@@ -3,6 +3,8 @@
 #define CURAND_KERNEL_H_
 
 #include "curand.h"
+#include "curand_globals.h"
+#include "curand_mtgp32.h"
 #include "waste/random/distributions.h"
 
 #define __WASTE_DRAW template <class TState> __WASTE_HOST_DEVICE

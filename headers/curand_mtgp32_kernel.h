@@ -1,0 +1,2 @@
+/* Part of curand_mtgp32.h. */
+#include "curand_mtgp32.h"
