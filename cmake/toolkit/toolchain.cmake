@@ -33,8 +33,12 @@ if(NOT COMMAND wastecc_hide_toolkit)
   set(ENV{CUDA_HOME} "${WASTECC_ROOT}")
   string(JOIN ":" wastecc_prefixes "${WASTECC_ROOT}" $ENV{CMAKE_PREFIX_PATH})
   set(ENV{CMAKE_PREFIX_PATH} "${wastecc_prefixes}")
-  # For a bare -lcuda.
-  link_directories("${WASTECC_ROOT}/lib64")
+  # For a bare -lcuda. A folder that the trial builds search would be taken for one of the linker's own,
+  # and left out of every command.
+  get_property(wastecc_is_trial GLOBAL PROPERTY IN_TRY_COMPILE)
+  if(NOT wastecc_is_trial)
+    link_directories("${WASTECC_ROOT}/lib64")
+  endif()
 
   # NCCL, cuDNN and the like also lie among other libraries, as in /usr/lib. A search that finds one
   # goes on without that folder. A path that the user gave stays.
