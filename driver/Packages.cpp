@@ -20,27 +20,27 @@ constexpr PackageSetting Settings[] = {
     {"DISABLE_MMA_V3", IfUnset, "1", "Triton's `tl.dot` does without Hopper's `wgmma`"},
     {"PYTORCH_CUDA_ALLOC_CONF", IfUnset, "backend:cudaMallocAsync",
      "Each tensor is an allocation, so its bounds are checked"},
-    {"PYTORCH_KERNEL_CACHE_PATH", IfUnset, "CACHE/torch",
+    {"PYTORCH_KERNEL_CACHE_PATH", IfUnset, "CACHE",
      "Machine code that was cached for a GPU stays apart"},
-    {"CUPY_CACHE_DIR", IfUnset, "CACHE/cupy", "Likewise"},
-    {"PYCUDA_CACHE_DIR", IfUnset, "CACHE/pycuda", "Likewise"},
+    {"CUPY_CACHE_DIR", IfUnset, "CACHE", "Likewise"},
+    {"PYCUDA_CACHE_DIR", IfUnset, "CACHE", "Likewise"},
 };
 
-/// Empty if the user has no place for caches.
-fs::path cacheFolder() {
-  if (const char *Caches = std::getenv("XDG_CACHE_HOME"); Caches && *Caches != '\0')
-    return fs::path(Caches) / "wastecc-packages";
-  const char *Home = std::getenv("HOME");
-  return Home ? fs::path(Home) / ".cache/wastecc-packages" : "";
+/// Empty if it cannot be made.
+fs::path makeCacheFolder() {
+  const char *Caches = std::getenv("XDG_CACHE_HOME"), *Home = std::getenv("HOME");
+  fs::path Folder = Caches && *Caches != '\0' ? Caches : Home ? fs::path(Home) / ".cache" : "";
+  std::error_code Problem;
+  if (Folder.is_absolute())
+    fs::create_directories(Folder /= "wastecc-packages", Problem);
+  return Folder.is_absolute() && !Problem ? Folder : "";
 }
 
-/// Empty if it names a folder that there is not.
 std::string expand(std::string_view Value, const fs::path &Root) {
-  for (const auto &[Name, Folder] :
-       {std::pair<std::string_view, fs::path>("ROOT/", Root), {"CACHE/", cacheFolder()}})
-    if (Value.starts_with(Name))
-      return Folder.empty() ? "" : Folder / Value.substr(Name.size());
-  return std::string(Value);
+  constexpr std::string_view InRoot = "ROOT/";
+  if (Value == "CACHE")
+    return makeCacheFolder();
+  return Value.starts_with(InRoot) ? Root / Value.substr(InRoot.size()) : fs::path(Value);
 }
 
 std::string withFolder(const std::string &List, const std::string &Folder, bool IsFirst) {

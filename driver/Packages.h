@@ -18,7 +18,7 @@ struct PackageSetting {
 
   const char *Variable;
   Placement Where;
-  std::string_view Value; ///< It may begin with ROOT or CACHE.
+  std::string_view Value; ///< ROOT stands for the toolkit, and CACHE for a folder of caches.
   std::string_view Reason;
 };
 

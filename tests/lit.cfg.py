@@ -1,5 +1,6 @@
 """Configures lit, which runs this file with `config` defined."""
 
+import importlib.util
 import os
 import shlex
 import shutil
@@ -16,7 +17,7 @@ toolkit = Path(config.toolkit)
 config.name = "wastecc"
 config.test_format = lit.formats.ShTest(execute_external=True)
 config.suffixes = [".c", ".cpp", ".cu", ".ll", ".test"]
-config.excludes = ["Inputs", "bugs", "conformance", "tools", "unit"]
+config.excludes = ["Inputs", "bugs", "clients", "conformance", "tools", "unit"]
 config.test_source_root = str(tests)
 config.test_exec_root = str(toolkit / "tests")
 
@@ -37,6 +38,9 @@ if shutil.which("mpirun") and shutil.which("ompi_info"):
 
 if subprocess.run(["unshare", "-rm", "true"], capture_output=True).returncode == 0:
     config.available_features.add("own-mounts")
+
+if importlib.util.find_spec("pytest"):
+    config.available_features.add("pytest")
 
 for tool in ["chromium", "gcovr", "gdb", "valgrind"]:
     if shutil.which(tool):

@@ -17,11 +17,12 @@ if TYPE_CHECKING:
 def adjust_torch(torch: "Any") -> None:
     # cuDNN cannot run, and PyTorch has kernels of its own for all that it does.
     torch.backends.cudnn.enabled = False
-    # PyTorch makes only its default folder.
-    try:
-        os.makedirs(os.environ["PYTORCH_KERNEL_CACHE_PATH"], exist_ok=True)
-    except (KeyError, OSError):
-        pass
+
+
+def adjust_inductor(config: "Any") -> None:
+    # Its other way of making CUDA graphs does not look into the allocator.
+    if "cudaMallocAsync" in os.environ.get("PYTORCH_CUDA_ALLOC_CONF", ""):
+        config.triton.cudagraph_trees = False
 
 
 def adjust_cupy(cupy: "Any") -> None:
@@ -35,7 +36,11 @@ def adjust_cupy(cupy: "Any") -> None:
     cupy.cuda.set_allocator(allocate)
 
 
-ADJUSTMENTS = {"torch": adjust_torch, "cupy": adjust_cupy}
+ADJUSTMENTS = {
+    "torch": adjust_torch,
+    "torch._inductor.config": adjust_inductor,
+    "cupy": adjust_cupy,
+}
 
 
 class AdjustingLoader:

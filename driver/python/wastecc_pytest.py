@@ -22,13 +22,26 @@ def take_failures() -> str:
     return b"".join(texts).decode(errors="replace").rstrip()
 
 
+pending: List[str] = []
+
+
+@pytest.hookimpl(hookwrapper=True, trylast=True)
+def finish_phase() -> Generator[None, Any, None]:
+    """Runs the phase's kernels while its output is still being captured."""
+    yield
+    pending.append(take_failures())
+
+
+pytest_runtest_setup = pytest_runtest_call = pytest_runtest_teardown = finish_phase
+
+
 def fail_for_findings(report: Any) -> None:
-    text = take_failures()
-    if not text:
-        return
-    # What a test raises is often only the error that the finding caused.
-    report.longrepr = f"{text}\n\n{report.longreprtext}" if report.failed else text
-    report.outcome = "failed"
+    text = "\n".join(filter(None, [*pending, take_failures()]))
+    pending.clear()
+    if text:
+        # What a test raises is often only the error that the finding caused.
+        report.longrepr = f"{text}\n\n{report.longreprtext}" if report.failed else text
+        report.outcome = "failed"
 
 
 @pytest.hookimpl(hookwrapper=True, trylast=True)

@@ -38,11 +38,13 @@ Tables &tables() {
 /// Neither our libraries nor those of C, C++ and Python are the user's, even if they have lines.
 bool isInSupportLibrary(uintptr_t Address) {
   constexpr std::string_view Names[] = {
-      "/libc.so",    "/libm.so",   "/libstdc++.so",   "/libwastecc_",    "/libffi.so", "/_ctypes.",
-      "/bin/python", "/libpython", "/site-packages/", "/dist-packages/", "/libtorch",  "/libc10"};
+      "/libc.so",   "/libm.so",        "/libstdc++.so",   "/libwastecc_", "/libffi.so", "/_ctypes.",
+      "/libpython", "/site-packages/", "/dist-packages/", "/libtorch",    "/libc10"};
   const char *File = platform::fileHolding(reinterpret_cast<void *>(Address));
+  // The program's own name is as it was typed.
   const std::string_view Path = File ? File : "";
-  return std::ranges::any_of(Names, [&](auto Name) { return Path.find(Name) != Path.npos; });
+  return Path.substr(Path.rfind('/') + 1).starts_with("python") ||
+         std::ranges::any_of(Names, [&](auto Name) { return Path.find(Name) != Path.npos; });
 }
 
 /// Inline code from our headers, nvcc's and the system's is compiled into the user's program.

@@ -18,7 +18,7 @@ void submit(const BlockRunner &Self, report::Location Place, abi::Dim3 Thread,
           report::noteAt(Work.Caller, "the kernel is launched here"))
     Found.Notes.push_back(*Launched);
   if (const report::Location *Script = Work.Caller.pythonCaller())
-    Found.Notes.push_back({*Script, "which Python calls here"});
+    Found.Notes.push_back({*Script, "the launch comes from this line of Python"});
   report::submit({Found.What, std::move(Place),
                   Found.Subject + " in kernel '" + Work.Kernel->DisplayName + "'",
                   Found.Action + " by " + describeThread(Self.block().BlockIdx, Thread),

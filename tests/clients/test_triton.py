@@ -1,0 +1,94 @@
+"""Triton's kernels give PyTorch's results on the CPU."""
+
+from typing import Any
+
+import pytest
+import torch
+import triton
+import triton.language as tl
+
+
+def random(*shape: int, dtype: Any = torch.float32) -> Any:
+    return torch.randn(shape, generator=torch.Generator().manual_seed(sum(shape))).to(dtype)
+
+
+@triton.jit
+def add(left, right, out, count, BLOCK: tl.constexpr):  # type: ignore[no-untyped-def]
+    at = tl.program_id(0) * BLOCK + tl.arange(0, BLOCK)
+    inside = at < count
+    tl.store(out + at, tl.load(left + at, inside) + tl.load(right + at, inside), inside)
+
+
+@triton.jit
+def softmax(rows, out, width, BLOCK: tl.constexpr):  # type: ignore[no-untyped-def]
+    column = tl.arange(0, BLOCK)
+    at = tl.program_id(0) * width + column
+    row = tl.load(rows + at, column < width, -float("inf"))
+    weights = tl.exp(row - tl.max(row, 0))
+    tl.store(out + at, weights / tl.sum(weights, 0), column < width)
+
+
+@triton.jit
+def matmul(a, b, out, size, TILE: tl.constexpr, STEP: tl.constexpr):  # type: ignore[no-untyped-def]
+    row = tl.program_id(0) * TILE + tl.arange(0, TILE)[:, None]
+    column = tl.program_id(1) * TILE + tl.arange(0, TILE)[None, :]
+    total = tl.zeros((TILE, TILE), tl.float32)
+    for start in range(0, size, STEP):
+        inner = start + tl.arange(0, STEP)
+        total += tl.dot(tl.load(a + row * size + inner[None, :]),
+                        tl.load(b + inner[:, None] * size + column))
+    tl.store(out + row * size + column, total)
+
+
+@triton.jit
+def attention(queries, keys, values, out, length, scale,  # type: ignore[no-untyped-def]
+              WIDTH: tl.constexpr, TILE: tl.constexpr):
+    """Causal, with a running softmax."""
+    feature = tl.program_id(1) * length * WIDTH + tl.arange(0, WIDTH)[None, :]
+    row = tl.program_id(0) * TILE + tl.arange(0, TILE)
+    query = tl.load(queries + row[:, None] * WIDTH + feature)
+    peak = tl.full((TILE,), -float("inf"), tl.float32)
+    mass = tl.zeros((TILE,), tl.float32)
+    total = tl.zeros((TILE, WIDTH), tl.float32)
+    for start in range(0, (tl.program_id(0) + 1) * TILE, TILE):
+        seen = start + tl.arange(0, TILE)
+        at = seen[:, None] * WIDTH + feature
+        score = tl.dot(query, tl.trans(tl.load(keys + at))) * scale
+        score = tl.where(seen[None, :] <= row[:, None], score, -float("inf"))
+        higher = tl.maximum(peak, tl.max(score, 1))
+        weights = tl.exp(score - higher[:, None])
+        decay = tl.exp(peak - higher)
+        mass = mass * decay + tl.sum(weights, 1)
+        total = total * decay[:, None] + tl.dot(weights.to(tl.float16), tl.load(values + at))
+        peak = higher
+    tl.store(out + row[:, None] * WIDTH + feature, total / mass[:, None])
+
+
+def test_add() -> None:
+    left, right, out = random(5000), random(5000).flip(0), torch.empty(5000, device="cuda")
+    add[(5,)](left.cuda(), right.cuda(), out, 5000, BLOCK=1024)
+    assert torch.equal(out.cpu(), left + right)
+
+
+def test_softmax() -> None:
+    rows, out = random(37, 781), torch.empty(37, 781, device="cuda")
+    softmax[(37,)](rows.cuda(), out, 781, BLOCK=1024)
+    torch.testing.assert_close(out.cpu(), rows.softmax(1))
+
+
+@pytest.mark.parametrize("dtype", [torch.float16, torch.bfloat16, torch.float32], ids=str)
+def test_matmul(dtype: Any) -> None:
+    a, b = random(128, 128, dtype=dtype), random(128, 128, dtype=dtype).flip(0)
+    out = torch.empty(128, 128, device="cuda")
+    matmul[(2, 2)](a.cuda(), b.cuda(), out, 128, TILE=64, STEP=32)
+    # Products of floats are made in TF32.
+    torch.testing.assert_close(out.cpu(), a.float() @ b.float(), rtol=0,
+                               atol=0.1 if dtype == torch.float32 else 1e-3)
+
+
+def test_attention() -> None:
+    inputs = random(3, 2, 128, 64, dtype=torch.float16)
+    out = torch.empty(2, 128, 64, device="cuda")
+    attention[(2, 2)](*inputs.cuda(), out, 128, 0.125, WIDTH=64, TILE=64)
+    expected = torch.nn.functional.scaled_dot_product_attention(*inputs.float(), is_causal=True)
+    torch.testing.assert_close(out.cpu(), expected, rtol=0, atol=5e-3)
