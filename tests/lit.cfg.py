@@ -1,6 +1,5 @@
 """Configures lit, which runs this file with `config` defined."""
 
-import importlib.util
 import os
 import shlex
 import shutil
@@ -39,10 +38,7 @@ if shutil.which("mpirun") and shutil.which("ompi_info"):
 if subprocess.run(["unshare", "-rm", "true"], capture_output=True).returncode == 0:
     config.available_features.add("own-mounts")
 
-if importlib.util.find_spec("pytest"):
-    config.available_features.add("pytest")
-
-for tool in ["chromium", "gcovr", "gdb", "valgrind"]:
+for tool in ["chromium", "gcovr", "gdb", "pytest-3", "valgrind"]:
     if shutil.which(tool):
         config.available_features.add(tool)
 

@@ -83,7 +83,8 @@ def test_extension(tmp_path: Path) -> None:
         }
         void run(at::Tensor x) {
           AT_DISPATCH_FLOATING_TYPES_AND_HALF(x.scalar_type(), "triple", [&] {
-            triple<<<1, 64, 0, c10::cuda::getCurrentCUDAStream()>>>(x.data_ptr<scalar_t>(), x.numel());
+            cudaStream_t stream = c10::cuda::getCurrentCUDAStream();
+            triple<<<1, 64, 0, stream>>>(x.data_ptr<scalar_t>(), x.numel());
           });
         }
         TORCH_LIBRARY(own, library) { library.def("triple(Tensor(a!) x) -> ()", run); }
