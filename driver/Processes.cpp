@@ -3,6 +3,8 @@
 #include "llvm/Support/WithColor.h"
 
 #include <cstring>
+#include <malloc.h>
+#include <sys/mman.h>
 #include <sys/prctl.h>
 #include <sys/wait.h>
 #include <unistd.h>
@@ -51,6 +53,17 @@ Error execute(const Words &Command) {
   Arguments.push_back(nullptr);
   execvp(Arguments.front(), Arguments.data());
   return createStringError("cannot run '" + Command.front() + "': " + std::strerror(errno));
+}
+
+void useHugePages() {
+  constexpr int Reserve = 128 << 20, LargestInHeap = 32 << 20, HugePage = 2 << 20;
+  mallopt(M_TOP_PAD, Reserve);
+  mallopt(M_MMAP_THRESHOLD, LargestInHeap);
+  auto *Start = static_cast<char *>(sbrk(0));
+  // The heap grows by the reserve, and keeps it.
+  void *volatile Block = std::malloc(HugePage);
+  std::free(Block);
+  madvise(Start, static_cast<char *>(sbrk(0)) - Start, MADV_HUGEPAGE);
 }
 
 ChildProcesses::ChildProcesses() {

@@ -25,6 +25,9 @@ int report(llvm::Error Failure);
 /// Replaces this process. Returns only if the program cannot be started.
 llvm::Error execute(const Words &Command);
 
+/// Readies this process for much allocation. Page faults are otherwise a tenth of a small compile.
+void useHugePages();
+
 /// Runs tasks in child processes, so that the driver survives to clean up after any crash.
 ///
 /// While it lives, a signal that would end the driver stops the children instead. The signal takes

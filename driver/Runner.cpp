@@ -50,7 +50,10 @@ Error asError(Expected<bool> Succeeded) {
 }
 
 Error perform(const Words &Command) { return execute(Command); }
-Error perform(const CompileJob &Job) { return asError(compileCuda(Job)); }
+Error perform(const CompileJob &Job) {
+  useHugePages();
+  return asError(compileCuda(Job));
+}
 Error perform(const DeviceLinkJob &Job) { return asError(linkDevice(Job)); }
 Error perform(const DependencyJob &Job) { return writeDependencies(Job); }
 
