@@ -1,14 +1,15 @@
-// A file whose kernels all fit in a budget is taken for a program, which will launch them, and is
-// compiled whole. One that does not is taken for a library of instances, of which a run launches
-// few: only its cheapest kernels are compiled, within a much smaller budget, and the JIT makes each
-// of the others at its first launch.
+// A file whose kernels are few enough and fit in a budget is taken for a program, which will launch
+// them, and is compiled whole. Any other is taken for a library of instances, of which a run
+// launches few: only its cheapest kernels are compiled, within a much smaller budget, and the JIT
+// makes each of the others at its first launch.
 //
 // The choice is made twice. An estimate decides what is worth optimizing, and then the optimized
-// code decides what is worth vectorizing and generating. There, narrow rows go before any kernel.
+// code decides what is worth vectorizing and generating. Narrow rows have a budget of their own.
 #include "rewriter/pipeline/Budget.h"
 
 #include "rewriter/lower/Parts.h"
 
+#include "llvm/ADT/SmallVectorExtras.h"
 #include "llvm/Analysis/AssumptionCache.h"
 #include "llvm/Analysis/LoopInfo.h"
 #include "llvm/Analysis/ScalarEvolution.h"
@@ -32,8 +33,9 @@ struct Budget {
 constexpr Budget ToOptimize{150'000, 10'000};
 /// In the units of costOfVersion.
 constexpr Budget ToGenerate{60'000, 5'000};
-/// A kernel whose version costs more gets its narrow rows only when a launch asks for them.
-constexpr uint64_t MostForNarrowRows = 2'000;
+constexpr size_t MostKernelsOfProgram = 64;
+/// Narrow rows are made ahead for kernels up to one cost, if they all together fit in the other.
+constexpr uint64_t LargestWithNarrowRows = 2'000, ForNarrowRows = 12'000;
 
 /// What counts for more than one plain instruction.
 constexpr uint64_t CostOfAccess = 10, CostOfBranch = 5, CostOfEntry = 50;
@@ -121,8 +123,10 @@ uint64_t sumOf(ArrayRef<uint64_t> Costs) {
   return Total;
 }
 
-std::vector<bool> chooseWithin(Budget Limit, ArrayRef<uint64_t> Costs) {
-  std::vector<bool> Chosen(Costs.size(), sumOf(Costs) <= Limit.ForProgram);
+std::vector<bool> chooseWithin(Budget Limit, ArrayRef<uint64_t> Costs, bool AreAll) {
+  const bool IsProgram =
+      AreAll && Costs.size() <= MostKernelsOfProgram && sumOf(Costs) <= Limit.ForProgram;
+  std::vector<bool> Chosen(Costs.size(), IsProgram);
   auto CheapestFirst = to_vector(seq(Costs.size()));
   sort(CheapestFirst,
        [&](size_t A, size_t B) { return std::tie(Costs[A], A) < std::tie(Costs[B], B); });
@@ -148,7 +152,7 @@ std::vector<uint64_t> estimateSizes(Module &Device, ArrayRef<Function *> Kernels
 }
 
 std::vector<bool> chooseToOptimize(ArrayRef<uint64_t> Sizes) {
-  return chooseWithin(ToOptimize, Sizes);
+  return chooseWithin(ToOptimize, Sizes, /*AreAll=*/true);
 }
 
 uint64_t costOfVersion(const KernelCopy &Kernel) {
@@ -159,18 +163,17 @@ uint64_t costOfVersion(const KernelCopy &Kernel) {
   return Cost;
 }
 
-std::vector<unsigned> chooseVersions(ArrayRef<KernelDemand> Kernels) {
+std::vector<unsigned> chooseVersions(ArrayRef<KernelDemand> Kernels, bool AreAll) {
+  const std::vector<bool> Chosen =
+      chooseWithin(ToGenerate, map_to_vector(Kernels, std::mem_fn(&KernelDemand::Cost)), AreAll);
   std::vector<unsigned> Versions;
-  std::vector<uint64_t> OfFirst, OfAll;
-  for (const KernelDemand &Each : Kernels) {
-    Versions.push_back(Each.Cost <= MostForNarrowRows ? Each.Versions : 1);
-    OfFirst.push_back(Each.Cost);
-    OfAll.push_back(Each.Cost * Versions.back());
+  uint64_t OfNarrowRows = 0;
+  for (auto [Each, IsChosen] : zip(Kernels, Chosen)) {
+    Versions.push_back(!IsChosen ? 0 : Each.Cost <= LargestWithNarrowRows ? Each.Versions : 1);
+    OfNarrowRows += IsChosen ? Each.Cost * (Versions.back() - 1) : 0;
   }
-  if (sumOf(OfAll) <= ToGenerate.ForProgram)
-    return Versions;
-  std::vector<bool> Chosen = chooseWithin(ToGenerate, OfFirst);
-  return {Chosen.begin(), Chosen.end()};
+  return OfNarrowRows <= ForNarrowRows ? Versions
+                                       : std::vector<unsigned>(Chosen.begin(), Chosen.end());
 }
 
 } // namespace waste

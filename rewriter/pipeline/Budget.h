@@ -19,7 +19,7 @@ struct KernelDemand {
   unsigned Versions; ///< The first is the most likely to run.
 };
 
-/// How many of each kernel's versions are made.
-std::vector<unsigned> chooseVersions(llvm::ArrayRef<KernelDemand> Kernels);
+/// How many of each kernel's versions are made. AreAll says whether the file has no others.
+std::vector<unsigned> chooseVersions(llvm::ArrayRef<KernelDemand> Kernels, bool AreAll);
 
 } // namespace waste

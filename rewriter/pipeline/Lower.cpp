@@ -174,7 +174,7 @@ private:
         Optimized.push_back(Plan);
         Demands.push_back(Plan->Demand);
       }
-    const std::vector<unsigned> Chosen = chooseVersions(Demands);
+    const std::vector<unsigned> Chosen = chooseVersions(Demands, Demands.size() == Plans.size());
     for (auto [Plan, Versions] : zip(Optimized, Chosen))
       Plan->Versions = Versions;
   }
