@@ -44,7 +44,39 @@ SmallVector<StringRef> enabledWarnings(ArrayRef<std::string> Arguments) {
   return Names;
 }
 
+constexpr std::pair<StringLiteral, StringLiteral> BuiltinsOfGcc[] = {
+    {"__builtin_ia32_sbb_u32", "__builtin_ia32_subborrow_u32"},
+    {"__builtin_ia32_sbb_u64", "__builtin_ia32_subborrow_u64"},
+    {"__builtin_ia32_rolqi", "__builtin_rotateleft8"},
+    {"__builtin_ia32_rolhi", "__builtin_rotateleft16"},
+    {"__builtin_ia32_rorqi", "__builtin_rotateright8"},
+    {"__builtin_ia32_rorhi", "__builtin_rotateright16"}};
+
+bool definesFunction(ArrayRef<Token> Tokens, StringRef Name) {
+  for (size_t Index = 0; Index + 1 < Tokens.size(); ++Index) {
+    if (!Tokens[Index].is(Name) || !Tokens[Index + 1].is("("))
+      continue;
+    size_t After = matchingBracket(Tokens, Index + 1).value_or(Tokens.size()) + 1;
+    if (After < Tokens.size() && Tokens[After].isOneOf({"{", "noexcept"}))
+      return true;
+  }
+  return false;
+}
+
 } // namespace
+
+void renameBuiltins(TokenizedSource &Source) {
+  std::vector<std::pair<StringRef, StringRef>> Names(std::begin(BuiltinsOfGcc),
+                                                     std::end(BuiltinsOfGcc));
+  for (StringRef Name : Source.CpuBuiltins)
+    if (definesFunction(Source.Tokens, Name))
+      Names.emplace_back(Name, StringSaver(Source.Spellings).save(Name + "_"));
+  for (Token &Each : Source.Tokens)
+    if (Each.Kind == Token::Category::Identifier && !Each.File->IsSystem)
+      for (auto [Written, Meant] : Names)
+        if (Each.Text == Written)
+          Each.Text = Meant;
+}
 
 void dropStrayUnrollPragmas(TokenizedSource &Source) {
   TokenList &Tokens = Source.Tokens;

@@ -3,6 +3,7 @@
 #include "rewriter/source/Annotations.h"
 #include "rewriter/source/Identity.h"
 
+#include "clang/Basic/Builtins.h"
 #include "clang/Basic/TargetInfo.h"
 #include "clang/Frontend/CompilerInstance.h"
 #include "clang/Frontend/FrontendActions.h"
@@ -31,6 +32,11 @@ public:
     SmallString<64> Buffer;
     add(PP.getSpelling(Lexed, Buffer), categoryOf(Lexed), Lexed.getLocation());
     PreviousEnd = Lexed.getEndLoc();
+    if (const Token &Added = Result.Tokens.back();
+        Lexed.is(tok::identifier) && !Added.File->IsSystem &&
+        Lexed.getIdentifierInfo()->getBuiltinID() >= Builtin::FirstTSBuiltin &&
+        !Added.Text.starts_with("__builtin_") && !is_contained(Result.CpuBuiltins, Added.Text))
+      Result.CpuBuiltins.push_back(Added.Text);
   }
 
   void addPragma(SourceLocation Location, const Twine &Text) {

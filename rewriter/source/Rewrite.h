@@ -24,6 +24,10 @@ void rewriteReferences(TokenizedSource &Source);
 /// Drops each `#pragma unroll` that no loop follows, as nvcc does.
 void dropStrayUnrollPragmas(TokenizedSource &Source);
 
+/// Gives GCC's built-in functions Clang's names, and frees those of Clang's that the program
+/// defines.
+void renameBuiltins(TokenizedSource &Source);
+
 /// nvcc never shows device code to the host compiler, so that compiler's -W options must not
 /// apply to it. Arguments may hold other options too.
 void shieldDeviceCode(TokenizedSource &Source, llvm::ArrayRef<std::string> Arguments);
@@ -31,6 +35,7 @@ void shieldDeviceCode(TokenizedSource &Source, llvm::ArrayRef<std::string> Argum
 inline void rewriteToPlainCpp(TokenizedSource &Source, llvm::ArrayRef<std::string> Arguments,
                               Diagnostics &Diags) {
   dropStrayUnrollPragmas(Source);
+  renameBuiltins(Source);
   rewriteReferences(Source);
   rewriteLaunches(Source, Diags);
   rewriteInlinePtx(Source);

@@ -56,6 +56,9 @@ struct TokenizedSource {
   llvm::BumpPtrAllocator Spellings;
   /// Those of PTX's constraints that `asm` for the CPU has too.
   std::string CpuInputLetters, CpuOutputLetters;
+  /// The names in the program's files that Clang has built in for the CPU and GCC leaves to
+  /// headers.
+  llvm::SmallVector<llvm::StringRef> CpuBuiltins;
 };
 
 /// The index of the bracket that pairs with the one at Index, in either direction.
