@@ -4,7 +4,8 @@
 // makes each of the others at its first launch.
 //
 // The choice is made twice. An estimate decides what is worth optimizing, and then the optimized
-// code decides what is worth vectorizing and generating. Narrow rows have a budget of their own.
+// code decides what is worth vectorizing and generating. Only a program gets narrow rows, which
+// have a budget of their own.
 #include "rewriter/pipeline/Budget.h"
 
 #include "rewriter/lower/Parts.h"
@@ -35,7 +36,7 @@ constexpr Budget ToOptimize{150'000, 10'000};
 constexpr Budget ToGenerate{60'000, 5'000};
 constexpr size_t MostKernelsOfProgram = 64;
 /// Narrow rows are made ahead for kernels up to one cost, if they all together fit in the other.
-constexpr uint64_t LargestWithNarrowRows = 2'000, ForNarrowRows = 12'000;
+constexpr uint64_t LargestWithNarrowRows = 2'000, ForNarrowRows = 6'000;
 
 /// What counts for more than one plain instruction.
 constexpr uint64_t CostOfAccess = 10, CostOfBranch = 5, CostOfEntry = 50;
@@ -168,12 +169,13 @@ std::vector<unsigned> chooseVersions(ArrayRef<KernelDemand> Kernels, bool AreAll
       chooseWithin(ToGenerate, map_to_vector(Kernels, std::mem_fn(&KernelDemand::Cost)), AreAll);
   std::vector<unsigned> Versions;
   uint64_t OfNarrowRows = 0;
-  for (auto [Each, IsChosen] : zip(Kernels, Chosen)) {
-    Versions.push_back(!IsChosen ? 0 : Each.Cost <= LargestWithNarrowRows ? Each.Versions : 1);
-    OfNarrowRows += IsChosen ? Each.Cost * (Versions.back() - 1) : 0;
+  for (const KernelDemand &Each : Kernels) {
+    Versions.push_back(Each.Cost <= LargestWithNarrowRows ? Each.Versions : 1);
+    OfNarrowRows += Each.Cost * (Versions.back() - 1);
   }
-  return OfNarrowRows <= ForNarrowRows ? Versions
-                                       : std::vector<unsigned>(Chosen.begin(), Chosen.end());
+  if (AreAll && !is_contained(Chosen, false) && OfNarrowRows <= ForNarrowRows)
+    return Versions;
+  return {Chosen.begin(), Chosen.end()};
 }
 
 } // namespace waste
