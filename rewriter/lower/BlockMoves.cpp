@@ -15,17 +15,6 @@ namespace {
 /// Longer moves become loops, which are less code but keep a local variable out of registers.
 constexpr uint64_t MaxStraightWords = 16;
 
-/// Words of at most 4 bytes match most fields, which lets local arrays interleave.
-Align wordOf(const MemIntrinsic &Move) {
-  const auto *Length = dyn_cast<ConstantInt>(Move.getLength());
-  if (!Length)
-    return Align(1);
-  Align Word = std::min(Align(4), Move.getDestAlign().valueOrOne());
-  if (const auto *Transfer = dyn_cast<MemTransferInst>(&Move))
-    Word = std::min(Word, Transfer->getSourceAlign().valueOrOne());
-  return commonAlignment(Word, Length->getZExtValue());
-}
-
 void expand(MemIntrinsic &Move) {
   IRBuilder<> B(&Move);
   Align Word = wordOf(Move);
@@ -151,6 +140,17 @@ Value *castInPieces(IRBuilderBase &B, BitCastInst &Cast) {
 }
 
 } // namespace
+
+/// Words of at most 4 bytes match most fields, which lets local arrays interleave.
+Align wordOf(const MemIntrinsic &Move) {
+  const auto *Length = dyn_cast<ConstantInt>(Move.getLength());
+  if (!Length)
+    return Align(1);
+  Align Word = std::min(Align(4), Move.getDestAlign().valueOrOne());
+  if (const auto *Transfer = dyn_cast<MemTransferInst>(&Move))
+    Word = std::min(Word, Transfer->getSourceAlign().valueOrOne());
+  return commonAlignment(Word, Length->getZExtValue());
+}
 
 void expandBlockMoves(Function &F) {
   SmallVector<MemIntrinsic *> Moves;

@@ -4,6 +4,7 @@ add_library(wasteLower STATIC
   Arithmetic.cpp
   BlockMoves.cpp
   BuiltinVariables.cpp
+  CallOrder.cpp
   CheckSupported.cpp
   Contention.cpp
   DebuggerVariables.cpp
@@ -18,10 +19,12 @@ add_library(wasteLower STATIC
   Normalize.cpp
   Offsets.cpp
   Parts.cpp
+  Pieces.cpp
   Program.cpp
   Records.cpp
   ScalarCode.cpp
   Screening.cpp
+  Unrolling.cpp
   Variables.cpp
   Waits.cpp)
 target_link_libraries(wasteLower PUBLIC wasteIR)

@@ -8,6 +8,7 @@
 #include "rewriter/ir/RuntimeCalls.h"
 #include "rewriter/lower/Steps.h"
 
+#include "llvm/ADT/MapVector.h"
 #include "llvm/IR/InstIterator.h"
 
 using namespace llvm;
@@ -25,7 +26,11 @@ struct Callee {
   ConstantInt *Number;
 };
 
-void expandCall(CallInst &Call, Constant *Base, ArrayRef<Callee> Callees) {
+/// Beyond this many cases in all, the calls of one type share a function that has their switch.
+constexpr size_t MaxRepeatedCases = 200;
+
+/// Without a Site, a bad pointer is reported at the call itself.
+void expandCall(CallInst &Call, Constant *Base, ArrayRef<Callee> Callees, Value *Site = nullptr) {
   Function *Caller = Call.getFunction();
   BasicBlock *Before = Call.getParent();
   BasicBlock *After = Before->splitBasicBlock(&Call);
@@ -38,13 +43,11 @@ void expandCall(CallInst &Call, Constant *Base, ArrayRef<Callee> Callees) {
   SwitchInst *Switch =
       B.CreateSwitch(B.CreatePtrDiff(B.getInt8Ty(), Call.getCalledOperand(), Base), NewBlock());
   B.SetInsertPoint(Switch->getDefaultDest());
-  WASTE_CALL(B, __wasteBadCall, createPrimitive(B, Primitive::Site));
+  WASTE_CALL(B, __wasteBadCall, Site ? Site : createPrimitive(B, Primitive::Site));
   createPrimitive(B, Primitive::ExitThread);
   B.CreateUnreachable();
 
   for (const Callee &Candidate : Callees) {
-    if (Candidate.Code->getFunctionType() != Call.getFunctionType())
-      continue;
     B.SetInsertPoint(NewBlock());
     Switch->addCase(Candidate.Number, B.GetInsertBlock());
     CallInst *Direct = B.CreateCall(Candidate.Code, SmallVector<Value *>(Call.args()));
@@ -56,6 +59,32 @@ void expandCall(CallInst &Call, Constant *Base, ArrayRef<Callee> Callees) {
   if (Result)
     Call.replaceAllUsesWith(Result);
   Call.eraseFromParent();
+}
+
+/// The calls have one type.
+void shareSwitch(ArrayRef<CallInst *> Calls, Constant *Base, ArrayRef<Callee> Callees) {
+  FunctionType *Called = Calls.front()->getFunctionType();
+  IRBuilder<> B(Called->getContext());
+  SmallVector<Type *> Parameters{B.getPtrTy(), B.getPtrTy()};
+  append_range(Parameters, Called->params());
+  Function *Shared =
+      Function::Create(FunctionType::get(Called->getReturnType(), Parameters, false),
+                       GlobalValue::InternalLinkage, "waste_call", Calls.front()->getModule());
+  Shared->setDoesNotThrow();
+  B.SetInsertPoint(BasicBlock::Create(B.getContext(), "", Shared));
+  CallInst *Only =
+      B.CreateCall(Called, Shared->getArg(1),
+                   SmallVector<Value *>(make_pointer_range(drop_begin(Shared->args(), 2))));
+  B.CreateRet(Only->getType()->isVoidTy() ? nullptr : Only);
+  expandCall(*Only, Base, Callees, Shared->getArg(0));
+
+  for (CallInst *Call : Calls) {
+    B.SetInsertPoint(Call);
+    SmallVector<Value *> Arguments{createPrimitive(B, Primitive::Site), Call->getCalledOperand()};
+    append_range(Arguments, Call->args());
+    Call->replaceAllUsesWith(B.CreateCall(Shared, Arguments));
+    Call->eraseFromParent();
+  }
 }
 
 /// Gives a library function whose address is taken a body to point at.
@@ -123,19 +152,25 @@ uint64_t functionNumber(const Function &F) {
 void lowerFunctionPointers(Module &M) {
   numberFunctions(M);
   Constant *Base = baseOfAddresses(M);
-  SmallVector<Callee> Callees;
+  DenseMap<FunctionType *, SmallVector<Callee, 0>> Callees;
   for (Function &F : M)
     if (uint64_t Number = functionNumber(F); Number && !F.isDeclaration())
-      Callees.push_back({&F, ConstantInt::get(Type::getInt64Ty(M.getContext()), Number)});
+      Callees[F.getFunctionType()].push_back(
+          {&F, ConstantInt::get(Type::getInt64Ty(M.getContext()), Number)});
 
-  SmallVector<CallInst *> Indirect;
+  MapVector<FunctionType *, SmallVector<CallInst *, 0>> Indirect;
   for (Function &F : M)
     for (Instruction &I : instructions(F))
       if (auto *Call = dyn_cast<CallInst>(&I);
           Call && !Call->getCalledFunction() && !Call->isInlineAsm())
-        Indirect.push_back(Call);
-  for (CallInst *Call : Indirect)
-    expandCall(*Call, Base, Callees);
+        Indirect[Call->getFunctionType()].push_back(Call);
+  for (auto &[Type, Calls] : Indirect) {
+    if ((Calls.size() - 1) * Callees[Type].size() > MaxRepeatedCases && !Type->isVarArg())
+      shareSwitch(Calls, Base, Callees[Type]);
+    else
+      for (CallInst *Call : Calls)
+        expandCall(*Call, Base, Callees[Type]);
+  }
 }
 
 } // namespace waste

@@ -1,10 +1,12 @@
-// The vectorizer sees one function, and what stays a call runs a lane at a time. So we inline far
-// more than a CPU compiler would: callees first, each tidied before it is copied.
+// A call costs a warp all its vectors, which must be saved, and hides from the callee which object
+// a pointer is into. So we inline far more than a CPU compiler would: callees first, each tidied
+// before it is copied. Only a function whose copies would add up to much stays a call.
+#include "rewriter/lower/CallOrder.h"
+#include "rewriter/lower/Program.h"
 #include "rewriter/lower/Steps.h"
-#include "rewriter/target/Target.h"
+#include "rewriter/ptx/Steps.h"
 
-#include "llvm/ADT/SCCIterator.h"
-#include "llvm/Analysis/CallGraph.h"
+#include "llvm/Analysis/ValueTracking.h"
 #include "llvm/IR/InstIterator.h"
 #include "llvm/IR/Instructions.h"
 #include "llvm/IR/Module.h"
@@ -15,59 +17,68 @@ using namespace llvm;
 namespace waste {
 namespace {
 
-/// A function stops growing at this many instructions, except by callees that are small. That
-/// bounds the time to compile it, at the price of calls that run a lane at a time.
-constexpr unsigned SizeBudget = 20000, SmallSize = 100;
+/// In instructions. A callee of the first size is always inlined. The others limit what all copies
+/// but one may add: more if a call would keep a variable in memory, or out of the vectorizer's
+/// sight, or if it has constants to fold.
+constexpr uint64_t SmallSize = 100, MaxRepeated = 3000, MaxRepeatedWithGain = 20000;
 
-struct CallOrder {
-  SmallVector<Function *> CalleesFirst;
-  SmallPtrSet<Function *, 8> Recursive;
-};
+bool gainsMuch(const CallInst &Call) {
+  return any_of(Call.args(), [](const Value *Given) {
+    return isa<Constant>(Given) ||
+           (Given->getType()->isPointerTy() &&
+            isa<AllocaInst, Argument, GlobalVariable>(getUnderlyingObject(Given, 0)));
+  });
+}
 
-CallOrder callOrderOf(Module &M) {
-  CallGraph Graph(M);
-  for (Function &F : M)
-    Graph.getExternalCallingNode()->addCalledFunction(nullptr, Graph[&F]);
-  CallOrder Order;
-  for (auto Group = scc_begin(&Graph); !Group.isAtEnd(); ++Group)
-    for (CallGraphNode *Node : *Group)
-      if (Function *F = Node->getFunction(); F && !F->isDeclaration()) {
-        Order.CalleesFirst.push_back(F);
-        if (Group.hasCycle())
-          Order.Recursive.insert(F);
-      }
-  return Order;
+/// The most calls of Callee that any one function makes.
+uint64_t mostCallsOf(Function &Callee) {
+  SmallDenseMap<const Function *, uint64_t> Counts;
+  uint64_t Most = 0;
+  for (User *Each : Callee.users())
+    if (auto *Call = dyn_cast<CallInst>(Each))
+      Most = std::max(Most, ++Counts[Call->getFunction()]);
+  return Most;
+}
+
+uint64_t repeatedSizeOf(Function &Callee) {
+  const uint64_t Size = Callee.getInstructionCount();
+  if (Size <= SmallSize || Callee.hasFnAttribute(NeedsInliningAttribute))
+    return 0;
+  const uint64_t Calls = count_if(Callee.users(), [](User *Each) {
+    auto *Call = dyn_cast<CallInst>(Each);
+    return Call && !kernelInfo(*Call->getFunction());
+  });
+  // Each kernel has its own copy of a callee in any case.
+  return Size * (std::max({Calls, mostCallsOf(Callee), uint64_t{1}}) - 1);
 }
 
 } // namespace
 
-void inlineCalls(Module &M, Target &Cpu, StringRef Tidy) {
-  bool OnlyForced = Tidy.empty();
-  CallOrder Order = callOrderOf(M);
-  DenseMap<Function *, unsigned> InlinableSizes;
+void inlineCalls(Program &Whole, StringRef Tidy) {
+  const bool OnlyForced = Tidy.empty();
+  const CallOrder Order = callOrderOf(SmallVector<Function *>(make_pointer_range(Whole.M)));
+  DenseMap<Function *, uint64_t> RepeatedSizes;
   for (Function *F : Order.CalleesFirst) {
-    if (isShield(*F))
+    if (F->isDeclaration() || isShield(*F))
       continue;
     SmallVector<CallInst *> Calls;
     for (Instruction &I : instructions(F))
-      if (auto *Call = dyn_cast<CallInst>(&I);
-          Call && InlinableSizes.contains(Call->getCalledFunction()))
-        Calls.push_back(Call);
+      if (auto *Call = dyn_cast<CallInst>(&I))
+        if (auto Found = RepeatedSizes.find(Call->getCalledFunction());
+            Found != RepeatedSizes.end() &&
+            Found->second <= (gainsMuch(*Call) ? MaxRepeatedWithGain : MaxRepeated))
+          Calls.push_back(Call);
 
-    unsigned Size = F->getInstructionCount();
-    for (CallInst *Call : Calls) {
-      unsigned Added = InlinableSizes[Call->getCalledFunction()];
-      if (Added > SmallSize && Size + Added > SizeBudget)
-        continue;
+    // Inlining moves the rest of the call's block, which is short if the last call goes first.
+    for (CallInst *Call : reverse(Calls)) {
       InlineFunctionInfo Info;
-      if (InlineFunction(*Call, Info, false, nullptr, !OnlyForced).isSuccess())
-        Size += Added;
+      InlineFunction(*Call, Info, false, nullptr, !OnlyForced);
     }
     if (!OnlyForced)
-      Cpu.runPasses(*F, Tidy);
+      Whole.Cpu.runPasses(*F, Tidy);
     if (!Order.Recursive.contains(F) && isInlineViable(*F).isSuccess() &&
         (!OnlyForced || F->hasFnAttribute(Attribute::AlwaysInline)))
-      InlinableSizes[F] = F->getInstructionCount();
+      RepeatedSizes[F] = repeatedSizeOf(*F);
   }
 }
 

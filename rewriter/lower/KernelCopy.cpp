@@ -54,6 +54,18 @@ uint32_t localSizeOf(const AllocaInst &Local) {
   return Local.getAllocationSize(Local.getDataLayout()).value_or(TypeSize::getZero());
 }
 
+Function *createHelper(Function &Owner, const Twine &Suffix, FunctionType *Type) {
+  Function *Helper =
+      Function::Create(Type, GlobalValue::InternalLinkage,
+                       Owner.getName().split('.').first + "." + Suffix, Owner.getParent());
+  // What Owner promised of its own effects does not hold for code that calls the runtime.
+  Helper->addFnAttrs(AttrBuilder(Owner.getContext(), Owner.getAttributes().getFnAttrs())
+                         .removeAttribute(Attribute::NoReturn)
+                         .removeAttribute(Attribute::Memory)
+                         .removeAttribute(Attribute::Speculatable));
+  return Helper;
+}
+
 KernelCopy::KernelCopy(Program &Whole, Function &Kernel)
     : Whole(Whole), Info(kernelInfo(Kernel).value_or(KernelInfo{})),
       Functions(cloneWithCallees(Kernel)) {
@@ -135,18 +147,16 @@ const SharedSlot *KernelCopy::findSharedSlot(const GlobalVariable &Variable) con
   return Index < SharedSlots.size() ? &SharedSlots[Index] : nullptr;
 }
 
-Function *KernelCopy::declareEntry(const Function &Source, const Twine &Suffix) const {
-  LLVMContext &Context = Source.getContext();
+Function *KernelCopy::declareEntry(const Twine &Suffix) const {
+  LLVMContext &Context = Whole.M.getContext();
   Type *Pointer = PointerType::getUnqual(Context);
-  Function *Entry = Function::Create(
-      FunctionType::get(Type::getVoidTy(Context), {Pointer, Pointer, Pointer}, false),
-      GlobalValue::InternalLinkage, body().getName().split('.').first + "." + Suffix, Whole.M);
-  Entry->addFnAttrs(AttrBuilder(Context, Source.getAttributes().getFnAttrs()));
-  return Entry;
+  return createHelper(
+      body(), Suffix,
+      FunctionType::get(Type::getVoidTy(Context), {Pointer, Pointer, Pointer}, false));
 }
 
 Function *KernelCopy::createEntry(Function &Source, const Twine &Suffix) const {
-  Function *Entry = declareEntry(Source, Suffix);
+  Function *Entry = declareEntry(Suffix);
   Entry->setSubprogram(Source.getSubprogram());
   Source.setSubprogram(nullptr);
   return Entry;

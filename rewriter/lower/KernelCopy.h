@@ -25,6 +25,10 @@ struct EngineCode {
 
 uint32_t localSizeOf(const llvm::AllocaInst &Local);
 
+/// An empty function for part of Owner's work, named after it and for the same CPU.
+llvm::Function *createHelper(llvm::Function &Owner, const llvm::Twine &Suffix,
+                             llvm::FunctionType *Type);
+
 class KernelCopy {
 public:
   KernelCopy(Program &Whole, llvm::Function &Kernel);
@@ -45,9 +49,9 @@ public:
   /// Null unless it is a shared variable that the kernel uses.
   const SharedSlot *findSharedSlot(const llvm::GlobalVariable &Variable) const;
 
-  /// An empty function of type abi::Entry, with Source's attributes.
-  llvm::Function *declareEntry(const llvm::Function &Source, const llvm::Twine &Suffix) const;
-  /// The same, which also takes over Source's debug information.
+  /// An empty function of type abi::Entry.
+  llvm::Function *declareEntry(const llvm::Twine &Suffix) const;
+  /// The same, which takes over Source's debug information.
   llvm::Function *createEntry(llvm::Function &Source, const llvm::Twine &Suffix) const;
 
   /// The value of a primitive that does not depend on the thread, or null for any other.

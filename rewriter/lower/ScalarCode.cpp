@@ -5,6 +5,7 @@
 #include "rewriter/lower/Access.h"
 #include "rewriter/lower/DebuggerVariables.h"
 #include "rewriter/lower/MathCalls.h"
+#include "rewriter/lower/Pieces.h"
 #include "rewriter/lower/Waits.h"
 
 #include "llvm/IR/DebugInfo.h"
@@ -39,7 +40,8 @@ public:
     B.SetCurrentDebugLocation({});
     Block = WASTE_CALL(B, __wasteBlock);
 
-    for (const Access &Found : Accesses)
+    // A check moves the rest of its block, which is short if the last goes first.
+    for (const Access &Found : reverse(Accesses))
       check(Found);
     for (const Access &Found : Accesses)
       unlockIfPrivate(*Found.Operation, Found);
@@ -149,7 +151,7 @@ void tidy(KernelCopy &Kernel, Function &F) {
   F.addFnAttr(Attribute::NoInline);
   if (Whole.Options.Debug)
     F.addFnAttr(Attribute::OptimizeNone);
-  else
+  else if (!isTooLarge(F))
     Whole.Cpu.runPasses(F, "early-cse<memssa>,instcombine<no-verify-fixpoint>,simplifycfg");
   describeForDebugger(Kernel, F);
 }
@@ -159,9 +161,9 @@ bool hasInlinedCode(Function &F) {
                 [](Instruction &I) { return I.getDebugLoc() && I.getDebugLoc().getInlinedAt(); });
 }
 
-uint32_t lowerCallees(KernelCopy &Kernel, bool MayYield) {
+uint32_t lowerCallees(KernelCopy &Kernel, ArrayRef<Function *> Callees, bool MayYield) {
   uint32_t Flags = 0;
-  for (Function *F : Kernel.callees()) {
+  for (Function *F : Callees) {
     Flags |= ScalarFunction(Kernel, *F, MayYield).lower();
     tidy(Kernel, *F);
   }
@@ -173,10 +175,8 @@ uint32_t lowerCallees(KernelCopy &Kernel, bool MayYield) {
 EngineCode makeScalarCode(KernelCopy &Kernel) {
   Function &Body = Kernel.body();
   giveWayInLoops(Body, Kernel.program().Cpu);
-  for (Function *F : Kernel.callees())
-    giveWayInLoops(*F, Kernel.program().Cpu);
   ScalarFunction Lowering(Kernel, Body, true);
-  uint32_t Flags = Lowering.lower() | lowerCallees(Kernel, true);
+  uint32_t Flags = Lowering.lower() | lowerCallees(Kernel, Kernel.callees(), true);
 
   Function *Entry = Kernel.createEntry(Body, "scalar");
   Entry->splice(Entry->end(), &Body);
@@ -193,6 +193,12 @@ EngineCode makeScalarCode(KernelCopy &Kernel) {
   return {Entry, 0, Flags};
 }
 
-void makeScalarCallees(KernelCopy &Kernel) { lowerCallees(Kernel, false); }
+void makeScalarCallees(KernelCopy &Kernel, ArrayRef<EngineCode> Callers) {
+  SmallVector<Function *> Called =
+      reachableFunctions(to_vector(map_range(Callers, std::mem_fn(&EngineCode::Entry))));
+  const SmallPtrSet<Function *, 8> Scalar(Kernel.callees().begin(), Kernel.callees().end());
+  erase_if(Called, [&](Function *F) { return !Scalar.contains(F); });
+  lowerCallees(Kernel, Called, false);
+}
 
 } // namespace waste

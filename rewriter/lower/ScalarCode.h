@@ -8,7 +8,7 @@ namespace waste {
 /// Uses up the kernel's body and callees.
 EngineCode makeScalarCode(KernelCopy &Kernel);
 
-/// Finishes the callees alone, for vector code that calls them a lane at a time.
-void makeScalarCallees(KernelCopy &Kernel);
+/// Finishes the callees that vector code calls a lane at a time.
+void makeScalarCallees(KernelCopy &Kernel, llvm::ArrayRef<EngineCode> Callers);
 
 } // namespace waste

@@ -1,11 +1,13 @@
 // The steps that every engine's code goes through, which pipeline/Passes.cpp puts in order.
 #pragma once
 
+#include "llvm/Support/Alignment.h"
 #include "llvm/Support/Error.h"
 
 namespace llvm {
 class Function;
 class IRBuilderBase;
+class MemIntrinsic;
 class Module;
 class Value;
 } // namespace llvm
@@ -39,9 +41,9 @@ void lowerFunctionPointers(llvm::Module &M);
 /// Defines shifts, divisions and float-to-integer conversions for all inputs, as the GPU does.
 void defineArithmetic(llvm::Function &F, const Target &Cpu);
 
-/// Inlines all that is not recursive or huge, and runs the passes Tidy on each function. With no
-/// passes, it inlines only `always_inline` functions.
-void inlineCalls(llvm::Module &M, Target &Cpu, llvm::StringRef Tidy);
+/// Inlines all that is neither recursive nor large and called from many places, and runs the passes
+/// Tidy on each function. With no passes, it inlines only `always_inline` functions.
+void inlineCalls(Program &Whole, llvm::StringRef Tidy);
 
 /// Replaces threadIdx and its like with reads of special registers.
 void lowerBuiltinVariables(llvm::Function &F);
@@ -74,6 +76,12 @@ void flushDenormals(llvm::Function &F);
 /// others in a shield: a function that only flushDenormals may inline.
 bool shieldFromFlushing(llvm::ArrayRef<llvm::Function *> Functions, bool FlushesByDefault);
 bool isShield(const llvm::Function &F);
+
+/// Takes `#pragma unroll` from the loops that are too wide to gain by it.
+void limitUnrolling(llvm::Function &F);
+
+/// The size of the loads and stores that Move will become.
+llvm::Align wordOf(const llvm::MemIntrinsic &Move);
 
 /// Turns memcpy, memmove and memset into loads and stores, which the engines can check.
 void expandBlockMoves(llvm::Function &F);

@@ -355,14 +355,6 @@ void countTurns(const WaitingLoop &L, uint32_t Number) {
 
 } // namespace
 
-const Instruction *findWait(Function &F, Target &Cpu) {
-  if (!prepareLoops(F, Cpu))
-    return nullptr;
-  WaitFinder Finder(F);
-  SmallVector<Loop *> Found = Finder.find(true);
-  return Found.empty() ? nullptr : Found.front()->getLoopLatch()->getTerminator();
-}
-
 bool giveWayInLoops(Function &F, Target &Cpu) {
   if (!prepareLoops(F, Cpu))
     return false;

@@ -5,9 +5,6 @@
 
 namespace waste {
 
-/// The end of such a loop in F, or null if it has none. It may restructure F's control flow.
-const llvm::Instruction *findWait(llvm::Function &F, Target &Cpu);
-
 /// Makes each such loop call the Wait primitive when a call is due. Returns whether any of them can
 /// go round without passing the block's barrier.
 bool giveWayInLoops(llvm::Function &F, Target &Cpu);

@@ -45,11 +45,13 @@ KernelCodes makeCodes(KernelCopy &Kernel, ArrayRef<unsigned> RowWidths) {
   } else {
     for (unsigned RowWidth : RowWidths)
       Codes.push_back(addInterior(Kernel, makeGeneralCode(Kernel, RowWidth)));
-    makeScalarCallees(Kernel);
+    makeScalarCallees(Kernel, Codes);
   }
   Result.Flags = Codes.front().Flags;
-  for (const EngineCode &Code : Codes)
+  for (const EngineCode &Code : Codes) {
+    runCodePasses(Kernel.program(), *Code.Entry);
     Result.Descriptions.push_back(Kernel.describe(Code));
+  }
   return Result;
 }
 

@@ -2,8 +2,10 @@
 
 #include "rewriter/ir/StructCopies.h"
 #include "rewriter/lower/FloatAtomics.h"
+#include "rewriter/lower/Pieces.h"
 #include "rewriter/lower/Steps.h"
 #include "rewriter/ptx/Steps.h"
+#include "rewriter/vectorize/Callees.h"
 
 #include "llvm/Support/TimeProfiler.h"
 
@@ -22,7 +24,8 @@ constexpr StringLiteral TidyLocals =
 constexpr StringLiteral Simplify =
     "sroa,early-cse<memssa>,simplifycfg,instcombine<no-verify-fixpoint>,lower-constant-intrinsics,"
     "loop-mssa(loop-instsimplify,loop-simplifycfg,loop-rotate,licm),simplifycfg,"
-    "instcombine<no-verify-fixpoint>,loop(loop-deletion,loop-unroll-full),sroa,memcpyopt";
+    "instcombine<no-verify-fixpoint>";
+constexpr StringLiteral Unroll = "loop(loop-deletion,loop-unroll-full),sroa,memcpyopt";
 constexpr StringLiteral SimplifyAgain =
     "sroa,gvn<no-pre;no-load-pre>,sccp,instcombine<no-verify-fixpoint>,correlated-propagation,"
     "loop-mssa(licm),adce,simplifycfg,instcombine<no-verify-fixpoint>";
@@ -53,6 +56,7 @@ Error dropUncalled(Program &Whole) {
 
 void claimForCpu(Program &Whole, Function &F) { Whole.Cpu.claim(F); }
 void defineGpuArithmetic(Program &Whole, Function &F) { defineArithmetic(F, Whole.Cpu); }
+void cutForCpu(Program &Whole, Function &F) { cutIntoPieces(F, Whole.Cpu); }
 void finishForCpu(Program &Whole, Function &F) { Whole.Cpu.finish(F); }
 
 Error shieldOperations(Program &Whole) {
@@ -62,10 +66,7 @@ Error shieldOperations(Program &Whole) {
 }
 
 Error inlineAndTidy(Program &Whole) {
-  inlineCalls(Whole.M, Whole.Cpu,
-              Whole.Options.Debug      ? ""
-              : Whole.Way.RaisesEvents ? TidyLocals
-                                       : Tidy);
+  inlineCalls(Whole, Whole.Options.Debug ? "" : Whole.Way.RaisesEvents ? TidyLocals : Tidy);
   return Error::success();
 }
 
@@ -110,6 +111,8 @@ constexpr NamedPass Passes[] = {
     {Stage::Shared, "events", raiseEvents, raisesEvents},
     {Stage::Shared, "drop-scopes", onFunction<dropScopes>},
     {Stage::Shared, "simplify", byLlvm<Simplify>, optimizes},
+    {Stage::Shared, "limit-unrolling", onFunction<limitUnrolling>, optimizes},
+    {Stage::Shared, "unroll", byLlvm<Unroll>, optimizes},
     {Stage::Shared, "address-spaces", onFunction<settleAddressSpaces>},
     {Stage::Shared, "block-moves", onFunction<expandBlockMoves>},
     {Stage::Shared, "simplify-again", byLlvm<SimplifyAgain>, optimizes},
@@ -124,6 +127,7 @@ constexpr NamedPass Passes[] = {
 
     {Stage::Kernel, "offsets", onFunction<exposeOffsets>},
     {Stage::Kernel, "tidy-offsets", byLlvm<TidyOffsets>, optimizes},
+    {Stage::Kernel, "callees", describeCallees},
 
     {Stage::Interior, "interior", &KernelVersion::assumeInterior},
 
@@ -136,6 +140,8 @@ constexpr NamedPass Passes[] = {
     {Stage::Warps, "emit", &KernelVersion::emit},
     {Stage::Warps, "barrier-loops", &KernelVersion::loopOverWarps},
     {Stage::Warps, "fiber-switches", &KernelVersion::switchFibersAtBarriers},
+
+    {Stage::Code, "pieces", cutForCpu, optimizes},
 
     {Stage::Final, "float-atomics", onFunction<expandFloatAtomics>},
     {Stage::Final, "finish", finishForCpu},
@@ -159,9 +165,13 @@ Error runOnModule(Stage Now, Program &Whole) {
 ArrayRef<NamedPass> allPasses() { return Passes; }
 
 Error NamedPass::run(Program &Whole) const {
+  // A compile beside a running program stops here when that exits or forks.
+  Whole.M.getContext().yield();
   TimeTraceScope Timed(Name);
   if (const auto *Step = std::get_if<OnModule>(&Action))
     return (*Step)(Whole);
+  if (!std::holds_alternative<OnFunction>(Action))
+    return createStringError("'" + Name + "' runs only on the way to a kernel's code");
   // A pass may add functions.
   for (Function *F : SmallVector<Function *>(make_pointer_range(Whole.M)))
     if (!F->isDeclaration() && !isShield(*F))
@@ -172,11 +182,24 @@ Error NamedPass::run(Program &Whole) const {
 Error runSharedPasses(Program &Whole) { return runOnModule(Stage::Shared, Whole); }
 
 void runKernelPasses(KernelCopy &Kernel) {
-  for (const NamedPass &Each : Passes)
-    if (isDue(Each, Stage::Kernel, Kernel.program()))
-      for (Function *F : Kernel.functions()) {
-        TimeTraceScope Timed(Each.Name);
+  for (const NamedPass &Each : Passes) {
+    if (!isDue(Each, Stage::Kernel, Kernel.program()))
+      continue;
+    TimeTraceScope Timed(Each.Name);
+    if (const auto *Step = std::get_if<NamedPass::OnKernel>(&Each.Action))
+      (*Step)(Kernel);
+    else
+      for (Function *F : Kernel.functions())
         std::get<NamedPass::OnFunction>(Each.Action)(Kernel.program(), *F);
+  }
+}
+
+void runCodePasses(Program &Whole, Function &Entry) {
+  for (const NamedPass &Each : Passes)
+    if (isDue(Each, Stage::Code, Whole))
+      for (Function *F : reachableFunctions(&Entry)) {
+        TimeTraceScope Timed(Each.Name);
+        std::get<NamedPass::OnFunction>(Each.Action)(Whole, *F);
       }
 }
 
@@ -184,6 +207,7 @@ void runVersionPasses(Stage Wanted, KernelVersion &Version) {
   for (const NamedPass &Each : Passes)
     if (Each.In == Wanted) {
       TimeTraceScope Timed(Each.Name);
+      Version.code().Entry->getContext().yield();
       std::invoke(std::get<NamedPass::OnVersion>(Each.Action), Version);
     }
 }

@@ -115,6 +115,9 @@ public:
         Texts.push_back(
             {Call, textOf(*Call, operandsOf(*Call).value_or(std::vector<AsmOperand>()))});
       AsmJumps Jumps(Texts);
+      // Each statement splits its block, which moves the rest. From the last on, that is short.
+      for (CallInst *Call : reverse(InHost))
+        Call->getParent()->splitBasicBlock(Call);
       for (AsmJumps::Statement &Each : Texts)
         expand(*Each.Call, std::move(Each.Text), Jumps);
       Jumps.finish();

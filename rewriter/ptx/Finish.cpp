@@ -62,6 +62,7 @@ void requirePtxInlining(Module &M) {
   for (Function *F : Needed) {
     F->removeFnAttr(Attribute::NoInline);
     F->addFnAttr(Attribute::AlwaysInline);
+    F->addFnAttr(NeedsInliningAttribute);
   }
 }
 

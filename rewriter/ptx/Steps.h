@@ -16,6 +16,9 @@ constexpr llvm::StringLiteral PtxProblemAttribute = "waste-ptx-problem";
 /// How the names begin of the globals that stand for registers which outlast an `asm` statement.
 constexpr llvm::StringLiteral LastingRegisterPrefix = "waste.ptx.register.";
 
+/// Marks a function that must be inlined, however large.
+constexpr llvm::StringLiteral NeedsInliningAttribute = "waste-needs-inlining";
+
 /// Replaces `asm` statements with what their PTX means.
 void expandAsmStatements(llvm::Module &M);
 

@@ -41,11 +41,12 @@ void initializeCodeGenerators() {
   INITIALIZE(X86);
   INITIALIZE(AArch64);
 #undef INITIALIZE
-  // This way of tracking variables takes seconds on a large kernel, even if it has only lines.
-  if (cl::Option *Tracking =
-          cl::getRegisteredOptions().lookup("experimental-debug-variable-locations");
-      Tracking && Tracking->getNumOccurrences() == 0)
-    Tracking->addOccurrence(0, "", "false");
+  // Each of these takes seconds on a large kernel. The first tracks variables even if there are
+  // only lines, and the second orders instructions that the CPU will reorder.
+  for (StringRef Name : {"experimental-debug-variable-locations", "post-RA-scheduler"})
+    if (cl::Option *Slow = cl::getRegisteredOptions().lookup(Name);
+        Slow && Slow->getNumOccurrences() == 0)
+      Slow->addOccurrence(0, "", "false");
 }
 
 Expected<std::unique_ptr<Target>> Target::create(StringRef Name, StringRef ForTriple) {

@@ -5,7 +5,9 @@
 // each as one range. If they pass, the code runs with no further check; if not, a second copy of it
 // runs, in which the runtime does each of those accesses.
 #include "rewriter/ir/Primitives.h"
+#include "rewriter/lower/MathCalls.h"
 #include "rewriter/vectorize/Affine.h"
+#include "rewriter/vectorize/Callees.h"
 #include "rewriter/vectorize/WarpAccesses.h"
 
 #include "llvm/IR/IntrinsicInst.h"
@@ -31,18 +33,26 @@ void emitInstruction(WarpBuilder &B, Instruction &I) {
   B.SetCurrentDebugLocation(I.getDebugLoc());
   if (B.PartsLanes && I.isVolatile())
     keepPartedLanesInStep(B);
-  if (auto *Local = dyn_cast<AllocaInst>(&I))
-    emitLocal(B, *Local);
-  else if (std::optional<Access> Found = Access::of(I))
-    emitAccess(B, *Found);
-  else if (primitiveCalledBy(I))
-    emitPrimitive(B, cast<CallInst>(I));
-  else if (isa<FenceInst>(I))
-    B.cloneWith(I, {});
-  else if (!I.getType()->isVoidTy())
-    emitComputation(B, I);
-  else if (!isHint(I))
-    emitLaneByLane(B, I);
+  auto Emit = [&] {
+    if (auto *Local = dyn_cast<AllocaInst>(&I))
+      emitLocal(B, *Local);
+    else if (std::optional<Access> Found = Access::of(I))
+      emitAccess(B, *Found);
+    else if (primitiveCalledBy(I))
+      emitPrimitive(B, cast<CallInst>(I));
+    else if (traitsOf(I) & HasWarpForm)
+      B.Callees.emitCall(B, cast<CallInst>(I));
+    else if (isa<FenceInst>(I))
+      B.cloneWith(I, {});
+    else if (!I.getType()->isVoidTy())
+      emitComputation(B, I);
+    else if (!isHint(I))
+      emitLaneByLane(B, I);
+  };
+  if (I.mayReadOrWriteMemory() || I.isIntDivRem() || isSleefCall(I))
+    B.emitOperation(Emit);
+  else
+    Emit();
 }
 
 struct Group {
@@ -64,7 +74,7 @@ public:
 
   /// False if I must come after all that has been collected.
   bool add(Instruction &I) {
-    bool IsPure = !I.mayReadOrWriteMemory() && !isa<AllocaInst>(I);
+    bool IsPure = !I.mayReadOrWriteMemory() && !isa<AllocaInst>(I) && !(traitsOf(I) & HasWarpForm);
     std::optional<Access> Found = Access::of(I);
     if (!IsPure && !isHint(I) && (!Found || I.isAtomic() || I.isVolatile()))
       return false;
@@ -144,7 +154,7 @@ private:
       // With whole strides, the fields of a struct all come out of the same vector loads.
       Each.Low &= -static_cast<int64_t>(Each.Leader.Required.value());
       Each.High = Each.Low + static_cast<int64_t>(alignTo(Each.High - Each.Low, strideOf(Each)));
-      Each.Rows = checkRows(B, Each.Leader, Each.Low, Each.High);
+      B.emitOperation([&] { Each.Rows = checkRows(B, Each.Leader, Each.Low, Each.High); });
       Conditions.append(Each.Rows.Conditions);
     }
     return Conditions;
@@ -162,7 +172,8 @@ private:
         emitCheckedAccess(B, *Access::of(*I), Each.Rows, Distance,
                           (Distance - Each.Low) % strideOf(Each) / Each.Leader.Size);
       } else {
-        emitSlowAccess(B, *Access::of(*I), Each.Rows.Span);
+        B.emitOperation([&] { emitSlowAccess(B, *Access::of(*I), Each.Rows.Span); },
+                        /*IsSlowPath=*/true);
       }
       Forms.push_back(B.formOf(I));
     }

@@ -35,6 +35,8 @@ namespace {
 
 /// Code that several stops reach is copied for each. Beyond this growth, fibers are the better buy.
 constexpr size_t MaxGrowth = 3;
+/// Likewise beyond this many stops, each of which costs a loop.
+constexpr ptrdiff_t MaxStops = 96;
 
 bool isStop(const Value &V) {
   std::optional<Primitive> Kind = primitiveCalledBy(V);
@@ -408,7 +410,7 @@ private:
 
 std::optional<uint32_t> loopOverWarps(Function &Entry, Target &Cpu) {
   WarpLooper Looper(Entry);
-  if (!Looper.analyze(Cpu))
+  if (count_if(instructions(Entry), isStop) > MaxStops || !Looper.analyze(Cpu))
     return std::nullopt;
   return Looper.transform();
 }

@@ -2,6 +2,7 @@ target_sources(wasteLower PRIVATE
   AccessGroups.cpp
   Affine.cpp
   BarrierLoops.cpp
+  Callees.cpp
   Computations.cpp
   Conditions.cpp
   ControlFlow.cpp
@@ -14,9 +15,12 @@ target_sources(wasteLower PRIVATE
   Linearization.cpp
   Parting.cpp
   Prefetches.cpp
+  Repeats.cpp
   Shapes.cpp
+  SsaForm.cpp
   WarpAccesses.cpp
   WarpBuilder.cpp
+  WarpForms.cpp
   WarpMeetings.cpp
   WarpPrimitives.cpp
   WideValues.cpp)

@@ -5,18 +5,23 @@
 // what is in its own. Promoting the inboxes to registers afterwards yields the phis of the new
 // control flow, which would be hard to place directly.
 #include "rewriter/ir/RuntimeCalls.h"
+#include "rewriter/lower/Pieces.h"
 #include "rewriter/vectorize/Parting.h"
+#include "rewriter/vectorize/SsaForm.h"
 #include "rewriter/vectorize/WarpBuilder.h"
 #include "rewriter/vectorize/WideValues.h"
-
-#include "llvm/IR/Dominators.h"
-#include "llvm/Transforms/Utils/PromoteMemToReg.h"
-#include "llvm/Transforms/Utils/SSAUpdater.h"
 
 using namespace llvm;
 
 namespace waste {
 namespace {
+
+void tidy(Function &F, Target &Cpu) {
+  Cpu.runPasses(F, "sccp,simplifycfg,sroa,adce");
+  if (!isTooLarge(F))
+    Cpu.runPasses(F, "early-cse<memssa>,instcombine<no-verify-fixpoint>,simplifycfg,"
+                     "loop-mssa(licm<no-allowspeculation>),early-cse<memssa>,adce,simplifycfg");
+}
 
 class ControlFlowEmitter {
 public:
@@ -28,19 +33,25 @@ public:
   }
 
   void emit() {
-    B.defineUniform(Body.getArg(0),
-                    loadFixedField(B, B.getPtrTy(), B.Block, offsetof(abi::Block, Params)));
     WarpStart = BasicBlock::Create(B.getContext(), "warp", &Entry);
     for (BasicBlock *Block : Flow.order())
-      Inboxes[Block].Start = BasicBlock::Create(B.getContext(), Block->getName(), &Entry);
+      createInbox(*Block);
     WarpEnd = BasicBlock::Create(B.getContext(), "warp.done", &Entry);
-    emitLoopOverWarps();
-    for (BasicBlock *Block : Flow.order())
+    if (B.Warp)
+      emitCalleeEnds();
+    else
+      emitLoopOverWarps();
+    const DenseSet<const BasicBlock *> Compact = chooseCompactBlocks(Flow.order(), Loops);
+    for (BasicBlock *Block : Flow.order()) {
+      B.IsCompact = Compact.contains(Block);
       emitBlock(*Block);
+    }
 
-    DominatorTree Dominators(Entry);
-    repairDominance(Dominators);
-    PromoteMemToReg(Variables, Dominators);
+    Target &Cpu = B.Kernel.program().Cpu;
+    for (Function *Shared : shareRepeats(B.Stretches))
+      tidy(*Shared, Cpu);
+    restoreSsaForm(Entry, Variables);
+    tidy(Entry, Cpu);
   }
 
 private:
@@ -52,20 +63,42 @@ private:
     SmallVector<WarpValue, 0> Phis;
   };
 
+  void emitCalleeEnds() {
+    Value *Given = B.Mask;
+    ParkedInCallers = B.Parked;
+    B.CreateBr(WarpStart);
+    B.SetInsertPoint(WarpStart);
+    start(Given);
+
+    Kept = createVariable(B.getInt32(UINT32_MAX), WarpEnd);
+    Returned = createVariable(B.getInt32(0), WarpEnd);
+    B.SetInsertPoint(WarpEnd);
+    Value *Remaining = B.CreateOr(B.CreateNot(Given), read(Returned));
+    SmallVector<Value *> Results{B.CreateAnd(read(Kept), Remaining)};
+    if (Type *Scalar = Body.getReturnType(); !Scalar->isVoidTy())
+      Results.push_back(
+          read(Result = createVariable(UndefValue::get(wideTypeOf(Scalar)), WarpEnd)));
+    B.CreateAggregateRet(Results.data(), Results.size());
+  }
+
+  void start(Value *Lanes) {
+    Inbox &First = Inboxes[&Body.getEntryBlock()];
+    B.CreateStore(Lanes, First.Mask);
+    B.CreateBr(First.Start);
+  }
+
   void emitLoopOverWarps() {
+    B.defineUniform(Body.getArg(0),
+                    loadFixedField(B, B.getPtrTy(), B.Block, offsetof(abi::Block, Params)));
     B.CreateBr(WarpStart);
     B.SetInsertPoint(WarpStart);
     PHINode *Warp = B.CreatePHI(B.getPtrTy(), 2);
     bool RunsOneWarp = B.Flags & (abi::HasBarriers | abi::Yields);
     B.Warp = Warp;
-    for (BasicBlock *Block : Flow.order())
-      createInbox(*Block);
-    Inbox &First = Inboxes[&Body.getEntryBlock()];
     Value *Lanes = B.getInt32(UINT32_MAX);
     if (!B.HasFullWarps)
       Lanes = loadFixedField(B, B.getInt32Ty(), Warp, offsetof(abi::Warp, Lanes));
-    B.CreateStore(Lanes, First.Mask);
-    B.CreateBr(First.Start);
+    start(Lanes);
 
     B.SetInsertPoint(WarpEnd);
     Value *Next = fieldAddress(B, Warp, sizeof(abi::Warp));
@@ -78,16 +111,15 @@ private:
     B.CreateRetVoid();
   }
 
-  AllocaInst *createVariable(Constant *Initial) {
-    Variables.push_back(B.createLocal(Initial->getType()));
-    B.CreateStore(Initial, Variables.back());
-    return Variables.back();
+  AllocaInst *createVariable(Constant *Initial, BasicBlock *Reader) {
+    return Variables.emplace_back(B.createLocal(Initial->getType()), Initial, Reader).Memory;
   }
 
   void createInbox(BasicBlock &Block) {
     Inbox &Box = Inboxes[&Block];
-    Box.Mask = createVariable(B.getInt32(0));
-    auto Create = [&](Type *Contents) { return createVariable(UndefValue::get(Contents)); };
+    Box.Start = BasicBlock::Create(B.getContext(), Block.getName(), &Entry);
+    Box.Mask = createVariable(B.getInt32(0), Box.Start);
+    auto Create = [&](Type *T) { return createVariable(UndefValue::get(T), Box.Start); };
     for (PHINode &Phi : Block.phis()) {
       Shape S = B.Values.of(&Phi);
       WarpValue &Slots = Box.Phis.emplace_back();
@@ -100,8 +132,8 @@ private:
     }
   }
 
-  Value *read(Value *Variable) {
-    return B.CreateLoad(cast<AllocaInst>(Variable)->getAllocatedType(), Variable);
+  Value *read(Value *Memory) {
+    return B.CreateLoad(cast<AllocaInst>(Memory)->getAllocatedType(), Memory);
   }
 
   /// Empties the variable, so that an old value is not carried round a loop.
@@ -129,7 +161,7 @@ private:
       B.SetInsertPoint(Active);
     }
 
-    if (Flow.dropsLanes(&Block))
+    if (Flow.dropsLanes(&Block) && B.PartsLanes)
       B.Parked = parkedDuring(Block);
     emitInstructions(B, Block);
     if (Flow.dropsLanes(&Block))
@@ -143,6 +175,11 @@ private:
 
   ParkedLanes parkedDuring(const BasicBlock &Block) {
     ParkedLanes Parked{B.getInt32(0), B.getInt32(0), B.getInt32(0)};
+    if (Kept) {
+      auto StillKept = [&, Own = read(Kept)](Value *Lanes) { return B.CreateAnd(Lanes, Own); };
+      Parked = {StillKept(ParkedInCallers.All), StillKept(ParkedInCallers.Staying),
+                StillKept(ParkedInCallers.Eager)};
+    }
     for (unsigned Position : Flow.waitingDuring(&Block).set_bits()) {
       Value *Lanes = read(Inboxes[Flow.order()[Position]].Mask);
       Parked.All = B.CreateOr(Lanes, Parked.All);
@@ -154,12 +191,13 @@ private:
     return Parked;
   }
 
-  void keepOnly(Value *Kept, const BasicBlock &Block) {
-    for (unsigned Position : Flow.waitingDuring(&Block).set_bits()) {
-      AllocaInst *Mask = Inboxes[Flow.order()[Position]].Mask;
-      B.CreateStore(B.CreateAnd(read(Mask), Kept), Mask);
-    }
-    B.beginBlock(B.CreateAnd(B.Mask, Kept));
+  void keepOnly(Value *Lanes, const BasicBlock &Block) {
+    auto Narrow = [&](AllocaInst *Mask) { B.CreateStore(B.CreateAnd(read(Mask), Lanes), Mask); };
+    for (unsigned Position : Flow.waitingDuring(&Block).set_bits())
+      Narrow(Inboxes[Flow.order()[Position]].Mask);
+    if (Kept)
+      Narrow(Kept);
+    B.beginBlock(B.CreateAnd(B.Mask, Lanes));
   }
 
   BasicBlock *startOf(BasicBlock *Block) { return Block ? Inboxes[Block].Start : WarpEnd; }
@@ -190,6 +228,11 @@ private:
 
   void emitUniformBranch(BasicBlock &Block) {
     auto *Branch = dyn_cast<BranchInst>(Block.getTerminator());
+    if (auto *Return = dyn_cast<ReturnInst>(Block.getTerminator()); Return && Returned) {
+      B.CreateStore(B.Mask, Returned);
+      if (Result)
+        B.CreateStore(B.vectorOf(Return->getReturnValue()), Result);
+    }
     if (!Branch) {
       B.CreateBr(startOf(Flow.next(&Block, {})));
       return;
@@ -210,7 +253,8 @@ private:
   void emitDivergentBranch(BasicBlock &Block) {
     auto *Branch = cast<BranchInst>(Block.getTerminator());
     SmallVector<BasicBlock *> Targets{Branch->getSuccessor(0), Branch->getSuccessor(1)};
-    Value *Taken = lanesWhere(B, Branch->getCondition());
+    Value *Taken = nullptr;
+    B.emitOperation([&] { Taken = lanesWhere(B, Branch->getCondition()); });
     Value *Lanes[] = {Taken, B.CreateXor(B.Mask, Taken)};
     for (auto [Target, Sent] : zip(Targets, Lanes))
       send(Block, Target, Sent);
@@ -224,39 +268,6 @@ private:
     B.CreateBr(startOf(Flow.next(&Block, Targets)));
   }
 
-  /// The warp may skip a definition and come to the start of a block that uses it, but then that
-  /// block has no lanes either. So on such paths the value can be anything.
-  void repairDominance(const DominatorTree &Dominators) {
-    BasicBlock *IterationStart = WarpStart;
-    ArrayRef<BasicBlock *> Ahead = Flow.order();
-    for (BasicBlock &Emitted : Entry) {
-      if (!Ahead.empty() && startOf(Ahead.front()) == &Emitted) {
-        const Loop *Around = Loops.getLoopFor(Ahead.front());
-        IterationStart = Around ? startOf(Around->getHeader()) : WarpStart;
-        Ahead = Ahead.drop_front();
-      }
-      for (Instruction &I : Emitted)
-        repairUses(I, IterationStart, Dominators);
-    }
-  }
-
-  static void repairUses(Instruction &I, BasicBlock *IterationStart,
-                         const DominatorTree &Dominators) {
-    SmallVector<Use *> Broken;
-    for (Use &U : I.uses())
-      if (cast<Instruction>(U.getUser())->getParent() != I.getParent() &&
-          !Dominators.dominates(&I, U))
-        Broken.push_back(&U);
-    if (Broken.empty())
-      return;
-    SSAUpdater Updater;
-    Updater.Initialize(I.getType(), I.getName());
-    Updater.AddAvailableValue(IterationStart, UndefValue::get(I.getType()));
-    Updater.AddAvailableValue(I.getParent(), &I);
-    for (Use *U : Broken)
-      Updater.RewriteUse(*U);
-  }
-
   WarpBuilder &B;
   Function &Body, &Entry;
   const LoopInfo &Loops;
@@ -264,7 +275,11 @@ private:
   std::optional<NextEffects> WhenParked;
   BasicBlock *WarpStart = nullptr, *WarpEnd = nullptr;
   DenseMap<BasicBlock *, Inbox> Inboxes;
-  SmallVector<AllocaInst *> Variables;
+  SmallVector<Variable> Variables;
+
+  // Only for a callee.
+  ParkedLanes ParkedInCallers{};
+  AllocaInst *Kept = nullptr, *Returned = nullptr, *Result = nullptr;
 };
 
 } // namespace

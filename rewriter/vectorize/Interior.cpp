@@ -302,7 +302,7 @@ private:
 std::optional<InteriorTest> assumeInterior(KernelCopy &Kernel, Function &Body, unsigned RowWidth) {
   if (Body.getInstructionCount() > MaxInstructions)
     return std::nullopt;
-  Function *Entry = Kernel.declareEntry(Body, "choose" + Twine(RowWidth));
+  Function *Entry = Kernel.declareEntry("choose" + Twine(RowWidth));
   std::optional<InteriorTest> Test = InteriorAssumer(Kernel, Body, *Entry).run(RowWidth);
   if (Test)
     Kernel.program().Cpu.runPasses(Body, "instsimplify,simplifycfg<no-speculate-blocks>,adce");

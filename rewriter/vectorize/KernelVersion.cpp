@@ -1,8 +1,10 @@
 #include "rewriter/vectorize/KernelVersion.h"
 
 #include "rewriter/ir/Primitives.h"
+#include "rewriter/lower/Pieces.h"
 #include "rewriter/lower/Waits.h"
 #include "rewriter/vectorize/BarrierLoops.h"
+#include "rewriter/vectorize/Callees.h"
 #include "rewriter/vectorize/Interleaving.h"
 #include "rewriter/vectorize/Legality.h"
 #include "rewriter/vectorize/Parting.h"
@@ -19,17 +21,13 @@ using namespace llvm::PatternMatch;
 namespace waste {
 namespace {
 
-constexpr StringLiteral Tidy =
-    "sccp,simplifycfg,sroa,early-cse<memssa>,instcombine<no-verify-fixpoint>,simplifycfg,"
-    "loop-mssa(licm<no-allowspeculation>),early-cse<memssa>,adce,simplifycfg";
-
 constexpr StringLiteral TidyLoops = "simplifycfg,early-cse,loop-mssa(licm),adce,simplifycfg";
 
 /// Only a fiber can wait for anything but the block's own barrier.
 bool needsFibers(Function &Body, uint32_t Flags) {
   return (Flags & abi::Yields) || any_of(instructions(Body), [](Instruction &I) {
            std::optional<Primitive> Kind = primitiveCalledBy(I);
-           return Kind && isBarrier(*Kind) && Kind != Primitive::Barrier &&
+           return (traitsOf(I) & MayPassBarrier) && Kind != Primitive::Barrier &&
                   Kind != Primitive::BarrierCount;
          });
 }
@@ -47,7 +45,8 @@ Function &cloneOf(Function &Source) {
 /// A kernel that makes rows of its own, as `threadIdx.x / 16` and `threadIdx.x % 16` do, gathers
 /// unless ours are as short. Returns into how many pieces to cut them.
 unsigned chooseSubRows(const KernelCopy &Kernel, Function &Body, const LoopInfo &Loops,
-                       unsigned RowWidth) {
+                       const EngineCode &Code) {
+  const unsigned RowWidth = Code.RowWidth;
   // A loop is taken to turn 8 times. Shorter rows also make all other linear values dearer, so they
   // must save a quarter of what the accesses cost.
   constexpr unsigned TurnsLog2 = 3, MaxDepth = 4;
@@ -59,7 +58,7 @@ unsigned chooseSubRows(const KernelCopy &Kernel, Function &Body, const LoopInfo 
       if (std::optional<Access> Found = Access::of(I))
         Cost += uint64_t{costOf(Values, *Found)}
                 << TurnsLog2 * std::min(Loops.getLoopDepth(I.getParent()), MaxDepth);
-    return SubRows > 1 && mayPartLanes(Loops, Flow) ? UINT64_MAX : Cost;
+    return SubRows > 1 && mayPartLanes(Loops, Flow, Code.Flags & abi::HasWaits) ? UINT64_MAX : Cost;
   };
   auto CutsWarp = [](Instruction &I) {
     const APInt *Fixed = nullptr;
@@ -67,7 +66,8 @@ unsigned chooseSubRows(const KernelCopy &Kernel, Function &Body, const LoopInfo 
            (match(&I, m_And(m_Value(), m_APInt(Fixed))) && (*Fixed == 7 || *Fixed == 15));
   };
   if (RowWidth != abi::WarpSize || Kernel.program().Way.RaisesEvents ||
-      none_of(instructions(Body), CutsWarp))
+      none_of(instructions(Body), CutsWarp) ||
+      mayPartLanesInCallees(Kernel, Code.Flags & abi::HasWaits))
     return 1;
   std::pair<uint64_t, unsigned> Best{CostWith(1) * 3 / 4, 1};
   for (unsigned SubRows : {2, 4})
@@ -125,18 +125,19 @@ void KernelVersion::interleaveColumnWalks() {
 void KernelVersion::findShapes() {
   if (Values)
     return;
-  SubRows = chooseSubRows(Kernel, Body, Loops, Code.RowWidth);
+  SubRows = chooseSubRows(Kernel, Body, Loops, Code);
   Values.emplace(Body, Flow.emplace(Body, Loops), Code.RowWidth, SubRows);
 }
 
 void KernelVersion::partLanes() {
   findShapes();
-  PartsLanes = mayPartLanes(Loops, *Flow);
-  if (!PartsLanes)
-    return;
-  Code.Flags |= abi::Yields;
-  SmallVector<BasicBlock *> Points = cutAtPartingPoints(Body, Loops);
-  Values.emplace(Body, Flow.emplace(Body, Loops, Points), Code.RowWidth, SubRows);
+  const bool Waits = Code.Flags & abi::HasWaits;
+  PartsLanes = mayPartLanes(Loops, *Flow, Waits) || mayPartLanesInCallees(Kernel, Waits);
+  if (PartsLanes)
+    Code.Flags |= abi::Yields;
+  SmallVector<BasicBlock *> Points = cutWhereLanesDrop(Body, Loops, PartsLanes);
+  if (!Points.empty())
+    Values.emplace(Body, Flow.emplace(Body, Loops, Points), Code.RowWidth, SubRows);
 }
 
 void KernelVersion::emit() {
@@ -144,12 +145,12 @@ void KernelVersion::emit() {
   findShapes();
   assert(hasClosedLoops(Body, Loops) && "lanes that leave a loop early would lose their values");
   Code.Entry = Kernel.createEntry(Body, (Interior ? "interior" : "rows") + Twine(Code.RowWidth));
-  WarpBuilder B(Kernel, *Values, *Code.Entry, Code.Flags);
+  WarpForms Callees(Kernel, {Code.RowWidth, SubRows, Code.Flags, PartsLanes});
+  WarpBuilder B(Callees, *Values, *Code.Entry);
   B.Ahead = std::exchange(Ahead, Prefetches());
   B.HasFullWarps = Interior.has_value();
-  B.PartsLanes = PartsLanes;
   emitControlFlow(B, Body, Loops, *Flow);
-  Cpu.runPasses(*Code.Entry, Tidy);
+  Callees.finish();
 }
 
 void KernelVersion::loopOverWarps() {
@@ -158,7 +159,8 @@ void KernelVersion::loopOverWarps() {
   std::optional<uint32_t> FrameSize = waste::loopOverWarps(*Code.Entry, Cpu);
   if (!FrameSize)
     return;
-  Cpu.runPasses(*Code.Entry, TidyLoops);
+  if (!isTooLarge(*Code.Entry))
+    Cpu.runPasses(*Code.Entry, TidyLoops);
   Code.Flags ^= abi::HasBarriers | abi::LoopsOverWarps;
   Code.WarpFrameSize = *FrameSize;
 }
@@ -173,6 +175,7 @@ void KernelVersion::printFindings(raw_ostream &Out) const {
       {abi::HasBarriers, "barriers"},
       {abi::HasWaits, "waits"},
       {abi::Yields, "yields"},
+      {abi::Recurses, "recurses"},
       {abi::LoopsOverWarps, "loops-over-warps"},
       {abi::ObservesWarps, "observes-warps"}};
   Out << "; flags:";
@@ -204,11 +207,11 @@ void KernelVersion::printFindings(raw_ostream &Out) const {
 }
 
 SmallVector<unsigned> defaultRowWidths(const KernelCopy &Kernel) {
-  bool ExpectsFlatBlocks = none_of(instructions(Kernel.body()), [](const Instruction &I) {
+  auto ReadsYOrZ = [](const Instruction &I) {
     return primitiveCalledBy(I) == Primitive::Register && primitiveIndex(I) > ThreadIdx &&
            primitiveIndex(I) < BlockIdx;
-  });
-  if (ExpectsFlatBlocks)
+  };
+  if (none_of(Kernel.functions(), [&](Function *F) { return any_of(instructions(F), ReadsYOrZ); }))
     return {abi::WarpSize};
   return {abi::WarpSize, 16, 8};
 }

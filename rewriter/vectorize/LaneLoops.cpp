@@ -49,7 +49,8 @@ private:
   Value *Memory;
 };
 
-/// Scalar functions and services find their thread in the block.
+} // namespace
+
 void selectThread(WarpBuilder &B, Value *Lane) {
   constexpr size_t Components[] = {offsetof(abi::Warp, X), offsetof(abi::Warp, Y),
                                    offsetof(abi::Warp, Z)};
@@ -60,8 +61,6 @@ void selectThread(WarpBuilder &B, Value *Lane) {
   B.CreateStore(B.CreateTrunc(Lane, B.getInt32Ty()),
                 fieldAddress(B, B.Block, offsetof(abi::Block, Lane)));
 }
-
-} // namespace
 
 void emitForEachLane(WarpBuilder &B, Instruction &I, ArrayRef<Value *> Operands, LaneBody Body) {
   SmallVector<LaneArray> Arrays;

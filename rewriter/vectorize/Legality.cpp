@@ -2,7 +2,7 @@
 
 #include "rewriter/ir/Primitives.h"
 #include "rewriter/ir/SourcePlace.h"
-#include "rewriter/lower/Waits.h"
+#include "rewriter/vectorize/Callees.h"
 
 #include "llvm/IR/InstIterator.h"
 
@@ -25,31 +25,23 @@ bool observesWarps(const Instruction &I) {
 std::optional<SourceMessage> findObstacle(const KernelCopy &Kernel) {
   if (Kernel.program().Options.Debug)
     return SourceMessage{"", 0, 0, "it was built with -G"};
-  for (Instruction &I : instructions(Kernel.body()))
-    if (auto *Local = dyn_cast<AllocaInst>(&I); Local && !Local->isStaticAlloca())
-      return messageAt(I, "it allocates stack memory at run time");
-  for (Function *Callee : Kernel.callees()) {
-    for (Instruction &I : instructions(Callee))
-      if (std::optional<Primitive> Kind = primitiveCalledBy(I); Kind && isMeeting(*Kind))
-        return messageAt(I, "a barrier or warp function is in a function that is recursive or too "
-                            "large to inline");
-    if (const Instruction *Wait = findWait(*Callee, Kernel.program().Cpu))
-      return messageAt(*Wait, "a loop that may wait for another thread is in a function that is "
-                              "recursive or too large to inline");
-  }
+  for (Function *F : Kernel.functions())
+    if (F == &Kernel.body() || (traitsOf(*F) & NeedsScalarFibers))
+      if (const Instruction *Local = findLateLocal(*F))
+        return messageAt(*Local, "it allocates stack memory at run time");
+  for (Function *F : Kernel.callees())
+    if (F->isVarArg() && (traitsOf(*F) & NeedsScalarFibers))
+      return messageAt(F->front().front(), "a variadic function waits for other threads");
   return std::nullopt;
 }
 
 uint32_t flagsOf(const KernelCopy &Kernel, Function &Body) {
   uint32_t Flags = 0;
   for (Instruction &I : instructions(Body)) {
-    std::optional<Primitive> Kind = primitiveCalledBy(I);
-    if (Kind && isBarrier(*Kind))
-      Flags |= abi::HasBarriers;
-    if (Kind == Primitive::Wait)
-      Flags |= abi::HasWaits;
-    if (Kind == Primitive::Yield || Kind == Primitive::NamedBarrier)
-      Flags |= abi::Yields;
+    const unsigned Traits = traitsOf(I);
+    Flags |= (Traits & MayPassBarrier ? abi::HasBarriers : 0U) |
+             (Traits & MayWait ? abi::HasWaits : 0U) | (Traits & MayYield ? abi::Yields : 0U) |
+             (Traits & MayRecurse ? abi::Recurses : 0U);
   }
   auto Observes = [](Function *F) { return any_of(instructions(F), observesWarps); };
   if (Observes(&Body) || any_of(Kernel.callees(), Observes))

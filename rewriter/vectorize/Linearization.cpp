@@ -1,6 +1,7 @@
 #include "rewriter/vectorize/Linearization.h"
 
 #include "rewriter/target/Target.h"
+#include "rewriter/vectorize/Callees.h"
 
 #include "llvm/IR/CFG.h"
 #include "llvm/Transforms/Utils/BasicBlockUtils.h"
@@ -38,6 +39,11 @@ SmallVector<BasicBlock *> compactOrder(Function &F, const LoopInfo &Loops) {
       if (!IsBackEdge(Block, Successor) && --MissingEdges[Successor] == 0)
         Ready.push_back(Successor);
   }
+  // Lanes that have returned from a callee are parked there until all have.
+  if (traitsOf(F) & HasWarpForm)
+    if (auto *End = find_if(Order, [](auto *Block) { return isa<ReturnInst>(Block->back()); });
+        End != Order.end())
+      std::rotate(End, End + 1, Order.end());
   return Order;
 }
 

@@ -2,6 +2,7 @@
 
 #include "rewriter/ir/Primitives.h"
 #include "rewriter/lower/Access.h"
+#include "rewriter/vectorize/Callees.h"
 
 #include "llvm/IR/InstIterator.h"
 #include "llvm/IR/IntrinsicInst.h"
@@ -26,6 +27,9 @@ Effect effectOf(Instruction &I) {
     return match(I.getOperand(0), m_AllOnes()) ? Effect::NeedsWholeWarp : Effect::Acts;
   if (Kind)
     return isBarrier(*Kind) ? Effect::NeedsWholeWarp : Effect::None;
+  // What the caller does next is not known here.
+  if (isa<ReturnInst>(I) && (traitsOf(*I.getFunction()) & HasWarpForm))
+    return Effect::Acts;
   return isa<CallInst>(I) && !isa<IntrinsicInst>(I) && I.mayWriteToMemory() ? Effect::Acts
                                                                             : Effect::None;
 }
@@ -39,6 +43,8 @@ Effect firstEffectIn(BasicBlock &Block) {
 
 /// Whether lanes at X and lanes at Y, another call, could be waiting for each other.
 bool mayMeet(const CallInst &X, const CallInst &Y) {
+  if (!primitiveCalledBy(X) || !primitiveCalledBy(Y))
+    return true;
   if (X.getCalledFunction() != Y.getCalledFunction())
     return false;
   if (isBarrier(*primitiveCalledBy(X)))
@@ -53,8 +59,7 @@ bool mayMeet(const CallInst &X, const CallInst &Y) {
 bool meetsAcrossArms(const LoopInfo &Loops, const Linearization &Flow) {
   SmallVector<const CallInst *> Meetings;
   for (Instruction &I : instructions(Flow.order().front()->getParent()))
-    if (std::optional<Primitive> Kind = primitiveCalledBy(I);
-        Kind && Kind != Primitive::ActiveMask && isMeeting(*Kind))
+    if ((traitsOf(I) & MayMeet) && primitiveCalledBy(I) != Primitive::ActiveMask)
       Meetings.push_back(cast<CallInst>(&I));
 
   if (Meetings.empty())
@@ -75,16 +80,12 @@ bool meetsAcrossArms(const LoopInfo &Loops, const Linearization &Flow) {
 
 /// Parked lanes must not be held up while others wait, in a loop or at a barrier for warps that do.
 bool waitsBesideParkedLanes(const Linearization &Flow) {
-  bool HasWaits = false;
   BitVector Parked(Flow.order().size());
   for (BasicBlock *Block : Flow.order())
     for (Instruction &I : *Block)
-      if (std::optional<Primitive> Kind = primitiveCalledBy(I);
-          Kind && (Kind == Primitive::Wait || isBarrier(*Kind))) {
-        HasWaits |= Kind == Primitive::Wait;
+      if (traitsOf(I) & (MayWait | MayPassBarrier))
         Parked |= Flow.waitingDuring(Block);
-      }
-  return HasWaits && Parked.anyCommon(NextEffects(Flow).Act);
+  return Parked.anyCommon(NextEffects(Flow).Act);
 }
 
 } // namespace
@@ -109,15 +110,15 @@ NextEffects::NextEffects(const Linearization &Flow)
   }
 }
 
-bool mayPartLanes(const LoopInfo &Loops, const Linearization &Flow) {
-  return waitsBesideParkedLanes(Flow) || meetsAcrossArms(Loops, Flow);
+bool mayPartLanes(const LoopInfo &Loops, const Linearization &Flow, bool KernelWaits) {
+  return (KernelWaits && waitsBesideParkedLanes(Flow)) || meetsAcrossArms(Loops, Flow);
 }
 
-SmallVector<BasicBlock *> cutAtPartingPoints(Function &Body, LoopInfo &Loops) {
+SmallVector<BasicBlock *> cutWhereLanesDrop(Function &Body, LoopInfo &Loops, bool PartsLanes) {
   SmallVector<Instruction *> PartingPoints;
   for (Instruction &I : instructions(Body))
-    if (std::optional<Primitive> Kind = primitiveCalledBy(I);
-        Kind && (Kind == Primitive::Wait || isMeeting(*Kind)))
+    if (const unsigned Traits = traitsOf(I); (PartsLanes && (Traits & (MayMeet | MayWait))) ||
+                                             ((Traits & HasWarpForm) && (Traits & MayExit)))
       PartingPoints.push_back(&I);
   SmallVector<BasicBlock *> Ended;
   for (Instruction *Call : PartingPoints) {

@@ -20,10 +20,11 @@ struct NextEffects {
   llvm::BitVector ActOrMeet;
 };
 
-bool mayPartLanes(const llvm::LoopInfo &Loops, const Linearization &Flow);
+bool mayPartLanes(const llvm::LoopInfo &Loops, const Linearization &Flow, bool KernelWaits);
 
-/// Ends a block after each wait and meeting, and returns those blocks.
-llvm::SmallVector<llvm::BasicBlock *> cutAtPartingPoints(llvm::Function &Body,
-                                                         llvm::LoopInfo &Loops);
+/// Ends a block after each call in which lanes may exit, and with PartsLanes after each wait and
+/// meeting. Returns those blocks.
+llvm::SmallVector<llvm::BasicBlock *> cutWhereLanesDrop(llvm::Function &Body, llvm::LoopInfo &Loops,
+                                                        bool PartsLanes);
 
 } // namespace waste

@@ -4,6 +4,7 @@
 #include "rewriter/lower/Access.h"
 #include "rewriter/lower/KernelCopy.h"
 #include "rewriter/lower/MathCalls.h"
+#include "rewriter/vectorize/Callees.h"
 
 #include "llvm/Analysis/ValueTracking.h"
 #include "llvm/IR/IntrinsicInst.h"
@@ -38,10 +39,13 @@ uint32_t laneStrideOf(const AllocaInst &Local) {
   return alignTo(std::max(1U, localSizeOf(Local)), Local.getAlign());
 }
 
-Shapes::Shapes(Function &F, Linearization &Flow, unsigned RowWidth, unsigned SubRows)
+Shapes::Shapes(Function &F, Linearization &Flow, unsigned RowWidth, unsigned SubRows,
+               ArrayRef<Shape> Parameters)
     : Layout(F.getDataLayout()), Flow(Flow), AskedRowWidth(RowWidth), SubRows(SubRows) {
   assert(isPowerOf2_32(RowWidth) && RowWidth <= abi::WarpSize && RowWidth % SubRows == 0 &&
          "rows fill a warp exactly");
+  for (auto [Given, Parameter] : zip_first(Parameters, F.args()))
+    Known[&Parameter] = Given;
   for (bool Changed = true; Changed;) {
     Changed = false;
     for (BasicBlock *Block : Flow.order())
@@ -118,6 +122,8 @@ Shape Shapes::inferCall(CallInst &Call) const {
     return UniformIf(0);
   if (Kind)
     return {};
+  if (traitsOf(Call) & HasWarpForm)
+    return Shape::varying();
 
   bool IsPure = Call.doesNotAccessMemory() &&
                 (isa<IntrinsicInst>(Call) || Call.hasFnAttr(Attribute::Speculatable));

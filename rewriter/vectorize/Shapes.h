@@ -52,8 +52,9 @@ struct WrapGuard {
 class Shapes {
 public:
   /// F must be in LCSSA form. Completes Flow along the way. Each of the rows that abi::Code speaks
-  /// of is cut into SubRows shorter ones.
-  Shapes(llvm::Function &F, Linearization &Flow, unsigned RowWidth, unsigned SubRows = 1);
+  /// of is cut into SubRows shorter ones. Parameters are uniform unless their shapes are given.
+  Shapes(llvm::Function &F, Linearization &Flow, unsigned RowWidth, unsigned SubRows = 1,
+         llvm::ArrayRef<Shape> Parameters = {});
 
   Shape of(const llvm::Value *V) const { return Known.lookup(V); }
   const WrapGuard *guardOf(const llvm::Instruction &I) const;

@@ -251,8 +251,10 @@ private:
         return;
       }
 
+    // The loop over lanes has the first two, for the operands and the results.
+    constexpr unsigned RunningScratch = 2;
     Type *Bits = B.getIntNTy(8 * A.Size);
-    Value *Running = B.createLocal(A.Data, A.Alignment);
+    Value *Running = B.scratch(RunningScratch, A.Data);
     BasicBlock *Attempt = B.createBlock("attempt");
     B.CreateBr(Attempt);
     B.SetInsertPoint(Attempt);
@@ -536,16 +538,23 @@ private:
   }
 
   Value *emitSlowPath(const AccessCheck &Check, Value *Offsets = nullptr) {
-    if (!Offsets)
-      Offsets = Check.asInteger(B.coldVectorOf(A.Address));
-    Value *OffsetArray = B.scratch(0, Offsets->getType());
-    Value *DataArray = B.scratch(1, wideTypeOf(A.Data));
-    B.CreateAlignedStore(Offsets, OffsetArray, Align(64));
-    if (!IsLoad)
-      B.CreateAlignedStore(Data, DataArray, Align(64));
-    WASTE_CALL(B, __wasteAccessLanes, Check.site(), B.Warp, B.Mask, Check.object(), OffsetArray,
-               DataArray);
-    return IsLoad ? B.CreateAlignedLoad(wideTypeOf(A.Data), DataArray, Align(64)) : nullptr;
+    Value *Loaded = nullptr;
+    B.emitOperation(
+        [&] {
+          if (!Offsets)
+            Offsets = Check.asInteger(B.coldVectorOf(A.Address));
+          Value *OffsetArray = B.scratch(0, Offsets->getType());
+          Value *DataArray = B.scratch(1, wideTypeOf(A.Data));
+          B.CreateAlignedStore(Offsets, OffsetArray, Align(64));
+          if (!IsLoad)
+            B.CreateAlignedStore(Data, DataArray, Align(64));
+          WASTE_CALL(B, __wasteAccessLanes, Check.site(), B.Warp, B.Mask, Check.object(),
+                     OffsetArray, DataArray);
+          if (IsLoad)
+            Loaded = B.CreateAlignedLoad(wideTypeOf(A.Data), DataArray, Align(64));
+        },
+        /*IsSlowPath=*/true);
+    return Loaded;
   }
 
   WarpBuilder &B;

@@ -11,9 +11,10 @@ using namespace llvm;
 
 namespace waste {
 
-WarpBuilder::WarpBuilder(KernelCopy &Kernel, const Shapes &Values, Function &Entry, uint32_t Flags)
-    : IRBuilder(BasicBlock::Create(Entry.getContext(), "entry", &Entry)), Kernel(Kernel),
-      Values(Values), Flags(Flags), Block(Entry.getArg(0)), Entry(Entry) {}
+WarpBuilder::WarpBuilder(WarpForms &Callees, const Shapes &Values, Function &Entry)
+    : IRBuilder(BasicBlock::Create(Entry.getContext(), "entry", &Entry)), Callees(Callees),
+      Kernel(Callees.Kernel), Values(Values), Flags(Callees.Common.Flags), Block(Entry.getArg(0)),
+      PartsLanes(Callees.Common.PartsLanes), Entry(Entry) {}
 
 void WarpBuilder::beginBlock(Value *NewMask) {
   Mask = NewMask;
@@ -22,6 +23,26 @@ void WarpBuilder::beginBlock(Value *NewMask) {
 
 BasicBlock *WarpBuilder::createBlock(const Twine &Name) {
   return BasicBlock::Create(getContext(), Name, &Entry, GetInsertBlock()->getNextNode());
+}
+
+void WarpBuilder::emitOperation(function_ref<void()> Emit, bool IsSlowPath) {
+  if (InStretch || !(IsCompact || IsSlowPath)) {
+    Emit();
+    return;
+  }
+  // Shared code makes its own vectors, and keeps them to itself.
+  SaveAndRestore Cache(VectorsInBlock, decltype(VectorsInBlock)());
+  SaveAndRestore Within(InStretch, true);
+  BasicBlock *Before = GetInsertBlock();
+  Instruction *Last = Before->empty() ? nullptr : &Before->back();
+  Emit();
+  const BasicBlock::iterator First = Last ? std::next(Last->getIterator()) : Before->begin();
+  if (GetInsertBlock() == Before && std::distance(First, Before->end()) < MinSharedInstructions)
+    return;
+  BasicBlock *After = createBlock("");
+  CreateBr(After);
+  Stretches.push_back({Before->splitBasicBlock(First), After});
+  SetInsertPoint(After);
 }
 
 Value *WarpBuilder::rowOf(Value *V, unsigned Row) {
@@ -145,12 +166,12 @@ AllocaInst *WarpBuilder::createLocal(Type *Contents, Align Alignment) {
   return Local;
 }
 
-Value *WarpBuilder::scratch(unsigned Index, Type *Vector) {
+AllocaInst *WarpBuilder::scratch(unsigned Index, Type *Vector) {
   uint64_t Size = Entry.getDataLayout().getTypeStoreSize(Vector);
-  Value *&Memory = Scratches[{Index, Size}];
+  AllocaInst *&Memory = Scratches[{Index, Size}];
   if (!Memory) {
     Memory = createLocal(ArrayType::get(getInt8Ty(), Size));
-    cast<Instruction>(Memory)->setMetadata(ScratchMark, MDNode::get(getContext(), {}));
+    Memory->setMetadata(ScratchMark, MDNode::get(getContext(), {}));
   }
   return Memory;
 }

@@ -4,7 +4,8 @@
 #include "rewriter/lower/Access.h"
 #include "rewriter/lower/KernelCopy.h"
 #include "rewriter/vectorize/Prefetches.h"
-#include "rewriter/vectorize/Shapes.h"
+#include "rewriter/vectorize/Repeats.h"
+#include "rewriter/vectorize/WarpForms.h"
 
 namespace waste {
 
@@ -23,8 +24,9 @@ struct ParkedLanes {
 
 class WarpBuilder : public llvm::IRBuilder<> {
 public:
-  WarpBuilder(KernelCopy &Kernel, const Shapes &Values, llvm::Function &Entry, uint32_t Flags);
+  WarpBuilder(WarpForms &Callees, const Shapes &Values, llvm::Function &Entry);
 
+  WarpForms &Callees;
   KernelCopy &Kernel;
   const Shapes &Values;
   const uint32_t Flags;
@@ -37,7 +39,7 @@ public:
   bool HasFullWarps = false;
 
   /// If so, each wait and meeting ends its block. It is given Parked, and sets Kept.
-  bool PartsLanes = false;
+  const bool PartsLanes;
   ParkedLanes Parked{getInt32(0), getInt32(0), getInt32(0)};
   llvm::Value *Kept = nullptr;
 
@@ -49,6 +51,12 @@ public:
   /// Starts a block of the thread's code.
   void beginBlock(llvm::Value *NewMask);
   llvm::BasicBlock *createBlock(const llvm::Twine &Name);
+
+  /// While this is set, operations may become calls of shared code.
+  bool IsCompact = false;
+  llvm::SmallVector<Stretch> Stretches;
+  /// Emit makes the code of one operation, or of one slow path, which is always worth sharing.
+  void emitOperation(llvm::function_ref<void()> Emit, bool IsSlowPath = false);
 
   void define(const llvm::Value *V, WarpValue Form) { Forms[V] = std::move(Form); }
   WarpValue formOf(const llvm::Value *V) const { return Forms.lookup(V); }
@@ -80,7 +88,7 @@ public:
   llvm::AllocaInst *createLocal(llvm::Type *Contents, llvm::Align Alignment = llvm::Align(64));
   static constexpr llvm::StringLiteral ScratchMark = "waste.scratch";
   /// Stack memory for a vector while one instruction is emitted, which has an Index for each.
-  llvm::Value *scratch(unsigned Index, llvm::Type *Vector);
+  llvm::AllocaInst *scratch(unsigned Index, llvm::Type *Vector);
 
 private:
   llvm::Value *spreadRows(llvm::Value *V);
@@ -88,8 +96,8 @@ private:
   llvm::Function &Entry;
   llvm::DenseMap<const llvm::Value *, WarpValue> Forms;
   llvm::DenseMap<const llvm::Value *, llvm::Value *> VectorsInBlock;
-  bool InColdPath = false;
-  llvm::DenseMap<std::pair<unsigned, uint64_t>, llvm::Value *> Scratches;
+  bool InColdPath = false, InStretch = false;
+  llvm::DenseMap<std::pair<unsigned, uint64_t>, llvm::AllocaInst *> Scratches;
 };
 
 // Each of these has a file of its own.
@@ -123,10 +131,13 @@ using LaneBody =
     llvm::function_ref<llvm::Value *(llvm::Value *Lane, llvm::ArrayRef<llvm::Value *>)>;
 void emitForEachLane(WarpBuilder &B, llvm::Instruction &I, llvm::ArrayRef<llvm::Value *> Operands,
                      LaneBody Body);
+/// Scalar functions and services find their thread in the block.
+void selectThread(WarpBuilder &B, llvm::Value *Lane);
 /// The last resort, which works for any instruction.
 void emitLaneByLane(WarpBuilder &B, llvm::Instruction &I);
 
-/// Fills B's function with a loop over warps around Body's blocks.
+/// Fills B's function with Body's blocks, and tidies it. A kernel's get a loop over warps around
+/// them; for a callee, B already has its warp, its lanes and its parameters.
 void emitControlFlow(WarpBuilder &B, llvm::Function &Body, const llvm::LoopInfo &Loops,
                      const Linearization &Flow);
 

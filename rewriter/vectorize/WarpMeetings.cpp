@@ -158,13 +158,24 @@ void emitMeeting(WarpBuilder &B, CallInst &Call) {
 }
 
 void switchFibersAtBarriers(Function &Entry, const Target &Cpu) {
+  // LLVM is slow to read the switch's long list of registers, so many barriers share one.
+  constexpr ptrdiff_t MaxInlineSwitches = 64;
+  auto IsBarrier = [](Instruction &I) { return primitiveCalledBy(I) == Primitive::Barrier; };
+  Value *Warp = Entry.getArg(1);
+  Function *Shared = nullptr;
+  if (count_if(instructions(Entry), IsBarrier) > MaxInlineSwitches) {
+    IRBuilder<> B(Entry.getContext());
+    Shared = createHelper(Entry, "switch", FunctionType::get(B.getVoidTy(), B.getPtrTy(), false));
+    B.SetInsertPoint(BasicBlock::Create(B.getContext(), "entry", Shared));
+    Cpu.emitSwitchToNextWarp(B, Shared->getArg(0));
+    B.CreateRetVoid();
+  }
   for (Instruction &I : make_early_inc_range(instructions(Entry))) {
-    std::optional<Primitive> Kind = primitiveCalledBy(I);
-    if (Kind == Primitive::Barrier) {
-      IRBuilder<> B(&I);
-      Cpu.emitSwitchToNextWarp(B, Entry.getArg(1));
-    }
-    if (Kind == Primitive::Barrier || Kind == Primitive::Interleave)
+    if (IRBuilder<> B(&I); IsBarrier(I) && Shared)
+      B.CreateCall(Shared, Warp);
+    else if (IsBarrier(I))
+      Cpu.emitSwitchToNextWarp(B, Warp);
+    if (IsBarrier(I) || primitiveCalledBy(I) == Primitive::Interleave)
       I.eraseFromParent();
   }
 }

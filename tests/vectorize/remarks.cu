@@ -54,7 +54,7 @@ __global__ void meets_across_arms(int *data) {
     data[1] = __shfl_sync(~0u, 2, 1);
 }
 
-// CHECK-DAG: kernel 'waits_in_recursion' runs on a scalar fiber a thread: a loop that may wait {{.*}} (line [[@LINE+2]])
+// CHECK-DAG: kernel 'waits_in_recursion' runs on vectorized warps, a fiber each
 __device__ int await_all(volatile int *flags, int count) {
   while (*flags == 0) {
   }

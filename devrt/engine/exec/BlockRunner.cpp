@@ -14,7 +14,7 @@ namespace {
 /// Enough for the runtime's services, the C library, and what the compiler spills.
 constexpr size_t ScalarStackBase = size_t{256} << 10, VectorStackBase = size_t{1} << 20;
 /// Frames are larger here than on a GPU.
-constexpr size_t StackLimitFactor = 16;
+constexpr size_t StackLimitFactor = 16, WarpStackLimitFactor = size_t{8} * abi::WarpSize;
 
 size_t stacksFor(const abi::Code &Code, abi::Dim3 BlockDim) {
   if (!needsFibers(Code))
@@ -37,8 +37,9 @@ bool BlockRunner::prepare(ClusterRunner &Parent, unsigned Rank) {
   Current = &Parent.grid();
   const Launch &Work = Current->Work;
   const abi::Code &Code = Current->Code;
-  size_t StackSize = (Code.RowWidth ? VectorStackBase : ScalarStackBase) + Code.FrameSize +
-                     StackLimitFactor * Work.StackLimit;
+  size_t StackSize =
+      (Code.RowWidth ? VectorStackBase : ScalarStackBase) + Code.FrameSize +
+      (Code.Flags & abi::Recurses ? WarpStackLimitFactor : StackLimitFactor) * Work.StackLimit;
   if (Code.Flags & abi::LoopsOverWarps)
     StackSize += size_t{Code.WarpFrameSize} * warpCountOf(Work.Block, Code.RowWidth);
   size_t BlockSize = sizeof(abi::Block) + Code.WindowCount * sizeof(abi::Window);

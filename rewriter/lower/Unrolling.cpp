@@ -1,0 +1,132 @@
+// A GPU wants `#pragma unroll` to keep arrays in its 255 registers. A warp's worth of 16 numbers
+// fills ours, and an array that stays in memory is still read a vector at a time. So a wide body
+// gains nothing from being unrolled, and costs its size again in compile time and in the cache.
+#include "rewriter/lower/Access.h"
+#include "rewriter/lower/Steps.h"
+
+#include "llvm/Analysis/AssumptionCache.h"
+#include "llvm/Analysis/LoopInfo.h"
+#include "llvm/Analysis/ScalarEvolution.h"
+#include "llvm/Analysis/TargetLibraryInfo.h"
+#include "llvm/Analysis/ValueTracking.h"
+#include "llvm/IR/Dominators.h"
+#include "llvm/IR/InstIterator.h"
+#include "llvm/IR/IntrinsicInst.h"
+#include "llvm/IR/Module.h"
+#include "llvm/TargetParser/Triple.h"
+#include "llvm/Transforms/Utils/LoopUtils.h"
+
+using namespace llvm;
+
+namespace waste {
+namespace {
+
+/// What a checked access or a call weighs, in instructions of arithmetic.
+constexpr uint64_t AccessWeight = 8;
+
+/// The weight that a loop may be unrolled to, by what it has to gain.
+enum Budget : uint16_t {
+  ForBranches = 400,
+  ForRegisters = 1000, ///< It indexes a local array.
+  /// One whose accesses differ in size, which cannot be interleaved by lane and would be gathered.
+  AgainstGathers = 16000,
+};
+
+const AllocaInst *localBehind(const Value *Pointer) {
+  return dyn_cast<AllocaInst>(getUnderlyingObject(Pointer, 0));
+}
+
+class UnrollLimiter {
+public:
+  UnrollLimiter(Function &F, ScalarEvolution &Counts, LoopInfo &Loops)
+      : Counts(Counts), Loops(Loops) {
+    for (Instruction &I : instructions(F)) {
+      if (isa<LoadInst, StoreInst>(I)) {
+        Type *Data = getLoadStoreType(&I)->getScalarType();
+        noteAccess(getLoadStorePointerOperand(&I), F.getDataLayout().getTypeStoreSize(Data));
+      } else if (auto *Move = dyn_cast<MemIntrinsic>(&I)) {
+        noteAccess(Move->getRawDest(), wordOf(*Move).value());
+        if (auto *Transfer = dyn_cast<MemTransferInst>(Move))
+          noteAccess(Transfer->getRawSource(), wordOf(*Move).value());
+      }
+    }
+  }
+
+  struct Outcome {
+    uint64_t Weight = 0;
+    Budget Allowed = ForBranches;
+  };
+
+  /// Inner loops go first, as they do in the unroller.
+  Outcome visit(Loop &L) {
+    Outcome Body;
+    for (Loop *Inner : L) {
+      const Outcome Part = visit(*Inner);
+      Body = {Body.Weight + Part.Weight, std::max(Body.Allowed, Part.Allowed)};
+    }
+    for (BasicBlock *Block : L.blocks())
+      if (Loops.getLoopFor(Block) == &L)
+        for (Instruction &I : *Block)
+          add(I, Body);
+
+    const uint64_t Turns = Counts.getSmallConstantMaxTripCount(&L);
+    if (Turns != 0 && Turns * Body.Weight <= Body.Allowed)
+      return {Turns * Body.Weight, Body.Allowed};
+    // The count may become known when the loop around this one is unrolled.
+    if (!dependsOnOuterLoop(L))
+      L.setLoopID(makePostTransformationMetadata(L.getHeader()->getContext(), L.getLoopID(),
+                                                 {"llvm.loop.unroll."}, {}));
+    return Body;
+  }
+
+private:
+  bool dependsOnOuterLoop(const Loop &L) const {
+    const SCEV *Count = Counts.getBackedgeTakenCount(&L);
+    return L.getParentLoop() && !isa<SCEVConstant>(Count) &&
+           (isa<SCEVCouldNotCompute>(Count) || !Counts.isLoopInvariant(Count, L.getParentLoop()));
+  }
+
+  void noteAccess(const Value *Pointer, uint64_t Size) {
+    if (const AllocaInst *Local = localBehind(Pointer))
+      if (uint64_t &Common = AccessSizes.try_emplace(Local, Size).first->second; Common != Size)
+        Common = 0;
+  }
+
+  void add(Instruction &I, Outcome &Body) const {
+    if (isa<PHINode, GetElementPtrInst>(I) || I.isTerminator() || I.isLifetimeStartOrEnd())
+      return;
+    bool IsLocal = false;
+    if (accessedPointer(I) || isa<MemIntrinsic>(I))
+      for (const Value *Operand : I.operands())
+        if (const AllocaInst *Local =
+                Operand->getType()->isPointerTy() ? localBehind(Operand) : nullptr) {
+          IsLocal = true;
+          Body.Allowed =
+              std::max(Body.Allowed, AccessSizes.lookup(Local) ? ForRegisters : AgainstGathers);
+        }
+    Body.Weight += !IsLocal && I.mayReadOrWriteMemory() ? AccessWeight : 1;
+  }
+
+  ScalarEvolution &Counts;
+  LoopInfo &Loops;
+  DenseMap<const AllocaInst *, uint64_t> AccessSizes; ///< 0 where they differ.
+};
+
+} // namespace
+
+void limitUnrolling(Function &F) {
+  DominatorTree Dominators(F);
+  LoopInfo Loops(Dominators);
+  if (none_of(Loops.getLoopsInPreorder(),
+              [](const Loop *L) { return hasUnrollTransformation(L) == TM_ForcedByUser; }))
+    return;
+  const TargetLibraryInfoImpl Library{Triple(F.getParent()->getTargetTriple())};
+  TargetLibraryInfo Calls(Library);
+  AssumptionCache Assumptions(F);
+  ScalarEvolution Counts(F, Calls, Assumptions, Dominators, Loops);
+  UnrollLimiter Limiter(F, Counts, Loops);
+  for (Loop *L : Loops)
+    Limiter.visit(*L);
+}
+
+} // namespace waste
