@@ -3,7 +3,7 @@
 // RUN: rm -rf %t && mkdir %t && cd %t && %wastecc -arch=sm_90 --compile-ahead %s -o large
 // RUN: nm %t/large | FileCheck %s --check-prefix=SYMBOLS
 // RUN: %t/large | FileCheck %s
-// RUN: not %t/large overrun 2>&1 | FileCheck %s --check-prefix=OVERRUN
+// RUN: not %t/large overrun 2>&1 | FileCheck %s --check-prefix=FAULT
 // SYMBOLS-DAG: {{.*}}branches{{.*}}.piece
 // SYMBOLS-DAG: {{.*}}branches{{.*}}.shared
 // SYMBOLS-DAG: {{.*}}rotates{{.*}}.switch
@@ -29,7 +29,7 @@ __host__ __device__ void walk(unsigned t, const unsigned *table, unsigned *out, 
   else                                                                                             \
     x = x * 5 + y + table[(i) % 7];
     MANY(BRANCH)
-    // OVERRUN: large.cu:[[@LINE+1]]:{{.*}} error: 4-byte write 0 bytes past the end
+    // FAULT: large.cu:[[@LINE+1]]:{{.*}} error: 4-byte write 0 bytes past the end
     out[last + t] = x;
   }
 }
