@@ -149,6 +149,9 @@ public:
         AfterLocals = std::next(I.getIterator());
     BasicBlock *First = Entry.splitBasicBlock(AfterLocals);
     splitLongBlocks(F);
+    for (Instruction &I : instructions(F))
+      if (isFixedField(I))
+        FixedBases[&I] = I.getOperand(0);
 
     const LoopInfo Loops{DominatorTree(F)};
     const SmallVector<BasicBlock *> Order = orderWithWholeLoops(*First, Loops);
@@ -293,6 +296,22 @@ private:
     return Found->second;
   }
 
+  /// Whether I is a field of what a parameter points to, or of what such a field does.
+  bool isFixedField(const Instruction &I) const {
+    const auto *Field = dyn_cast<GetElementPtrInst>(&I);
+    return (Field ? Field->hasAllConstantIndices()
+                  : I.hasMetadata(LLVMContext::MD_invariant_load)) &&
+           (isa<Argument>(I.getOperand(0)) || FixedBases.contains(I.getOperand(0)));
+  }
+
+  Value *fetch(Value *V) {
+    if (!FixedBases.contains(V))
+      return load(V->getType(), slotOf(V));
+    Instruction *Again = cast<Instruction>(V)->clone();
+    Again->setOperand(0, fetch(FixedBases[V]));
+    return B.Insert(Again);
+  }
+
   void passValuesThroughFrame(Function &Piece) {
     const DominatorTree Dominators(Piece);
     auto IsAtHand = [&](const Use &U) {
@@ -319,7 +338,7 @@ private:
       Value *&Copy = Loaded[{U->get(), blockOf(*U), IsForPhi}];
       if (!Copy) {
         B.SetInsertPoint(IsForPhi ? blockOf(*U)->getTerminator() : cast<Instruction>(U->getUser()));
-        Copy = load(U->get()->getType(), slotOf(U->get()));
+        Copy = fetch(U->get());
       }
       U->set(Copy);
     }
@@ -337,6 +356,7 @@ private:
   MapVector<Function *, SwitchInst *> Dispatches;
   DenseMap<BasicBlock *, Door> Doors;
   DenseMap<Value *, uint64_t> Slots;
+  DenseMap<Value *, Value *> FixedBases; ///< Of the fields, which are read again and need no slot.
   AllocaInst *Frame = nullptr;
   CallInst *FirstCall = nullptr;
   uint64_t FrameSize = 0, ResultSlot = 0;

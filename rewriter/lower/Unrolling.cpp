@@ -22,14 +22,14 @@ namespace waste {
 namespace {
 
 /// What a checked access or a call weighs, in instructions of arithmetic.
-constexpr uint64_t AccessWeight = 8;
+constexpr uint64_t AccessWeight = 32;
 
 /// The weight that a loop may be unrolled to, by what it has to gain.
 enum Budget : uint16_t {
-  ForBranches = 400,
-  ForRegisters = 1000, ///< It indexes a local array.
+  ForBranches = 1500,
+  ForRegisters = 3500, ///< It indexes a local array.
   /// One whose accesses differ in size, which cannot be interleaved by lane and would be gathered.
-  AgainstGathers = 16000,
+  AgainstGathers = 40000,
 };
 
 const AllocaInst *localBehind(const Value *Pointer) {

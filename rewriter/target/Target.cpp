@@ -41,12 +41,18 @@ void initializeCodeGenerators() {
   INITIALIZE(X86);
   INITIALIZE(AArch64);
 #undef INITIALIZE
-  // Each of these takes seconds on a large kernel. The first tracks variables even if there are
-  // only lines, and the second orders instructions that the CPU will reorder.
-  for (StringRef Name : {"experimental-debug-variable-locations", "post-RA-scheduler"})
+  // Each of these defaults takes seconds on a large kernel.
+  constexpr std::pair<StringLiteral, StringLiteral> Settings[] = {
+      // It tracks variables even where there are only lines.
+      {"experimental-debug-variable-locations", "false"},
+      // It orders instructions that the CPU will reorder.
+      {"disable-post-ra", "true"},
+      // The scheduler compares this many accesses with each other.
+      {"dag-maps-huge-region", "200"}};
+  for (auto [Name, Value] : Settings)
     if (cl::Option *Slow = cl::getRegisteredOptions().lookup(Name);
         Slow && Slow->getNumOccurrences() == 0)
-      Slow->addOccurrence(0, "", "false");
+      Slow->addOccurrence(0, "", Value);
 }
 
 Expected<std::unique_ptr<Target>> Target::create(StringRef Name, StringRef ForTriple) {

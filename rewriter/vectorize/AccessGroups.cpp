@@ -21,6 +21,8 @@ namespace {
 constexpr int64_t MaxGroupBytes = 8192;
 /// Each check that is saved pays for the second copy of this many instructions.
 constexpr size_t InstructionsPerCheck = 24;
+/// The addresses of all are computed first, and stay live for that long.
+constexpr size_t MaxInstructions = 1000;
 
 /// Hints to the optimizer, which speak of one thread.
 bool isHint(const Instruction &I) {
@@ -74,6 +76,8 @@ public:
 
   /// False if I must come after all that has been collected.
   bool add(Instruction &I) {
+    if (All.size() == MaxInstructions)
+      return false;
     bool IsPure = !I.mayReadOrWriteMemory() && !isa<AllocaInst>(I) && !(traitsOf(I) & HasWarpForm);
     std::optional<Access> Found = Access::of(I);
     if (!IsPure && !isHint(I) && (!Found || I.isAtomic() || I.isVolatile()))

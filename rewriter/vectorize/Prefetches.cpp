@@ -12,6 +12,8 @@ namespace {
 /// Fetching further ahead hides more of the wait for memory. But it takes more cache, and more is
 /// fetched in vain past the end of a loop or of a worker's blocks.
 constexpr uint64_t BlocksAhead = 4, TurnsAhead = 2;
+/// How many earlier accesses are asked whether they have fetched a line already.
+constexpr size_t RecentLines = 64;
 
 bool warpsTakeTurnsIn(const Loop &L) {
   return any_of(L.blocks(), [](BasicBlock *Block) {
@@ -31,9 +33,13 @@ bool shareLine(const Affine &First, const Affine &Second) {
 
 Prefetches planPrefetches(Function &Body, const LoopInfo &Loops) {
   Prefetches Plan;
+  SmallPtrSet<const Loop *, 8> LoopsRunAlone;
+  for (const Loop *Each : Loops.getLoopsInPreorder())
+    if (!warpsTakeTurnsIn(*Each))
+      LoopsRunAlone.insert(Each);
   for (BasicBlock &Block : Body) {
     const Loop *Around = Loops.getLoopFor(&Block);
-    bool RunsAlone = Around && !warpsTakeTurnsIn(*Around);
+    bool RunsAlone = LoopsRunAlone.contains(Around);
     uint64_t Steps = RunsAlone ? IterationsAhead : Around ? TurnsAhead : BlocksAhead;
     SmallVector<Affine> Fetched;
     for (Instruction &I : Block) {
@@ -41,7 +47,8 @@ Prefetches planPrefetches(Function &Body, const LoopInfo &Loops) {
       if (!Found || Found->Object)
         continue;
       Affine Address = expandAddress(*Found->Address, Body.getDataLayout());
-      if (any_of(Fetched, [&](const Affine &Old) { return shareLine(Old, Address); }))
+      if (any_of(ArrayRef(Fetched).take_back(RecentLines),
+                 [&](const Affine &Old) { return shareLine(Old, Address); }))
         continue;
       Fetched.push_back(std::move(Address));
       IRBuilder<> B(&I);
