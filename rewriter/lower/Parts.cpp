@@ -4,7 +4,6 @@
 #include "rewriter/ir/DeviceModule.h"
 #include "rewriter/lower/Steps.h"
 
-#include "llvm/ADT/SetVector.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Bitcode/BitcodeReader.h"
 #include "llvm/Bitcode/BitcodeWriter.h"
@@ -40,6 +39,17 @@ void addNamedIn(StringRef Text, Module &M, ConstantSet &Found) {
     addIfConstant(M.getNamedValue(Text.take_while(IsInName)), Found);
     Text = Text.drop_while(IsInName);
   }
+}
+
+/// In instructions, each of which takes about as much room as a word of data.
+uint64_t storedSizeOf(const GlobalObject &Symbol) {
+  const auto *Variable = dyn_cast<GlobalVariable>(&Symbol);
+  if (!Variable)
+    return isa<Function>(Symbol) ? cast<Function>(Symbol).getInstructionCount() : 0;
+  if (!Variable->hasInitializer() ||
+      !isa<ConstantAggregate, ConstantDataSequential>(Variable->getInitializer()))
+    return 1;
+  return Variable->getDataLayout().getTypeAllocSize(Variable->getValueType()) / sizeof(uint64_t);
 }
 
 void moveTo(Module &Owner, GlobalObject &Symbol) {
@@ -118,10 +128,36 @@ SmallVector<GlobalObject *> Reach::from(ArrayRef<Function *> Roots) {
 
 PartWriter::PartWriter(Module &M) : M(M), Reached(M) {
   for (const GlobalObject &Symbol : M.global_objects())
-    Positions.try_emplace(&Symbol, Positions.size());
+    Known.try_emplace(&Symbol, Measures{Known.size(), storedSizeOf(Symbol)});
 }
 
-std::string PartWriter::write(ArrayRef<Function *> Kernels) {
+size_t PartWriter::add(ArrayRef<Function *> Kernels) {
+  const SmallVector<GlobalObject *> Symbols = Reached.from(Kernels);
+  uint64_t Size = 0, Added = 0;
+  for (GlobalObject *Symbol : Symbols) {
+    Size += Known[Symbol].Size;
+    Added += Open.contains(Symbol) ? 0 : Known[Symbol].Size;
+  }
+  // A part is at most half again as large as what any of its users needs.
+  if (OpenSize + Added > std::min(LeastReach, Size) * 3 / 2) {
+    finish();
+    Added = Size;
+  }
+  Open.insert(Symbols.begin(), Symbols.end());
+  OpenSize += Added;
+  LeastReach = std::min(LeastReach, Size);
+  PartOfKernel.resize(PartOfKernel.size() + Kernels.size(), Parts.size());
+  return Parts.size();
+}
+
+void PartWriter::finish() {
+  if (!Open.empty())
+    Parts.push_back(write(Open.takeVector()));
+  OpenSize = 0;
+  LeastReach = UINT64_MAX;
+}
+
+std::string PartWriter::write(SmallVector<GlobalObject *> Symbols) {
   TimeTraceScope Timed("Write part");
   // A debugger shows variables that the code does not use, and its metadata can refer to anything.
   if (deviceOptions(M).Debug) {
@@ -139,8 +175,7 @@ std::string PartWriter::write(ArrayRef<Function *> Kernels) {
       Part.getOrInsertNamedMetadata(List.getName())->addOperand(Each);
 
   // The part only borrows its symbols, which is far quicker than copying them.
-  SmallVector<GlobalObject *> Symbols = Reached.from(Kernels);
-  sort(Symbols, [&](auto *A, auto *B) { return Positions.lookup(A) < Positions.lookup(B); });
+  sort(Symbols, [&](auto *A, auto *B) { return Known[A].Position < Known[B].Position; });
   for (GlobalObject *Symbol : Symbols)
     moveTo(Part, *Symbol);
   std::string Bitcode = bitcodeOf(Part);
@@ -149,7 +184,7 @@ std::string PartWriter::write(ArrayRef<Function *> Kernels) {
   return Bitcode;
 }
 
-std::string joinParts(ArrayRef<StringRef> Parts, ArrayRef<size_t> PartOfKernel) {
+std::string PartWriter::join() const {
   std::string Whole(PartOfKernel.size() * sizeof(Extent), '\0');
   SmallVector<Extent> Extents(Parts.size());
   for (auto [Place, Part] : zip(Extents, Parts)) {

@@ -6,6 +6,7 @@
 #include "devrt/base/abi/KernelABI.h"
 
 #include "llvm/ADT/DenseMap.h"
+#include "llvm/ADT/SetVector.h"
 #include "llvm/IR/InstrTypes.h"
 #include "llvm/IR/Module.h"
 #include "llvm/Support/Error.h"
@@ -37,16 +38,33 @@ public:
   /// Its functions and variables must have their numbers.
   explicit PartWriter(llvm::Module &M);
 
-  std::string write(llvm::ArrayRef<llvm::Function *> Kernels);
+  /// Gives the next kernels of the image a place, and returns the index of their part. They share
+  /// it with the ones before if both reach mostly the same code.
+  size_t add(llvm::ArrayRef<llvm::Function *> Kernels);
+  /// Must follow the last add.
+  void finish();
+
+  llvm::StringRef part(size_t Index) const { return Parts[Index]; }
+  /// Makes abi::Image::Bitcode.
+  std::string join() const;
 
 private:
+  struct Measures {
+    unsigned Position;
+    uint64_t Size;
+  };
+  std::string write(llvm::SmallVector<llvm::GlobalObject *> Symbols);
+
   llvm::Module &M;
   Reach Reached;
-  llvm::DenseMap<const llvm::GlobalObject *, unsigned> Positions;
-};
+  llvm::DenseMap<const llvm::GlobalObject *, Measures> Known;
+  std::vector<std::string> Parts;
+  std::vector<size_t> PartOfKernel;
 
-/// Makes abi::Image::Bitcode. PartOfKernel has an index into Parts for each kernel.
-std::string joinParts(llvm::ArrayRef<llvm::StringRef> Parts, llvm::ArrayRef<size_t> PartOfKernel);
+  // The part that is being filled.
+  llvm::SetVector<llvm::GlobalObject *> Open;
+  uint64_t OpenSize = 0, LeastReach = UINT64_MAX;
+};
 
 /// The part that holds a kernel. An image of version 1 has its whole module instead.
 llvm::StringRef partOf(const abi::Image &Image, const abi::Kernel &Kernel);

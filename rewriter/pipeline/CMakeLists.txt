@@ -1,1 +1,1 @@
-target_sources(wasteLower PRIVATE Budget.cpp Engines.cpp Lower.cpp PartCompiler.cpp Passes.cpp)
+target_sources(wasteLower PRIVATE BatchCompiler.cpp Budget.cpp Engines.cpp Lower.cpp Passes.cpp)

@@ -1,15 +1,15 @@
-// A device module is cut into parts (lower/Parts.h), which are compiled each on its own and kept as
-// the image's bitcode. What remains of the module describes the image. The cuts and all choices
-// follow from sizes, so the result does not depend on time or on the number of threads.
+// A device module is cut into parts (lower/Parts.h), which are kept as the image's bitcode, and its
+// kernels are compiled from those in batches, each on its own. What remains of the module describes
+// the image. The cuts and all choices follow from sizes, so the result does not depend on time or
+// on the number of threads.
 #include "rewriter/pipeline/Lower.h"
 
 #include "rewriter/ir/SourcePlace.h"
 #include "rewriter/lower/Parts.h"
 #include "rewriter/lower/Screening.h"
 #include "rewriter/lower/Steps.h"
-#include "rewriter/pipeline/PartCompiler.h"
+#include "rewriter/pipeline/BatchCompiler.h"
 
-#include "llvm/ADT/SmallVectorExtras.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/IR/DebugInfo.h"
 #include "llvm/IR/Dominators.h"
@@ -23,9 +23,9 @@ using namespace llvm;
 namespace waste {
 namespace {
 
-/// A part takes kernels until their estimated sizes add up to this. Smaller parts would spend more
+/// A batch takes kernels until their estimated sizes add up to this. Smaller ones would spend more
 /// of their time on setting LLVM up and on the functions that they have in common.
-constexpr uint64_t SizeOfPart = 4'000;
+constexpr uint64_t SizeOfBatch = 4'000;
 
 /// Takes away two thirds of what Clang made, and shows how often loops turn.
 void promoteScalars(Function &F) {
@@ -39,10 +39,10 @@ void promoteScalars(Function &F) {
   PromoteMemToReg(Scalars, Dominators);
 }
 
-struct Part {
-  std::string Bitcode;
+struct Batch {
+  size_t Part = 0;
   SmallVector<KernelPlan *> Optimized; ///< Those of its kernels that go through the shared passes.
-  std::unique_ptr<PartCompiler> Compiler;
+  std::unique_ptr<BatchCompiler> Compiler;
   std::optional<Error> Problem;
   std::string Symbol;
   std::unique_ptr<Module> Code;
@@ -58,9 +58,9 @@ public:
   Error build(StringRef ImageSymbol, LoweredImage &Result) {
     prepare();
     const std::vector<uint64_t> Sizes = estimateSizes(Whole.M, Whole.Kernels);
-    cutIntoParts(Sizes);
+    makeBatches(Sizes);
     chooseKernels(Sizes);
-    if (Error Problem = compileParts())
+    if (Error Problem = compileBatches())
       return Problem;
 
     for (KernelPlan &Plan : Plans) {
@@ -71,7 +71,7 @@ public:
     }
     Whole.keepOnly(describeImage(), ImageSymbol).setVisibility(GlobalValue::HiddenVisibility);
     StripDebugInfo(Whole.M);
-    for (Part &Each : Parts) {
+    for (Batch &Each : Batches) {
       if (Each.Code)
         absorb(Each);
       else if (!Each.Object.empty())
@@ -99,16 +99,16 @@ private:
     }
   }
 
-  void cutIntoParts(ArrayRef<uint64_t> Sizes) {
-    PartWriter Writer(Whole.M);
+  void makeBatches(ArrayRef<uint64_t> Sizes) {
+    Stored.emplace(Whole.M);
+    const uint64_t Enough = Whole.Options.Debug ? UINT64_MAX : SizeOfBatch;
     for (size_t First = 0, End = 0; First < Sizes.size(); First = End) {
-      for (uint64_t Size = 0; End < Sizes.size() && (Size < SizeOfPart || Whole.Options.Debug);
-           ++End)
+      for (uint64_t Size = 0; End < Sizes.size() && Size < Enough; ++End)
         Size = SaturatingAdd(Size, Sizes[End]);
-      PartOfKernel.resize(End, Parts.size());
-      Parts.emplace_back().Bitcode =
-          Writer.write(ArrayRef(Whole.Kernels).slice(First, End - First));
+      BatchOfKernel.resize(End, Batches.size());
+      Batches.emplace_back().Part = Stored->add(ArrayRef(Whole.Kernels).slice(First, End - First));
     }
+    Stored->finish();
   }
 
   void chooseKernels(ArrayRef<uint64_t> Sizes) {
@@ -123,42 +123,42 @@ private:
           continue;
         }
       }
-      Parts[PartOfKernel[Index]].Optimized.push_back(&Plan);
+      Batches[BatchOfKernel[Index]].Optimized.push_back(&Plan);
     }
   }
 
-  Error compileParts() {
-    for (Part &Each : Parts)
+  Error compileBatches() {
+    for (Batch &Each : Batches)
       if (!Each.Optimized.empty())
         Busy.push_back(&Each);
-    // Joining objects takes a linker, which one part can do without.
+    // Joining objects takes a linker, which one batch can do without.
     MakesObjects = Options.RunTasks && Busy.size() > 1;
-    for (Part *Each : Busy)
-      Each->Compiler = std::make_unique<PartCompiler>(
-          Each->Bitcode, Each->Optimized,
+    for (Batch *Each : Busy)
+      Each->Compiler = std::make_unique<BatchCompiler>(
+          Stored->part(Each->Part), Each->Optimized,
           cantFail(Target::create(CpuName, Whole.M.getTargetTriple())),
           MakesObjects ? nullptr : &Whole.M.getContext());
 
-    // With no budget to bound their memory, parts must not wait for each other.
-    forEachBusyPart([&](Part &Each) {
+    // With no budget to bound their memory, batches must not wait for each other.
+    forEachBusyBatch([&](Batch &Each) {
       if (Error Problem = Each.Compiler->optimize())
         Each.Problem = std::move(Problem);
       else if (MakesAll)
         finish(Each);
     });
     Error First = Error::success();
-    for (Part *Each : Busy)
+    for (Batch *Each : Busy)
       if (Each->Problem)
         consumeError(First ? std::move(*Each->Problem)
                            : std::exchange(First, std::move(*Each->Problem)));
     if (First || MakesAll)
       return First;
     limitVersions();
-    forEachBusyPart([&](Part &Each) { finish(Each); });
+    forEachBusyBatch([&](Batch &Each) { finish(Each); });
     return Error::success();
   }
 
-  void forEachBusyPart(function_ref<void(Part &)> Step) {
+  void forEachBusyBatch(function_ref<void(Batch &)> Step) {
     auto Task = [&](size_t Index) { Step(*Busy[Index]); };
     if (MakesObjects)
       Options.RunTasks(Busy.size(), Task);
@@ -169,7 +169,7 @@ private:
   void limitVersions() {
     SmallVector<KernelPlan *> Optimized;
     SmallVector<KernelDemand> Demands;
-    for (Part *Each : Busy)
+    for (Batch *Each : Busy)
       for (KernelPlan *Plan : Each->Optimized) {
         Optimized.push_back(Plan);
         Demands.push_back(Plan->Demand);
@@ -179,7 +179,7 @@ private:
       Plan->Versions = Versions;
   }
 
-  void finish(Part &Each) const {
+  void finish(Batch &Each) const {
     Each.Symbol = symbolFor(Each);
     if (MakesObjects)
       Each.Object = Each.Compiler->makeObject(Each.Symbol);
@@ -189,23 +189,23 @@ private:
   }
 
   /// It may meet those of other files in a link, so it stands for all that decides the code.
-  std::string symbolFor(const Part &Each) const {
+  std::string symbolFor(const Batch &Each) const {
     std::string Choices = utostr(abi::Version) + " " + utostr(Whole.Cpu.level());
     for (const KernelPlan *Plan : Each.Optimized)
       Choices += " " + Plan->Name + " " + utostr(Plan->Versions);
     BLAKE3 Hash;
-    Hash.update(Each.Bitcode);
+    Hash.update(Stored->part(Each.Part));
     Hash.update(Choices);
     return "__waste_codes_" + toHex(Hash.final<16>(), /*LowerCase=*/true);
   }
 
-  void absorb(Part &Each) {
+  void absorb(Batch &Each) {
     if (Linker::linkModules(Whole.M, std::move(Each.Code)))
       report_fatal_error("cannot link the parts of an image");
     Whole.M.getNamedGlobal(Each.Symbol)->setLinkage(GlobalValue::PrivateLinkage);
   }
 
-  Constant *codesOf(const KernelPlan &Plan, const Part &Holder) {
+  Constant *codesOf(const KernelPlan &Plan, const Batch &Holder) {
     if (Plan.CodeCount == 0)
       return Whole.Records.null();
     IRBuilder<> B(Whole.M.getContext());
@@ -214,7 +214,7 @@ private:
     return cast<Constant>(B.CreatePtrAdd(Codes, B.getInt64(Plan.FirstCode * sizeof(abi::Code))));
   }
 
-  Constant *describeKernel(const KernelPlan &Plan, const Part &Holder) {
+  Constant *describeKernel(const KernelPlan &Plan, const Batch &Holder) {
     RecordBuilder &Records = Whole.Records;
     const KernelInfo Info = *kernelInfo(*Plan.Entry);
     SmallVector<Constant *> Parameters;
@@ -233,11 +233,9 @@ private:
   Constant *describeImage() {
     RecordBuilder &Records = Whole.Records;
     SmallVector<Constant *> Kernels;
-    for (auto [Plan, Index] : zip(Plans, PartOfKernel))
-      Kernels.push_back(describeKernel(Plan, Parts[Index]));
-    const std::string Bitcode =
-        joinParts(map_to_vector(Parts, [](const Part &Each) { return StringRef(Each.Bitcode); }),
-                  PartOfKernel);
+    for (auto [Plan, Index] : zip(Plans, BatchOfKernel))
+      Kernels.push_back(describeKernel(Plan, Batches[Index]));
+    const std::string Bitcode = Stored->join();
     return Records.record<abi::Image>(
         abi::Version, Whole.Options.Architecture, countOf(Kernels), countOf(Variables),
         Records.array(Kernels), Records.array(Variables),
@@ -251,10 +249,11 @@ private:
   const bool MakesAll;
   bool MakesObjects = false;
   SmallVector<Constant *> Variables;
+  std::optional<PartWriter> Stored;
   std::vector<KernelPlan> Plans;
-  std::vector<size_t> PartOfKernel;
-  std::deque<Part> Parts;
-  std::vector<Part *> Busy; ///< Those with kernels to optimize.
+  std::vector<size_t> BatchOfKernel;
+  std::deque<Batch> Batches;
+  std::vector<Batch *> Busy; ///< Those with kernels to optimize.
 };
 
 } // namespace

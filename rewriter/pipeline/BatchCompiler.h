@@ -1,5 +1,5 @@
-// Makes the default code of the kernels in one part of an image, in two steps, between which it is
-// decided how much of each is wanted.
+// Makes the default code of some kernels from the part that holds them, in two steps, between which
+// it is decided how much of each is wanted.
 #pragma once
 
 #include "rewriter/ir/SourceMessage.h"
@@ -19,14 +19,14 @@ struct KernelPlan {
   unsigned Versions = UINT_MAX; ///< The most that are to be made.
 
   uint32_t StaticSharedSize = 0, LocalSize = abi::Unmeasured;
-  uint32_t FirstCode = 0, CodeCount = 0; ///< Among those of its part.
+  uint32_t FirstCode = 0, CodeCount = 0; ///< Among those of its batch.
 };
 
-class PartCompiler {
+class BatchCompiler {
 public:
   /// Without Shared, it has a context of its own, and can run on any thread.
-  PartCompiler(llvm::StringRef Part, llvm::ArrayRef<KernelPlan *> Plans,
-               std::unique_ptr<Target> Cpu, llvm::LLVMContext *Shared);
+  BatchCompiler(llvm::StringRef Part, llvm::ArrayRef<KernelPlan *> Plans,
+                std::unique_ptr<Target> Cpu, llvm::LLVMContext *Shared);
 
   /// Runs the shared passes, which find any error.
   llvm::Error optimize();

@@ -1,4 +1,4 @@
-#include "rewriter/pipeline/PartCompiler.h"
+#include "rewriter/pipeline/BatchCompiler.h"
 
 #include "rewriter/lower/Parts.h"
 #include "rewriter/pipeline/Engines.h"
@@ -75,13 +75,13 @@ void finishAs(Program &Whole, Constant *Description, StringRef Symbol) {
 
 } // namespace
 
-PartCompiler::PartCompiler(StringRef Part, ArrayRef<KernelPlan *> Plans,
-                           std::unique_ptr<Target> Cpu, LLVMContext *Shared)
+BatchCompiler::BatchCompiler(StringRef Part, ArrayRef<KernelPlan *> Plans,
+                             std::unique_ptr<Target> Cpu, LLVMContext *Shared)
     : Part(Part), Plans(Plans), Own(Shared ? nullptr : std::make_unique<LLVMContext>()),
       Context(Shared ? *Shared : *Own), Cpu(std::move(Cpu)) {}
 
-Error PartCompiler::optimize() {
-  TimeTraceScope Timed("Optimize part", Plans.front()->Name);
+Error BatchCompiler::optimize() {
+  TimeTraceScope Timed("Optimize batch", Plans.front()->Name);
   SmallVector<StringRef> Names;
   for (const KernelPlan *Plan : Plans)
     Names.push_back(Plan->Name);
@@ -96,7 +96,7 @@ Error PartCompiler::optimize() {
   return Error::success();
 }
 
-std::unique_ptr<Module> PartCompiler::lower(StringRef Symbol) {
+std::unique_ptr<Module> BatchCompiler::lower(StringRef Symbol) {
   SmallVector<Constant *> Codes;
   for (auto [Kernel, Plan] : zip(Kernels, Plans)) {
     Plan->FirstCode = Codes.size();
@@ -112,7 +112,7 @@ std::unique_ptr<Module> PartCompiler::lower(StringRef Symbol) {
   return std::move(Code);
 }
 
-std::string PartCompiler::makeObject(StringRef Symbol) {
+std::string BatchCompiler::makeObject(StringRef Symbol) {
   std::unique_ptr<Module> Lowered = lower(Symbol);
   if (!Lowered)
     return "";
