@@ -157,8 +157,7 @@ void rewriteInto(TokenList &Out, ArrayRef<Token> Tokens, Diagnostics &Diags) {
 } // namespace
 
 void rewriteLaunches(TokenizedSource &Source, Diagnostics &Diags) {
-  TokenList Out;
-  Out.reserve(Source.Tokens.size());
+  TokenList Out = roomFor(Source.Tokens);
   rewriteInto(Out, Source.Tokens, Diags);
   Source.Tokens = std::move(Out);
 }

@@ -93,7 +93,7 @@ void shieldDeviceCode(TokenizedSource &Source, ArrayRef<std::string> Arguments) 
     return;
   ArrayRef<Token> Tokens = Source.Tokens;
   StringSaver Saver(Source.Spellings);
-  TokenList Out;
+  TokenList Out = roomFor(Tokens);
   auto AddPragma = [&](const Token &Place, const Twine &Action) {
     Out.push_back(Place.replacedBy(Saver.save("clang diagnostic " + Action)));
     Out.back().Kind = Token::Category::Pragma;

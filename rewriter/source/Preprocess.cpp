@@ -26,7 +26,10 @@ class Recorder {
 public:
   Recorder(Preprocessor &PP, StringRef ToolkitInclude, TokenizedSource &Result)
       : PP(PP), Sources(PP.getSourceManager()), ToolkitPrefix((ToolkitInclude + "/").str()),
-        Result(Result), Saver(Result.Spellings) {}
+        Result(Result), Saver(Result.Spellings) {
+    constexpr size_t WithUsualHeaders = 500'000;
+    Result.Tokens.reserve(WithUsualHeaders);
+  }
 
   void addToken(const clang::Token &Lexed) {
     SmallString<64> Buffer;

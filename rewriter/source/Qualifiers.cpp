@@ -44,7 +44,7 @@ public:
       : Tokens(Source.Tokens), Saver(Source.Spellings) {}
 
   TokenList run() {
-    Out.reserve(Tokens.size());
+    Out = roomFor(Tokens);
     for (size_t Index = 0; Index < Tokens.size(); ++Index) {
       const Token &Next = Tokens[Index];
       if (Next.isPragma({"nv_exec_check_disable", "hd_warning_disable"})) {

@@ -50,6 +50,13 @@ struct Token {
 
 using TokenList = std::vector<Token>;
 
+/// An empty list with room for a rewriting of Tokens. Growing one costs more than filling it.
+inline TokenList roomFor(llvm::ArrayRef<Token> Tokens) {
+  TokenList Room;
+  Room.reserve(Tokens.size() + Tokens.size() / 8);
+  return Room;
+}
+
 struct TokenizedSource {
   TokenList Tokens;
   std::deque<SourceFile> Files;
