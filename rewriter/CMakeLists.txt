@@ -27,6 +27,7 @@ add_library(wasteRewriter STATIC
   frontend/KernelArguments.cpp
   frontend/LambdaTraits.cpp
   frontend/LargeConstants.cpp
+  frontend/LaunchShapes.cpp
   frontend/NameRequests.cpp
   frontend/NestedLaunches.cpp
   frontend/Parse.cpp

@@ -2,6 +2,7 @@
 
 #include "rewriter/frontend/LambdaTraits.h"
 #include "rewriter/frontend/LargeConstants.h"
+#include "rewriter/frontend/LaunchShapes.h"
 #include "rewriter/frontend/PtxOperands.h"
 #include "rewriter/frontend/Spaces.h"
 #include "rewriter/job/Invocation.h"
@@ -269,7 +270,7 @@ private:
       for (Decl *Entity : Declaration->decls())
         visitDeclaration(Entity);
     else if (auto *Choice = dyn_cast<ConditionalOperator>(&Statement))
-      visitLaunch(launchIn(*Choice));
+      visitLaunch(*Choice);
     else if (auto *Call = dyn_cast<CallExpr>(&Statement))
       visitCall(*Call);
     else if (auto *Operation = dyn_cast<BinaryOperator>(&Statement))
@@ -326,7 +327,8 @@ private:
     visitDeclaration(Body);
   }
 
-  void visitLaunch(const CallExpr *Launch) {
+  void visitLaunch(const ConditionalOperator &Choice) {
+    const CallExpr *Launch = launchIn(Choice);
     if (!Launch)
       return;
     Launches.insert(Launch);
@@ -335,6 +337,8 @@ private:
       error(Launch->getExprLoc(),
             quoted(*Callee) + " is not a __global__ function, so it cannot be launched");
       Diags.note(at(Callee->getLocation(), "it is declared here"));
+    } else if (Callee) {
+      noteLaunch(*Callee, *cast<CallExpr>(Choice.getCond()->IgnoreImplicit())->getArg(1));
     }
   }
 

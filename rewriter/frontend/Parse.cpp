@@ -1,6 +1,7 @@
 #include "rewriter/frontend/Parse.h"
 
 #include "rewriter/frontend/CudaRules.h"
+#include "rewriter/frontend/LaunchShapes.h"
 #include "rewriter/frontend/Spaces.h"
 #include "rewriter/source/Annotations.h"
 
@@ -102,7 +103,7 @@ private:
       Result.Kernels.push_back({Symbol.getName().str(), pairingName(Function),
                                 displayName(Function), parametersOf(*Function.getDefinition()),
                                 boundOf(Function, MaxThreads), clusterOf(Function),
-                                boundOf(Function, MaxClusterSize)});
+                                boundOf(Function, MaxClusterSize), launchedRowWidths(Function)});
   }
 
   VariableTraits describeVariable(const GlobalObject &Symbol, const VarDecl &Variable) const {

@@ -64,6 +64,7 @@ struct KernelTraits {
   unsigned MaxThreads;
   abi::Dim3 Cluster; ///< Zeros if the kernel does not fix it.
   unsigned MaxClusterSize;
+  unsigned RowWidths; ///< As in KernelInfo.
 };
 
 /// Keyed by IR name, so it also describes a clone of the module.

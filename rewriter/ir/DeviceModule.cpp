@@ -12,6 +12,7 @@ namespace {
 
 constexpr StringLiteral OptionsKey = "waste.options";
 constexpr StringLiteral KernelKey = "waste.kernel";
+constexpr StringLiteral RowWidthsKey = "waste.rows";
 constexpr StringLiteral SymbolKey = "waste.symbol";
 
 /// Every record is a text followed by numbers.
@@ -58,6 +59,7 @@ void markKernel(Function &Entry, const KernelInfo &Info) {
     Numbers.append({Parameter.Offset, Parameter.Size});
   Numbers.push_back(Info.MaxClusterSize);
   Entry.setMetadata(KernelKey, makeRecord(Entry.getContext(), Info.DisplayName, Numbers));
+  Entry.addFnAttr(RowWidthsKey, std::to_string(Info.RowWidths));
 }
 
 std::optional<KernelInfo> kernelInfo(const Function &Entry) {
@@ -71,6 +73,7 @@ std::optional<KernelInfo> kernelInfo(const Function &Entry) {
   for (unsigned I = 4; I + 2 < Record->getNumOperands(); I += 2)
     Info.Parameters.push_back({numberOf(*Record, I), numberOf(*Record, I + 1)});
   Info.MaxClusterSize = numberOf(*Record, 4 + 2 * Info.Parameters.size());
+  Info.RowWidths = Entry.getFnAttributeAsParsedInteger(RowWidthsKey);
   return Info;
 }
 

@@ -44,6 +44,8 @@ struct KernelInfo {
   unsigned MaxThreads = 0;
   abi::Dim3 Cluster{};
   unsigned MaxClusterSize = 0;
+  /// Those that its file launches it with, or-ed together. 0 if any is unknown, or there is none.
+  unsigned RowWidths = 0;
 };
 void markKernel(llvm::Function &Entry, const KernelInfo &Info);
 std::optional<KernelInfo> kernelInfo(const llvm::Function &Entry);

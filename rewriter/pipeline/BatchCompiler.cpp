@@ -39,16 +39,19 @@ Constant *describeWithoutCode(RecordBuilder &Records, uint32_t RowWidth, uint32_
 
 SmallVector<Constant *> lowerDefault(KernelCopy &Kernel, KernelPlan &Plan) {
   TimeTraceScope Timed("Kernel", Kernel.info().DisplayName);
-  const SmallVector<unsigned> Widths = defaultRowWidths(Kernel);
+  const auto [Widths, Likely] = defaultRowWidths(Kernel);
   const size_t Made = std::min<size_t>(Plan.Versions, Widths.size());
   KernelCodes Codes = makeCodes(Kernel, ArrayRef(Widths).take_front(Made));
   Plan.LocalSize = Codes.LocalSize;
   Plan.Remark.Text += describeEngine(Codes);
-  if (!Codes.WhyScalar && Made < Widths.size()) {
+  if (Codes.WhyScalar)
+    return Codes.Descriptions;
+  if (Made < Likely)
     Plan.Remark.Text += "; code for narrow blocks is left to its first launch";
-    for (unsigned Width : drop_begin(Widths, Made))
+  // Without these, a narrow block would make do with part-filled rows.
+  for (unsigned Width : drop_begin(Widths, Made))
+    if (Width != abi::WarpSize)
       Codes.Descriptions.push_back(describeWithoutCode(Kernel.program().Records, Width));
-  }
   return Codes.Descriptions;
 }
 
@@ -90,7 +93,7 @@ Error BatchCompiler::optimize() {
     return Problem;
   for (KernelPlan *Plan : Plans) {
     const KernelCopy &Kernel = Kernels.emplace_back(*Whole, *Code->getFunction(Plan->Name));
-    Plan->Demand = {costOfVersion(Kernel), countOf(defaultRowWidths(Kernel))};
+    Plan->Demand = {costOfVersion(Kernel), defaultRowWidths(Kernel).Likely};
     Plan->StaticSharedSize = Kernel.staticSharedSize();
   }
   return Error::success();

@@ -1,5 +1,6 @@
 #include "rewriter/vectorize/KernelVersion.h"
 
+#include "devrt/base/abi/RowWidth.h"
 #include "rewriter/ir/Primitives.h"
 #include "rewriter/lower/Pieces.h"
 #include "rewriter/lower/Waits.h"
@@ -206,14 +207,20 @@ void KernelVersion::printFindings(raw_ostream &Out) const {
   }
 }
 
-SmallVector<unsigned> defaultRowWidths(const KernelCopy &Kernel) {
+RowWidths defaultRowWidths(const KernelCopy &Kernel) {
   auto ReadsYOrZ = [](const Instruction &I) {
     return primitiveCalledBy(I) == Primitive::Register && primitiveIndex(I) > ThreadIdx &&
            primitiveIndex(I) < BlockIdx;
   };
   if (none_of(Kernel.functions(), [&](Function *F) { return any_of(instructions(F), ReadsYOrZ); }))
-    return {abi::WarpSize};
-  return {abi::WarpSize, 16, 8};
+    return {{abi::WarpSize}, 1};
+  const unsigned Launched = Kernel.info().RowWidths;
+  RowWidths Widths{{}, 0};
+  for (unsigned Width = abi::WarpSize; Width >= abi::NarrowestRow; Width /= 2) {
+    const bool IsLikely = Launched == 0 || (Launched & Width);
+    Widths.All.insert(IsLikely ? Widths.All.begin() + Widths.Likely++ : Widths.All.end(), Width);
+  }
+  return Widths;
 }
 
 } // namespace waste

@@ -51,7 +51,10 @@ private:
   bool PartsLanes = false;
 };
 
-/// The widths that are worth compiling ahead of time, widest first.
-llvm::SmallVector<unsigned> defaultRowWidths(const KernelCopy &Kernel);
+struct RowWidths {
+  llvm::SmallVector<unsigned> All; ///< That would differ in speed. The likely ones come first.
+  unsigned Likely;                 ///< How many the program may well ask for.
+};
+RowWidths defaultRowWidths(const KernelCopy &Kernel);
 
 } // namespace waste

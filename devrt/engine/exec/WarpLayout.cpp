@@ -1,7 +1,6 @@
 #include "devrt/engine/exec/WarpLayout.h"
 
-#include <algorithm>
-#include <bit>
+#include "devrt/base/abi/RowWidth.h"
 
 namespace waste::exec {
 namespace {
@@ -17,11 +16,8 @@ uint32_t warpCountOf(abi::Dim3 BlockDim, uint32_t RowWidth) {
 }
 
 uint32_t bestRowWidth(abi::Dim3 BlockDim, bool ObservesWarps) {
-  constexpr uint32_t NarrowestRow = 8;
-  if (BlockDim.Y * BlockDim.Z == 1)
-    return abi::WarpSize;
-  uint32_t Width = std::clamp(std::bit_ceil(BlockDim.X), NarrowestRow, abi::WarpSize);
-  return ObservesWarps && BlockDim.X % Width != 0 ? 1 : Width;
+  const uint32_t Width = abi::rowWidthFor(BlockDim);
+  return ObservesWarps && BlockDim.Y * BlockDim.Z != 1 && BlockDim.X % Width != 0 ? 1 : Width;
 }
 
 std::vector<abi::Warp> layOutWarps(abi::Dim3 BlockDim, uint32_t RowWidth) {

@@ -1,0 +1,17 @@
+// What a file's launches show of the blocks that its kernels will run in. Only speed depends on
+// it: code for any other shape is made when a launch asks for it.
+#pragma once
+
+namespace clang {
+class Expr;
+class FunctionDecl;
+} // namespace clang
+
+namespace waste {
+
+void noteLaunch(const clang::FunctionDecl &Kernel, const clang::Expr &BlockDim);
+
+/// As KernelInfo::RowWidths.
+unsigned launchedRowWidths(const clang::FunctionDecl &Kernel);
+
+} // namespace waste
