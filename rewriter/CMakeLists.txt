@@ -46,7 +46,8 @@ add_library(wasteRewriter STATIC
   source/Preprocess.cpp
   source/Qualifiers.cpp
   source/References.cpp
-  source/Token.cpp)
+  source/Token.cpp
+  source/UnusedDefinitions.cpp)
 target_link_libraries(wasteRewriter PUBLIC wasteIR PRIVATE wasteLower waste::clang)
 # Clang finds its own headers from where its program would be.
 set_source_files_properties(job/Invocation.cpp PROPERTIES

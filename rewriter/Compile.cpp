@@ -91,6 +91,7 @@ public:
   }
 
   bool hidClang() const { return Sides.HidClang; }
+  bool failedToParse() const { return FailedToParse; }
 
 private:
   Expected<std::string> makeProduct() {
@@ -121,9 +122,10 @@ private:
 
   void rewriteSides() {
     TimeTraceScope Timed("Rewrite");
-    rewriteToPlainCpp(*Sides.Device, Job.CompilerArguments, Diags);
-    if (Sides.Host)
-      rewriteToPlainCpp(*Sides.Host, Job.CompilerArguments, Diags);
+    for (TokenizedSource *Side : {Sides.Device.get(), Sides.Host.get()})
+      if (Side)
+        rewriteToPlainCpp(*Side, Job.CompilerArguments,
+                          Job.KeepsUnused || Job.Wanted == CompileJob::Product::PlainCpp, Diags);
   }
 
   Error finishCoverage() {
@@ -153,7 +155,8 @@ private:
     Unit Parsed = timed("Parse", [&] {
       return parse(Text, TextFor::Device, Settings.ParseDevice, Job, Context, Diags);
     });
-    if (Diags.hasErrors())
+    FailedToParse = Diags.hasErrors();
+    if (FailedToParse)
       return "";
     std::vector<std::string> Requests = takeNameRequests(*Parsed.Code);
     Device = makeDeviceSide(std::move(Parsed.Code), Parsed.Declared, Job, FileId, Diags);
@@ -175,7 +178,8 @@ private:
                    Context, Diags);
     });
     Unit OnDevice = Second ? Second->finish(Context, Diags) : Unit();
-    if (Diags.hasErrors())
+    FailedToParse = Diags.hasErrors();
+    if (FailedToParse)
       return;
     TimeTraceScope Timed("Split sides");
     Device = makeDeviceSide(Second ? std::move(OnDevice.Code) : CloneModule(*Host.Code),
@@ -233,6 +237,7 @@ private:
   Diagnostics &Diags;
   LLVMContext Context;
   PreprocessedSides Sides;
+  bool FailedToParse = false;
   std::string FileId;
   Unit Host;
   DeviceSide Device;
@@ -244,11 +249,12 @@ Expected<bool> compileAsEitherCompiler(const CompileJob &Job) {
   std::optional<Invocations> Settings = makeInvocations(Job, Diags);
   if (!Settings)
     return false;
-  bool HidClang = false;
+  bool HidClang = false, FailedToParse = false;
   auto Attempt = [&](const CompileJob &Tried, Diagnostics &Said) {
     Compilation Whole(Tried, *Settings, Said);
     Error Failure = Whole.run();
-    HidClang = Whole.hidClang();
+    HidClang |= Whole.hidClang();
+    FailedToParse |= Whole.failedToParse();
     return Failure;
   };
   Diagnostics First = Diags.deferred(), Second = Diags.deferred();
@@ -260,7 +266,16 @@ Expected<bool> compileAsEitherCompiler(const CompileJob &Job) {
     Open.ShowsClang = true;
     Failure = Attempt(Open, Second);
   }
-  Diags.takeOver(TriesAgain && !Second.hasErrors() ? Second : First);
+  if (TriesAgain && !Second.hasErrors()) {
+    Diags.takeOver(Second);
+  } else if (!Failure && FailedToParse) {
+    // A misspelt name's hint comes from the declarations that nothing names.
+    CompileJob Whole = Job;
+    Whole.KeepsUnused = true;
+    Failure = Attempt(Whole, Diags);
+  } else {
+    Diags.takeOver(First);
+  }
   if (Failure)
     return Failure;
   return !Diags.hasErrors();

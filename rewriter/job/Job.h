@@ -54,7 +54,8 @@ struct CompileJob {
   bool RelaxedConstexpr = false;
   bool Relocatable = false; ///< -rdc: the object needs a device link.
   bool PerThreadStream = false;
-  bool ShowsClang = false; ///< The program's own files see `__clang__`.
+  bool ShowsClang = false;  ///< The program's own files see `__clang__`.
+  bool KeepsUnused = false; ///< The parser sees even those system definitions that nothing names.
   std::optional<CoverageJob> Coverage;
   bool DeviceByDefault = false; ///< What has no qualifier is for the device, as NVRTC offers.
 

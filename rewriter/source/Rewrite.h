@@ -32,10 +32,16 @@ void renameBuiltins(TokenizedSource &Source);
 /// apply to it. Arguments may hold other options too.
 void shieldDeviceCode(TokenizedSource &Source, llvm::ArrayRef<std::string> Arguments);
 
+/// Spares the parser the inline functions and templates of system headers that nothing names. The
+/// code stays the same, but an error message may lose a spelling hint.
+void dropUnusedDefinitions(TokenizedSource &Source);
+
 inline void rewriteToPlainCpp(TokenizedSource &Source, llvm::ArrayRef<std::string> Arguments,
-                              Diagnostics &Diags) {
+                              bool KeepsUnused, Diagnostics &Diags) {
   dropStrayUnrollPragmas(Source);
   renameBuiltins(Source);
+  if (!KeepsUnused)
+    dropUnusedDefinitions(Source);
   rewriteReferences(Source);
   rewriteLaunches(Source, Diags);
   rewriteInlinePtx(Source);

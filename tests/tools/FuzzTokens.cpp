@@ -64,7 +64,8 @@ int main(int Argc, char **Argv) {
     for (unsigned Left = Random() % 12; Left > 0; --Left)
       append_range(Source.Tokens, Pieces[Random() % Pieces.size()]);
     Diagnostics Unheard = Diagnostics().deferred();
-    rewriteToPlainCpp(Source, ArrayRef(Arguments).take_front(Run % 2), Unheard);
+    rewriteToPlainCpp(Source, ArrayRef(Arguments).take_front(Run % 2), /*KeepsUnused=*/false,
+                      Unheard);
     printTokens(Source.Tokens, File.Name, Layout::Exact);
   }
 }
