@@ -70,6 +70,8 @@ void unmap(const char *Memory, uint64_t Size) {
 
 } // namespace
 
+bool hasExportedMemory() { return state().File != nullptr; }
+
 std::optional<ExportedMemory> exportMemory(const Region &Range) {
   State &All = state();
   const std::lock_guard Guard(All.Lock);

@@ -18,6 +18,8 @@ struct ExportedMemory {
 
 /// Nothing may write to the pages meanwhile.
 std::optional<ExportedMemory> exportMemory(const Region &Range);
+/// Whether the process has ever done so.
+bool hasExportedMemory();
 /// Lets the system have the pages of memory that is being freed, if it was exported.
 void discardExported(const Region &Range);
 

@@ -11,6 +11,7 @@ add_library(wastePtx STATIC
   Operations.cpp
   Parser.cpp
   Program.cpp
+  SettledNaNs.cpp
   SourceMap.cpp
   Type.cpp
   instructions/Asynchronous.cpp

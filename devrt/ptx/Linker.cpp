@@ -2,6 +2,7 @@
 
 #include "devrt/ptx/Body.h"
 #include "devrt/ptx/Parser.h"
+#include "devrt/ptx/SettledNaNs.h"
 #include "devrt/ptx/SourceMap.h"
 #include "devrt/ptx/instructions/Instructions.h"
 
@@ -297,6 +298,7 @@ Program Linker::extract(uint32_t Kernel) {
   std::map<uint32_t, uint32_t> Positions{{Kernel, 0}};
   while (Made.Functions.size() < Reached.size()) {
     Made.Functions.push_back(expand(Reached[Made.Functions.size()], Made.Files));
+    settleNaNs(Made.Functions.back());
     for (Step &Each : Made.Functions.back().Steps) {
       if (Each.What != Action::Call)
         continue;

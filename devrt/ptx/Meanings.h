@@ -2,6 +2,7 @@
 // it on inactive lanes. What an intrinsic does too comes from the device library's headers.
 #pragma once
 
+#include "devrt/ptx/Approximations.h"
 #include "devrt/ptx/TextureMeanings.h"
 #include "headers/waste/ops/integer.h"
 #include "headers/waste/ops/rounding.h"
@@ -143,12 +144,8 @@ template <class T> T flush(T X) {
 }
 template <class T> bool isUnordered(T X, T Y) { return __builtin_isunordered(X, Y); }
 
-// The GPU's approximations are within a few units of the accurate functions, which stand in.
-inline float sine(float X) { return __builtin_sinf(X); }
-inline float cosine(float X) { return __builtin_cosf(X); }
-inline float exp2(float X) { return __builtin_exp2f(X); }
-inline float log2(float X) { return __builtin_log2f(X); }
-inline float tanh(float X) { return __builtin_tanhf(X); }
+using approximation::sine, approximation::cosine, approximation::exp2, approximation::log2,
+    approximation::tanh;
 
 /// The GPU multiplies by the reciprocal, which it takes as zero where that would be a denormal.
 inline float divideQuickly(float X, float Y) {
@@ -160,6 +157,13 @@ template <class T> T asGpuResult(T X) {
   if constexpr (std::is_same_v<T, float>)
     return __builtin_isnan(X) ? shared::bitCast<float>(0x7fffffff) : X;
   return X;
+}
+
+/// For a result of arithmetic. Doubles pass a payload on, but not what folding may change.
+template <class T> T settleNaN(T X) {
+  if constexpr (std::is_same_v<T, double>)
+    return __builtin_isnan(X) ? shared::bitCast<double>(shared::toBits(X) | 0xfff8ULL << 48) : X;
+  return asGpuResult(X);
 }
 
 inline shared::Rounding rounding(uint32_t Mode) { return static_cast<shared::Rounding>(Mode & 3); }

@@ -13,46 +13,37 @@ using namespace llvm;
 
 namespace waste {
 
-DiskCache::DiskCache(StringRef Chosen, uint64_t MaxBytes) : Folder(Chosen), MaxBytes(MaxBytes) {
-  if (Folder.empty() && sys::path::cache_directory(Folder))
-    sys::path::append(Folder, "wastecc");
-}
+constexpr size_t SealSize = 20;
 
-std::string DiskCache::keyOf(ArrayRef<StringRef> Ingredients) {
+std::string DiskCache::sealOf(StringRef Object) const {
   BLAKE3 Hash;
-  for (StringRef Ingredient : Ingredients) {
-    Hash.update(utostr(Ingredient.size()) + ":");
-    Hash.update(Ingredient);
-  }
-  return toHex(Hash.final<20>(), true);
+  Hash.update(sys::path::filename(Path));
+  Hash.update(Object);
+  return toStringRef(Hash.final<SealSize>()).str();
 }
 
-// LLVM's pruning touches only files with this prefix.
-std::string DiskCache::pathOf(StringRef Key) const { return (Folder + "/llvmcache-" + Key).str(); }
-
-std::unique_ptr<MemoryBuffer> DiskCache::load(StringRef Key) const {
-  if (Folder.empty())
+std::unique_ptr<MemoryBuffer> DiskCache::load() const {
+  ErrorOr<std::unique_ptr<MemoryBuffer>> File = MemoryBuffer::getFileAsStream(Path);
+  if (!File || (*File)->getBufferSize() < SealSize)
     return nullptr;
-  ErrorOr<std::unique_ptr<MemoryBuffer>> File = MemoryBuffer::getFileAsStream(pathOf(Key));
-  if (!File || (*File)->getBufferSize() < Key.size())
-    return nullptr;
-  StringRef Entry = (*File)->getBuffer(), Object = Entry.drop_back(Key.size());
-  return Entry.ends_with(keyOf({Key, Object})) ? MemoryBuffer::getMemBufferCopy(Object) : nullptr;
+  StringRef Entry = (*File)->getBuffer(), Object = Entry.drop_back(SealSize);
+  return Entry.ends_with(sealOf(Object)) ? MemoryBuffer::getMemBufferCopy(Object) : nullptr;
 }
 
-void DiskCache::store(StringRef Key, StringRef Object) const {
+void DiskCache::store(StringRef Object) const {
+  StringRef Folder = sys::path::parent_path(Path);
   if (Folder.empty() || Object.size() > MaxBytes ||
       sys::fs::create_directories(Folder, true, sys::fs::owner_all))
     return;
   // Not llvm::writeToOutput, which would install signal handlers in the user's program.
   int Descriptor = -1;
   SmallString<128> Temporary;
-  if (sys::fs::createUniqueFile(pathOf(Key) + ".%%%%%%%%", Descriptor, Temporary))
+  if (sys::fs::createUniqueFile(Path + ".%%%%%%%%", Descriptor, Temporary))
     return;
   raw_fd_ostream Out(Descriptor, true);
-  Out << Object << keyOf({Key, Object});
+  Out << Object << sealOf(Object);
   Out.close();
-  if (Out.has_error() || sys::fs::rename(Temporary, pathOf(Key)))
+  if (Out.has_error() || sys::fs::rename(Temporary, Path))
     std::remove(Temporary.c_str());
   Out.clear_error();
 

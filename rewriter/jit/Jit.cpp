@@ -3,7 +3,6 @@
 // only when it needs one.
 #include "devrt/base/abi/CpuLevel.h"
 #include "devrt/base/abi/JitABI.h"
-#include "devrt/ptx/Image.h"
 #include "rewriter/ir/ModuleFile.h"
 #include "rewriter/jit/DiskCache.h"
 #include "rewriter/jit/Loader.h"
@@ -13,7 +12,7 @@
 #include "rewriter/target/Target.h"
 
 #include "llvm/ExecutionEngine/Orc/CompileUtils.h"
-#include "llvm/Support/FileSystem.h"
+#include "llvm/IR/OptBisect.h"
 
 #include <mutex>
 
@@ -24,14 +23,20 @@ namespace {
 
 constexpr StringLiteral RootSymbol = "waste_root";
 
-/// Differs between builds of the plug-in, whose code for one kernel may differ too.
-std::string ownIdentity() {
-  sys::fs::file_status Status;
-  if (sys::fs::status(plugInPath(), Status))
-    return "";
-  return std::to_string(Status.getSize()) + " " +
-         std::to_string(Status.getLastModificationTime().time_since_epoch().count());
-}
+/// Lets the runtime hold a compile between the passes of the code generator.
+class YieldingGate final : public OptPassGate {
+public:
+  explicit YieldingGate(LLVMContext &Context) : Context(Context) {}
+
+  bool isEnabled() const override { return true; }
+  bool shouldRunPass(StringRef, StringRef) override {
+    Context.yield();
+    return true;
+  }
+
+private:
+  LLVMContext &Context;
+};
 
 /// Makes a module that defines RootSymbol.
 using Lowering = function_ref<Expected<std::unique_ptr<Module>>(LLVMContext &, Target &)>;
@@ -42,6 +47,13 @@ StringRef cpuName(const abi::JitSettings &Settings) {
 
 Expected<std::unique_ptr<MemoryBuffer>> compile(Lowering Lower, const abi::JitSettings &Settings) {
   LLVMContext Context;
+  YieldingGate Gate(Context);
+  std::function<void()> Hold = Settings.BetweenPasses;
+  if (Hold) {
+    Context.setOptPassGate(Gate);
+    Context.setYieldCallback(
+        [](LLVMContext *, void *Held) { (*static_cast<std::function<void()> *>(Held))(); }, &Hold);
+  }
   std::unique_ptr<Target> Cpu = cantFail(Target::create(cpuName(Settings)));
   Expected<std::unique_ptr<Module>> Lowered = Lower(Context, *Cpu);
   if (!Lowered)
@@ -49,20 +61,19 @@ Expected<std::unique_ptr<MemoryBuffer>> compile(Lowering Lower, const abi::JitSe
   return orc::SimpleCompiler(Cpu->machine())(**Lowered);
 }
 
-/// Ingredients is all that decides what Lower makes.
-Expected<std::shared_ptr<const void>>
-compileAndLoad(ArrayRef<StringRef> Ingredients, Lowering Lower, const abi::JitSettings &Settings) {
-  static std::mutex Lock;
-  std::scoped_lock Guard(Lock);
-  DiskCache Cache(Settings.CacheDir, Settings.CacheSize);
-  std::string Key =
-      DiskCache::keyOf({ownIdentity(), cpuName(Settings), DiskCache::keyOf(Ingredients)});
-  if (std::unique_ptr<MemoryBuffer> Object = Cache.load(Key))
+Expected<std::shared_ptr<const void>> compileAndLoad(Lowering Lower,
+                                                     const abi::JitSettings &Settings) {
+  if (Settings.BetweenPasses)
+    Settings.BetweenPasses();
+  static std::once_flag Initialized;
+  std::call_once(Initialized, initializeCodeGenerators);
+  DiskCache Cache(Settings.CacheEntry, Settings.CacheSize);
+  if (std::unique_ptr<MemoryBuffer> Object = Cache.load())
     return loadObject(std::move(Object), RootSymbol, Settings);
   Expected<std::unique_ptr<MemoryBuffer>> Object = compile(Lower, Settings);
   if (!Object)
     return Object.takeError();
-  Cache.store(Key, (*Object)->getBuffer());
+  Cache.store((*Object)->getBuffer());
   return loadObject(std::move(*Object), RootSymbol, Settings);
 }
 
@@ -78,24 +89,18 @@ void deliver(Expected<std::shared_ptr<const void>> Made, abi::JitResult<Descript
 
 extern "C" void __wasteJitCompile(const abi::JitRequest &Request,
                                   abi::JitResult<abi::Code> &Result) {
-  StringRef Bitcode = partOf(*Request.Source, *Request.Wanted);
-  StringRef Name = Request.Wanted->Name;
-  const ptx::Image *Ptx = ptx::Image::of(*Request.Source);
+  StringRef Name = Request.Ptx ? StringRef(Request.Ptx->Functions[0].Name) : Request.Wanted->Name;
   auto Lower = [&](LLVMContext &Context, Target &Cpu) -> Expected<std::unique_ptr<Module>> {
     Expected<std::unique_ptr<Module>> Device =
-        Ptx ? translateKernel(*Ptx->programOf(*Request.Wanted), Cpu.machine(), Context)
-            : loadKernels(Bitcode, Name, Context);
+        Request.Ptx ? translateKernel(*Request.Ptx, Cpu.machine(), Context)
+                    : loadKernels(partOf(*Request.Source, *Request.Wanted), Name, Context);
     if (!Device)
       return Device;
     if (Error Failure = lowerKernel(**Device, Name, Request.Way, RootSymbol, Cpu))
       return Failure;
     return Device;
   };
-  SmallVector<StringRef> Ingredients{
-      Bitcode, Name, StringRef(reinterpret_cast<const char *>(&Request.Way), sizeof Request.Way)};
-  const std::string Steps = Ptx ? Ptx->programOf(*Request.Wanted)->fingerprint() : "";
-  Ingredients.push_back(Steps);
-  deliver(compileAndLoad(Ingredients, Lower, Request.Settings), Result);
+  deliver(compileAndLoad(Lower, Request.Settings), Result);
 }
 
 extern "C" void __wasteJitLoadModule(std::string_view Text, const abi::JitSettings &Settings,
@@ -109,7 +114,7 @@ extern "C" void __wasteJitLoadModule(std::string_view Text, const abi::JitSettin
       return Image.takeError();
     return std::move(Image->Code);
   };
-  deliver(compileAndLoad({Text}, Lower, Settings), Result);
+  deliver(compileAndLoad(Lower, Settings), Result);
 }
 
 } // namespace waste

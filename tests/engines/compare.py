@@ -30,7 +30,8 @@ WAYS: dict[str, tuple[str, list[str]]] = {
     "fibers": ("source", ["--engine=fibers", "--seed=7"]),
     "avx2": ("source", ["--cpu=x86-64-v3"]),
     "checks": ("source", ["--check=all"]),
-    "jit": ("ptx", []),
+    "jit": ("ptx", ["--engine=jit"]),
+    "tiers": ("ptx", ["--interpret-blocks=1"]),
     "interpreter": ("ptx", ["--engine=interpreter"]),
 }
 

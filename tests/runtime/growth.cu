@@ -7,6 +7,7 @@
 // RUN: %waste --check=all ./program heap
 // RUN: ./program contexts
 // RUN: ./program reload %S/../ptx/Inputs/threads.ptx ancient
+// RUN: %waste --engine=jit ./program reload %S/../ptx/Inputs/threads.ptx ancient
 // RUN: %wastecc -ptx %s -o own.module && ./program reload own.module store
 
 #include <cassert>

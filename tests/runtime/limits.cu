@@ -3,7 +3,7 @@
 // UNSUPPORTED: sanitized
 // RUN: rm -rf %t && mkdir %t && cd %t && %wastecc %s -o program && %wastecc -ptx %s -o own.module
 // RUN: %waste --engine=scalar --cache-dir=cache ./program own.module store
-// RUN: %waste --cache-dir=cache ./program %S/../ptx/Inputs/threads.ptx ancient
+// RUN: %waste --engine=jit --cache-dir=cache ./program %S/../ptx/Inputs/threads.ptx ancient
 
 // RUN: not --crash bash -c 'ulimit -c 0 -v 60000 && exec ./program' 2>&1 | FileCheck %s --check-prefix=START
 // START: out of memory, and 'ulimit -v' keeps the process to 58 MiB

@@ -3,17 +3,26 @@
 
 #include "devrt/base/abi/KernelABI.h"
 
+#include <functional>
 #include <memory>
 #include <string>
+
+namespace waste::ptx {
+struct Program;
+} // namespace waste::ptx
 
 namespace waste::abi {
 
 struct JitSettings {
   uint32_t CpuLevel;
   const char *RuntimePath; ///< The library that has the services.
-  std::string CacheDir;    ///< Empty for the user's cache folder.
+  /// The file of the disk cache that has the code, or is to. Its name stands for all that decides
+  /// the code. Empty for no cache.
+  std::string CacheEntry;
   uint64_t CacheSize;
   bool IsDebugged; ///< Whether to tell gdb of the code.
+  /// Called now and then while it compiles, where the plug-in holds no lock.
+  std::function<void()> BetweenPasses{};
 };
 
 /// One of the ways to compile a kernel.
@@ -33,8 +42,10 @@ struct Variant {
 constexpr uint32_t Unmeasured = UINT32_MAX;
 
 struct JitRequest {
+  // A kernel in bitcode, or else one in PTX.
   const Image *Source;
   const Kernel *Wanted;
+  const ptx::Program *Ptx;
   Variant Way;
   JitSettings Settings;
 };

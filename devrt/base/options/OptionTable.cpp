@@ -49,10 +49,10 @@ OptionError setFlag(std::string_view Value, RunOptions &Options) {
 }
 
 OptionError setEngine(std::string_view Value, RunOptions &Options) {
-  constexpr std::string_view Names[] = {"auto", "fibers", "scalar", "interpreter"};
+  constexpr std::string_view Names[] = {"auto", "fibers", "scalar", "interpreter", "jit"};
   const auto *Found = std::ranges::find(Names, Value);
   if (Found == std::end(Names))
-    return "takes auto, fibers, scalar or interpreter";
+    return "takes auto, fibers, scalar, interpreter or jit";
   Options.WantedEngine = static_cast<Engine>(Found - Names);
   return std::nullopt;
 }
@@ -212,9 +212,12 @@ constexpr auto Table = std::to_array<OptionInfo>({
     {"--devices", "", "N", "Have N devices (default: 1)",
      setNumber<&RunOptions::DeviceCount, 1, MostDevices>},
     {"--engine", "", "NAME",
-     "Run kernels the fastest way (auto), on a fiber a warp (fibers) or a thread (scalar), or "
-     "interpret their PTX (interpreter)",
+     "Run kernels the fastest way (auto), on a fiber a warp (fibers) or a thread (scalar); or "
+     "always interpret their PTX (interpreter), or compile it at once (jit)",
      setEngine},
+    {"--interpret-blocks", "", "N",
+     "Interpret the first N blocks of each launch of PTX, and run the rest compiled",
+     setNumber<&RunOptions::InterpretedBlocks, 1, UINT32_MAX>},
     {"--workers", "", "N",
      "Run blocks on N threads (default: one for each CPU that the process may use)",
      setNumber<&RunOptions::Workers, 1, 1024>},

@@ -12,7 +12,7 @@ struct Card;
 
 constexpr int MostDevices = 16;
 
-enum class Engine : uint8_t { Auto, Fibers, Scalar, Interpreter };
+enum class Engine : uint8_t { Auto, Fibers, Scalar, Interpreter, Jit };
 
 enum Check : uint8_t {
   CheckMemory = 1,
@@ -43,6 +43,8 @@ struct RunOptions {
   std::string Cpu;      ///< Run kernels as on this level; empty for the real CPU.
   std::string CacheDir; ///< Empty for the user's cache folder.
   uint64_t CacheSize = uint64_t{256} << 20;
+  /// The blocks of each launch of PTX that are interpreted, whatever that costs; 0 to weigh it.
+  uint64_t InterpretedBlocks = 0;
   bool Profiles = false;
   std::vector<std::string> ProfileFiles;
   std::string TimelineFile;

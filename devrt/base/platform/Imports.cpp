@@ -24,6 +24,8 @@ public:
       : Name(Info.dlpi_name), Base(Info.dlpi_addr),
         Segments(Info.dlpi_phdr, Info.dlpi_phdr + Info.dlpi_phnum) {}
 
+  const std::string &path() const { return Name; }
+
   const ElfW(Phdr) * segmentAt(uint64_t Address, ElfW(Word) Type) const {
     const auto Found = std::ranges::find_if(Segments, [&](const ElfW(Phdr) & Each) {
       return Each.p_type == Type && Address - Base - Each.p_vaddr < Each.p_memsz;
@@ -112,6 +114,19 @@ bool replaceImports(std::span<const Replacement> Replacements) {
     if (!Each.segmentAt(reinterpret_cast<uint64_t>(&LoadsSeen), PT_LOAD))
       Each.replace(Replacements);
   return !Objects.empty();
+}
+
+void replaceImportsIn(std::string_view PartOfPath, std::span<const Replacement> Replacements) {
+  std::vector<LoadedObject> Objects;
+  dl_iterate_phdr(
+      [](dl_phdr_info *Info, size_t, void *Into) {
+        static_cast<std::vector<LoadedObject> *>(Into)->emplace_back(*Info);
+        return 0;
+      },
+      &Objects);
+  for (const LoadedObject &Each : Objects)
+    if (Each.path().find(PartOfPath) != std::string::npos)
+      Each.replace(Replacements);
 }
 
 } // namespace waste::platform

@@ -17,4 +17,8 @@ bool loadLibrary(const std::string &Path);
 /// Likewise, and finds a function of it. Null if either fails, and then Problem says why.
 void *loadFunction(const std::string &Path, const char *Name, std::string &Problem);
 
+/// What the linker noted in a library to tell it from other builds, or nothing. It loads nothing,
+/// and takes no lock.
+std::string buildIdOf(const std::string &Path);
+
 } // namespace waste::platform

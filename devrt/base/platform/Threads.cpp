@@ -18,6 +18,14 @@ int64_t coarseTime() {
   return Now.tv_sec * 1'000'000'000 + Now.tv_nsec;
 }
 
+ThreadClock::ThreadClock() { pthread_getcpuclockid(pthread_self(), &Id); }
+
+uint64_t ThreadClock::nanoseconds() const {
+  timespec Now{};
+  clock_gettime(Id, &Now);
+  return Now.tv_sec * 1'000'000'000 + Now.tv_nsec;
+}
+
 void startDeafThread(std::function<void()> Body) {
   sigset_t All;
   sigset_t Own;

@@ -13,6 +13,16 @@ bool isMainThread();
 /// Changes every few milliseconds, and costs a fraction of what a precise clock does.
 int64_t coarseTime();
 
+/// The processor time of the thread that makes it. Any thread may read it while that one lives.
+class ThreadClock {
+public:
+  ThreadClock();
+  uint64_t nanoseconds() const;
+
+private:
+  int Id = 0;
+};
+
 /// Starts a thread that takes none of the program's signals.
 void startDeafThread(std::function<void()> Body);
 

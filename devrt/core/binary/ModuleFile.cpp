@@ -1,6 +1,7 @@
 #include "devrt/core/binary/ModuleFile.h"
 
 #include "devrt/base/abi/ModuleFileFormat.h"
+#include "devrt/core/launch/Progress.h"
 #include "devrt/engine/exec/PlugIn.h"
 
 #include <cstring>
@@ -38,6 +39,7 @@ std::string join(std::span<const char *const> Files) {
 }
 
 abi::JitResult<abi::Image> load(std::span<const char *const> Files) {
+  const launch::Progress Shown("");
   return exec::compileModule(join(Files));
 }
 

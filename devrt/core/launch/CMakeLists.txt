@@ -1,1 +1,2 @@
-target_sources(wasteRuntime PRIVATE KernelCode.cpp Progress.cpp Run.cpp)
+target_sources(wasteRuntime PRIVATE Compilation.cpp InterpretedStart.cpp KernelCode.cpp Progress.cpp
+  Promotion.cpp Run.cpp)

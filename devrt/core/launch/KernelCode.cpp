@@ -2,7 +2,8 @@
 
 #include "devrt/base/abi/CpuLevel.h"
 #include "devrt/base/options/Options.h"
-#include "devrt/base/report/Log.h"
+#include "devrt/core/launch/Progress.h"
+#include "devrt/core/launch/Promotion.h"
 #include "devrt/engine/exec/Events.h"
 #include "devrt/engine/exec/PlugIn.h"
 #include "devrt/engine/exec/Stacks.h"
@@ -19,6 +20,18 @@ namespace {
 
 bool wantsFibers() { return runOptions().WantedEngine == Engine::Fibers; }
 bool wantsScalarCode() { return runOptions().WantedEngine == Engine::Scalar; }
+
+/// A profile's counts, the order for a seed and a debugger's breakpoints must not depend on how
+/// much has run before.
+bool interpretsFirst() {
+  const RunOptions &Options = runOptions();
+  return Options.WantedEngine == Engine::Auto && !Options.TracesInstructions && !Options.Profiles &&
+         Options.Seed == 0 && !Options.IsDebugged;
+}
+
+abi::Variant variantFor(uint32_t RowWidth) {
+  return {static_cast<uint8_t>(RowWidth), raisesEvents(), wantsFibers(), runOptions().Profiles};
+}
 
 } // namespace
 
@@ -49,7 +62,7 @@ KernelCode::Sizes KernelCode::sizes() {
     return {Kernel.StaticSharedSize, Kernel.LocalSize};
   std::call_once(Measuring, [&] {
     // If this fails, so does any launch, which says why.
-    const auto Code = compileKernel(Image, Kernel, {.OnlyMeasures = true}).Root;
+    const auto Code = compile({.OnlyMeasures = true}).Root;
     Measured =
         Code ? Sizes{Code->Shared->Size, Code->FrameSize} : Sizes{Kernel.StaticSharedSize, 0};
   });
@@ -72,10 +85,51 @@ const abi::Code *KernelCode::fromPtx(const ptx::Image &Source, abi::Dim3 BlockDi
   const RunOptions &Options = runOptions();
   if (!Interpreted || Options.WantedEngine == Engine::Interpreter || Options.TracesInstructions)
     return Interpreted.get();
-  bool ObservesWarps = raisesEvents() || (Interpreted->Flags & abi::ObservesWarps);
-  const abi::Code *Compiled =
-      fromJit(wantsScalarCode() ? 0 : bestRowWidth(BlockDim, ObservesWarps));
+  const abi::Code *Compiled = !interpretsFirst()               ? fromJit(rowWidthOfPtx(BlockDim))
+                              : Options.InterpretedBlocks == 0 ? promotionFor(BlockDim).compiled()
+                                                               : nullptr;
   return Compiled ? Compiled : Interpreted.get();
+}
+
+uint32_t KernelCode::rowWidthOfPtx(abi::Dim3 BlockDim) const {
+  bool ObservesWarps = raisesEvents() || (Interpreted->Flags & abi::ObservesWarps);
+  return wantsScalarCode() ? 0 : bestRowWidth(BlockDim, ObservesWarps);
+}
+
+Promotion &KernelCode::promotionFor(abi::Dim3 BlockDim) {
+  const uint32_t RowWidth = rowWidthOfPtx(BlockDim);
+  if (Promotion *Known = Promotions[RowWidth])
+    return *Known;
+  std::scoped_lock Guard(JitLock);
+  if (!Promotions[RowWidth]) {
+    PromotionOwners.push_back(std::make_shared<Promotion>(ptx::Image::of(Image)->programOf(Kernel),
+                                                          *Interpreted, variantFor(RowWidth)));
+    Promotions[RowWidth] = PromotionOwners.back().get();
+  }
+  return *Promotions[RowWidth];
+}
+
+Promotion *KernelCode::promotionFrom(const abi::Code &Given, abi::Dim3 BlockDim) {
+  if (&Given != Interpreted.get() || !interpretsFirst())
+    return nullptr;
+  Promotion &Found = promotionFor(BlockDim);
+  return Found.hasFailed() ? nullptr : &Found;
+}
+
+void KernelCode::expect(abi::Dim3 Grid, abi::Dim3 BlockDim) {
+  if (!Interpreted || !interpretsFirst())
+    return;
+  if (Promotion &Found = promotionFor(BlockDim); !Found.compiled())
+    Found.QueuedThreads += uint64_t{Grid.X} * Grid.Y * Grid.Z * volumeOf(BlockDim);
+}
+
+abi::JitResult<abi::Code> KernelCode::compile(abi::Variant Way) {
+  const ptx::Program *Ptx = Interpreted ? Interpreted->Source : nullptr;
+  const std::string Digest =
+      Ptx ? digestOf(Ptx->fingerprint())
+          : BitcodeDigest.of({Image.Bitcode, Image.BitcodeSize}) + " " + Kernel.Name;
+  const Progress Shown(Kernel.DisplayName);
+  return compileKernel({&Image, &Kernel, Ptx, Way, jitSettings(Digest, Way)});
 }
 
 const abi::Code *KernelCode::fromJit(uint32_t RowWidth) {
@@ -85,9 +139,7 @@ const abi::Code *KernelCode::fromJit(uint32_t RowWidth) {
   if (JitCodes[RowWidth] || JitFailed)
     return JitCodes[RowWidth];
 
-  abi::Variant Way{static_cast<uint8_t>(RowWidth), raisesEvents(), wantsFibers(),
-                   runOptions().Profiles};
-  auto [Code, Why] = compileKernel(Image, Kernel, Way);
+  auto [Code, Why] = compile(variantFor(RowWidth));
   JitFailed = !Code;
   if (Code)
     JitCodes[RowWidth] = JitCodeOwners.emplace_back(std::move(Code)).get();
@@ -95,9 +147,8 @@ const abi::Code *KernelCode::fromJit(uint32_t RowWidth) {
     Problem = "it needs the JIT plug-in for these checks, this engine, CPU or block shape, or "
               "because it was built without --compile-ahead or by an older wastecc: " +
               Why;
-  else if (hasPlugIn())
-    report::printWarning(std::string("kernel '") + Kernel.DisplayName +
-                         "' is interpreted, which is slower: " + Why);
+  else
+    warnOfInterpreting(*Interpreted->Source, Why);
   return JitCodes[RowWidth];
 }
 

@@ -1,7 +1,7 @@
 // Chooses, for each launch, one of the ways to run a kernel.
 #pragma once
 
-#include "devrt/base/abi/KernelABI.h"
+#include "devrt/engine/exec/PlugIn.h"
 
 #include <array>
 #include <atomic>
@@ -14,16 +14,28 @@ namespace waste::ptx {
 class Image;
 } // namespace waste::ptx
 
+namespace waste::interpreter {
+struct Kernel;
+} // namespace waste::interpreter
+
 namespace waste::launch {
+
+class Promotion;
 
 /// The compiled forms of one kernel, and what its earlier launches cost. Safe from many threads.
 class KernelCode {
 public:
-  KernelCode(const abi::Image &Image, const abi::Kernel &Kernel) : Image(Image), Kernel(Kernel) {}
+  KernelCode(const abi::Image &Image, const abi::Kernel &Kernel, exec::LazyDigest &OfBitcode)
+      : Image(Image), Kernel(Kernel), BitcodeDigest(OfBitcode) {}
 
   /// From the object file if that has suitable code, else from the JIT plug-in. For PTX, from the
-  /// plug-in, else the interpreter. Null if none has any. It lives as long as this object.
+  /// interpreter, until it has been compiled. Null if none has any. It lives as long as this
+  /// object.
   const abi::Code *codeFor(abi::Dim3 BlockDim);
+  /// Null unless that code is the interpreter's, and a launch may move on from it.
+  Promotion *promotionFrom(const abi::Code &Given, abi::Dim3 BlockDim);
+  /// Tells of a launch that will run later, for which codeFor has given code.
+  void expect(abi::Dim3 Grid, abi::Dim3 BlockDim);
   /// Why codeFor has given null.
   const std::string &problem() const { return Problem; }
 
@@ -45,9 +57,13 @@ private:
   Sizes sizes();
 
   const abi::Code *fromObject(uint32_t RowWidth) const;
+  abi::JitResult<abi::Code> compile(abi::Variant Way);
   const abi::Code *fromJit(uint32_t RowWidth);
   const abi::Code *fromPtx(const ptx::Image &Source, abi::Dim3 BlockDim);
+  uint32_t rowWidthOfPtx(abi::Dim3 BlockDim) const;
+  Promotion &promotionFor(abi::Dim3 BlockDim);
 
+  exec::LazyDigest &BitcodeDigest;
   std::mutex JitLock;
   std::array<std::atomic<const abi::Code *>, abi::WarpSize + 1> JitCodes{};
   std::vector<std::shared_ptr<const abi::Code>> JitCodeOwners;
@@ -57,7 +73,9 @@ private:
   Sizes Measured{};
 
   std::once_flag Decoding;
-  std::shared_ptr<const abi::Code> Interpreted; ///< Null if the PTX cannot run.
+  std::shared_ptr<const interpreter::Kernel> Interpreted; ///< Null if the PTX cannot run.
+  std::array<std::atomic<Promotion *>, abi::WarpSize + 1> Promotions{}; ///< By row width.
+  std::vector<std::shared_ptr<Promotion>> PromotionOwners;
 
   std::string Problem; ///< Set at most once.
 };

@@ -19,16 +19,12 @@ namespace waste::launch {
 namespace {
 
 constexpr auto Tick = std::chrono::milliseconds(250);
-constexpr unsigned TicksBeforeShowing = 12;
-
-struct Watched {
-  const Grid *Launch;
-  unsigned Ticks = 0;
-};
+constexpr unsigned TicksInSecond = 4;
 
 struct Display {
   std::mutex Lock;
-  std::vector<Watched> Launches;
+  std::vector<Progress *> Watched;
+  const Progress *Shown = nullptr;
   bool HasThread = false;
 };
 
@@ -37,50 +33,62 @@ Display &display() {
   return TheDisplay;
 }
 
-std::string describe(const Grid &Launch) {
-  const uint64_t Size = volumeOf(Launch.ClusterDim), Done = Launch.ClustersDone;
+} // namespace
+
+std::string Progress::describe() const {
+  if (!Launch)
+    return "wastecc: compiling for " + std::to_string(Ticks / TicksInSecond) + " s: " +
+           (CompiledKernel.empty() ? "a module" : "kernel '" + std::string(CompiledKernel) + "'");
+  const uint64_t Size = volumeOf(Launch->ClusterDim), Done = Launch->ClustersDone;
   return "wastecc: " + std::to_string(Done * Size) + " of " +
-         std::to_string(Launch.ClusterCount * Size) + " blocks (" +
-         std::to_string(100 * Done / Launch.ClusterCount) + "%) of kernel '" +
-         Launch.Work.Kernel->DisplayName + "'";
+         std::to_string(Launch->ClusterCount * Size) + " blocks (" +
+         std::to_string(100 * Done / Launch->ClusterCount) + "%) of kernel '" +
+         Launch->Work.Kernel->DisplayName + "'";
 }
 
-void watch() {
-  for (Display &Shown = display();;) {
+void Progress::watch() {
+  auto IsLongCompile = [](const Progress *Of) {
+    return !Of->Launch && Of->Ticks > 2 * TicksInSecond;
+  };
+  auto IsLong = [](const Progress *Of) { return Of->Ticks > 3 * TicksInSecond; };
+  for (Display &All = display();;) {
     std::this_thread::sleep_for(Tick);
-    const std::lock_guard Guard(Shown.Lock);
-    for (Watched &Each : Shown.Launches)
-      ++Each.Ticks;
-    if (!Shown.Launches.empty() && Shown.Launches.front().Ticks > TicksBeforeShowing)
-      report::showStatus(describe(*Shown.Launches.front().Launch));
+    const std::lock_guard Guard(All.Lock);
+    for (Progress *Each : All.Watched)
+      ++Each->Ticks;
+    auto Chosen = std::ranges::find_if(All.Watched, IsLongCompile);
+    if (Chosen == All.Watched.end())
+      Chosen = std::ranges::find_if(All.Watched, IsLong);
+    if (Chosen != All.Watched.end())
+      report::showStatus((All.Shown = *Chosen)->describe());
   }
 }
-
-} // namespace
 
 bool showsProgress() {
   static const bool IsWelcome = platform::hasTerminal() && !runOptions().IsDebugged;
   return IsWelcome;
 }
 
-Progress::Progress(const Grid &Launch) : Launch(Launch) {
+void Progress::enlist() {
   if (!showsProgress())
     return;
-  Display &Shown = display();
-  const std::lock_guard Guard(Shown.Lock);
-  Shown.Launches.push_back({&Launch});
-  if (!std::exchange(Shown.HasThread, true))
+  Display &All = display();
+  const std::lock_guard Guard(All.Lock);
+  All.Watched.push_back(this);
+  if (!std::exchange(All.HasThread, true))
     platform::startDeafThread(watch);
 }
 
 Progress::~Progress() {
   if (!showsProgress())
     return;
-  Display &Shown = display();
-  const std::lock_guard Guard(Shown.Lock);
-  if (Shown.Launches.front().Launch == &Launch)
+  Display &All = display();
+  const std::lock_guard Guard(All.Lock);
+  if (All.Shown == this) {
     report::eraseStatus();
-  std::erase_if(Shown.Launches, [&](const Watched &Each) { return Each.Launch == &Launch; });
+    All.Shown = nullptr;
+  }
+  std::erase(All.Watched, this);
 }
 
 } // namespace waste::launch

@@ -4,6 +4,7 @@
 #include "devrt/base/options/Options.h"
 #include "devrt/base/platform/Threads.h"
 #include "devrt/base/report/Finding.h"
+#include "devrt/core/launch/InterpretedStart.h"
 #include "devrt/core/launch/Progress.h"
 #include "devrt/engine/exec/Events.h"
 #include "devrt/engine/exec/WarpLayout.h"
@@ -69,31 +70,27 @@ std::vector<std::unique_ptr<Observer>> observersOf(Grid &Shared) {
   return Observers;
 }
 
-/// Observers and --seed need one order of all that happens, so they use a single thread.
-void runInOrder(Grid &Shared) {
-  std::optional<Events> Observed;
-  if (raisesEvents())
-    Shared.Observed = &Observed.emplace(observersOf(Shared));
-  Worker::ofThisThread().run(Shared);
-}
-
-void runAtFullSpeed(KernelCode &Kernel, Grid &Shared) {
-  const Launch &Work = Shared.Work;
-  double Threads =
-      static_cast<double>(Shared.ClusterCount) * volumeOf(Shared.ClusterDim) * volumeOf(Work.Block);
-  auto Cost = static_cast<double>(Kernel.ThreadCost.load(std::memory_order_relaxed));
-  bool IsTiny = !Work.IsCooperative && Cost != 0 && Cost * Threads < SerialNanoseconds * CostScale;
-  Shared.WorkerCount = IsTiny ? 1 : std::min<uint64_t>(workerCount(), Shared.ClusterCount);
-  if (!Work.IsCooperative && volumeOf(Shared.ClusterDim) == 1)
-    Shared.ChunkSize = chunkSizeFor(Shared.ClusterCount, Shared.WorkerCount);
-
-  const unsigned Untimed = Kernel.UntimedLaunches.load(std::memory_order_relaxed);
-  Shared.IsTimed = !IsTiny || Untimed >= MostUntimedLaunches;
-  const int64_t RoughStart = platform::coarseTime();
+void runOnWorkers(Grid &Shared) {
   if (Shared.WorkerCount > 1)
     runInParallel(Shared, static_cast<int>(Shared.WorkerCount));
   else
     Worker::ofThisThread().run(Shared);
+}
+
+void runAtFullSpeed(KernelCode &Kernel, Grid &Shared) {
+  const Launch &Work = Shared.Work;
+  const uint64_t Left = Shared.ClusterCount - Shared.NextCluster.load(std::memory_order_relaxed);
+  double Threads = static_cast<double>(Left) * volumeOf(Shared.ClusterDim) * volumeOf(Work.Block);
+  auto Cost = static_cast<double>(Kernel.ThreadCost.load(std::memory_order_relaxed));
+  bool IsTiny = !Work.IsCooperative && Cost != 0 && Cost * Threads < SerialNanoseconds * CostScale;
+  Shared.WorkerCount = IsTiny ? 1 : std::min<uint64_t>(workerCount(), Left);
+  if (!Work.IsCooperative && volumeOf(Shared.ClusterDim) == 1)
+    Shared.ChunkSize = chunkSizeFor(Left, Shared.WorkerCount);
+
+  const unsigned Untimed = Kernel.UntimedLaunches.load(std::memory_order_relaxed);
+  Shared.IsTimed = !IsTiny || Untimed >= MostUntimedLaunches;
+  const int64_t RoughStart = platform::coarseTime();
+  runOnWorkers(Shared);
 
   // A launch that the coarse clock notices may have been anything but tiny, so the next is timed.
   const unsigned Next = platform::coarseTime() == RoughStart ? Untimed + 1 : MostUntimedLaunches;
@@ -102,6 +99,23 @@ void runAtFullSpeed(KernelCode &Kernel, Grid &Shared) {
     Kernel.ThreadCost.store(
         1 + static_cast<uint64_t>(CostScale * static_cast<double>(Shared.Nanoseconds) / Threads),
         std::memory_order_relaxed);
+}
+
+void runBlocks(KernelCode &Kernel, Grid &Shared) {
+  const Progress Shown(Shared);
+  std::optional<Events> Observed;
+  if (raisesEvents())
+    Shared.Observed = &Observed.emplace(observersOf(Shared));
+  if (Promotion *Pending = Kernel.promotionFrom(*Shared.Code, Shared.Work.Block))
+    for (InterpretedStart Start(*Pending, Shared); Start.nextStage();)
+      runOnWorkers(Shared);
+  if (Shared.isOver())
+    return;
+  // Observers and --seed need one order of all that happens, so they use a single thread.
+  if (Observed || runOptions().Seed != 0)
+    Worker::ofThisThread().run(Shared);
+  else
+    runAtFullSpeed(Kernel, Shared);
 }
 
 } // namespace
@@ -113,15 +127,12 @@ Outcome run(KernelCode &Kernel, const Launch &Work) {
     return Outcome::NoCode;
   abi::Dim3 Size = Work.Cluster.X ? Work.Cluster : abi::Dim3{1, 1, 1};
   abi::Dim3 Clusters{Work.Grid.X / Size.X, Work.Grid.Y / Size.Y, Work.Grid.Z / Size.Z};
-  Grid Shared{Work, *Code, Size, Clusters, uint64_t{Clusters.X} * Clusters.Y * Clusters.Z};
+  Grid Shared{Work, Code, Size, Clusters, uint64_t{Clusters.X} * Clusters.Y * Clusters.Z};
   Shared.MaxResident = Work.IsCooperative
                            ? UINT32_MAX
                            : std::max<uint64_t>(1, residentBlocks(Work) / volumeOf(Size));
   Shared.Barrier.expect(Shared.ClusterCount * volumeOf(Size));
-  if (const Progress Shown(Shared); raisesEvents() || runOptions().Seed != 0)
-    runInOrder(Shared);
-  else
-    runAtFullSpeed(Kernel, Shared);
+  runBlocks(Kernel, Shared);
 
   if (Shared.Result == Outcome::OutOfResources)
     report::failRun(std::string("no memory for the stacks and shared memory of kernel '") +

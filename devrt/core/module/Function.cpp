@@ -51,7 +51,7 @@ cudaError_t refuse(report::Kind What, const abi::Kernel &Kernel, const LaunchSha
 Function::Function(Module &Owner, device::Context &Home, const abi::Image &Image,
                    const abi::Kernel &Kernel, const uint64_t *Variables)
     : Owner(Owner), Home(Home), Image(Image), Kernel(Kernel), Variables(Variables),
-      Code(Image, Kernel), ConstantSize(constantSizeOf(Image)) {
+      Code(Image, Kernel, Owner.BitcodeDigest), ConstantSize(constantSizeOf(Image)) {
   report::flushOnInterrupt();
   Settings[cudaFuncAttributeMaxDynamicSharedMemorySize] =
       dynamicSharedLimitOf(Image, Code.staticSharedSize());
@@ -79,6 +79,7 @@ cudaError_t Function::prepare(LaunchShape Shape, void *const *Arguments,
   if (!Shape.Caller)
     Shape.Caller = report::CallSite::here();
   Result = std::make_shared<KernelLaunch>(*this, Shape, Arguments);
+  Code.expect(Shape.Grid, Shape.Block);
   checkCompiledArchitecture(Image, *Result);
   if (device::count() > 1)
     checkPeerAccess(*Result);

@@ -103,7 +103,8 @@ Operation::Result KernelLaunch::runBlocks(Family &Children) {
        .Heap = Home.get(),
        .Children = &Children,
        .ShownPace = stream::paceOfRunning(),
-       .IsCalledOff = stream::callOffOfRunning()}));
+       .IsCalledOff = stream::callOffOfRunning(),
+       .IfAlone = stream::ifRunningAlone}));
 }
 
 } // namespace waste::module

@@ -51,6 +51,8 @@ public:
   Function *findFunction(device::Context &In, std::string_view Name);
   std::optional<memory::Region> findVariable(device::Context &In, std::string_view Name);
 
+  exec::LazyDigest BitcodeDigest;
+
 private:
   struct Instance {
     device::Context &Owner;

@@ -8,6 +8,7 @@
 
 #include <atomic>
 #include <cstdint>
+#include <functional>
 #include <memory>
 #include <span>
 #include <string>
@@ -78,6 +79,8 @@ using OperationRef = std::shared_ptr<Operation>;
 std::atomic<exec::Pace> *paceOfRunning();
 /// Likewise, what is set if its device fails meanwhile. It must then wait for nothing more.
 const std::atomic<bool> *callOffOfRunning();
+/// If nothing has run beside that operation, calls Body while nothing can start, and returns true.
+bool ifRunningAlone(const std::function<void()> &Body);
 
 /// Does nothing; what matters is what it waits for.
 class Barrier : public Operation {

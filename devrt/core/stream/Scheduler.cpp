@@ -40,6 +40,21 @@ std::atomic<exec::Pace> *paceOfRunning() {
   return Scheduler::Innermost ? &Scheduler::Innermost->Pace : nullptr;
 }
 
+bool ifRunningAlone(const std::function<void()> &Body) {
+  const Scheduler::Running *Own = Scheduler::Innermost;
+  if (!Own)
+    return false;
+  size_t Enclosing = 0;
+  for (const Scheduler::Running *Each = Own->Outer; Each; Each = Each->Outer)
+    ++Enclosing;
+  Scheduler &Self = Scheduler::get();
+  const Scheduler::Guard Held(Self.Lock);
+  if (Own->RunningBefore != Enclosing || Self.StartedCount != Own->StartedBefore + 1)
+    return false;
+  Body();
+  return true;
+}
+
 const std::atomic<bool> *callOffOfRunning() {
   return Scheduler::Innermost ? &Scheduler::Innermost->IsCalledOff : nullptr;
 }
@@ -152,7 +167,7 @@ void Scheduler::popFront(Stream &Source) {
 void Scheduler::runFront(Guard &Held, Stream &Source) {
   const Stream::Entry &Front = Source.Queue.front();
   Source.SpareNode = Ready[std::exchange(Source.ReadyLevel, -1)].extract(Source.PlaceAmongReady);
-  Running Own{*Front.Work, Source.Device, Innermost};
+  Running Own{*Front.Work, Source.Device, Innermost, StartedCount, Runs.size()};
   Innermost = &Own;
   Runs.push_back(&Own);
   ++StartedCount;

@@ -95,6 +95,8 @@ private:
     const Operation &Work;
     int Device;
     Running *Outer; ///< The one that this is a part of, on the same thread.
+    uint64_t StartedBefore;
+    size_t RunningBefore;
     std::atomic<exec::Pace> Pace = exec::Pace::Working;
     std::atomic<bool> IsCalledOff = false;
     bool HasPartsRunning = false;
@@ -154,6 +156,7 @@ private:
 
   friend std::atomic<exec::Pace> *paceOfRunning();
   friend const std::atomic<bool> *callOffOfRunning();
+  friend bool ifRunningAlone(const std::function<void()> &Body);
   static thread_local Running *Innermost;
 
   std::vector<DeviceState> Devices;

@@ -36,7 +36,7 @@ bool BlockRunner::prepare(ClusterRunner &Parent, unsigned Rank) {
   BlockBarriers.startBlock(0);
   Current = &Parent.grid();
   const Launch &Work = Current->Work;
-  const abi::Code &Code = Current->Code;
+  const abi::Code &Code = *Current->Code;
   size_t StackSize =
       (Code.RowWidth ? VectorStackBase : ScalarStackBase) + Code.FrameSize +
       (Code.Flags & abi::Recurses ? WarpStackLimitFactor : StackLimitFactor) * Work.StackLimit;

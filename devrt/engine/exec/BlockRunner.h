@@ -41,7 +41,7 @@ public:
   abi::Block &block() const { return *Block; }
   abi::Window &window(uint32_t Index) const;
   const Stacks &stacks() const { return FiberStacks; }
-  bool runsScalarCode() const { return Current->Code.RowWidth == 0; }
+  bool runsScalarCode() const { return Current->Code->RowWidth == 0; }
   uint64_t blockNumber() const;
   /// Numbers the blocks that are alive at one time, from 0.
   unsigned slot() const { return Slot; }

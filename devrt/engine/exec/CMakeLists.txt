@@ -4,6 +4,7 @@ target_sources(wasteRuntime PRIVATE
   BlockRunner.cpp
   ClusterRunner.cpp
   Events.cpp
+  Journal.cpp
   KernelMemory.cpp
   KernelReports.cpp
   LaneGroups.cpp

@@ -1,5 +1,6 @@
 #include "devrt/engine/exec/ClusterRunner.h"
 
+#include "devrt/engine/exec/Meter.h"
 #include "devrt/engine/exec/Shuffled.h"
 #include "devrt/engine/exec/WarpLayout.h"
 
@@ -10,7 +11,7 @@ bool ClusterRunner::prepare(Grid &Whole, ClusterRange &OfWorker) {
   Postponed = &OfWorker;
   Number = Whole.Resident.fetch_add(1, std::memory_order_relaxed);
   Size = volumeOf(Whole.ClusterDim);
-  SharedStride = Buffer::rounded(Whole.Code.DynamicSharedOffset + Whole.Work.DynamicSharedSize +
+  SharedStride = Buffer::rounded(Whole.Code->DynamicSharedOffset + Whole.Work.DynamicSharedSize +
                                  abi::SharedGap);
   Shared = SharedMemory.reserve(size_t{Size} * SharedStride);
   Idle = 0;
@@ -59,6 +60,11 @@ ClusterRange ClusterRunner::takeClusters() {
   }
   if (TakenEnd == Current->ClusterCount)
     return {};
+  // A runner's first cluster may be one that others wait for.
+  if (Current->Metered && TakenEnd != 0 && !Current->Metered->admitsCluster()) {
+    ++Current->Retired;
+    return {};
+  }
   uint64_t Count = Current->nextChunkSize();
   uint64_t First = Current->NextCluster.fetch_add(Count, std::memory_order_relaxed);
   if (First >= Current->ClusterCount)

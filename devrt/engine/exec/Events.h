@@ -26,6 +26,11 @@ public:
   bool overlooks(const abi::EventSite &Site, uint32_t Lanes, const uint64_t *Addresses) const;
   void raise(const Event &Raised, uint64_t Base);
   void pause();
+  /// Between blocks, for other code that numbers its sites anew.
+  void forgetSites() {
+    Sites.clear();
+    QuietInShared.clear();
+  }
 
 private:
   /// Accesses that no observer needs to see.

@@ -10,6 +10,7 @@
 namespace waste::exec {
 
 class Events;
+class Meter;
 
 /// Otherwise each warp or thread can simply run to its end.
 inline bool needsFibers(const abi::Code &Code) {
@@ -25,7 +26,7 @@ struct StuckCensus {
 /// The unit of work is the cluster, which is one block unless the launch says otherwise.
 struct Grid {
   const Launch &Work;
-  const abi::Code &Code;
+  const abi::Code *Code; ///< It may change while no worker runs.
   abi::Dim3 ClusterDim, Clusters;
   uint64_t ClusterCount;
   uint64_t ChunkSize = 1;   ///< The most clusters that a runner takes at a time.
@@ -33,13 +34,16 @@ struct Grid {
   unsigned WorkerCount = 1;
   Events *Observed = nullptr;
   bool IsTimed = false;
+  Meter *Metered = nullptr;
+  uint32_t EarlierSites = 0; ///< The event sites of the code that it has left.
 
   /// Clusters are taken in increasing order, so a block may wait for an earlier one.
   alignas(64) std::atomic<uint64_t> NextCluster = 0;
   std::atomic<uint64_t> ClustersDone = 0;
   std::atomic<uint64_t> Nanoseconds = 0; ///< That all workers spent in blocks, if it is timed.
   std::atomic<uint64_t> Resident = 0;
-  Gate Barrier{}; ///< Of a cooperative launch.
+  std::atomic<uint64_t> Retired = 0; ///< Those of the resident runners that the meter has stopped.
+  Gate Barrier{};                    ///< Of a cooperative launch.
   /// Once this is a failure, no more blocks start, and those that wait give up.
   alignas(64) std::atomic<Outcome> Result = Outcome::Success;
   std::atomic<bool> HasWaited = false; ///< Whether any block has been suspended.
@@ -51,13 +55,16 @@ struct Grid {
     constexpr uint64_t ClustersPerStep = 32;
     if (HasWaited.load(std::memory_order_relaxed))
       return 1;
-    if (!(Code.Flags & abi::HasWaits))
+    if (!(Code->Flags & abi::HasWaits))
       return ChunkSize;
     uint64_t Taken = NextCluster.load(std::memory_order_relaxed);
     return std::min(ChunkSize, 1 + Taken / (ClustersPerStep * WorkerCount));
   }
 
   bool hasFailed() const { return Result.load(std::memory_order_relaxed) != Outcome::Success; }
+
+  /// While no worker runs.
+  bool isOver() const { return hasFailed() || NextCluster >= ClusterCount; }
 
   void fail(Outcome Why) {
     Outcome None = Outcome::Success;

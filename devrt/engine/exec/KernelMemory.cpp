@@ -19,7 +19,7 @@ struct NearestShared {
 
 /// Nothing if Address lies outside the cluster's shared memory and the gaps in it.
 std::optional<NearestShared> nearestShared(const BlockRunner &Self, uint64_t Address) {
-  const abi::Code &Code = Self.grid().Code;
+  const abi::Code &Code = *Self.grid().Code;
   abi::SharedVariable Nearest{nullptr, Code.DynamicSharedOffset,
                               Self.block().Facts[abi::DynamicSharedSize]};
   const ClusterRunner &Cluster = Self.cluster();

@@ -7,6 +7,7 @@
 
 #include <atomic>
 #include <cstddef>
+#include <functional>
 
 namespace waste::memory {
 struct Owner;
@@ -36,6 +37,9 @@ struct Launch {
   std::atomic<Pace> *ShownPace = nullptr;
   /// Set if other work has made the device fail. The launch then waits no longer.
   const std::atomic<bool> *IsCalledOff = nullptr;
+  /// For the thread that runs the launch. If no other work has run beside it, this calls Body while
+  /// none can start, and returns true.
+  bool (*IfAlone)(const std::function<void()> &Body) = nullptr;
 };
 
 /// What a GPU would say of the launch. Findings have been reported already.

@@ -26,7 +26,7 @@ void ThreadFibers::prepare() {
 
 void ThreadFibers::runBlock() {
   abi::Block &Block = Owner.block();
-  const abi::Code &Code = Owner.grid().Code;
+  const abi::Code &Code = *Owner.grid().Code;
   if (!needsFibers(Code)) {
     for (size_t Index : WarpOrder)
       for (Block.Lane = 0; Block.Lane < abi::WarpSize; ++Block.Lane) {
@@ -45,7 +45,7 @@ void ThreadFibers::runBlock() {
   auto Start = [](transfer_t From) {
     BlockRunner &Self = *BlockRunner::running();
     Self.Threads.Scheduler = From.fctx;
-    Self.grid().Code.Run(&Self.block(), nullptr, nullptr);
+    Self.grid().Code->Run(&Self.block(), nullptr, nullptr);
     Self.Threads.exit();
   };
   for (size_t Index = 0; Index < Threads.size(); ++Index)

@@ -58,7 +58,7 @@ extern "C" void __wasteLanesMeet(const abi::Site *Site, abi::Warp *Warp, uint32_
 }
 
 extern "C" void __wasteExitThread() {
-  if (self().runsScalarCode() && needsFibers(self().grid().Code))
+  if (self().runsScalarCode() && needsFibers(*self().grid().Code))
     self().Threads.exit();
   self().abandon();
 }
@@ -109,7 +109,7 @@ extern "C" void __wasteFree(const abi::Site *Site, uint64_t Address) {
                       false});
     return;
   }
-  for (uint32_t I = 0; I < self().grid().Code.WindowCount; ++I)
+  for (uint32_t I = 0; I < self().grid().Code->WindowCount; ++I)
     if (self().window(I).Begin == Address)
       self().window(I) = {};
 }

@@ -13,23 +13,23 @@ void WarpFibers::prepare() {
   const Grid &Shared = Owner.grid();
   abi::Dim3 Shape = Shared.Work.Block;
   if (Shape.X != BlockDim.X || Shape.Y != BlockDim.Y || Shape.Z != BlockDim.Z ||
-      Shared.Code.RowWidth != RowWidth) {
+      Shared.Code->RowWidth != RowWidth) {
     BlockDim = Shape;
-    RowWidth = Shared.Code.RowWidth;
+    RowWidth = Shared.Code->RowWidth;
     Warps = layOutWarps(BlockDim, RowWidth);
     shuffle(Warps, 0);
   }
   // A launch that failed may have left a warp parted.
   for (size_t I = 0; I < Groups.size() && I < Warps.size(); ++I)
     Warps[I].IsParted = false;
-  if (!needsFibers(Shared.Code))
+  if (!needsFibers(*Shared.Code))
     return;
   for (size_t I = 0; I < Warps.size(); ++I)
     cpu::prepareWarp(Warps[I], Owner.stacks().top(I + 1) - LaneGroups::OwnStackSize, runWarp);
 }
 
 void WarpFibers::runBlock() {
-  const abi::Code &Code = Owner.grid().Code;
+  const abi::Code &Code = *Owner.grid().Code;
   Owner.block().BarrierVotes = 0;
   if (!needsFibers(Code)) {
     Code.Run(&Owner.block(), Warps.data(), Warps.data() + Warps.size());
@@ -46,7 +46,7 @@ void WarpFibers::runBlock() {
 
 void WarpFibers::runWarp(abi::Warp *Self) {
   BlockRunner &Owner = *BlockRunner::running();
-  abi::Entry Run = Owner.grid().Code.Run;
+  abi::Entry Run = Owner.grid().Code->Run;
   while (true) {
     Run(&Owner.block(), Self, Self + 1);
     Owner.Waits.noteEnding();
@@ -85,7 +85,7 @@ uint32_t WarpFibers::barrier(const abi::Site *Site, abi::Warp &Self, abi::Meetin
 void WarpFibers::switchToNext(abi::Warp &Self) { switchWarps(&Self, Self.Next); }
 
 void WarpFibers::takeTurns(abi::Warp &Self) {
-  if (Owner.grid().Code.Flags & abi::Yields)
+  if (Owner.grid().Code->Flags & abi::Yields)
     switchWarps(&Self, Self.Next);
   Owner.waitForOthers();
 }

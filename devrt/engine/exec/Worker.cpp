@@ -27,11 +27,12 @@ void Worker::addRunner(Grid &Whole) {
 }
 
 bool Worker::shouldGrow(const Grid &Whole, uint64_t IdleRounds) const {
-  bool MayTakeMore = Whole.NextCluster < Whole.ClusterCount && Whole.Resident < Whole.MaxResident;
+  bool MayTakeMore =
+      Whole.NextCluster < Whole.ClusterCount && Whole.Resident - Whole.Retired < Whole.MaxResident;
   if (Whole.hasFailed() || !(MayTakeMore || Postponed.Count))
     return false;
   if (!Whole.Work.IsCooperative)
-    return IdleRounds * Busy.size() >= Patience && (Whole.Code.Flags & abi::HasWaits);
+    return IdleRounds * Busy.size() >= Patience && (Whole.Code->Flags & abi::HasWaits);
   // The blocks stay where they start, so the other workers must be left their share.
   constexpr uint64_t PatienceWithWorkers = 1 << 14;
   return Busy.size() * Whole.WorkerCount < Whole.ClusterCount || IdleRounds >= PatienceWithWorkers;

@@ -2,8 +2,9 @@
 #include "devrt/engine/interpreter/WarpRunner.h"
 
 #include "devrt/base/cpu/Cpu.h"
-#include "devrt/engine/exec/BlockRunner.h"
+#include "devrt/engine/exec/ClusterRunner.h"
 #include "devrt/engine/exec/Lanes.h"
+#include "devrt/engine/interpreter/Work.h"
 #include "devrt/ptx/Meanings.h"
 
 #include <algorithm>
@@ -171,6 +172,8 @@ void WarpRunner::resolve(const Path &Running, const Words &Addresses, char **Rea
       uint64_t Offset = Addresses[Lane] - std::bit_cast<uint64_t>(Variable);
       select(Lane);
       Real[Lane] = static_cast<char *>(__wasteResolve(&Site, Variable, Offset));
+      if (Writes && Real[Lane] != Variable + Offset)
+        Writes->spoil();
     });
     return;
   }
@@ -182,11 +185,33 @@ void WarpRunner::resolve(const Path &Running, const Words &Addresses, char **Rea
     Real[Lane] = std::rotr(Offset, Site.AlignLog2) < Window.Limit
                      ? Window.Memory + Offset
                      : static_cast<char *>(__wasteResolve(&Site, nullptr, Addresses[Lane]));
+    // Only a faulty access is left without a window.
+    if (Writes && std::rotr(Addresses[Lane] - Window.Begin, Site.AlignLog2) >= Window.Limit)
+      Writes->spoil();
+  });
+}
+
+void WarpRunner::noteWrites(const Path &Running, const Words &Addresses, char *const *Real) {
+  const Instruction &Access = *Running.At;
+  const uint32_t Size = Access.At->Place.Size;
+  const bool Publishes =
+      Access.What == Action::Atomic || Access.Source->Mode.Ordering != Order::Weak;
+  const exec::ClusterRunner &Cluster = Owner.cluster();
+  const std::span<char> Own[] = {
+      Stack, {Cluster.shared(), size_t{Cluster.size()} * Cluster.sharedStride()}};
+  exec::forEachLane(Running.Lanes, [&](unsigned Lane) {
+    if (std::ranges::none_of(Own, [&](std::span<char> Each) {
+          return Addresses[Lane] - std::bit_cast<uint64_t>(Each.data()) < Each.size();
+        }))
+      for (uint32_t Done = 0; Done < Size; Done += sizeof(uint64_t))
+        Writes->noteWrite(Addresses[Lane], Real[Lane] + Done,
+                          std::min<uint32_t>(Size, sizeof(uint64_t)), Publishes);
   });
 }
 
 void WarpRunner::fetch(const Path &Running) {
   const Instruction &Fetch = *(RunningFetch = Running.At);
+  Work += WorkOfLaneFetch * std::popcount(Running.Lanes);
   alignas(64) char Results[WarpSize * sizeof(__uint128_t)];
   exec::forEachLane(Running.Lanes, [&](unsigned Lane) {
     const char *Arguments[MaxArguments], **Free = Arguments;
@@ -200,8 +225,9 @@ void WarpRunner::fetch(const Path &Running) {
 
 void WarpRunner::access(const Path &Running) {
   const Instruction &Access = *Running.At;
-  if (Access.MovesWords && Running.Lanes == UINT32_MAX) {
-    const bool Stores = Access.What == Action::Store;
+  const bool Stores = Access.What == Action::Store;
+  if (Access.MovesWords && Running.Lanes == UINT32_MAX &&
+      !(Stores && Writes && Access.Source->Mode.Where != ptx::Space::Shared)) {
     const Operand Address = Access.Arguments[0],
                   Data = Stores ? Access.Arguments[1] : Access.Results[0];
     const uint64_t Base =
@@ -234,6 +260,9 @@ void WarpRunner::accessByLane(const Path &Running) {
           Access.What == Action::Store ? readWords(Running, Access.Arguments[1]) : Words{});
   char *Real[WarpSize];
   resolve(Running, Addresses, Real);
+  if (Writes && Access.What != Action::Load && !IsShared)
+    noteWrites(Running, Addresses, Real);
+  Work += WorkOfLaneAccess * (WarpSize / 2 + std::popcount(Running.Lanes));
 
   Operand First = Access.What == Action::Store ? Access.Arguments[1] : Access.Results[0];
   withTypeOfSize(First.Bytes, [&]<class T>(T) {
@@ -273,8 +302,11 @@ void WarpRunner::fence(const Path &Running) {
   const ptx::AccessMode &Mode = Running.At->Source->Mode;
   if (Code.RaisesEvents && Mode.Ordering != Order::Acquire)
     raise(Running.At->At->Arrival, Running.Lanes);
-  if (!Mode.HasBlockScope)
-    std::atomic_thread_fence(std::memory_order_seq_cst);
+  if (Mode.HasBlockScope)
+    return;
+  if (Writes)
+    Writes->notePublishing();
+  std::atomic_thread_fence(std::memory_order_seq_cst);
 }
 
 } // namespace waste::interpreter

@@ -5,7 +5,8 @@ target_sources(wasteRuntime PRIVATE
   LaneFunctions.cpp
   Services.cpp
   WaitingLoops.cpp
-  WarpRunner.cpp)
+  WarpRunner.cpp
+  Work.cpp)
 # A register is written as one type and read as another.
 set_property(SOURCE Accesses.cpp LaneFunctions.cpp Services.cpp WarpRunner.cpp TARGET_DIRECTORY wasteRuntime
   PROPERTY COMPILE_OPTIONS -fno-strict-aliasing -ffp-contract=off -fno-math-errno ${WASTE_WIDE_ATOMICS})

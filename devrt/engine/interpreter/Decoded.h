@@ -40,6 +40,7 @@ struct Instruction {
   const ptx::Step *Source = nullptr;
   /// A plain load or store of 4 or 8 bytes in one piece, through a window and with no event.
   bool MovesWords = false;
+  uint16_t Work = 0; ///< For exec::Meter.
 };
 
 /// A frame has the registers, and then each lane's local memory.
@@ -61,6 +62,7 @@ struct Kernel : abi::Code {
   std::vector<abi::SharedVariable> SharedVariables;
   std::deque<Sites> AllSites;
   bool RaisesEvents = false, Traces = false;
+  bool Repeats = false; ///< Whether it has a loop, or recursion.
 };
 
 /// Null, with the reason in Problem, if the kernel can run in no engine.

@@ -4,6 +4,7 @@
 #include "devrt/engine/interpreter/Flow.h"
 #include "devrt/engine/interpreter/WaitingLoops.h"
 #include "devrt/engine/interpreter/WarpRunner.h"
+#include "devrt/engine/interpreter/Work.h"
 #include "devrt/ptx/Operations.h"
 
 #include <algorithm>
@@ -120,11 +121,15 @@ public:
       TurnPositions.push_back(Loop == Loops.end() ? Positions.back()
                                                   : countTurns(Index, Loop->second));
     }
-    for (Instruction &Each : Result.Instructions)
+    for (Instruction &Each : Result.Instructions) {
+      Each.Work = workOf(Each);
       if (Each.What == Action::Jump) {
         size_t Target = Facts.stepOfLabel(Each.Index);
-        Each.Index = (rankOf(Target) <= Each.Rank ? TurnPositions : Positions)[Target];
+        const bool GoesBack = rankOf(Target) <= Each.Rank;
+        Each.Index = (GoesBack ? TurnPositions : Positions)[Target];
+        Shared.Result.Repeats |= GoesBack;
       }
+    }
     if (RegisterSize + LocalSize * abi::WarpSize > MaxFramesSize)
       return std::nullopt;
     Result.RegisterSize = alignUp(RegisterSize, LocalAlignment);
@@ -372,6 +377,7 @@ std::unique_ptr<Kernel> decode(const ptx::Program &Whole, std::string &Problem) 
                   (Result->Functions.empty() ? 1 : abi::WarpSize);
     Result->Functions.push_back(std::move(*Decoded));
   }
+  Result->Repeats |= Shared.CallsBack;
   Result->FrameSize =
       std::min(FramesSize + (Shared.CallsBack ? RoomForRecursion : 0), 2 * MaxFramesSize);
   return Result;

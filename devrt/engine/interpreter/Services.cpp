@@ -70,6 +70,7 @@ bool WarpRunner::serve(Path &Running) {
     GiveAll(Block.ClusterShared);
     break;
   case Service::Clock:
+    Work = 0;
     GiveAll(__wasteClock());
     break;
   case Service::ActiveMask:
@@ -78,6 +79,7 @@ bool WarpRunner::serve(Path &Running) {
   case Service::Yield:
     if (!Call.Results.empty())
       return takeTurn(Running);
+    noteWaiting();
     Owner.Waits.noteSleep(Warp.Index, Running.Lanes);
     Running = {Running.In, Running.At + 1, Running.Lanes, Status::Polling};
     return false;
@@ -108,6 +110,8 @@ bool WarpRunner::serve(Path &Running) {
 void WarpRunner::serveEachLane(const Path &Running) {
   const Instruction &Call = *Running.At;
   const abi::Site *Site = &Call.At->Place;
+  if (Writes && serviceOf(Call) != Service::AddressSpace && serviceOf(Call) != Service::Exit)
+    Writes->spoil();
   Words Results{};
   exec::forEachLane(Running.Lanes, [&](unsigned Lane) {
     auto Argument = [&](size_t I) { return readLane(Running, I, Lane); };
@@ -177,6 +181,12 @@ void WarpRunner::resume(uint32_t Released) {
   }
 }
 
+void WarpRunner::noteWaiting() {
+  Work = 0;
+  if (Writes)
+    Writes->notePublishing();
+}
+
 /// Begins a turn of a loop that may wait. Returns whether the path goes on.
 bool WarpRunner::takeTurn(Path &Running) {
   const Instruction &Head = *Running.At;
@@ -192,6 +202,8 @@ bool WarpRunner::takeTurn(Path &Running) {
               std::hash<std::string_view>()({read(Running, Each), size_t{Each.Bytes} * WarpSize});
     auto [Interval, PartsLanes] =
         Owner.Waits.noteTurn(Warp.Index, Running.Lanes, Count.Turns, State);
+    if (Interval == 1)
+      noteWaiting();
     Count.Due += Interval;
     GoesOn = !PartsLanes && lanesThatAre(Status::Ready) != Running.Lanes;
     if (GoesOn)

@@ -4,6 +4,7 @@
 #include "devrt/engine/exec/BlockRunner.h"
 #include "devrt/engine/exec/KernelReports.h"
 #include "devrt/engine/exec/Lanes.h"
+#include "devrt/engine/interpreter/Work.h"
 
 #include <algorithm>
 #include <cstring>
@@ -13,8 +14,10 @@ namespace waste::interpreter {
 
 using abi::WarpSize, ptx::Action;
 
+constexpr uint64_t WorkInReport = 50'000;
+
 void WarpRunner::runWarps(abi::Block *Running, abi::Warp *First, abi::Warp *End) {
-  const auto &Code = static_cast<const Kernel &>(exec::BlockRunner::running()->grid().Code);
+  const auto &Code = static_cast<const Kernel &>(*exec::BlockRunner::running()->grid().Code);
   auto *Stack = static_cast<char *>(__builtin_alloca_with_align(Code.FrameSize, 8 * FrameOverhead));
   for (abi::Warp &Each : std::span(First, End))
     WarpRunner(Code, *Running, Each, {Stack, Code.FrameSize}).run();
@@ -23,7 +26,9 @@ void WarpRunner::runWarps(abi::Block *Running, abi::Warp *First, abi::Warp *End)
 WarpRunner::WarpRunner(const Kernel &Code, abi::Block &Block, abi::Warp &Warp,
                        std::span<char> Stack)
     : Code(Code), Block(Block), Warp(Warp), Stack(Stack), Paths(AllPaths.data(), 1),
-      Owner(*exec::BlockRunner::running()) {
+      Owner(*exec::BlockRunner::running()),
+      Writes(Owner.grid().Metered ? Owner.grid().Metered->Writes : nullptr),
+      Work(WorkOfStartingWarp) {
   const Function &Entry = Code.Functions[0];
   Paths[0] = {pushFrame(Entry, {nullptr, nullptr, Warp.Lanes}), Entry.Instructions.data(),
               Warp.Lanes};
@@ -45,6 +50,13 @@ void WarpRunner::run() {
     }
     joinPaths();
   }
+  reportWork();
+}
+
+void WarpRunner::reportWork() {
+  if (exec::Meter *Metered = Owner.grid().Metered)
+    Metered->addWork(Work);
+  Work = 0;
 }
 
 WarpRunner::Path *WarpRunner::earliest(Status State) {
@@ -88,6 +100,7 @@ void WarpRunner::advance(Path &Running) {
     const Instruction &Next = *Running.At;
     if (Code.Traces) [[unlikely]]
       trace(Running);
+    Work += Next.Work;
     switch (Next.What) {
     case Action::Compute: {
       const char *Arguments[MaxArguments], **Free = Arguments;
@@ -146,6 +159,8 @@ void WarpRunner::advance(Path &Running) {
 /// Returns whether the path goes on, after the instruction that it is then at.
 bool WarpRunner::jump(Path &Running) {
   const Instruction &Jump = *Running.At;
+  if (Work >= WorkInReport) [[unlikely]]
+    reportWork();
   uint32_t Taken = Running.Lanes;
   if (!Jump.Arguments.empty())
     Taken &= lanesWhere(read(Running, Jump.Arguments[0]));

@@ -9,6 +9,7 @@
 #pragma once
 
 #include "devrt/engine/exec/Meetings.h"
+#include "devrt/engine/exec/Meter.h"
 #include "devrt/engine/interpreter/Decoded.h"
 
 #include <span>
@@ -64,6 +65,7 @@ private:
   void release(Frame &Left, uint32_t Lanes);
   void repack(const Path &Running);
   void trace(const Path &Running) const;
+  void reportWork();
 
   const char *read(const Path &Of, Operand From) const {
     return (From.IsConstant ? Code.Constants.data() : Of.In->registers()) + From.Offset;
@@ -88,6 +90,7 @@ private:
   void accessByLane(const Path &Running);
   void fetch(const Path &Running);
   void resolve(const Path &Running, const Words &Addresses, char **Real);
+  void noteWrites(const Path &Running, const Words &Addresses, char *const *Real);
   void fence(const Path &Running);
 
   // Services.cpp
@@ -97,6 +100,7 @@ private:
   void raiseMeeting(const Path &Of, const abi::EventSite &Site);
   void arrive(Path &Running);
   void resume(uint32_t Released);
+  void noteWaiting();
   bool takeTurn(Path &Running);
 
   const Kernel &Code;
@@ -108,6 +112,8 @@ private:
   std::span<Path> Paths;
   exec::BlockRunner &Owner;
   exec::Meetings Met;
+  exec::Journal *const Writes; ///< Null unless the block may be started again.
+  uint64_t Work;               ///< Not yet reported. Waiting is none, and drops it.
 };
 
 } // namespace waste::interpreter

@@ -110,7 +110,7 @@ public:
     Strength Order = Site.Order;
     if (Order == Strength::Atomic && hasBlockScope(Raised, Raised.firstLane()))
       Order = Strength::BlockAtomic;
-    size_t SiteNumber = std::min<size_t>(Site.Index, SiteField::Most);
+    size_t SiteNumber = numberOf(Site);
     if (SiteNumber >= Sites.size())
       Sites.resize(SiteNumber + 1);
     Sites[SiteNumber] = &Site;
@@ -141,6 +141,10 @@ public:
   }
 
 private:
+  size_t numberOf(const abi::EventSite &Site) const {
+    return std::min<size_t>(Launch.EarlierSites + Site.Index, SiteField::Most);
+  }
+
   void visit(const exec::Run &Each, Record Common) {
     Current = &Each;
     auto RecordOf = [&](unsigned Lane) {
@@ -240,7 +244,8 @@ private:
       return false;
     unsigned OldLane = ThreadField::of(Old) % abi::WarpSize;
     constexpr Record Occasion = TimeField::Mask | WarpField::Mask | SiteField::Mask;
-    Record Ours = TimeField::put(now()) | WarpField::put(Access->Warp) | SiteField::put(Site.Index);
+    Record Ours =
+        TimeField::put(now()) | WarpField::put(Access->Warp) | SiteField::put(numberOf(Site));
     if ((Old & Occasion) == Ours && (Access->Lanes >> OldLane & 1) &&
         Access->First[OldLane] == Access->First[Lane])
       return Access->Second[OldLane] == Access->Second[Lane];
