@@ -185,6 +185,9 @@ ArgumentList knownArguments(const ArgumentList &Arguments, Diagnostics &Diags) {
     opt::ArgStringList Words;
     Argument->render(Parsed, Words);
     Known.insert(Known.end(), Words.begin(), Words.end());
+    // In C++, GCC's option does not include this one.
+    if (Known.back() == "-Wconversion" && !is_contained(Arguments, "-Wsign-conversion"))
+      Known.emplace_back("-Wno-sign-conversion");
   }
   return Known;
 }

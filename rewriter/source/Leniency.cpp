@@ -1,5 +1,6 @@
 // Rewrites of code that is not CUDA's own, which nvcc takes and Clang would refuse or warn about.
 #include "rewriter/source/Rewrite.h"
+#include "rewriter/target/GccBuiltins.h"
 
 #include "llvm/Support/StringSaver.h"
 
@@ -43,14 +44,6 @@ SmallVector<StringRef> enabledWarnings(ArrayRef<std::string> Arguments) {
   }
   return Names;
 }
-
-constexpr std::pair<StringLiteral, StringLiteral> BuiltinsOfGcc[] = {
-    {"__builtin_ia32_sbb_u32", "__builtin_ia32_subborrow_u32"},
-    {"__builtin_ia32_sbb_u64", "__builtin_ia32_subborrow_u64"},
-    {"__builtin_ia32_rolqi", "__builtin_rotateleft8"},
-    {"__builtin_ia32_rolhi", "__builtin_rotateleft16"},
-    {"__builtin_ia32_rorqi", "__builtin_rotateright8"},
-    {"__builtin_ia32_rorhi", "__builtin_rotateright16"}};
 
 bool definesFunction(ArrayRef<Token> Tokens, StringRef Name) {
   for (size_t Index = 0; Index + 1 < Tokens.size(); ++Index) {
