@@ -26,7 +26,7 @@ TEST_F(Streams, TheLegacyStreamAndBlockingOnesTakeTurns) {
   const StreamRef Second = make(Stream::Mode::Blocking);
   append(First, 'a');
   append(First, 'b');
-  append(legacyStream(0), 'c');
+  append(legacyStream(waste::device::context()), 'c');
   append(Second, 'd');
   EXPECT_EQ(synchronize(Second), cudaSuccess);
   EXPECT_EQ(Order, "abcd");

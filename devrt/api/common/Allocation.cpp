@@ -60,15 +60,16 @@ void reportBadRelease(const std::string &Call, uint64_t Address) {
                          Notes);
 }
 
-/// Queued work may use the memory, so this waits for the device, as a GPU does for all but a
+/// Queued work may use the memory, so this waits for the context, as a GPU does for all but a
 /// pool's.
 cudaError_t release(const char *Call, const void *Pointer, std::initializer_list<Origin> Origins) {
   if (stream::freeToPool(Pointer))
     return cudaSuccess;
-  if (const cudaError_t Error = stream::Scheduler::get().waitForAll(device::current()))
+  if (const cudaError_t Error = stream::Scheduler::get().waitForAll(device::context()))
     return Error;
   const uint64_t Address = memory::addressOf(Pointer);
-  if (const auto Old = memory::findAllocation(Address); Old && Old->Device != device::current())
+  if (const auto Old = memory::findAllocation(Address);
+      Old && (Old->OwnedBy ? Old->OwnedBy != &device::context() : Old->Device != device::current()))
     stream::Scheduler::get().waitForAll(Old->Device);
   if (const std::optional<cudaError_t> OfGraph = graph::freeBlock(Pointer, nullptr))
     return *OfGraph;

@@ -34,7 +34,7 @@ cudaError_t callToFree(const std::string &Call, Handle Old, bool (*Destroy)(Hand
   return callOutsideCapture([&] {
     if (!Old)
       return cudaSuccess;
-    if (const cudaError_t Error = stream::Scheduler::get().waitForAll(device::current()))
+    if (const cudaError_t Error = stream::Scheduler::get().waitForAll(device::context()))
       return Error;
     if (Destroy(Old))
       return cudaSuccess;

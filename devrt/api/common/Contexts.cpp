@@ -68,7 +68,7 @@ cudaError_t endContext(Context &Old) {
     return cudaErrorNotPermitted;
   stream::Scheduler &Queues = stream::Scheduler::get();
   if (!Old.IsPrimary)
-    Queues.waitForAll(Old.Device);
+    Queues.waitForAll(Old);
   else if (!Queues.settle())
     return cudaErrorCudartUnloading;
 

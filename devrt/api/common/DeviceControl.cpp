@@ -45,5 +45,5 @@ cudaError_t api::profilerStart() { return checkDevice(); }
 cudaError_t api::profilerStop() { return checkDevice(); }
 
 cudaError_t api::deviceSynchronize() {
-  return callOnDevice([] { return stream::synchronizeDevice(device::current()); });
+  return callOnDevice([] { return stream::synchronizeContext(device::context()); });
 }

@@ -54,7 +54,7 @@ stream::StreamRef findStream(cudaStream_t Handle) {
   if (!Handle && usesThreadsStream())
     return findThreadsStream();
   if (!Handle || Handle == cudaStreamLegacy)
-    return stream::legacyStream(device::current());
+    return stream::legacyStream(device::context());
   return Handle == cudaStreamPerThread ? findThreadsStream() : streams().find(Handle);
 }
 

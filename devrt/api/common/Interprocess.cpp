@@ -70,7 +70,7 @@ cudaError_t api::ipcOpenMemHandle(void **Pointer, cudaIpcMemHandle_t Handle, uns
 
 cudaError_t api::ipcCloseMemHandle(void *Pointer) {
   return callOnDevice([&] {
-    const cudaError_t Error = stream::synchronizeDevice(device::current());
+    const cudaError_t Error = stream::synchronizeContext(device::context());
     return Error != cudaSuccess ? Error : require(memory::closeImport(memory::addressOf(Pointer)));
   });
 }

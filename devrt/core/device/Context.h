@@ -9,7 +9,12 @@
 
 #include <atomic>
 #include <memory>
+#include <mutex>
 #include <vector>
+
+namespace waste::stream {
+class Stream;
+} // namespace waste::stream
 
 namespace waste::device {
 
@@ -52,6 +57,10 @@ public:
   const bool IsPrimary;
   const uintptr_t Handle; ///< Never used again, so a stale one is refused.
   Settings Chosen;
+
+  /// For stream::legacyStream.
+  std::shared_ptr<stream::Stream> LegacyStream;
+  std::once_flag LegacyStreamMade;
 
 private:
   friend class Device;

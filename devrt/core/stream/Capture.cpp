@@ -250,9 +250,9 @@ cudaError_t refuseIfCaptured(const Stream &Target) {
   return whileCaptured(Target, Refuse).value_or(cudaSuccess);
 }
 
-cudaError_t refuseIfDeviceIsCaptured(int Device) {
-  const auto IsOnDevice = [&](const Member &Each) { return Each.Self->Device == Device; };
-  return CaptureCount != 0 && Captures().invalidateIf(IsOnDevice)
+cudaError_t refuseIfContextIsCaptured(device::Context &Own) {
+  const auto IsInContext = [&](const Member &Each) { return Each.Self->Owner.get() == &Own; };
+  return CaptureCount != 0 && Captures().invalidateIf(IsInContext)
              ? cudaErrorStreamCaptureUnsupported
              : cudaSuccess;
 }

@@ -71,7 +71,7 @@ std::optional<cudaError_t> waitInCapture(const StreamRef &Target, const CaptureP
 
 // For calls that a capture cannot hold. Each invalidates the captures that it offends.
 cudaError_t refuseIfCaptured(const Stream &Target);
-cudaError_t refuseIfDeviceIsCaptured(int Device);
+cudaError_t refuseIfContextIsCaptured(device::Context &Own);
 cudaError_t refuseCapturedEvent(const CapturePoint &Recorded);
 /// For a call such as cudaMalloc, which takes effect now and not when the graph is launched.
 cudaError_t refuseIfUnsafeForCapture();

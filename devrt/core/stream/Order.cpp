@@ -25,6 +25,7 @@ public:
 
   void append(const StepRef &Step, const Stream &Target, std::span<const Milestone> After) {
     Step->Device = Target.Device;
+    Step->Family = Target.family();
     Step->Past = Clock({Target.Id, tick()});
     Step->Predecessors = lastStepsFor(Target);
     for (const Milestone &Earlier : After)
@@ -35,12 +36,11 @@ public:
 
     Lines &Own = Devices[Target.Device];
     Own.Last[Target.Id] = Step;
-    if (Target.Ordering == Stream::Mode::Legacy) {
-      Own.Legacy = Target.Id;
-      Own.Unjoined.clear();
-    } else if (Target.Ordering == Stream::Mode::Blocking) {
-      Own.Unjoined.insert(Target.Id);
-    }
+    if (Target.Ordering == Stream::Mode::Legacy)
+      Own.Unjoined.erase(Own.Unjoined.lower_bound({Target.Id, 0}),
+                         Own.Unjoined.lower_bound({Target.Id + 1, 0}));
+    else if (Target.Ordering == Stream::Mode::Blocking)
+      Own.Unjoined.emplace(Target.family(), Target.Id);
   }
 
   void begin(OrderedStep &Step) const {
@@ -58,16 +58,20 @@ public:
         Steps.push_back(Found->second);
     };
     Add(Target.Id);
-    if (Target.Ordering == Stream::Mode::Legacy)
-      std::ranges::for_each(Own.Unjoined, Add);
-    else if (Target.Ordering == Stream::Mode::Blocking)
-      Add(Own.Legacy);
+    for (auto Each = Own.Unjoined.lower_bound({Target.Id, 0});
+         Each != Own.Unjoined.end() && Each->first == Target.Id; ++Each)
+      Add(Each->second);
+    if (Target.Ordering == Stream::Mode::Blocking)
+      Add(Target.family());
     return Steps;
   }
 
-  std::vector<StepRef> lastStepsOfDevice(int Device) const {
-    const auto Steps = std::views::values(Devices[Device].Last);
-    return {Steps.begin(), Steps.end()};
+  std::vector<StepRef> lastStepsOfDevice(int Device, std::optional<uint64_t> OnlyFamily) const {
+    std::vector<StepRef> Steps;
+    for (const StepRef &Each : std::views::values(Devices[Device].Last))
+      if (!OnlyFamily || Each->Family == OnlyFamily)
+        Steps.push_back(Each);
+    return Steps;
   }
 
   void learn(const StepRef &Last, uint64_t When) {
@@ -82,7 +86,7 @@ public:
       Lines &Own = Devices[Step->Device];
       if (const auto Found = Own.Last.find(Step->Past.own().Timeline);
           Found != Own.Last.end() && Found->second == Step) {
-        Own.Unjoined.erase(Found->first);
+        Own.Unjoined.erase({Step->Family, Found->first});
         Own.Last.erase(Found);
       }
       Ended.push_back(std::move(Step));
@@ -94,9 +98,8 @@ private:
   /// The timelines of one device.
   struct Lines {
     std::map<uint64_t, StepRef> Last;
-    uint64_t Legacy = 0;
-    /// The blocking streams whose last step is newer than the legacy stream's.
-    std::set<uint64_t> Unjoined;
+    /// The blocking streams whose last step is newer than their legacy stream's, after its Id.
+    std::set<std::pair<uint64_t, uint64_t>> Unjoined;
   };
   struct State {
     std::mutex Lock;
@@ -180,7 +183,9 @@ Operation::Result OrderedStep::run(Operation &Work, const StepRef &Step) {
 
 std::vector<StepRef> lastStepsFor(const Stream &Target) { return Timelines().lastStepsFor(Target); }
 
-std::vector<StepRef> lastStepsOfDevice(int Device) { return Timelines().lastStepsOfDevice(Device); }
+std::vector<StepRef> lastStepsOfDevice(int Device, std::optional<uint64_t> OnlyFamily) {
+  return Timelines().lastStepsOfDevice(Device, OnlyFamily);
+}
 
 void announceProgress() {
   if (const StepRef Step = runningStep())

@@ -22,6 +22,7 @@
 #include "devrt/observers/check/Step.h"
 
 #include <atomic>
+#include <optional>
 
 namespace waste::stream {
 
@@ -66,6 +67,7 @@ private:
   const report::CallSite Caller;
   StepRef Whole;
   int Device = 0;
+  uint64_t Family = 0; ///< Of its stream.
   Clock Past;
   std::vector<StepRef> Predecessors; ///< Until the host knows that it has ended.
   std::atomic<uint64_t> KnownAt = UINT64_MAX;
@@ -78,7 +80,7 @@ private:
 
 /// The last steps of Target, and of the streams that it follows.
 std::vector<StepRef> lastStepsFor(const Stream &Target);
-std::vector<StepRef> lastStepsOfDevice(int Device);
+std::vector<StepRef> lastStepsOfDevice(int Device, std::optional<uint64_t> OnlyFamily);
 
 /// For an operation that raises a flag for other streams. What is queued after it is taken to wait
 /// for the flag.

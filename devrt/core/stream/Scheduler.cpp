@@ -91,26 +91,20 @@ void Scheduler::remove(std::vector<StreamRef> &List, Stream &Old, size_t Stream:
   List.pop_back();
 }
 
-void Scheduler::addImplicitGoals(const Stream &Target, std::vector<Milestone> &Goals) const {
-  const DeviceState &Device = Devices[Target.Device];
-  if (Target.Ordering == Stream::Mode::Legacy)
-    for (const StreamRef &Other : Device.Unjoined)
-      Goals.push_back(endOf(Other));
-  else if (Device.Legacy && Target.follows(*Device.Legacy) && !Device.Legacy->Queue.empty())
-    Goals.push_back(endOf(Device.Legacy));
+void Scheduler::addImplicitGoals(const Stream &Target, std::vector<Milestone> &Goals) {
+  for (const StreamRef &Other : Target.Unjoined)
+    Goals.push_back(endOf(Other));
+  if (Target.Ordering == Stream::Mode::Blocking && !Target.Legacy->Queue.empty())
+    Goals.push_back(endOf(Target.Legacy));
 }
 
 void Scheduler::noteImplicitOrder(const StreamRef &Target) {
-  DeviceState &Device = Devices[Target->Device];
-  if (Target->Ordering == Stream::Mode::Legacy) {
-    if (!Device.Legacy)
-      Device.Legacy = Target;
-    for (const StreamRef &Joined : Device.Unjoined)
-      Joined->PlaceAmongUnjoined = SIZE_MAX;
-    Device.Unjoined.clear();
-  } else if (Target->Ordering == Stream::Mode::Blocking && Target->PlaceAmongUnjoined == SIZE_MAX) {
-    Target->PlaceAmongUnjoined = Device.Unjoined.size();
-    Device.Unjoined.push_back(Target);
+  for (const StreamRef &Joined : Target->Unjoined)
+    Joined->PlaceAmongUnjoined = SIZE_MAX;
+  Target->Unjoined.clear();
+  if (Target->Ordering == Stream::Mode::Blocking && Target->PlaceAmongUnjoined == SIZE_MAX) {
+    Target->PlaceAmongUnjoined = Target->Legacy->Unjoined.size();
+    Target->Legacy->Unjoined.push_back(Target);
   }
 }
 
@@ -160,7 +154,7 @@ void Scheduler::popFront(Stream &Source) {
     return examineFront(Source);
   DeviceState &Device = Devices[Source.Device];
   if (Source.PlaceAmongUnjoined != SIZE_MAX)
-    remove(Device.Unjoined, Source, &Stream::PlaceAmongUnjoined);
+    remove(Source.Legacy->Unjoined, Source, &Stream::PlaceAmongUnjoined);
   remove(Device.Busy, Source, &Stream::PlaceAmongBusy);
 }
 
@@ -247,7 +241,7 @@ Scheduler::Awaited Scheduler::awaitedFor(const Milestone &Goal) {
   return Wanted;
 }
 
-Scheduler::Awaited Scheduler::awaitedFor(const StreamRef &Target) const {
+Scheduler::Awaited Scheduler::awaitedFor(const StreamRef &Target) {
   Awaited Wanted{Target->Device, {endOf(Target)}};
   addImplicitGoals(*Target, Wanted.Goals);
   if (isOrderChecked())
@@ -255,13 +249,23 @@ Scheduler::Awaited Scheduler::awaitedFor(const StreamRef &Target) const {
   return Wanted;
 }
 
-Scheduler::Awaited Scheduler::awaitedOn(int Device) const {
+Scheduler::Awaited Scheduler::awaitedOn(int Device, std::optional<uint64_t> OnlyFamily) const {
+  const DeviceState &State = Devices[Device];
   Awaited Wanted{Device, {}};
-  for (const StreamRef &Each : Devices[Device].Busy)
-    if (Each->Ordering != Stream::Mode::Lane)
+  bool AreOthersBusy = false;
+  for (const StreamRef &Each : State.Busy) {
+    if (Each->Ordering == Stream::Mode::Lane || Each == State.Chores)
+      continue;
+    if (OnlyFamily && Each->family() != OnlyFamily)
+      AreOthersBusy = true;
+    else
       Wanted.Goals.push_back(endOf(Each));
+  }
+  // Chores wait for the work of every context.
+  if (State.Chores && !State.Chores->Queue.empty() && !AreOthersBusy)
+    Wanted.Goals.push_back(endOf(State.Chores));
   if (isOrderChecked())
-    Wanted.Steps = lastStepsOfDevice(Device);
+    Wanted.Steps = lastStepsOfDevice(Device, OnlyFamily);
   return Wanted;
 }
 
@@ -377,6 +381,12 @@ cudaError_t Scheduler::wait(const Milestone &Goal) {
 cudaError_t Scheduler::wait(const StreamRef &Target) {
   Guard Held(Lock);
   return waitFor(Held, awaitedFor(Target));
+}
+
+cudaError_t Scheduler::waitForAll(device::Context &Own) {
+  const uint64_t Family = legacyStream(Own)->family();
+  Guard Held(Lock);
+  return waitFor(Held, awaitedOn(Own.Device, Family));
 }
 
 cudaError_t Scheduler::waitForAll(int Device) {

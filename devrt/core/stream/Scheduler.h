@@ -57,6 +57,8 @@ public:
   void holdUpUntil(const Milestone &Goal);
   cudaError_t wait(const Milestone &Goal);
   cudaError_t wait(const StreamRef &Target);
+  cudaError_t waitForAll(device::Context &Own);
+  /// For all its contexts.
   cudaError_t waitForAll(int Device);
   void waitForEveryDevice();
 
@@ -85,10 +87,7 @@ private:
     std::atomic<cudaError_t> &Sticky;
     cudaError_t Pending = cudaSuccess; ///< The next wait returns it.
     std::vector<StreamRef> Busy;       ///< The streams that have work.
-    StreamRef Legacy;                  ///< Null until it has had work.
-    /// The blocking streams that have work which is newer than all of the legacy stream's.
-    std::vector<StreamRef> Unjoined;
-    StreamRef Chores; ///< For afterQueuedWork.
+    StreamRef Chores;                  ///< For afterQueuedWork.
   };
 
   struct Running {
@@ -117,8 +116,8 @@ private:
   static bool isReached(const Milestone &Goal);
   static int levelOf(const Stream &Target);
   static void remove(std::vector<StreamRef> &List, Stream &Old, size_t Stream::*Place);
-  void addImplicitGoals(const Stream &Target, std::vector<Milestone> &Goals) const;
-  void noteImplicitOrder(const StreamRef &Target);
+  static void addImplicitGoals(const Stream &Target, std::vector<Milestone> &Goals);
+  static void noteImplicitOrder(const StreamRef &Target);
   void push(const StreamRef &Target, OperationRef Work, std::vector<Milestone> After,
             bool IsPart = false);
   void examineFront(Stream &Source);
@@ -130,8 +129,8 @@ private:
   void runUntil(Guard &Held, const Milestone &Goal);
   void runUntilAll(Guard &Held, std::span<const Milestone> Goals);
   static Awaited awaitedFor(const Milestone &Goal);
-  Awaited awaitedFor(const StreamRef &Target) const;
-  Awaited awaitedOn(int Device) const;
+  static Awaited awaitedFor(const StreamRef &Target);
+  Awaited awaitedOn(int Device, std::optional<uint64_t> OnlyFamily = std::nullopt) const;
   cudaError_t waitFor(Guard &Held, const Awaited &Wanted);
   cudaError_t notReady(Guard &Held);
   cudaError_t finishWaiting(Guard &Held, const Awaited &Wanted);

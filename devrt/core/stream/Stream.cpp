@@ -10,8 +10,9 @@ namespace waste::stream {
 
 Stream::Stream(Mode Ordering, std::string Name, int Priority, device::ContextRef Owner)
     : Ordering(Ordering), Name(std::move(Name)), Priority(Priority), Owner(std::move(Owner)),
-      Device(context().Device) {
-  if (Ordering != Mode::Legacy || device::count() > 1)
+      Device(context().Device),
+      Legacy(Ordering == Mode::Legacy ? nullptr : legacyStream(context())) {
+  if (Ordering != Mode::Legacy || device::count() > 1 || !context().IsPrimary)
     check::Step::MayBeUnordered = true;
 }
 
@@ -30,18 +31,18 @@ cudaLaunchAttributeValue defaultAttribute(cudaLaunchAttributeID Id) {
   return Value;
 }
 
-const StreamRef &legacyStream(int Device) {
-  // They last for ever, so their references are not counted, and a launch pays nothing for one.
-  static const StreamRef *const All = [] {
-    auto *Made = new StreamRef[device::count()];
-    for (int Each = 0; Each < device::count(); ++Each) {
-      const device::Scope There(Each);
-      const std::string Suffix = device::count() == 1 ? "" : " of device " + std::to_string(Each);
-      Made[Each] = {StreamRef(), new Stream(Stream::Mode::Legacy, "the default stream" + Suffix)};
-    }
-    return Made;
-  }();
-  return All[Device];
+StreamRef legacyStream(device::Context &Own) {
+  std::call_once(Own.LegacyStreamMade, [&] {
+    const device::Scope There(Own);
+    std::string Name = "the default stream";
+    if (!Own.IsPrimary)
+      Name += " of a created context";
+    if (device::count() > 1)
+      Name += (Own.IsPrimary ? " of device " : " on device ") + std::to_string(Own.Device);
+    Own.LegacyStream = std::make_shared<Stream>(Stream::Mode::Legacy, Name);
+  });
+  // A primary context's lasts for ever, so a launch need not pay to count a reference to it.
+  return {Own.IsPrimary ? nullptr : Own.LegacyStream, Own.LegacyStream.get()};
 }
 
 } // namespace waste::stream

@@ -13,8 +13,8 @@ namespace waste::stream {
 class Stream {
 public:
   enum class Mode : uint8_t {
-    Legacy,   ///< Waits for the earlier work of its device's blocking streams.
-    Blocking, ///< Waits for the earlier work of its device's legacy stream.
+    Legacy,   ///< Waits for the earlier work of its context's blocking streams.
+    Blocking, ///< Waits for the earlier work of its context's legacy stream.
     NonBlocking,
     Lane,       ///< A branch of a graph. Work of another stream waits for all of its own.
     Collecting, ///< Runs nothing, and keeps what it is given in Collected.
@@ -22,7 +22,7 @@ public:
 
   static constexpr int LeastPriority = 0, GreatestPriority = -5;
 
-  /// Without an owner, it belongs to the calling thread's device.
+  /// Without an owner, it belongs to the calling thread's context.
   Stream(Mode Ordering, std::string Name, int Priority = LeastPriority,
          device::ContextRef Owner = nullptr);
 
@@ -31,10 +31,13 @@ public:
 
   /// Whether its work waits for all that Other already has, without being told to.
   bool follows(const Stream &Other) const {
-    return Device == Other.Device &&
+    return family() == Other.family() &&
            ((Ordering == Mode::Legacy && Other.Ordering == Mode::Blocking) ||
             (Ordering == Mode::Blocking && Other.Ordering == Mode::Legacy));
   }
+
+  /// The same for the streams of one context: the Id of its legacy stream.
+  uint64_t family() const { return Legacy ? Legacy->Id : Id; }
 
   /// In which the work that is given to it now is to run.
   device::Context &context() const { return Owner ? *Owner : device::context(); }
@@ -42,9 +45,10 @@ public:
   const Mode Ordering;
   const std::string Name; ///< Such as "the default stream" or "stream 2".
   std::atomic<int> Priority;
-  const device::ContextRef Owner; ///< Null for the device's own streams.
+  const device::ContextRef Owner; ///< Null for the runtime's own streams, and for a legacy one.
   const int Device;
   const uint64_t Id = newId();
+  const StreamRef Legacy; ///< Of its context. Null if this is that stream.
 
   /// Tuning for a GPU, which the program can read back.
   std::map<cudaLaunchAttributeID, cudaLaunchAttributeValue> Attributes;
@@ -71,6 +75,8 @@ private:
   int ReadyLevel = -1; ///< Which of the scheduler's ready lists has it, if any.
   ReadyList::iterator PlaceAmongReady;
   ReadyList::node_type SpareNode; ///< Spares each operation an allocation.
+  /// Of a legacy stream: the blocking streams that have work which is newer than all of its own.
+  std::vector<StreamRef> Unjoined;
   size_t PlaceAmongBusy = 0, PlaceAmongUnjoined = SIZE_MAX;
   cudaError_t FirstError = cudaSuccess;
 };
@@ -78,7 +84,6 @@ private:
 /// What a stream or a kernel node has until the program sets it.
 cudaLaunchAttributeValue defaultAttribute(cudaLaunchAttributeID Id);
 
-/// All the contexts of a device share it.
-const StreamRef &legacyStream(int Device);
+StreamRef legacyStream(device::Context &Own);
 
 } // namespace waste::stream

@@ -64,9 +64,9 @@ cudaError_t query(const StreamRef &Target) {
   return Error != cudaSuccess ? Error : Scheduler::get().query(Target);
 }
 
-cudaError_t synchronizeDevice(int Device) {
-  const cudaError_t Error = refuseIfDeviceIsCaptured(Device);
-  return Error != cudaSuccess ? Error : Scheduler::get().waitForAll(Device);
+cudaError_t synchronizeContext(device::Context &Own) {
+  const cudaError_t Error = refuseIfContextIsCaptured(Own);
+  return Error != cudaSuccess ? Error : Scheduler::get().waitForAll(Own);
 }
 
 } // namespace waste::stream

@@ -19,7 +19,6 @@ bool isRecording(const Stream &Target);
 
 cudaError_t synchronize(const StreamRef &Target);
 cudaError_t query(const StreamRef &Target);
-/// Waits for the calling thread's device.
-cudaError_t synchronizeDevice(int Device);
+cudaError_t synchronizeContext(device::Context &Own);
 
 } // namespace waste::stream

@@ -95,7 +95,8 @@ cudaError_t copyAcrossDevices(const StreamRef &Target, OperationRef Work,
                               std::initializer_list<int> Devices) {
   for (const int Device : Devices)
     if (Device != Target->Device)
-      if (const cudaError_t Error = Scheduler::get().wait(legacyStream(Device)))
+      if (const cudaError_t Error =
+              Scheduler::get().wait(legacyStream(device::Device::at(Device).Primary)))
         return Error;
   return submitAndWait(Target, std::move(Work));
 }
