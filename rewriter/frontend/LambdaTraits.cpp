@@ -4,6 +4,7 @@
 #include "rewriter/source/Annotations.h"
 
 #include "clang/AST/DeclTemplate.h"
+#include "clang/AST/RecursiveASTVisitor.h"
 #include "llvm/ADT/StringSwitch.h"
 
 using namespace clang;
@@ -22,6 +23,23 @@ const CXXMethodDecl *bodyOfExtendedLambda(QualType Type) {
   return Outer == ExecutionSpace::Host || Outer == ExecutionSpace::HostDevice ? Body : nullptr;
 }
 
+/// Stops at a use of one of the function's parameters.
+struct ParameterFinder : RecursiveASTVisitor<ParameterFinder> {
+  bool VisitDeclRefExpr(DeclRefExpr *Use) const {
+    return !is_contained(Function->parameters(), Use->getDecl());
+  }
+
+  const FunctionDecl *Function;
+};
+
+/// Whether a result type is written, and does not depend on the names of the parameters.
+bool preservesResult(const CXXMethodDecl &Body) {
+  // An `auto` that Clang supplies does not stand after the parameters.
+  const FunctionTypeLoc Written = Body.getFunctionTypeLoc();
+  return Written.getRParenLoc() < Written.getReturnLoc().getBeginLoc() &&
+         ParameterFinder{{}, &Body}.TraverseType(Body.getDeclaredReturnType());
+}
+
 } // namespace
 
 void answerLambdaTraits(TagDecl &Tag) {
@@ -32,7 +50,7 @@ void answerLambdaTraits(TagDecl &Tag) {
   if (!Body)
     return;
   bool ServesHost = findAnnotation(*Body, annotation::Host) != nullptr;
-  bool NamesResult = !Body->getDeclaredReturnType()->getContainedAutoType();
+  bool NamesResult = preservesResult(*Body);
   for (Decl *Member : Traits->decls())
     if (auto *Answers = dyn_cast<EnumDecl>(Member))
       for (EnumConstantDecl *Answer : Answers->enumerators()) {

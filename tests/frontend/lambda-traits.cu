@@ -17,6 +17,11 @@ template <class T> void inHostCode() {
   auto plain = [] {};
   auto device = [] __device__(T x) { return x; };
   auto named = [] __device__(T x) -> T { return x; };
+  auto bare = [] __device__ { return 1; };
+  auto deduced = [] __device__(T x) -> auto { return x; };
+  auto ofParameter = [] __device__(T x) -> decltype(x + 1) { return x; };
+  static_assert(traitsOf<decltype(bare)>() == 100 && traitsOf<decltype(deduced)>() == 101);
+  static_assert(traitsOf<decltype(ofParameter)>() == 100);
   auto both = [] __host__ __device__(T x) -> T { return x; };
   static_assert(traitsOf<T>() == 0 && traitsOf<decltype(plain)>() == 0);
   static_assert(traitsOf<decltype(device)>() == 100 && traitsOf<const decltype(device)>() == 100);
