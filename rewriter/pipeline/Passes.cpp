@@ -29,6 +29,13 @@ constexpr StringLiteral Unroll = "loop(loop-deletion,loop-unroll-full),sroa,memc
 constexpr StringLiteral SimplifyAgain =
     "sroa,gvn<no-pre;no-load-pre>,sccp,instcombine<no-verify-fixpoint>,correlated-propagation,"
     "loop-mssa(licm),adce,simplifycfg,instcombine<no-verify-fixpoint>";
+// Each look at a value visits all branches on it. So a very large function gets fewer looks, unless
+// it has local variables, which they may get rid of.
+constexpr StringLiteral SimplifyLarge =
+    "sroa,early-cse<memssa>,simplifycfg,lower-constant-intrinsics,"
+    "loop-mssa(loop-instsimplify,loop-simplifycfg,loop-rotate,licm),simplifycfg,instsimplify";
+constexpr StringLiteral SimplifyLargeAgain =
+    "sroa,sccp,instcombine<no-verify-fixpoint>,early-cse<memssa>,loop-mssa(licm),adce,simplifycfg";
 constexpr StringLiteral Scalarize = "scalarizer,instsimplify";
 constexpr StringLiteral TidyOffsets = "early-cse,adce";
 
@@ -37,8 +44,11 @@ template <void (*Step)(Module &)> Error onModule(Program &Whole) {
   return Error::success();
 }
 template <void (*Step)(Function &)> void onFunction(Program &, Function &F) { Step(F); }
-template <const StringLiteral &Pipeline> void byLlvm(Program &Whole, Function &F) {
-  Whole.Cpu.runPasses(F, Pipeline);
+template <const StringLiteral &Pipeline, const StringLiteral &ForLarge = Pipeline>
+void byLlvm(Program &Whole, Function &F) {
+  constexpr unsigned Large = 10'000;
+  const bool IsLarge = F.getInstructionCount() > Large && none_of(F.front(), IsaPred<AllocaInst>);
+  Whole.Cpu.runPasses(F, IsLarge ? ForLarge : Pipeline);
 }
 
 Error selectKernels(Program &Whole) {
@@ -110,12 +120,12 @@ constexpr NamedPass Passes[] = {
     {Stage::Shared, "builtin-variables", onFunction<lowerBuiltinVariables>},
     {Stage::Shared, "events", raiseEvents, raisesEvents},
     {Stage::Shared, "drop-scopes", onFunction<dropScopes>},
-    {Stage::Shared, "simplify", byLlvm<Simplify>, optimizes},
+    {Stage::Shared, "simplify", byLlvm<Simplify, SimplifyLarge>, optimizes},
     {Stage::Shared, "limit-unrolling", onFunction<limitUnrolling>, optimizes},
     {Stage::Shared, "unroll", byLlvm<Unroll>, optimizes},
     {Stage::Shared, "address-spaces", onFunction<settleAddressSpaces>},
     {Stage::Shared, "block-moves", onFunction<expandBlockMoves>},
-    {Stage::Shared, "simplify-again", byLlvm<SimplifyAgain>, optimizes},
+    {Stage::Shared, "simplify-again", byLlvm<SimplifyAgain, SimplifyLargeAgain>, optimizes},
     {Stage::Shared, "split-accesses", onFunction<splitAccesses>},
     {Stage::Shared, "scalarize", byLlvm<Scalarize>, optimizes},
     {Stage::Shared, "fuse", onFunction<fuseMultiplyAdds>},
