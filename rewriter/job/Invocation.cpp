@@ -44,6 +44,7 @@ const ArgumentList Leniencies = {
     "-Wno-c++17-extensions",
     "-Wno-c++20-extensions",
     "-Wno-c++23-extensions",
+    "-Wno-c++98-compat-extra-semi",
     "-Wno-c99-designator",
     "-Wno-constant-logical-operand",
     "-Wno-deprecated-ofast",

@@ -1,5 +1,5 @@
 // The host compiler's options are for host code.
-// RUN: %wastecc -c %s -o %t.o -Xcompiler -Wall,-Wextra,-Wconversion,-Werror --extended-lambda
+// RUN: %wastecc -c %s -o %t.o -Xcompiler -Wall,-Wextra,-Wconversion,-Wextra-semi,-Werror --extended-lambda
 // RUN: not %wastecc -c %s -o %t.o -Xcompiler -Wall,-Wextra,-Werror --extended-lambda -DSLOPPY 2>&1 | FileCheck %s
 // RUN: %wastecc -c %s -o %t.o -Xcompiler -fno-such-option --extended-lambda 2>&1 | FileCheck %s --check-prefix=UNKNOWN
 // UNKNOWN: warning: host compiler option '-fno-such-option' is ignored for CUDA files
@@ -12,7 +12,7 @@
 
 static_assert(__GNUC__ >= 12);
 
-static __device__ int unusedFunction(int unusedParameter) { return 0; }
+static __device__ int unusedFunction(int unusedParameter) { return 0; };
 
 __global__ void kernel(float *out, int count) {
   int index = threadIdx.x;
