@@ -40,7 +40,7 @@ const abi::Code *KernelCode::codeFor(abi::Dim3 BlockDim) {
     return fromPtx(*Source, BlockDim);
   // An older image, or a kernel that was left to its first launch, has only bitcode to give.
   if (Kernel.CodeCount == 0)
-    return fromJit(wantsScalarCode() ? 0 : bestRowWidth(BlockDim, /*ObservesWarps=*/true));
+    return fromBitcode(BlockDim);
   const abi::Code &Default = Kernel.Codes[0];
   uint32_t RowWidth = 0;
   // The profile counts by warps, also where -G has made scalar code.
@@ -48,13 +48,27 @@ const abi::Code *KernelCode::codeFor(abi::Dim3 BlockDim) {
     RowWidth = bestRowWidth(BlockDim, raisesEvents() || (Default.Flags & abi::ObservesWarps));
   if (raisesEvents())
     return fromJit(RowWidth);
-  if (const abi::Code *Code = fromObject(RowWidth))
-    return Code->Run ? Code : fromJit(RowWidth);
+  if (const abi::Code *Code = fromObject(RowWidth)) {
+    if (Code->Run)
+      return Code;
+    if (static const bool CanCompile = hasPlugIn(); CanCompile)
+      return fromJit(RowWidth);
+  }
   // Part-filled rows of a wider code beat a stop to compile.
   if (RowWidth > 1 && !(Default.Flags & abi::ObservesWarps))
-    if (const abi::Code *Code = fromObject(abi::WarpSize))
+    if (const abi::Code *Code = fromObject(abi::WarpSize); Code && Code->Run)
       return Code;
   return fromJit(RowWidth);
+}
+
+const abi::Code *KernelCode::fromBitcode(abi::Dim3 BlockDim) {
+  if (wantsScalarCode())
+    return fromJit(0);
+  // Only its code says whether a kernel could tell that its rows are part-filled.
+  const abi::Code *Code = fromJit(bestRowWidth(BlockDim, raisesEvents()));
+  if (Code && (Code->Flags & abi::ObservesWarps))
+    return fromJit(bestRowWidth(BlockDim, /*ObservesWarps=*/true));
+  return Code;
 }
 
 KernelCode::Sizes KernelCode::sizes() {

@@ -58,6 +58,7 @@ private:
 
   const abi::Code *fromObject(uint32_t RowWidth) const;
   abi::JitResult<abi::Code> compile(abi::Variant Way);
+  const abi::Code *fromBitcode(abi::Dim3 BlockDim);
   const abi::Code *fromJit(uint32_t RowWidth);
   const abi::Code *fromPtx(const ptx::Image &Source, abi::Dim3 BlockDim);
   uint32_t rowWidthOfPtx(abi::Dim3 BlockDim) const;
