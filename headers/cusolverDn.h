@@ -34,6 +34,8 @@ typedef struct gesvdjInfo *gesvdjInfo_t;
     int count) \
   X(P##potrsBatched, potrsBatched, T, cublasFillMode_t uplo, int n, int nrhs, T *a[], int lda, \
     T *b[], int ldb, int *info, int count) \
+  X(P##sytrf_bufferSize, workspace, T, int n, T *a, int lda, int *size) \
+  X(P##sytrf, sytrf, T, WASTE_SOLVER_SQUARE(T), int *pivots, WASTE_SOLVER_WORK(T)) \
   X(P##getrf_bufferSize, workspace, T, int m, int n, T *a, int lda, int *size) \
   X(P##getrf, getrf, T, int m, int n, T *a, int lda, T *work, int *pivots, int *info) \
   X(P##getrs, getrs, T, cublasOperation_t trans, int n, int nrhs, const T *a, int lda, \
@@ -95,6 +97,8 @@ typedef struct gesvdjInfo *gesvdjInfo_t;
 #define WASTE_SOLVER_XGESVD(Memory) signed char jobU, signed char jobVT, int64_t m, int64_t n, \
   WASTE_SOLVER_MATRIX(a, Memory), cudaDataType sType, Memory *s, WASTE_SOLVER_MATRIX(u, Memory), \
   WASTE_SOLVER_MATRIX(vt, Memory)
+#define WASTE_SOLVER_XSYTRS cublasFillMode_t uplo, int64_t n, int64_t nrhs, \
+  WASTE_SOLVER_MATRIX(a, const void), const int64_t *pivots, WASTE_SOLVER_MATRIX(b, void)
 
 #define WASTE_SOLVER_ROUTINES(X) \
   WASTE_SOLVER_TYPED(X, cusolverDnS, sy, or, float, float) \
@@ -112,6 +116,10 @@ typedef struct gesvdjInfo *gesvdjInfo_t;
     int64_t n, WASTE_SOLVER_MATRIX(a, const void), WASTE_SOLVER_SIZES) \
   X(cusolverDnXgetrf, getrfUntyped, float, cusolverDnParams_t settings, int64_t m, int64_t n, \
     WASTE_SOLVER_MATRIX(a, void), int64_t *pivots, WASTE_SOLVER_BUFFERS) \
+  X(cusolverDnXsytrs_bufferSize, workspace, float, WASTE_SOLVER_XSYTRS, size_t *deviceSize, \
+    size_t *hostSize) \
+  X(cusolverDnXsytrs, sytrsUntyped, float, WASTE_SOLVER_XSYTRS, void *deviceWork, \
+    size_t deviceSize, void *hostWork, size_t hostSize, int *info) \
   X(cusolverDnXgetrs, getrsUntyped, float, cusolverDnParams_t settings, cublasOperation_t trans, \
     int64_t n, int64_t nrhs, WASTE_SOLVER_MATRIX(a, const void), const int64_t *pivots, \
     WASTE_SOLVER_MATRIX(b, void), int *info)

@@ -53,6 +53,12 @@ Outcome getrsUntyped(Call &C, In, Op Trans, int N, int Sides, Type OfA, In A, in
   return getrsWide(C.ofOneType(OfA, {OfB}), Trans, N, Sides, A, Lda, Pivots, B, Ldb, Info);
 }
 
+Outcome sytrsUntyped(Call &C, Fill Uplo, int N, int Sides, Type OfA, In A, int Lda,
+                     const int64_t *Pivots, Type OfB, Out B, int Ldb, Out, size_t, Out, size_t,
+                     int *Info) {
+  return sytrsWide(C.ofOneType(OfA, {OfB}), Uplo, N, Sides, A, Lda, Pivots, B, Ldb, Info);
+}
+
 Outcome geqrfUntyped(Call &C, In, int M, int N, Type OfA, Out A, int Lda, Type OfTau, Out Tau,
                      Type Compute, Out, size_t, Out, size_t, int *Info) {
   return geqrf(C.ofOneType(OfA, {OfTau, Compute}), M, N, A, Lda, Tau, nullptr, 0, Info);

@@ -1,10 +1,14 @@
-// Cholesky, LU and QR.
+// Cholesky, LDL, LU and QR.
 #include "devrt/libraries/algebra/Lu.h"
 #include "devrt/libraries/solver/Routines.h"
+
+#include <span>
 
 WASTE_FORTRAN(Potrf, potrf)
 WASTE_FORTRAN(Potri, potri)
 WASTE_FORTRAN(Potrs, potrs)
+WASTE_FORTRAN(Sytrf, sytrf)
+WASTE_FORTRAN(Sytrs, sytrs)
 WASTE_FORTRAN(Geqrf, geqrf)
 WASTE_FORTRAN_PAIR(Orgqr, orgqr, ungqr)
 WASTE_FORTRAN_PAIR(Ormqr, ormqr, unmqr)
@@ -58,6 +62,17 @@ Outcome solve(Call &C, Op Trans, int N, int Sides, In A, int Lda, const Index *P
     solveLu(Letter, Factors, Pivots ? Rows.data() : nullptr, Right);
     *Info = 0;
   });
+}
+
+/// LAPACK trusts them. Each names a row, and a negative one comes twice, for a block of two.
+bool areSymmetricPivots(std::span<const int64_t> Pivots) {
+  const auto Rows = static_cast<int64_t>(Pivots.size());
+  for (int64_t At = 0; At < Rows; ++At) {
+    const int64_t Row = Pivots[At];
+    if (Row == 0 || Row > Rows || Row < -Rows || (Row < 0 && (++At == Rows || Pivots[At] != Row)))
+      return false;
+  }
+  return true;
 }
 
 } // namespace
@@ -115,6 +130,33 @@ Outcome getrs(Call &C, Op Trans, int N, int Sides, In A, int Lda, const int *Piv
 Outcome getrsWide(Call &C, Op Trans, int N, int Sides, In A, int Lda, const int64_t *Pivots, Out B,
                   int Ldb, int *Info) {
   return solve(C, Trans, N, Sides, A, Lda, Pivots, B, Ldb, Info);
+}
+
+Outcome sytrf(Call &C, Fill Uplo, int N, Out A, int Lda, int *Pivots, Out, int, int *Info) {
+  if (!Pivots && N > 0)
+    return C.unsupported("a factorization without pivoting");
+  announce(C, Info, -badOfCholesky(Uplo, N, Lda));
+  return runWithWorkspace(C, fortran::Sytrf,
+                          {C.letter(Uplo), N, C.matrix("A", A, N, N, Lda, Update).Data, Lda,
+                           pivotsOf(C, Pivots, N, Write)},
+                          Info);
+}
+
+Outcome sytrsWide(Call &C, Fill Uplo, int N, int Sides, In A, int Lda, const int64_t *Pivots, Out B,
+                  int Ldb, int *Info) {
+  constexpr int PositionOfPivots = 7;
+  if (!Pivots && N > 0)
+    return C.unsupported("factors without pivoting");
+  return C.run([=, Element = C.Element, Letter = C.letter(Uplo),
+                Factors = C.matrix("A", A, N, N, Lda, Read).Data,
+                Pivots = pivotsOf(C, Pivots, N, Read),
+                Right = C.matrix("B", B, N, Sides, Ldb, Update).Data, Info = infoOf(C, Info)] {
+    const std::vector<int> Rows(Pivots, Pivots + N);
+    if (areSymmetricPivots({Pivots, Rows.size()}))
+      fortran::Sytrs(Element, {Letter, N, Sides, Factors, Lda, Rows.data(), Right, Ldb, Info});
+    else
+      *Info = -PositionOfPivots;
+  });
 }
 
 Outcome geqrf(Call &C, int M, int N, Out A, int Lda, Out Tau, Out, int, int *Info) {

@@ -29,6 +29,10 @@ Outcome getrs(Call &C, Op Trans, int N, int Sides, In A, int Lda, const int *Piv
 Outcome getrfWide(Call &C, int M, int N, Out A, int Lda, int64_t *Pivots, int *Info);
 Outcome getrsWide(Call &C, Op Trans, int N, int Sides, In A, int Lda, const int64_t *Pivots, Out B,
                   int Ldb, int *Info);
+Outcome sytrf(Call &C, Fill Uplo, int N, Out A, int Lda, int *Pivots, Out Work, int WorkSize,
+              int *Info);
+Outcome sytrsWide(Call &C, Fill Uplo, int N, int Sides, In A, int Lda, const int64_t *Pivots, Out B,
+                  int Ldb, int *Info);
 Outcome geqrf(Call &C, int M, int N, Out A, int Lda, Out Tau, Out Work, int WorkSize, int *Info);
 Outcome orgqr(Call &C, int M, int N, int K, Out A, int Lda, In Tau, Out Work, int WorkSize,
               int *Info);
