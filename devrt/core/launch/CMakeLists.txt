@@ -1,2 +1,2 @@
 target_sources(wasteRuntime PRIVATE Compilation.cpp InterpretedStart.cpp KernelCode.cpp Progress.cpp
-  Promotion.cpp Run.cpp)
+  Promotion.cpp Run.cpp Tally.cpp)

@@ -68,13 +68,16 @@ bool Promotion::isWorthIt(uint64_t Projected, uint64_t Sure) {
     return false;
   if (!Settings) {
     Settings = exec::jitSettings(exec::digestOf(Source->fingerprint()), Way);
-    std::error_code Ignored;
-    PriceOfCode = std::filesystem::exists(Settings->CacheEntry, Ignored)
-                      ? PriceOfLoading
-                      : priceOfCompiling(*Source);
+    PriceOfCode = PriceOfLoading;
+    if (std::error_code Ignored; !std::filesystem::exists(Settings->CacheEntry, Ignored)) {
+      PriceOfCode = priceOfCompiling(*Source);
+      Runs.emplace(Settings->CacheEntry, PriceOfPlugIn + PriceOfCode);
+    }
   }
   Price = Entrance + PriceOfCode;
-  return Gain >= Price;
+  if (Runs)
+    Runs->record(Done);
+  return Gain + earlierWork() >= Price;
 }
 
 const abi::Code *Promotion::consider(uint64_t Projected, uint64_t Sure) {
@@ -87,7 +90,7 @@ const abi::Code *Promotion::consider(uint64_t Projected, uint64_t Sure) {
   }
   // The price may have been far too low, so the wait has a limit.
   constexpr uint64_t ShareBeside = 16, MostTimesPrice = 3;
-  const uint64_t Ahead = Projected + Sure;
+  const uint64_t Ahead = Projected + Sure + earlierWork();
   const abi::JitResult<abi::Code> *Ended = Job->await(0);
   if (!Ended && WorkDone - WorkAtStart + Ahead >= Price / ShareBeside) {
     const Progress Shown(Source->Functions[0].DisplayName);
@@ -95,6 +98,8 @@ const abi::Code *Promotion::consider(uint64_t Projected, uint64_t Sure) {
   }
   if (!Ended)
     return nullptr;
+  if (Runs)
+    Runs->erase();
   HasFailed = !Ended->Root;
   if (HasFailed)
     warnOfInterpreting(*Source, Ended->Problem);

@@ -2,12 +2,14 @@
 //
 // The price is a guess from the kernel's size, or what it takes to load the code if the disk cache
 // has it. The gain is the work that lies ahead: what is left of the running launches and what is
-// queued, at the pace so far, and after that twice what the kernel has done already. Once the gain
+// queued, at the pace so far, and after that twice what the kernel has done already, and once
+// what it did in earlier runs. When the gain
 // reaches the price, the kernel is compiled beside the program. Its own launches go on only
 // briefly, and then wait, since compiled code catches up on their work in a fraction of the time.
 #pragma once
 
 #include "devrt/core/launch/Compilation.h"
+#include "devrt/core/launch/Tally.h"
 #include "devrt/engine/interpreter/Decoded.h"
 
 #include <atomic>
@@ -36,6 +38,7 @@ public:
 
 private:
   bool isWorthIt(uint64_t Projected, uint64_t Sure);
+  uint64_t earlierWork() const { return Runs ? Runs->earlierWork() : 0; }
 
   const std::shared_ptr<const ptx::Program> Source;
   const abi::Variant Way;
@@ -44,6 +47,7 @@ private:
 
   std::mutex Lock;
   std::optional<abi::JitSettings> Settings;
+  std::optional<Tally> Runs; ///< Unless the cache has the code.
   uint64_t PriceOfCode = 0, Price = 0, WorkAtStart = 0;
   std::shared_ptr<Compilation> Job;
 };
