@@ -2,8 +2,10 @@
 #include "rewriter/ir/Primitives.h"
 #include "rewriter/lower/Steps.h"
 
+#include "llvm/Analysis/ValueTracking.h"
 #include "llvm/IR/AttributeMask.h"
 #include "llvm/IR/InstIterator.h"
+#include "llvm/IR/IntrinsicInst.h"
 #include "llvm/IR/Module.h"
 #include "llvm/Transforms/Utils/Local.h"
 
@@ -87,6 +89,37 @@ void describeParams(Function &Entry, const KernelInfo &Info) {
                                       Info.Parameters.back().Offset + Info.Parameters.back().Size);
 }
 
+void limitAlignment(Value &Pointer, Align Most) {
+  for (User *Each : Pointer.users()) {
+    if (isa<GetElementPtrInst>(Each))
+      limitAlignment(*Each, Most);
+    else if (auto *Read = dyn_cast<LoadInst>(Each))
+      Read->setAlignment(std::min(Read->getAlign(), Most));
+    else if (auto *Copy = dyn_cast<MemTransferInst>(Each); Copy && Copy->getRawSource() == &Pointer)
+      Copy->setSourceAlignment(std::min(Copy->getSourceAlign().valueOrOne(), Most));
+  }
+}
+
+/// Clang takes a struct that is passed in memory to be aligned as a slot of the stack. One that is
+/// read in place among the parameters may have only the alignment of its type.
+void alignArgumentsInPlace(Function &Entry) {
+  constexpr Align StackSlot = Align::Constant<8>();
+  for (Instruction &I : instructions(Entry)) {
+    auto *Call = dyn_cast<CallInst>(&I);
+    Function *Body = Call ? Call->getCalledFunction() : nullptr;
+    if (!Body)
+      continue;
+    for (auto [Passed, Parameter] : zip(Call->args(), Body->args())) {
+      int64_t Offset = 0;
+      if (Passed->getType()->isPointerTy() &&
+          GetPointerBaseWithConstantOffset(Passed, Offset, Entry.getDataLayout()) ==
+              Entry.getArg(0) &&
+          !isAligned(StackSlot, Offset))
+        limitAlignment(Parameter, commonAlignment(StackSlot, Offset));
+    }
+  }
+}
+
 } // namespace
 
 void normalize(Module &M) {
@@ -115,8 +148,10 @@ void normalize(Module &M) {
     F.setComdat(nullptr);
     F.setLinkage(GlobalValue::InternalLinkage);
     normalizeCalls(F);
-    if (std::optional<KernelInfo> Info = kernelInfo(F))
+    if (std::optional<KernelInfo> Info = kernelInfo(F)) {
       describeParams(F, *Info);
+      alignArgumentsInPlace(F);
+    }
   }
   M.getComdatSymbolTable().clear();
 }
