@@ -28,7 +28,7 @@ int main(int, char **arguments) {
   cudaStreamEndCapture(stream, &graph);
   printf("reused %d\n", first == temporary); // CHECK: reused 1
 
-  // DOT: graph_1_node_3 [shape=box label="store, grid (1,1,1), block (1,1,1), shared 0"];
+  // DOT: graph_1_node_3 [shape=box label="store, grid (1,1,1), block (1,1,1), shared 0" tooltip="_Z5store{{.*}}"];
   // DOT: graph_1_node_2 -> graph_1_node_3;
   cudaGraphDebugDotPrint(graph, arguments[1], cudaGraphDebugDotFlagsKernelNodeParams);
 

@@ -91,7 +91,11 @@ private:
       Names[Each->handle()] = Own;
       const std::string Label =
           labelOf(*Each) + detail(cudaGraphDebugDotFlagsHandles, "node " + address(Each->handle()));
-      Text << Own << " [shape=box label=" << std::quoted(Label) << "];\n";
+      Text << Own << " [shape=box label=" << std::quoted(Label);
+      // Programs search the file for a kernel's mangled name.
+      if (const module::KernelLaunch *Launch = Each->What.launch())
+        Text << " tooltip=" << std::quoted(Launch->Kernel.kernel().Name);
+      Text << "];\n";
     }
     for (const auto &Each : Part.nodes())
       for (const stream::Dependency &Edge : Each->Dependencies)
