@@ -29,7 +29,8 @@ def softmax(rows, out, width, BLOCK: tl.constexpr):  # type: ignore[no-untyped-d
 
 
 @triton.jit
-def matmul(a, b, out, size, TILE: tl.constexpr, STEP: tl.constexpr):  # type: ignore[no-untyped-def]
+def matmul(a, b, out, size: tl.constexpr,  # type: ignore[no-untyped-def]
+           TILE: tl.constexpr, STEP: tl.constexpr):
     row = tl.program_id(0) * TILE + tl.arange(0, TILE)[:, None]
     column = tl.program_id(1) * TILE + tl.arange(0, TILE)[None, :]
     total = tl.zeros((TILE, TILE), tl.float32)
