@@ -90,8 +90,10 @@ Words identityMacros() {
 }
 
 bool holdsNvidiaHeaders(const std::string &Folder) {
-  return waste::exists(fs::path(Folder) / "crt" / "host_config.h") &&
-         !waste::exists(fs::path(Folder) / "waste");
+  auto Has = [&](const char *Name) { return waste::exists(fs::path(Folder) / Name); };
+  // conda and pip package the compiler's headers and the runtime's apart.
+  return (Has("crt/host_config.h") || (Has("cuda_runtime_api.h") && Has("driver_types.h"))) &&
+         !Has("waste");
 }
 
 void hideNvidiaHeadersInEnvironment() {

@@ -19,10 +19,10 @@ def adjust_torch(torch: "Any") -> None:
     torch.backends.cudnn.enabled = False
 
 
-def adjust_inductor(config: "Any") -> None:
-    # Its other way of making CUDA graphs does not look into the allocator.
+def adjust_inductor(module: "Any") -> None:
+    # Its CUDA graphs, which only save a GPU's launches, need the insides of PyTorch's own pool.
     if "cudaMallocAsync" in os.environ.get("PYTORCH_CUDA_ALLOC_CONF", ""):
-        config.triton.cudagraph_trees = False
+        module.check_lowering_disable_cudagraph = lambda *_: "skipping cudagraphs under waste"
 
 
 def adjust_cupy(cupy: "Any") -> None:
@@ -38,7 +38,7 @@ def adjust_cupy(cupy: "Any") -> None:
 
 ADJUSTMENTS = {
     "torch": adjust_torch,
-    "torch._inductor.config": adjust_inductor,
+    "torch._inductor.cudagraph_utils": adjust_inductor,
     "cupy": adjust_cupy,
 }
 
