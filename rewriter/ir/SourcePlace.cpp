@@ -32,9 +32,7 @@ const DILocation *usersLocation(const Instruction &I) {
   return nullptr;
 }
 
-} // namespace
-
-SourceMessage messageAt(const Instruction &I, const Twine &Text) {
+const DILocation *locationOf(const Instruction &I) {
   const DILocation *At = usersLocation(I);
   // An instruction that the optimizer moved or merged has lost its line, but not its neighbours.
   for (const User *Neighbour : I.users())
@@ -42,11 +40,23 @@ SourceMessage messageAt(const Instruction &I, const Twine &Text) {
       At = usersLocation(*cast<Instruction>(Neighbour));
   for (const Instruction *Next = I.getNextNode(); Next && !At; Next = Next->getNextNode())
     At = usersLocation(*Next);
-  if (!At)
-    At = I.getDebugLoc();
-  if (At)
+  return At ? At : I.getDebugLoc().get();
+}
+
+} // namespace
+
+SourceMessage messageAt(const Instruction &I, const Twine &Text) {
+  if (const DILocation *At = locationOf(I))
     return {pathOf(*At->getScope()), At->getLine(), At->getColumn(), Text.str()};
   return messageAt(*I.getFunction(), Text);
+}
+
+std::vector<SourceMessage> callersOf(const Instruction &I) {
+  std::vector<SourceMessage> Callers;
+  for (const DILocation *At = locationOf(I); At && (At = At->getInlinedAt());)
+    if (isUsersLine(*At))
+      Callers.push_back({pathOf(*At->getScope()), At->getLine(), At->getColumn(), ""});
+  return Callers;
 }
 
 SourceMessage messageAt(const Function &F, const Twine &Text) {

@@ -181,7 +181,7 @@ private:
     Whole.EventSites.push_back(Records.data(Records.record<abi::EventSite>(
         Records.string(At.File), At.Line, At.Column, Index, What.Size, followedBarriers(),
         Rivals.writtenArguments(), What.Kind, What.Order, static_cast<uint8_t>(What.Traits),
-        static_cast<uint8_t>(Log2(What.Alignment)))));
+        static_cast<uint8_t>(Log2(What.Alignment)), Records.inlinedCalls(*Current))));
     createPrimitive(B, Primitive::Event,
                     {B.getInt32(Index), asWord(First), asWord(Second), baseOf(First)});
   }

@@ -200,7 +200,7 @@ Constant *KernelCopy::site(const Instruction &Place, const abi::Site &Access,
   return Records.data(Records.record<abi::Site>(
       Records.string(At.File), Records.string(ObjectName), At.Line, At.Column, Access.Size,
       Access.Span, Access.Window, Access.ObjectSize, Access.Scale, Access.LaneStride, Access.Kind,
-      Access.Memory, Access.AlignLog2));
+      Access.Memory, Access.AlignLog2, Records.inlinedCalls(Place)));
 }
 
 Constant *KernelCopy::siteOfMeeting(const CallInst &Call) {

@@ -1,5 +1,8 @@
 #include "rewriter/lower/Records.h"
 
+#include "devrt/base/abi/KernelABI.h"
+#include "rewriter/ir/SourcePlace.h"
+
 using namespace llvm;
 
 namespace waste {
@@ -23,6 +26,17 @@ Constant *RecordBuilder::string(StringRef Text) {
   if (!Address)
     Address = data(ConstantDataArray::getString(M.getContext(), Text));
   return Address;
+}
+
+Constant *RecordBuilder::inlinedCalls(const Instruction &Place) {
+  const std::vector<SourceMessage> Callers = callersOf(Place);
+  Constant *Outer = null();
+  for (const SourceMessage &Call : reverse(Callers)) {
+    Constant *Contents = record<abi::InlinedCall>(string(Call.File), Outer, Call.Line, Call.Column);
+    Constant *&Address = Calls[Contents];
+    Outer = Address = Address ? Address : data(Contents);
+  }
+  return Outer;
 }
 
 Constant *RecordBuilder::null() const {

@@ -22,6 +22,8 @@ public:
   llvm::Constant *array(llvm::ArrayRef<llvm::Constant *> Records);
   llvm::Constant *data(llvm::Constant *Contents);
   llvm::Constant *string(llvm::StringRef Text);
+  /// The abi::InlinedCall that belongs with messageAt(Place).
+  llvm::Constant *inlinedCalls(const llvm::Instruction &Place);
   llvm::Constant *null() const;
 
 private:
@@ -35,6 +37,7 @@ private:
 
   llvm::Module &M;
   llvm::StringMap<llvm::Constant *> Strings;
+  llvm::DenseMap<llvm::Constant *, llvm::Constant *> Calls; ///< From contents to address.
 };
 
 template <class Range> uint32_t countOf(const Range &Elements) {

@@ -206,7 +206,7 @@ TEST(ThisVersion, Warp) {
 
 TEST(ThisVersion, Site) {
   using Tested = Site;
-  EXPECT_EQ(sizeof(Tested), 56U);
+  EXPECT_EQ(sizeof(Tested), 64U);
   EXPECT_FIELD(File, 0, 8);
   EXPECT_FIELD(ObjectName, 8, 8);
   EXPECT_FIELD(Line, 16, 4);
@@ -220,11 +220,21 @@ TEST(ThisVersion, Site) {
   EXPECT_FIELD(Kind, 48, 1);
   EXPECT_FIELD(Memory, 49, 1);
   EXPECT_FIELD(AlignLog2, 50, 1);
+  EXPECT_FIELD(InlinedAt, 56, 8);
+}
+
+TEST(ThisVersion, InlinedCall) {
+  using Tested = InlinedCall;
+  EXPECT_EQ(sizeof(Tested), 24U);
+  EXPECT_FIELD(File, 0, 8);
+  EXPECT_FIELD(Outer, 8, 8);
+  EXPECT_FIELD(Line, 16, 4);
+  EXPECT_FIELD(Column, 20, 4);
 }
 
 TEST(ThisVersion, EventSite) {
   using Tested = EventSite;
-  EXPECT_EQ(sizeof(Tested), 48U);
+  EXPECT_EQ(sizeof(Tested), 56U);
   EXPECT_FIELD(File, 0, 8);
   EXPECT_FIELD(Line, 8, 4);
   EXPECT_FIELD(Column, 12, 4);
@@ -236,6 +246,7 @@ TEST(ThisVersion, EventSite) {
   EXPECT_FIELD(Order, 41, 1);
   EXPECT_FIELD(Traits, 42, 1);
   EXPECT_FIELD(AlignLog2, 43, 1);
+  EXPECT_FIELD(InlinedAt, 48, 8);
 }
 
 TEST(ThisVersion, SharedVariable) {

@@ -90,6 +90,13 @@ enum class AccessKind : uint8_t { None, Read, Write, Atomic };
 /// What the compiler knows of the memory that a site accesses.
 enum class Space : uint8_t { Unknown, Shared, DynamicShared, Local, Params };
 
+/// A call in the user's source through which a site was inlined.
+struct InlinedCall {
+  const char *File;
+  const InlinedCall *Outer;
+  uint32_t Line, Column;
+};
+
 /// A place in the source where compiled code may call the runtime.
 ///
 /// An access to an unknown space passes device addresses. Any other passes offsets and an Object,
@@ -105,6 +112,7 @@ struct Site {
   AccessKind Kind;
   Space Memory;
   uint8_t AlignLog2;
+  const InlinedCall *InlinedAt;
 };
 
 /// What code that is made for the checks tells the runtime. Each lane gives two operands.
@@ -150,6 +158,7 @@ struct EventSite {
   Strength Order;
   uint8_t Traits;
   uint8_t AlignLog2; ///< What the compiler knows of an access's address.
+  const InlinedCall *InlinedAt;
 };
 
 struct SharedVariable {

@@ -11,8 +11,10 @@ std::string describeThread(abi::Dim3 Block, abi::Dim3 Thread) {
   return "thread " + report::triple(Thread) + " of block " + report::triple(Block);
 }
 
-void submit(const BlockRunner &Self, report::Location Place, abi::Dim3 Thread,
-            KernelFinding Found) {
+void submit(const BlockRunner &Self, report::Location Place, abi::Dim3 Thread, KernelFinding Found,
+            const abi::InlinedCall *InlinedAt = nullptr) {
+  const std::vector<report::Note> Callers = noteCallers(InlinedAt);
+  Found.Notes.insert(Found.Notes.begin(), Callers.begin(), Callers.end());
   const Launch &Work = Self.grid().Work;
   if (std::optional<report::Note> Launched =
           report::noteAt(Work.Caller, "the kernel is launched here"))
@@ -26,6 +28,13 @@ void submit(const BlockRunner &Self, report::Location Place, abi::Dim3 Thread,
 }
 
 } // namespace
+
+std::vector<report::Note> noteCallers(const abi::InlinedCall *Call) {
+  std::vector<report::Note> Notes;
+  for (; Call; Call = Call->Outer)
+    Notes.push_back({{Call->File, Call->Line, Call->Column}, "called from here"});
+  return Notes;
+}
 
 void failForStack(BlockRunner &Self, report::Location Place) {
   submit(Self, std::move(Place), Self.block().ThreadIdx,
@@ -41,13 +50,15 @@ void failForStack(BlockRunner &Self, report::Location Place) {
 }
 
 void reportFromKernel(const BlockRunner &Self, const abi::Site &Site, KernelFinding Found) {
-  submit(Self, {Site.File, Site.Line, Site.Column}, Self.block().ThreadIdx, std::move(Found));
+  submit(Self, {Site.File, Site.Line, Site.Column}, Self.block().ThreadIdx, std::move(Found),
+         Site.InlinedAt);
 }
 
 void reportEvent(const Event &Raised, unsigned Lane, KernelFinding Found,
                  const abi::EventSite *Place) {
-  submit(Raised.Block, placeOf(Place ? *Place : Raised.Site),
-         indexOf(Raised.threadOf(Lane), Raised.Block.block().BlockDim), std::move(Found));
+  const abi::EventSite &Site = Place ? *Place : Raised.Site;
+  submit(Raised.Block, placeOf(Site), indexOf(Raised.threadOf(Lane), Raised.Block.block().BlockDim),
+         std::move(Found), Site.InlinedAt);
 }
 
 bool countIfRepeat(report::Kind What, const abi::EventSite &Site, bool IsWarning) {

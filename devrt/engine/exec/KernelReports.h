@@ -27,6 +27,9 @@ inline report::Location placeOf(const abi::EventSite &Site) {
   return {Site.File, Site.Line, Site.Column};
 }
 
+/// One for each call that leads to a site, the kernel's own coming last.
+std::vector<report::Note> noteCallers(const abi::InlinedCall *Call);
+
 /// Such as "thread (5,0,0) of block (2,0,0)", from their numbers.
 std::string describeThread(const Launch &Work, uint64_t Block, uint32_t Thread);
 
