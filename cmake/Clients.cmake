@@ -23,9 +23,10 @@ file(CONFIGURE OUTPUT share/wastecc/python/${metadata}/METADATA
   CONTENT "Metadata-Version: 2.1\nName: wastecc\nVersion: ${PROJECT_VERSION}\n")
 file(CONFIGURE OUTPUT share/wastecc/python/${metadata}/entry_points.txt
   CONTENT "[pytest11]\nwastecc = wastecc_pytest\n")
-foreach(module sitecustomize.py wastecc_pytest.py)
-  configure_file(driver/python/${module} share/wastecc/python/${module} COPYONLY)
+set(copied sitecustomize.py wastecc_pytest.py cuda12/c10/cuda/CUDAMacros.h)
+foreach(file IN LISTS copied)
+  configure_file(driver/python/${file} share/wastecc/python/${file} COPYONLY)
 endforeach()
-foreach(file ${metadata}/METADATA ${metadata}/entry_points.txt sitecustomize.py wastecc_pytest.py)
+foreach(file IN LISTS copied ITEMS ${metadata}/METADATA ${metadata}/entry_points.txt)
   waste_install_in_place(share/wastecc/python/${file})
 endforeach()

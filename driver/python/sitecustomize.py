@@ -13,6 +13,8 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from typing import Any
 
+FOLDER = os.path.dirname(os.path.abspath(__file__))
+
 
 def adjust_torch(torch: "Any") -> None:
     # cuDNN cannot run, and PyTorch has kernels of its own for all that it does.
@@ -23,6 +25,16 @@ def adjust_inductor(module: "Any") -> None:
     # Its CUDA graphs, which only save a GPU's launches, need the insides of PyTorch's own pool.
     if "cudaMallocAsync" in os.environ.get("PYTORCH_CUDA_ALLOC_CONF", ""):
         module.check_lowering_disable_cudagraph = lambda *_: "skipping cudagraphs under waste"
+
+
+def adjust_extensions(builder: "Any") -> None:
+    """Lets wastecc, which says that it is CUDA 13, build for a PyTorch of any release."""
+    if not os.path.isfile(os.path.join(builder.CUDA_HOME or "", "bin", "wastecc")):
+        return
+    builder._check_cuda_version = lambda *_: None
+    if (builder.torch.version.cuda or "").startswith(("11.", "12.")):
+        usual, first = builder.include_paths, [os.path.join(FOLDER, "cuda12")]
+        builder.include_paths = lambda *values, **named: first + usual(*values, **named)
 
 
 def adjust_cupy(cupy: "Any") -> None:
@@ -39,6 +51,7 @@ def adjust_cupy(cupy: "Any") -> None:
 ADJUSTMENTS = {
     "torch": adjust_torch,
     "torch._inductor.cudagraph_utils": adjust_inductor,
+    "torch.utils.cpp_extension": adjust_extensions,
     "cupy": adjust_cupy,
 }
 
@@ -75,9 +88,8 @@ class AdjustingFinder:
 def load_hidden_namesake() -> None:
     """Runs the sitecustomize that Python would have found without this one."""
     folders = [os.path.abspath(folder) for folder in sys.path]
-    own = os.path.dirname(os.path.abspath(__file__))
-    later = folders[folders.index(own) + 1:] if own in folders else []
-    spec = PathFinder.find_spec(__name__, [folder for folder in later if folder != own])
+    later = folders[folders.index(FOLDER) + 1:] if FOLDER in folders else []
+    spec = PathFinder.find_spec(__name__, [folder for folder in later if folder != FOLDER])
     if spec and spec.loader:
         from importlib.util import module_from_spec
         sys.modules[__name__] = module_from_spec(spec)

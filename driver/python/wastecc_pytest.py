@@ -28,8 +28,9 @@ pending: List[str] = []
 @pytest.hookimpl(hookwrapper=True, trylast=True)
 def finish_phase() -> Generator[None, Any, None]:
     """Runs the phase's kernels while its output is still being captured."""
-    yield
-    pending.append(take_failures())
+    raised = (yield).excinfo
+    if not raised or raised[0] is not KeyboardInterrupt:
+        pending.append(take_failures())
 
 
 pytest_runtest_setup = pytest_runtest_call = pytest_runtest_teardown = finish_phase

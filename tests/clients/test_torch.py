@@ -1,6 +1,8 @@
 """PyTorch gives the results on our device that it gives on the CPU."""
 
 import copy
+import subprocess
+import sys
 from pathlib import Path
 from typing import Any, Callable
 
@@ -66,31 +68,39 @@ def test_compile(mode: str) -> None:
         torch.testing.assert_close(on_device.grad.cpu(), weights.grad)
 
 
+EXTENSION = """
+#include <ATen/Dispatch.h>
+#include <ATen/cuda/CUDAContext.h>
+#include <torch/library.h>
+
+template <class T> __global__ void scale(T *data, int count, int factor) {
+  if (threadIdx.x < count)
+    data[threadIdx.x] = data[threadIdx.x] * T(factor);
+}
+void run(at::Tensor x) {
+  const int major = at::cuda::getCurrentDeviceProperties()->major;
+  AT_DISPATCH_FLOATING_TYPES_AND_HALF(x.scalar_type(), "scale", [&] {
+    scale<<<1, 64, 0, at::cuda::getCurrentCUDAStream()>>>(x.data_ptr<scalar_t>(), x.numel(), major);
+  });
+}
+TORCH_LIBRARY(own, library) { library.def("scale(Tensor(a!) x) -> ()", run); }
+"""
+
+SETUP = """
+from setuptools import setup
+from torch.utils.cpp_extension import BuildExtension, CUDAExtension
+setup(ext_modules=[CUDAExtension("own", ["scale.cu"])], cmdclass={"build_ext": BuildExtension})
+"""
+
+
 def test_extension(tmp_path: Path) -> None:
     """CUDA_HOME must name the toolkit."""
-    from torch.utils import cpp_extension
-
-    source = tmp_path / "scale.cu"
-    source.write_text("""
-        #include <ATen/Dispatch.h>
-        #include <ATen/core/Tensor.h>
-        #include <c10/cuda/CUDAStream.h>
-        #include <torch/library.h>
-
-        template <class T> __global__ void triple(T *data, int count) {
-          if (threadIdx.x < count)
-            data[threadIdx.x] = data[threadIdx.x] * T(3);
-        }
-        void run(at::Tensor x) {
-          AT_DISPATCH_FLOATING_TYPES_AND_HALF(x.scalar_type(), "triple", [&] {
-            cudaStream_t stream = c10::cuda::getCurrentCUDAStream();
-            triple<<<1, 64, 0, stream>>>(x.data_ptr<scalar_t>(), x.numel());
-          });
-        }
-        TORCH_LIBRARY(own, library) { library.def("triple(Tensor(a!) x) -> ()", run); }
-    """)
-    cpp_extension.load("own", [str(source)], build_directory=str(tmp_path), is_python_module=False)
+    (tmp_path / "scale.cu").write_text(EXTENSION)
+    (tmp_path / "setup.py").write_text(SETUP)
+    subprocess.run([sys.executable, "setup.py", "build_ext", "--inplace"], cwd=tmp_path, check=True)
+    torch.ops.load_library(next(tmp_path.glob("own*.so")))
     for dtype in torch.float32, torch.float16:
-        x = torch.arange(50, device="cuda", dtype=dtype)
-        torch.ops.own.triple(x)
-        assert x.tolist() == list(range(0, 150, 3))
+        x = torch.arange(50, dtype=dtype)
+        on_device = x.cuda()
+        torch.ops.own.scale(on_device)
+        assert torch.equal(on_device.cpu(), x * torch.cuda.get_device_capability()[0])

@@ -1,6 +1,6 @@
 // The functions whose parameters or layouts in CUDA WASTE_CUDA_MAJOR were not those of CUDA 13.
 // Each calls the runtime's function, which often has the same name.
-#include "headers/cuda_runtime_api.h"
+#include "headers/waste/cuda12/properties.h"
 
 #include <cstddef>
 #include <cstdint>
@@ -50,23 +50,15 @@ cudaMemLocation locationOf(int Device) {
   return {Device == cudaCpuDeviceId ? cudaMemLocationTypeHost : cudaMemLocationTypeDevice, Device};
 }
 
-/// CUDA 11's is the beginning of this.
-struct OldProperties {
-#define FIELD(Name) decltype(cudaDeviceProp::Name) Name;
-#include "devrt/api/precompiled/OldProperties.def"
-  int Reserved[63];
-};
-constexpr size_t PropertiesSizeIn11 = offsetof(OldProperties, hostRegisterSupported);
-static_assert(sizeof(OldProperties) == 1032 && PropertiesSizeIn11 == 728);
+/// CUDA 11's is the beginning of CUDA 12's.
+constexpr size_t PropertiesSizeIn11 = offsetof(cudaDeviceProp, hostRegisterSupported);
+static_assert(sizeof(cudaDeviceProp) == 1032 && PropertiesSizeIn11 == 728);
 
 cudaError_t getProperties(void *Result, size_t Size, int Device) {
-  cudaDeviceProp New{};
-  cudaError_t Error = cudaGetDeviceProperties(Result ? &New : nullptr, Device);
-  OldProperties Old{};
-#define FIELD(Name) std::memcpy(&Old.Name, &New.Name, sizeof Old.Name);
-#include "devrt/api/precompiled/OldProperties.def"
+  cudaDeviceProp Whole{};
+  cudaError_t Error = cudaGetDeviceProperties(Result ? &Whole : nullptr, Device);
   if (Error == cudaSuccess)
-    std::memcpy(Result, &Old, Size);
+    std::memcpy(Result, &Whole, Size);
   return Error;
 }
 
@@ -82,11 +74,11 @@ OLDER(cudaRuntimeGetVersion, int *Version) {
 }
 
 OLDER(cudaGetDeviceProperties, void *Result, int Device) {
-  return getProperties(Result, WASTE_CUDA_MAJOR == 11 ? PropertiesSizeIn11 : sizeof(OldProperties),
+  return getProperties(Result, WASTE_CUDA_MAJOR == 11 ? PropertiesSizeIn11 : sizeof(cudaDeviceProp),
                        Device);
 }
 OLDER(cudaGetDeviceProperties_v2, void *Result, int Device) {
-  return getProperties(Result, sizeof(OldProperties), Device);
+  return getProperties(Result, sizeof(cudaDeviceProp), Device);
 }
 
 OLDER(cudaPointerGetAttributes, void *Result, const void *Pointer) {

@@ -78,8 +78,9 @@ const char *findStandIn(const char *Name) {
   std::string_view Version = nameIn(Real && std::strstr(nameIn(Real), ".so.") ? Real : Name);
   std::string_view Stem = takeUpTo(Version, ".so");
   // A wheel that bundles a library puts a hash in its name.
-  if (Stem.starts_with("libcu"))
-    Stem = takeUpTo(Stem, "-");
+  if (const size_t Dash = Stem.rfind('-');
+      Dash != Stem.npos && Stem.find_first_not_of("0123456789abcdef", Dash + 1) == Stem.npos)
+    Stem.remove_suffix(Stem.size() - Dash);
   // The driver's file is named for its own release, and not for its soname.
   if (Stem == "libcuda" || Stem == "libnvidia-ml")
     Version = ".so";
