@@ -20,6 +20,11 @@ private:
     for (const auto &Each : Items)
       add(Each);
   }
+  void add(const Place &At) {
+    (*this)(At.File, At.Line, At.Column, At.InlinedAt != nullptr);
+    if (At.InlinedAt)
+      add(*At.InlinedAt);
+  }
   void add(const RegisterInfo &Each) { (*this)(Each.Bits, Each.Kind, Each.Constant); }
   void add(const Local &Each) { (*this)(Each.Size, Each.Alignment, Each.IsParameter); }
   void add(const Step &Each) {

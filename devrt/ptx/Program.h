@@ -17,6 +17,7 @@
 #include "devrt/ptx/Type.h"
 
 #include <deque>
+#include <memory>
 #include <vector>
 
 namespace waste::ptx {
@@ -94,6 +95,7 @@ enum class Service : uint8_t {
 struct Place {
   uint32_t File = 0; ///< An index in Program::Files.
   uint32_t Line = 0, Column = 0;
+  std::shared_ptr<const Place> InlinedAt{};
 };
 
 struct Step {

@@ -8,6 +8,11 @@
 namespace waste::ptx {
 namespace {
 
+/// A line that names itself as its caller would add one each time.
+constexpr unsigned MostCallers = 64;
+
+unsigned depthOf(const Place &At) { return At.InlinedAt ? 1 + depthOf(*At.InlinedAt) : 0; }
+
 bool isSystemHeader(std::string_view Path) {
   constexpr std::string_view Folders[] = {"/usr/include/",
                                           "/usr/lib/",
@@ -67,6 +72,14 @@ const SourceMap::File *SourceMap::findFile(uint32_t Number) {
   return &(Files[Number] = {indexOf(Named->second), isSystemHeader(Named->second)});
 }
 
+// A call's own caller is told only by the latest `.loc` at that call.
+std::optional<Place> SourceMap::locateCall(const syntax::Location::Triple &Call) {
+  if (auto Latest = LatestMeanings.find(Call); Latest != LatestMeanings.end())
+    return Latest->second;
+  const File *Known = findFile(Call[0]);
+  return Known ? std::optional(Place{Known->Index, Call[1], Call[2]}) : std::nullopt;
+}
+
 Place SourceMap::locate(uint32_t PtxLine, const syntax::Location *Last) {
   const File *Known = Last ? findFile(Last->At[0]) : nullptr;
   if (!Known)
@@ -75,12 +88,11 @@ Place SourceMap::locate(uint32_t PtxLine, const syntax::Location *Last) {
   if (std::exchange(Current, Last) == Last || (Last->At[1] == 0 && CurrentPlace.Line))
     return CurrentPlace;
   CurrentPlace = {Known->Index, Last->At[1], Last->At[2]};
-  if (Known->IsSystemHeader && Last->InlinedAt) {
-    auto [Number, Line, Column] = *Last->InlinedAt;
-    if (auto Caller = LatestMeanings.find(*Last->InlinedAt); Caller != LatestMeanings.end())
-      CurrentPlace = Caller->second;
-    else if (const File *Outer = findFile(Number))
-      CurrentPlace = {Outer->Index, Line, Column};
+  if (const auto Call = Last->InlinedAt ? locateCall(*Last->InlinedAt) : std::nullopt) {
+    if (Known->IsSystemHeader)
+      CurrentPlace = *Call;
+    else if (depthOf(*Call) < MostCallers)
+      CurrentPlace.InlinedAt = std::make_shared<const Place>(*Call);
   }
   return LatestMeanings[Last->At] = CurrentPlace;
 }

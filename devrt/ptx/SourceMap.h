@@ -22,6 +22,7 @@ private:
 
   uint32_t indexOf(const std::string &Path);
   const File *findFile(uint32_t Number);
+  std::optional<Place> locateCall(const syntax::Location::Triple &Call);
 
   const syntax::Module &Source;
   std::vector<std::string> &Paths;

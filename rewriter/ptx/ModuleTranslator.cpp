@@ -77,17 +77,22 @@ private:
     return F;
   }
 
+  /// Only the lines of what was inlined matter, so it gets no function of its own.
+  DILocation *locate(const ptx::Place &At, DISubprogram &Function) {
+    DIScope *Scope = &Function;
+    if (Files[At.File] != Function.getFile())
+      Scope = Lines.createLexicalBlockFile(Scope, Files[At.File]);
+    return DILocation::get(M.getContext(), At.Line, At.Column, Scope,
+                           At.InlinedAt ? locate(*At.InlinedAt, Function) : nullptr);
+  }
+
   void define(Function &F, const ptx::Function &Source) {
     IRBuilder<> B(BasicBlock::Create(M.getContext(), "", &F));
     StepTranslator Translator(B, Binding, Source);
     for (auto [Parameter, Argument] : zip(Source.Parameters, F.args()))
       Translator.write(Parameter, &Argument);
     for (const ptx::Step &Each : Source.Steps) {
-      DIScope *Scope = F.getSubprogram();
-      if (Each.At.File != Source.At.File)
-        Scope = Lines.createLexicalBlockFile(Scope, Files[Each.At.File]);
-      B.SetCurrentDebugLocation(
-          DILocation::get(M.getContext(), Each.At.Line, Each.At.Column, Scope));
+      B.SetCurrentDebugLocation(locate(Each.At, *F.getSubprogram()));
       Translator.translate(Each);
     }
     B.CreateUnreachable();

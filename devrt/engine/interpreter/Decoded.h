@@ -6,6 +6,7 @@
 #include "devrt/ptx/Program.h"
 
 #include <deque>
+#include <map>
 #include <memory>
 
 namespace waste::interpreter {
@@ -61,6 +62,7 @@ struct Kernel : abi::Code {
   std::vector<char> Constants;
   std::vector<abi::SharedVariable> SharedVariables;
   std::deque<Sites> AllSites;
+  std::map<const ptx::Place *, abi::InlinedCall> Calls;
   bool RaisesEvents = false, Traces = false;
   bool Repeats = false; ///< Whether it has a loop, or recursion.
 };

@@ -296,12 +296,23 @@ private:
     }
   }
 
+  const abi::InlinedCall *describeCall(const ptx::Place *Call) {
+    if (!Call)
+      return nullptr;
+    auto [Entry, IsNew] = Shared.Result.Calls.try_emplace(Call);
+    if (IsNew)
+      Entry->second = {Shared.Whole.Files[Call->File].c_str(), describeCall(Call->InlinedAt.get()),
+                       Call->Line, Call->Column};
+    return &Entry->second;
+  }
+
   const Sites &addSites(size_t Index, const Instruction &Made) {
     const Step &Each = Source.Steps[Index];
     auto &[Place, Arrival, Departure] = Shared.Result.AllSites.emplace_back();
     Arrival.File = Place.File = Shared.Whole.Files[Each.At.File].c_str();
     Arrival.Line = Place.Line = Each.At.Line;
     Arrival.Column = Place.Column = Each.At.Column;
+    Arrival.InlinedAt = Place.InlinedAt = describeCall(Each.At.InlinedAt.get());
     Place.ObjectName = "";
     std::optional<abi::Event> Raised = eventOf(Each);
     if (!Raised)

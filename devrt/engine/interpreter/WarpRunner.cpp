@@ -187,7 +187,7 @@ WarpRunner::Frame *WarpRunner::pushFrame(const Function &Callee, const Path &Fro
   if (sizeof(Frame) + Callee.frameSize() >
       static_cast<size_t>(Stack.data() + Stack.size() - Start)) {
     select(std::countr_zero(From.Lanes));
-    auto [File, Line, Column] = From.At->Source->At;
+    const auto &[File, Line, Column, InlinedAt] = From.At->Source->At;
     exec::failForStack(Owner, {Code.Source->Files[File], Line, Column});
   }
   return Top = new (Start)
