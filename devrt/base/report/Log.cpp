@@ -94,7 +94,9 @@ bool record(Log &State, const Finding &Found) {
   constexpr size_t MostWithoutLines = 20;
   const std::lock_guard Guard(State.Lock);
   State.Process = platform::processId();
-  const bool ByHeadline = Found.Place.File.empty() && State.Entries.size() < MostWithoutLines;
+  // One line of a framework launches many kernels, and each that cannot run has its own reason.
+  const bool ByHeadline = Found.What == Kind::CannotRun ||
+                          (Found.Place.File.empty() && State.Entries.size() < MostWithoutLines);
   const auto [Index, IsNew] = State.Indices.try_emplace(
       {ByHeadline ? Found.Text : Found.Place.File, Found.Place.Line, Found.What, Found.IsWarning},
       State.Entries.size());
