@@ -77,7 +77,7 @@ bool Promotion::isWorthIt(uint64_t Projected, uint64_t Sure) {
   Price = Entrance + PriceOfCode;
   if (Runs)
     Runs->record(Done);
-  return Gain + earlierWork() >= Price;
+  return Gain + 2 * earlierWork() >= Price;
 }
 
 const abi::Code *Promotion::consider(uint64_t Projected, uint64_t Sure) {

@@ -2,10 +2,10 @@
 //
 // The price is a guess from the kernel's size, or what it takes to load the code if the disk cache
 // has it. The gain is the work that lies ahead: what is left of the running launches and what is
-// queued, at the pace so far, and after that twice what the kernel has done already, and once
-// what it did in earlier runs. When the gain
-// reaches the price, the kernel is compiled beside the program. Its own launches go on only
-// briefly, and then wait, since compiled code catches up on their work in a fraction of the time.
+// queued, at the pace so far, and after that twice what the kernel has done in this run and earlier
+// ones. Once the gain reaches the price, the kernel is compiled beside the program. Its own
+// launches go on only briefly, and then wait, since compiled code catches up in a fraction of the
+// time.
 #pragma once
 
 #include "devrt/core/launch/Compilation.h"

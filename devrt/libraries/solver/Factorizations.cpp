@@ -69,7 +69,8 @@ bool areSymmetricPivots(std::span<const int64_t> Pivots) {
   const auto Rows = static_cast<int64_t>(Pivots.size());
   for (int64_t At = 0; At < Rows; ++At) {
     const int64_t Row = Pivots[At];
-    if (Row == 0 || Row > Rows || Row < -Rows || (Row < 0 && (++At == Rows || Pivots[At] != Row)))
+    At += Row < 0 ? 1 : 0;
+    if (Row == 0 || Row > Rows || Row < -Rows || At == Rows || Pivots[At] != Row)
       return false;
   }
   return true;
