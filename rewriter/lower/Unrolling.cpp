@@ -6,7 +6,7 @@
 
 #include "llvm/Analysis/AssumptionCache.h"
 #include "llvm/Analysis/LoopInfo.h"
-#include "llvm/Analysis/ScalarEvolution.h"
+#include "llvm/Analysis/ScalarEvolutionExpressions.h"
 #include "llvm/Analysis/TargetLibraryInfo.h"
 #include "llvm/Analysis/ValueTracking.h"
 #include "llvm/IR/Dominators.h"
@@ -92,8 +92,22 @@ private:
         Common = 0;
   }
 
-  void add(Instruction &I, Outcome &Body) const {
-    if (isa<PHINode, GetElementPtrInst>(I) || I.isTerminator() || I.isLifetimeStartOrEnd())
+  /// Whether I depends only on counters, and so becomes a constant in each copy.
+  bool folds(Instruction &I) {
+    if (isa<PHINode>(I)) {
+      const auto *Counter =
+          Counts.isSCEVable(I.getType()) ? dyn_cast<SCEVAddRecExpr>(Counts.getSCEV(&I)) : nullptr;
+      return Counter && all_of(Counter->operands(), IsaPred<SCEVConstant>);
+    }
+    return isa<BinaryOperator, CastInst, CmpInst, SelectInst>(I) &&
+           all_of(I.operands(), [&](Value *V) { return isa<Constant>(V) || Folded.contains(V); });
+  }
+
+  void add(Instruction &I, Outcome &Body) {
+    if (folds(I))
+      Folded.insert(&I);
+    if (Folded.contains(&I) || isa<PHINode, GetElementPtrInst>(I) || I.isTerminator() ||
+        I.isLifetimeStartOrEnd())
       return;
     bool IsLocal = false;
     if (accessedPointer(I) || isa<MemIntrinsic>(I))
@@ -109,6 +123,7 @@ private:
 
   ScalarEvolution &Counts;
   LoopInfo &Loops;
+  DenseSet<const Value *> Folded;
   DenseMap<const AllocaInst *, uint64_t> AccessSizes; ///< 0 where they differ.
 };
 

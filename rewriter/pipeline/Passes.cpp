@@ -123,6 +123,7 @@ constexpr NamedPass Passes[] = {
     {Stage::Shared, "simplify", byLlvm<Simplify, SimplifyLarge>, optimizes},
     {Stage::Shared, "limit-unrolling", onFunction<limitUnrolling>, optimizes},
     {Stage::Shared, "unroll", byLlvm<Unroll>, optimizes},
+    {Stage::Shared, "inline-late", onFunction<inlineLateCalls>, optimizes},
     {Stage::Shared, "address-spaces", onFunction<settleAddressSpaces>},
     {Stage::Shared, "block-moves", onFunction<expandBlockMoves>},
     {Stage::Shared, "simplify-again", byLlvm<SimplifyAgain, SimplifyLargeAgain>, optimizes},

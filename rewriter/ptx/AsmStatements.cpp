@@ -16,6 +16,7 @@
 #include "llvm/IR/Dominators.h"
 #include "llvm/IR/InlineAsm.h"
 #include "llvm/IR/InstIterator.h"
+#include "llvm/Support/SaveAndRestore.h"
 #include "llvm/Transforms/Utils/PromoteMemToReg.h"
 
 using namespace llvm;
@@ -98,6 +99,19 @@ std::optional<ptx::Space> spaceOfVariable(const Module &M, StringRef Name) {
   return Info->Space == SymbolSpace::Shared ? ptx::Space::Shared : ptx::Space::Global;
 }
 
+/// Such as `mma`. It needs nothing of its place in the code, so all its copies can be one function.
+bool isLongComputation(const ptx::Function &Expanded) {
+  constexpr size_t ManySteps = 150;
+  return Expanded.Steps.size() >= ManySteps && Expanded.LabelCount == 0 &&
+         all_of(Expanded.Outer, [](auto &Each) { return Each.Name.starts_with('$'); }) &&
+         all_of(Expanded.Steps, [](const ptx::Step &Each) {
+           return Each.What == ptx::Action::Service
+                      ? is_contained({ptx::Service::Lane, ptx::Service::Shuffle},
+                                     static_cast<ptx::Service>(Each.Index))
+                      : Each.What < ptx::Action::Load;
+         });
+}
+
 class AsmExpander {
 public:
   explicit AsmExpander(Module &M)
@@ -118,8 +132,8 @@ public:
       // Each statement splits its block, which moves the rest. From the last on, that is short.
       for (CallInst *Call : reverse(InHost))
         Call->getParent()->splitBasicBlock(Call);
-      for (AsmJumps::Statement &Each : Texts)
-        expand(*Each.Call, std::move(Each.Text), Jumps);
+      for (const AsmJumps::Statement &Each : Texts)
+        expand(*Each.Call, Each.Text, Jumps);
       Jumps.finish();
       DominatorTree Dominators(*Host);
       PromoteMemToReg(Slots, Dominators);
@@ -143,7 +157,7 @@ private:
         setFlushes(F, false);
   }
 
-  void expand(CallInst &Call, std::string Text, AsmJumps &Jumps) {
+  void expand(CallInst &Call, const std::string &Text, AsmJumps &Jumps) {
     auto Refuse = [&](StringRef Why) {
       Call.addFnAttr(Attribute::get(M.getContext(), PtxProblemAttribute, Why));
     };
@@ -154,10 +168,32 @@ private:
     for (const AsmOperand &Each : *Operands)
       Widths.push_back(std::max<unsigned>(8, M.getDataLayout().getTypeSizeInBits(Each.Passed)));
     AsmJumps::Ends &Own = Jumps.endsOf(Call);
-    ptx::Function Expanded = Statements.expand(std::move(Text), Widths, Own.Exits, Own.Entries);
+    ptx::Function Expanded = Statements.expand(Text, Widths, Own.Exits, Own.Entries);
     if (Expanded.Flaw)
       return Refuse(Expanded.Flaw->Text);
-    replace(Call, Expanded, *Operands, Jumps);
+    if (!isLongComputation(Expanded))
+      return replace(Call, Expanded, *Operands, Jumps);
+    Function *&Shared = LongOnes[{Text, Call.getCalledOperand()}];
+    if (!Shared)
+      Shared = makeFunction(Call, Expanded, Jumps);
+    Call.replaceAllUsesWith(
+        IRBuilder<>(&Call).CreateCall(Shared, SmallVector<Value *>(Call.args())));
+    Call.eraseFromParent();
+  }
+
+  Function *makeFunction(const CallInst &Model, const ptx::Function &Expanded, AsmJumps &Jumps) {
+    Function *Made =
+        Function::Create(Model.getFunctionType(), GlobalValue::InternalLinkage, "waste_asm", M);
+    Made->addFnAttr(LateInliningAttribute);
+    IRBuilder<> B(BasicBlock::Create(M.getContext(), "", Made));
+    CallInst *Copy = B.CreateCall(Model.getFunctionType(), Model.getCalledOperand(),
+                                  SmallVector<Value *>(make_pointer_range(Made->args())));
+    B.CreateRet(Copy->getType()->isVoidTy() ? nullptr : Copy);
+    const SaveAndRestore OfHost(Slots, {});
+    replace(*Copy, Expanded, operandsOf(*Copy).value_or(std::vector<AsmOperand>()), Jumps);
+    DominatorTree Dominators(*Made);
+    PromoteMemToReg(Slots, Dominators);
+    return Made;
   }
 
   void replace(CallInst &Call, const ptx::Function &Expanded, ArrayRef<AsmOperand> Operands,
@@ -210,6 +246,7 @@ private:
   ProgramBinding Binding;
   ptx::InlineStatements Statements;
   SmallVector<AllocaInst *> Slots;
+  std::map<std::pair<std::string, const Value *>, Function *> LongOnes;
 };
 
 } // namespace

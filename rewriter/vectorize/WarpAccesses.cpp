@@ -349,7 +349,7 @@ private:
 
   void prefetch(const CheckedRows &Rows, int64_t Low) {
     // Each line costs an instruction, and the CPU itself follows a row that is longer.
-    constexpr uint32_t MostLines = 8;
+    constexpr uint32_t MostLines = 16;
     Value *Distance = B.Ahead.lookup(&I);
     if (!Distance || Address.Stride == 0 || !B.Values.of(Distance).isUniform())
       return;
