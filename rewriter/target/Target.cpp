@@ -45,9 +45,7 @@ void initializeCodeGenerators() {
   constexpr std::pair<StringLiteral, StringLiteral> Settings[] = {
       // It tracks variables even where there are only lines.
       {"experimental-debug-variable-locations", "false"},
-      // It orders instructions that the CPU will reorder.
-      {"disable-post-ra", "true"},
-      // The scheduler compares this many accesses with each other.
+      // The schedulers compare this many accesses with each other.
       {"dag-maps-huge-region", "200"}};
   for (auto [Name, Value] : Settings)
     if (cl::Option *Slow = cl::getRegisteredOptions().lookup(Name);
