@@ -9,6 +9,7 @@
 #include "rewriter/lower/Screening.h"
 #include "rewriter/lower/Steps.h"
 #include "rewriter/pipeline/BatchCompiler.h"
+#include "rewriter/ptx/Steps.h"
 
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/IR/DebugInfo.h"
@@ -33,7 +34,7 @@ void promoteScalars(Function &F) {
   for (Instruction &I : F.getEntryBlock())
     if (auto *Local = dyn_cast<AllocaInst>(&I); Local && isAllocaPromotable(Local))
       Scalars.push_back(Local);
-  if (Scalars.empty())
+  if (Scalars.empty() || mayJumpBetweenStatements(F))
     return;
   DominatorTree Dominators(F);
   PromoteMemToReg(Scalars, Dominators);

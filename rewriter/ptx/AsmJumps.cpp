@@ -11,8 +11,10 @@
 #include "rewriter/ptx/AsmJumps.h"
 
 #include "devrt/ptx/Parser.h"
+#include "rewriter/ptx/Steps.h"
 
 #include "llvm/IR/Dominators.h"
+#include "llvm/IR/InlineAsm.h"
 #include "llvm/IR/InstIterator.h"
 #include "llvm/IR/IntrinsicInst.h"
 #include "llvm/Transforms/Utils/Local.h"
@@ -106,10 +108,20 @@ Instruction *endOf(CallInst &Call) {
 
 } // namespace
 
+bool mayJumpBetweenStatements(const Function &F) {
+  unsigned Count = 0;
+  bool Branches = false;
+  for (const Instruction &I : instructions(F))
+    if (const auto *Call = dyn_cast<CallInst>(&I); Call && Call->isInlineAsm()) {
+      ++Count;
+      Branches |=
+          StringRef(cast<InlineAsm>(Call->getCalledOperand())->getAsmString()).contains("bra");
+    }
+  return Count > 1 && Branches;
+}
+
 AsmJumps::AsmJumps(ArrayRef<Statement> Statements) {
-  if (Statements.size() < 2 || none_of(Statements, [](const Statement &Each) {
-        return StringRef(Each.Text).contains("bra");
-      }))
+  if (Statements.empty() || !mayJumpBetweenStatements(*Statements.front().Call->getFunction()))
     return;
   JumpFinder Finder;
   for (const Statement &Each : Statements)

@@ -25,6 +25,10 @@ constexpr llvm::StringLiteral LateInliningAttribute = "waste-inlines-late";
 /// Replaces `asm` statements with what their PTX means.
 void expandAsmStatements(llvm::Module &M);
 
+/// Whether an `asm` statement of F may jump to another. Until they are expanded, its variables must
+/// then stay in memory, since its control flow does not show that jump.
+bool mayJumpBetweenStatements(const llvm::Function &F);
+
 /// Forces the inlining without which `exit` and lasting registers would not work.
 void requirePtxInlining(llvm::Module &M);
 
