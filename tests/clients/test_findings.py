@@ -38,7 +38,8 @@ shift((1,), (1,), (a,))  # CHECK note: the kernel is launched
 }
 
 
-@pytest.mark.parametrize("name", [name for name in BUGS if find_spec(name.split("-")[0])])
+@pytest.mark.parametrize("name", [name for name in BUGS
+                                  if find_spec("cupy" if "cupy" in name else "torch")])
 def test_report(name: str, tmp_path: Path) -> None:
     script = tmp_path / "bug.py"
     script.write_text(BUGS[name])

@@ -108,7 +108,7 @@ uint32_t lineOf(Object Frame, Object Code) {
 
 bool isUsersFile(std::string_view File) {
   constexpr std::string_view Folders[] = {"/site-packages/", "/dist-packages/", "/lib/python3",
-                                          "/lib64/python3", "/torchinductor_"};
+                                          "/lib64/python3",  "/torchinductor_", "/share/wastecc/"};
   const bool IsCommand = File.find("/bin/") != File.npos && !File.ends_with(".py");
   return !File.empty() && !File.starts_with('<') && !IsCommand &&
          std::ranges::none_of(Folders, [&](auto Folder) { return File.find(Folder) != File.npos; });
