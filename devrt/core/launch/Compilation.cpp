@@ -7,7 +7,6 @@
 #include <algorithm>
 #include <condition_variable>
 #include <cstdlib>
-#include <cxxabi.h>
 #include <utility>
 #include <vector>
 
@@ -23,7 +22,7 @@ struct Compilers {
   std::condition_variable Changed;
   std::vector<Compilation *> AtWork;
   unsigned Holds = 0;
-  bool IsStopped = false;
+  bool IsStopped = false, IsPlugInReady = false;
 };
 
 Compilers &compilers() {
@@ -31,13 +30,12 @@ Compilers &compilers() {
   return All;
 }
 
-int addDestructor(void (*Destroy)(void *), void *Object, void *Library) {
-  return __cxxabiv1::__cxa_atexit(Destroy, Object, Library) | std::atexit(Compilation::stopAll);
-}
+int dropDestructor(void (*)(void *), void *, void *) { return 0; }
 
 /// Exit handlers run in reverse order, and LLVM makes static objects even in the middle of a pass.
+/// Those are never destroyed, and those from its loading only after the threads are held.
 void stopBeforeDestructors() {
-  const platform::Replacement Ours{"__cxa_atexit", reinterpret_cast<void *>(addDestructor)};
+  const platform::Replacement Ours{"__cxa_atexit", reinterpret_cast<void *>(dropDestructor)};
   for (std::string_view Library : {"/libLLVM", "/libwastecc_jit"})
     platform::replaceImportsIn(Library, {&Ours, 1});
   std::atexit(Compilation::stopAll);
@@ -83,6 +81,8 @@ void Compilation::giveWay() {
   static std::once_flag Opened;
   std::call_once(Opened, stopBeforeDestructors);
   Guard Held(compilers().Lock);
+  if (!std::exchange(compilers().IsPlugInReady, true))
+    compilers().Changed.notify_all();
   if (compilers().Holds == 0)
     return;
   rest();
@@ -121,6 +121,12 @@ std::shared_ptr<Compilation> Compilation::start(std::shared_ptr<const ptx::Progr
     Job->HasEnded = true;
     Job->rest();
   });
+  // An exit waits for the launch that has asked. So it cannot destroy LLVM's static objects while
+  // the thread is still loading them.
+  Compilers &All = compilers();
+  Guard Held(All.Lock);
+  while (!All.IsPlugInReady && !Job->HasEnded && !All.IsStopped && Job->isMoving())
+    All.Changed.wait_for(Held, BetweenLooks);
   return Job;
 }
 
