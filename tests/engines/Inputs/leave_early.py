@@ -6,7 +6,7 @@ import sys
 import threading
 from pathlib import Path
 
-from nvcc_host import PTX, Dim3, Program, container, entry
+from nvcc_host import PTX, Dim3, Program, container, entry  # type: ignore[import]
 
 STEP = "ld.volatile.global.u32 x, [p]; mad.lo.u32 x, x, x, 1; st.volatile.global.u32 [p+4], x;"
 TEXT = """.version 8.0 .target sm_75 .address_size 64
