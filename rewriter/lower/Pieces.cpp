@@ -34,6 +34,7 @@ namespace {
 
 /// In instructions. A cut costs a running warp about as much as 50 of them.
 constexpr size_t MaxUncut = 5000, MinPiece = 600, MaxPiece = 1800, MaxBlock = 600;
+constexpr size_t MaxUncutBlocks = 500;
 
 constexpr StringLiteral Tidy = "early-cse<memssa>,instcombine<no-verify-fixpoint>,simplifycfg,"
                                "loop-mssa(licm<no-allowspeculation>),adce,simplifycfg";
@@ -364,7 +365,9 @@ private:
 
 } // namespace
 
-bool isTooLarge(const Function &F) { return F.getInstructionCount() > MaxUncut; }
+bool isTooLarge(const Function &F) {
+  return F.size() > MaxUncutBlocks || F.getInstructionCount() > MaxUncut;
+}
 
 void cutIntoPieces(Function &F, Target &Cpu) {
   if (!isTooLarge(F) || F.isVarArg() || allocatesLate(F))

@@ -33,13 +33,20 @@ struct Budget {
 /// In the units of estimateSizes.
 constexpr Budget ToOptimize{150'000, 10'000};
 /// In the units of costOfVersion.
-constexpr Budget ToGenerate{60'000, 5'000};
+constexpr Budget ToGenerate{40'000, 5'000};
 constexpr size_t MostKernelsOfProgram = 64;
 /// Narrow rows are made ahead for kernels up to one cost, if they all together fit in the other.
 constexpr uint64_t LargestWithNarrowRows = 2'000, ForNarrowRows = 6'000;
 
 /// What counts for more than one plain instruction.
-constexpr uint64_t CostOfAccess = 10, CostOfBranch = 5, CostOfEntry = 50;
+constexpr uint64_t CostOfAccess = 10, CostOfBranch = 5, CostOfWideProduct = 15, CostOfEntry = 50;
+
+uint64_t costOf(const Instruction &I) {
+  if (I.getOpcode() == Instruction::Mul && I.getType()->isIntegerTy(64) &&
+      !isa<Constant>(I.getOperand(1)))
+    return CostOfWideProduct;
+  return I.mayReadOrWriteMemory() ? CostOfAccess : I.isTerminator() ? CostOfBranch : 1;
+}
 
 /// Whether it is likely to outlive inlining.
 bool counts(const Instruction &I) {
@@ -160,7 +167,7 @@ uint64_t costOfVersion(const KernelCopy &Kernel) {
   uint64_t Cost = CostOfEntry;
   for (const Function *F : Kernel.functions())
     for (const Instruction &I : instructions(F))
-      Cost += I.mayReadOrWriteMemory() ? CostOfAccess : I.isTerminator() ? CostOfBranch : 1;
+      Cost += costOf(I);
   return Cost;
 }
 

@@ -29,12 +29,14 @@ namespace {
 
 /// How many accesses and calls a function has in line. A shared one costs a running warp a call,
 /// and the vectors that it must save round that.
-constexpr size_t MaxInlineOperations = 96;
+constexpr size_t MaxInlineOperations = 96, MoreForLoops = 160;
 /// A function of its own costs as much compile time as this many instructions.
 constexpr size_t MinSavedInstructions = 30;
 
 size_t operationsIn(const BasicBlock &Block) {
   return count_if(Block, [](const Instruction &I) {
+    if (std::optional<Primitive> Kind = primitiveCalledBy(I); Kind && isWarpFunction(*Kind))
+      return false;
     const auto *Read = dyn_cast<LoadInst>(&I);
     return Read ? !isa<Argument>(Read->getPointerOperand()->stripInBoundsConstantOffsets())
                 : I.mayReadOrWriteMemory() && !isa<IntrinsicInst>(I);
@@ -222,12 +224,12 @@ DenseSet<const BasicBlock *> chooseCompactBlocks(ArrayRef<BasicBlock *> All,
   for (const Loop *Each : make_first_range(Operations))
     ByDepth.emplace(Each ? Each->getLoopDepth() : 0, Each);
   DenseSet<const Loop *> Compact;
-  size_t Left = MaxInlineOperations;
+  size_t Used = 0;
   for (const Loop *Each : make_second_range(ByDepth)) {
-    if (Operations[Each] > Left)
+    if (Used + Operations[Each] > MaxInlineOperations + (Each ? MoreForLoops : 0))
       Compact.insert(Each);
     else
-      Left -= Operations[Each];
+      Used += Operations[Each];
   }
   DenseSet<const BasicBlock *> Blocks;
   for (const BasicBlock *Block : All)
