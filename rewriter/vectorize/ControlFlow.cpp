@@ -17,10 +17,14 @@ namespace waste {
 namespace {
 
 void tidy(Function &F, Target &Cpu) {
+  constexpr size_t MostBlocks = 5000, InstructionsPerBlock = 9;
   Cpu.runPasses(F, "sccp,simplifycfg,sroa,adce");
   if (!isTooLarge(F))
     Cpu.runPasses(F, "early-cse<memssa>,instcombine<no-verify-fixpoint>,simplifycfg,"
                      "loop-mssa(licm<no-allowspeculation>),early-cse<memssa>,adce,simplifycfg");
+  // Pieces cannot see what the others have computed. This is slow only where branches are dense.
+  else if (F.size() < MostBlocks && F.getInstructionCount() > F.size() * InstructionsPerBlock)
+    Cpu.runPasses(F, "early-cse");
 }
 
 class ControlFlowEmitter {
