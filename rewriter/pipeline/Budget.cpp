@@ -41,6 +41,9 @@ constexpr uint64_t LargestWithNarrowRows = 2'000, ForNarrowRows = 6'000;
 /// What counts for more than one plain instruction.
 constexpr uint64_t CostOfAccess = 10, CostOfBranch = 5, CostOfWideProduct = 15, CostOfEntry = 50;
 
+/// What a short `asm` statement expands to, with the operations that it calls.
+constexpr uint64_t SizeOfAsm = 20;
+
 uint64_t costOf(const Instruction &I) {
   if (I.getOpcode() == Instruction::Mul && I.getType()->isIntegerTy(64) &&
       !isa<Constant>(I.getOperand(1)))
@@ -55,7 +58,7 @@ bool counts(const Instruction &I) {
   return !isa<AllocaInst, ReturnInst, PHINode, LifetimeIntrinsic>(I);
 }
 
-/// How many copies of each block there are after `#pragma unroll`.
+/// The most copies of each block that there are after `#pragma unroll`.
 class Unrolling {
 public:
   Unrolling(Function &F, const TargetLibraryInfoImpl &Library) {
@@ -113,7 +116,9 @@ public:
 private:
   uint64_t sizeOf(Instruction &I) {
     uint64_t Size = counts(I) ? 1 : 0;
-    if (auto *Call = dyn_cast<CallBase>(&I))
+    if (auto *Call = dyn_cast<CallBase>(&I); Call && Call->isInlineAsm())
+      Size = SizeOfAsm;
+    else if (Call)
       for (Function *Callee : Calls.calleesOf(*Call))
         Size = SaturatingAdd(Size, sizeOf(*Callee));
     return Size;
