@@ -21,6 +21,10 @@ Screening::Screening(Module &Device) : MaxSharedSize(deviceOptions(Device).MaxSh
   for (StringRef Name : {"threadIdx", "blockIdx", "blockDim", "gridDim", "warpSize"})
     if (GlobalVariable *Builtin = Device.getNamedGlobal(Name))
       Builtin->setInitializer(Constant::getNullValue(Builtin->getValueType()));
+  // These too are gone by the time of the real check.
+  for (GlobalVariable &Register : Device.globals())
+    if (Register.getName().starts_with(LastingRegisterPrefix))
+      Register.setInitializer(Constant::getNullValue(Register.getValueType()));
   for (const Function &F : Device)
     if (errorToBool(checkSupported(F)))
       Doubtful.insert(&F);
