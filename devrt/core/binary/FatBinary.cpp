@@ -52,13 +52,14 @@ struct Entry {
            (Header.Kind == EntryHeader::Ptx ? "" : "r");
   }
 
-  /// The least is the best. Newer and specialized targets use instructions that wastecc lacks.
-  auto preference() const {
+  /// The least is the best. Targets after Hopper use instructions that wastecc lacks.
+  auto preference(int Capability) const {
     constexpr int64_t Hopper = 90;
     int64_t Beyond = Header.Architecture - Hopper;
+    bool IsSpecialized = Header.Flags & (EntryHeader::OneChip | EntryHeader::OneFamily);
     return std::tuple(Header.Kind != EntryHeader::Ptx,
-                      (Header.Flags & (EntryHeader::OneChip | EntryHeader::OneFamily)) != 0,
-                      Beyond > 0, std::abs(Beyond));
+                      IsSpecialized && (Beyond != 0 || Capability != Hopper), Beyond > 0,
+                      std::abs(Beyond), !IsSpecialized);
   }
 };
 
@@ -122,14 +123,15 @@ size_t sizeOfFatBinary(const void *Start) {
   return Header.EntriesSize > UINT32_MAX ? sizeof Header : Header.HeaderSize + Header.EntriesSize;
 }
 
-std::variant<FatBinaryContents, Damage> readFatBinary(std::string_view Bytes) {
+std::variant<FatBinaryContents, Damage> readFatBinary(std::string_view Bytes, int Capability) {
   std::optional<std::vector<Entry>> Entries = entriesOf(Bytes);
   if (!isFatBinary(Bytes) || !Entries)
     return Damage{"the fat binary is truncated or corrupt"};
   FatBinaryContents Contents;
   for (const Entry &Each : *Entries)
     Contents.Targets += (Contents.Targets.empty() ? "" : ",") + Each.target();
-  auto Best = std::ranges::min_element(*Entries, {}, &Entry::preference);
+  auto Best = std::ranges::min_element(
+      *Entries, {}, [&](const Entry &Each) { return Each.preference(Capability); });
   if (Best != Entries->end() && Best->Header.Kind == EntryHeader::Ptx &&
       !(Contents.Ptx = textOf(*Best)))
     return Damage{"the fat binary's PTX cannot be decompressed"};

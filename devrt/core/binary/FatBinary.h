@@ -25,7 +25,8 @@ struct Damage {
   std::string What;
 };
 
-std::variant<FatBinaryContents, Damage> readFatBinary(std::string_view Bytes);
+/// Capability is the device's, such as 90.
+std::variant<FatBinaryContents, Damage> readFatBinary(std::string_view Bytes, int Capability);
 
 constexpr size_t WrapperSize = 24;
 

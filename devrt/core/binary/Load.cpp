@@ -3,6 +3,7 @@
 #include "devrt/core/binary/Cubin.h"
 #include "devrt/core/binary/FatBinary.h"
 #include "devrt/core/binary/ModuleFile.h"
+#include "devrt/core/device/Properties.h"
 #include "devrt/engine/exec/Stacks.h"
 #include "devrt/ptx/Image.h"
 
@@ -74,7 +75,7 @@ Loaded load(std::span<const std::string_view> Inputs) {
       Texts.emplace_back(Piece.substr(0, Piece.find('\0')));
       continue;
     }
-    auto Read = readFatBinary(Piece);
+    auto Read = readFatBinary(Piece, device::card().Capability);
     if (const auto *Failure = std::get_if<Damage>(&Read))
       return {nullptr, cudaErrorInvalidKernelImage, Failure->What};
     auto &[Ptx, Listed] = std::get<FatBinaryContents>(Read);

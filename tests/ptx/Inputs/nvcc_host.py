@@ -11,6 +11,7 @@ from pathlib import Path
 from typing import Any
 
 PTX, MACHINE_CODE = 1, 2
+ONE_CHIP = 0x100000
 COMPRESSION_FLAGS = {"none": 0, "lz4": 0x2000, "zstd": 0x8000}
 
 
@@ -27,12 +28,14 @@ def compress(text: bytes, method: str) -> bytes:
     return room.raw[:size]
 
 
-def entry(kind: int, architecture: int, text: bytes, method: str = "none") -> bytes:
+def entry(kind: int, architecture: int, text: bytes, method: str = "none",
+          flags: int = 0) -> bytes:
     text += b"\0"
     payload = text if method == "none" else compress(text, method)
     padded = payload + bytes(-len(payload) % 8)
     return struct.pack("<HHIQIIHHIIIQQQ", kind, 0x101, 64, len(padded), len(payload), 0, 0, 9,
-                       architecture, 0, 0, 0x11 | COMPRESSION_FLAGS[method], 0, len(text)) + padded
+                       architecture, 0, 0, 0x11 | COMPRESSION_FLAGS[method] | flags, 0,
+                       len(text)) + padded
 
 
 def container(entries: bytes) -> bytes:
@@ -80,6 +83,7 @@ def main() -> None:
     parser.add_argument("--machine-code", action="store_true", help="leave the PTX out")
     parser.add_argument("--unreadable-twin", action="store_true",
                         help="also register the kernels from memory that cannot be read")
+    parser.add_argument("--for-90a", type=Path, help="more PTX for each container")
     parser.add_argument("--save", type=Path, help="write the first container here")
     parser.add_argument("items", nargs="+", help="FILE.ptx, or KERNEL,BLOCKS,THREADS")
     args = parser.parse_args()
@@ -92,6 +96,8 @@ def main() -> None:
         if not args.machine_code:
             entries += entry(PTX, 120, b"not chosen")
             entries += entry(PTX, 90, path.read_bytes(), args.compress)
+        if args.for_90a:
+            entries += entry(PTX, 90, args.for_90a.read_bytes(), flags=ONE_CHIP)
         containers.append(container(entries))
     if args.save:
         args.save.write_bytes(containers[0])

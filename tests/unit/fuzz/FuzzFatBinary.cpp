@@ -4,7 +4,7 @@
 
 // NOLINTNEXTLINE(readability-identifier-naming)
 extern "C" int LLVMFuzzerTestOneInput(const char *Data, size_t Size) {
-  waste::binary::readFatBinary({Data, Size});
+  waste::binary::readFatBinary({Data, Size}, /*Capability=*/90);
   waste::binary::fatBinariesOfObjects({Data, Size});
   return 0;
 }
