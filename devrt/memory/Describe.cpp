@@ -64,6 +64,8 @@ std::string describeUnknown(uint64_t Address) {
     return "outside a surface, whose x is in bytes, with cudaBoundaryModeTrap";
   if (Address - __waste::tex::Unbound < __waste::tex::FaultReach)
     return "through a texture or surface reference that is not bound";
+  if (Address - __waste::tex::NotMulticast < __waste::tex::FaultReach)
+    return "by 'multimem.ld_reduce' of memory that is not multicast";
   const std::string At = "at " + report::hex(Address);
   if (Address < NullReach)
     return At + ", through a null pointer";

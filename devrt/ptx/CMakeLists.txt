@@ -25,6 +25,7 @@ add_library(wastePtx STATIC
   instructions/Integers.cpp
   instructions/Matrices.cpp
   instructions/Memory.cpp
+  instructions/Multicast.cpp
   instructions/SpecialRegisters.cpp
   instructions/Textures.cpp
   instructions/Video.cpp)

@@ -189,6 +189,12 @@ Value Expansion::genericAddress(const Symbol &Named) {
   }
 }
 
+Value Expansion::offsetOfElement(const Symbol &Array, const Operand &Written) {
+  const Operand &Index = Written.Parts[0];
+  unsigned Size = Array.Element.bits() / 8;
+  return Index.Kind == Form::Integer ? constant(64, Index.Bits * Size) : read(Index, S64) * Size;
+}
+
 Value Expansion::readName(const Operand &From, Type As) {
   std::optional<Symbol> Named = Known.find(From.Name);
   if (!Named)
@@ -204,7 +210,7 @@ Value Expansion::readName(const Operand &From, Type As) {
     Result = Result - service(Service::SharedBase);
   else if (As.bits() < 64)
     refuse("32-bit addresses outside shared memory");
-  return From.Parts.empty() ? Result : Result + From.Parts[0].Bits * (Named->Element.bits() / 8);
+  return From.Parts.empty() ? Result : Result + offsetOfElement(*Named, From);
 }
 
 Value Expansion::read(const Operand &From, Type As) {
@@ -234,6 +240,11 @@ Values Expansion::readAll(const Operand &From, Type As) {
     return Results;
   }
   std::optional<Symbol> Named = From.Selector.empty() ? Known.find(From.Name) : std::nullopt;
+  if (!Named && From.Selector.empty() && hasComponents(From.Name)) {
+    for (std::string_view Component : {"x", "y", "z", "w"})
+      Results.push_back(readSpecialRegister(*this, From.Name, Component)->resized(As.bits()));
+    return Results;
+  }
   if (!Named || Named->Kind != Category::Register || Named->VectorLength == 1)
     return {read(From, As)};
   for (uint32_t I = 0; I < Named->VectorLength; ++I)
@@ -293,10 +304,12 @@ Address Expansion::address(size_t Position, Space Where) {
 
   if (std::optional<Symbol> Named = Known.find(Base.Name);
       Named && Named->Kind != Category::Register) {
-    uint64_t Skipped = IsElement ? Written.Parts[0].Bits * (Named->Element.bits() / 8) : 0;
-    return Address{genericAddress(*Named),
-                   {Offset, Where == Space::Shared ? Space::Generic : Where}} +
-           static_cast<int64_t>(Skipped);
+    Address Start{genericAddress(*Named),
+                  {Offset, Where == Space::Shared ? Space::Generic : Where}};
+    if (!IsElement)
+      return Start;
+    Value Skipped = offsetOfElement(*Named, Written);
+    return Skipped.constant() ? Start + static_cast<int64_t>(*Skipped.constant()) : Start + Skipped;
   }
   return {read(Base, Where == Space::Shared ? U32 : U64), {Offset, Where}};
 }

@@ -77,6 +77,8 @@ public:
   std::vector<Symbol> Results; ///< What `ret` returns.
 
 private:
+  /// In bytes, for `array[index]`.
+  Value offsetOfElement(const Symbol &Array, const syntax::Operand &Written);
   Value readName(const syntax::Operand &From, Type As);
   Value registerOf(const Symbol &Named, const syntax::Operand &Written);
   bool isShared(const Symbol &Named) const;

@@ -62,6 +62,12 @@ size_t Lexer::numberEnd() const {
   return End;
 }
 
+/// `.5` is a number, and `.2d` a modifier.
+bool Lexer::startsFraction() const {
+  return Rest.size() > 1 && Rest[0] == '.' && isDigit(Rest[1]) &&
+         Rest.substr(0, wordEnd(1)).find_first_not_of(".0123456789eE") == std::string_view::npos;
+}
+
 size_t Lexer::stringEnd() const {
   for (size_t At = 1; At < Rest.size() && Rest[At] != '\n'; At += Rest[At] == '\\' ? 2 : 1)
     if (Rest[At] == '"')
@@ -78,7 +84,7 @@ Token Lexer::take() {
   if (Rest.empty()) {
     Next.Kind = End;
     Length = 0;
-  } else if (isDigit(Rest[0])) {
+  } else if (isDigit(Rest[0]) || startsFraction()) {
     Next.Kind = Number;
     Length = numberEnd();
   } else if (isWordPart(Rest[0]) || (Rest[0] == '%' && WordFollows)) {
@@ -93,7 +99,8 @@ Token Lexer::take() {
     Length = stringEnd();
   } else {
     Next.Kind = Mark;
-    Length += Rest.starts_with("<<") || Rest.starts_with(">>");
+    constexpr std::string_view Doubles[] = {"<<", ">>", "<=", ">=", "==", "!=", "&&", "||"};
+    Length += std::ranges::find(Doubles, Rest.substr(0, 2)) != std::end(Doubles);
   }
   Next.Text = Rest.substr(0, Length);
   Rest.remove_prefix(Length);

@@ -38,6 +38,7 @@ private:
   void skipBlanks();
   size_t wordEnd(size_t From) const;
   size_t numberEnd() const;
+  bool startsFraction() const;
   size_t stringEnd() const;
 
   std::string_view Rest;

@@ -19,8 +19,6 @@ using Category = Symbol::Category;
 
 /// A GPU's limits.
 constexpr uint64_t MaxParamsSize = 32764, MaxSharedSize = uint64_t{1} << 20;
-/// A barrier and a value for each warp.
-constexpr uint64_t TileWorkspaceSize = 512;
 
 std::vector<uint8_t> piecesOfAll(const std::vector<Declaration> &List) {
   std::vector<uint8_t> Pieces;

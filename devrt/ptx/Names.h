@@ -63,6 +63,8 @@ inline uint64_t offsetOfFunction(uint32_t Index) {
 constexpr std::string_view CarryName = "carry flag", GridWorkspaceName = "grid workspace",
                            TileWorkspaceName = "tile workspace",
                            FunctionAddressesName = "function addresses";
+/// A barrier and a value for each warp.
+constexpr uint64_t TileWorkspaceSize = 512;
 
 class Names {
 public:

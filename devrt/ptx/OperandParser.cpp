@@ -32,12 +32,53 @@ std::optional<Number> readAll(std::string_view Text, Base... Radix) {
 /// 0 if the token is not a binary operator.
 unsigned strengthOf(std::string_view Operator) {
   constexpr std::pair<std::string_view, unsigned> Operators[] = {
-      {"|", 1}, {"^", 2}, {"&", 3}, {"<<", 4}, {">>", 4},
-      {"+", 5}, {"-", 5}, {"*", 6}, {"/", 6},  {"%", 6}};
+      {"||", 1}, {"&&", 2}, {"|", 3},  {"^", 4},  {"&", 5},  {"==", 6},
+      {"!=", 6}, {"<", 7},  {"<=", 7}, {">", 7},  {">=", 7}, {"<<", 8},
+      {">>", 8}, {"+", 9},  {"-", 9},  {"*", 10}, {"/", 10}, {"%", 10}};
   for (auto [Text, Strength] : Operators)
     if (Text == Operator)
       return Strength;
   return 0;
+}
+
+/// Nothing if the operator is not a comparison.
+template <class Number> std::optional<bool> compare(std::string_view Operator, Number X, Number Y) {
+  const std::pair<std::string_view, bool> Results[] = {
+      {"==", X == Y}, {"!=", X != Y}, {"<", X < Y}, {"<=", X <= Y}, {">", X > Y}, {">=", X >= Y}};
+  for (auto [Text, Holds] : Results)
+    if (Text == Operator)
+      return Holds;
+  return std::nullopt;
+}
+
+uint64_t calculate(char Operator, uint64_t Left, uint64_t Right, bool IsUnsigned) {
+  constexpr unsigned ShiftMask = 63;
+  switch (Operator) {
+  case '|':
+    return Left | Right;
+  case '^':
+    return Left ^ Right;
+  case '&':
+    return Left & Right;
+  case '<':
+    return Left << (Right & ShiftMask);
+  case '>':
+    if (IsUnsigned)
+      return Left >> (Right & ShiftMask);
+    return static_cast<int64_t>(Left) >> (Right & ShiftMask);
+  case '+':
+    return Left + Right;
+  case '-':
+    return Left - Right;
+  case '*':
+    return Left * Right;
+  case '/':
+    if (IsUnsigned)
+      return Left / Right;
+    return Right == UINT64_MAX ? -Left : static_cast<int64_t>(Left) / static_cast<int64_t>(Right);
+  default:
+    return Left % Right;
+  }
 }
 
 } // namespace
@@ -102,65 +143,86 @@ Operand OperandParser::factor() {
   if (!at("(") && !at("-") && !at("+") && !at("~") && !at("!"))
     failExpecting("an operand");
   char Mark = take().Text[0];
+  std::string_view Cast = Mark == '(' && (at(".s64") || at(".u64")) ? take().Text : "";
+  if (!Cast.empty())
+    expect(")");
   enter();
-  Operand Result = Mark == '(' ? expression() : factor();
+  Operand Result = Mark == '(' && Cast.empty() ? expression() : factor();
   leave();
-  if (Mark == '(')
+  if (!Cast.empty() || Mark == '~' || Mark == '!') {
+    Result = integer(std::move(Result));
+    Result.IsUnsigned = Mark == '~' || Cast == ".u64";
+  }
+  if (Mark == '(' && Cast.empty())
     expect(")");
   else if (Mark == '-' && Result.Kind != Form::Integer)
     Result.Bits ^= uint64_t{1} << (Result.Kind == Form::Single ? 31 : 63);
-  else if (Mark != '+')
+  else if (Mark != '+' && Mark != '(')
     Result.Bits = Mark == '-' ? -Result.Bits : Mark == '~' ? ~Result.Bits : !Result.Bits;
-  if (Mark == '~' || Mark == '!')
-    Result.IsUnsigned = Mark == '~';
   return Result;
 }
 
-uint64_t OperandParser::apply(char Operator, uint64_t Left, uint64_t Right, bool IsUnsigned) const {
-  constexpr unsigned ShiftMask = 63;
-  if ((Operator == '/' || Operator == '%') && Right == 0)
+Operand OperandParser::applyToReals(std::string_view Operator, double Left, double Right) const {
+  if (std::optional<bool> Holds = compare(Operator, Left, Right))
+    return number(Form::Integer, *Holds);
+  if (Operator.find_first_of("+-*/") != 0)
+    fail(quoted(Operator) + " takes only integers");
+  if (Operator == "/" && Right == 0)
     fail("a constant is divided by zero");
-  switch (Operator) {
-  case '|':
-    return Left | Right;
-  case '^':
-    return Left ^ Right;
-  case '&':
-    return Left & Right;
-  case '<':
-    return Left << (Right & ShiftMask);
-  case '>':
-    if (IsUnsigned)
-      return Left >> (Right & ShiftMask);
-    return static_cast<int64_t>(Left) >> (Right & ShiftMask);
-  case '+':
-    return Left + Right;
-  case '-':
-    return Left - Right;
-  case '*':
-    return Left * Right;
-  case '/':
-    if (IsUnsigned)
-      return Left / Right;
-    return Right == UINT64_MAX ? -Left : static_cast<int64_t>(Left) / static_cast<int64_t>(Right);
-  default:
-    return Left % Right;
-  }
+  return number(Form::Double, std::bit_cast<uint64_t>(Operator == "+"   ? Left + Right
+                                                      : Operator == "-" ? Left - Right
+                                                      : Operator == "*" ? Left * Right
+                                                                        : Left / Right));
 }
 
-Operand OperandParser::expression(unsigned WeakestOperator) {
+Operand OperandParser::apply(std::string_view Operator, Operand Left, const Operand &Right) const {
+  if (Left.Kind != Right.Kind || Left.Kind == Form::Single)
+    fail(quoted(Operator) + " takes two integers or two doubles");
+  if (Left.Kind == Form::Double)
+    return applyToReals(Operator, std::bit_cast<double>(Left.Bits),
+                        std::bit_cast<double>(Right.Bits));
+  if (Operator == "&&" || Operator == "||")
+    return number(Form::Integer,
+                  Operator == "&&" ? Left.Bits && Right.Bits : Left.Bits || Right.Bits);
+  // As in C, but that a remainder is always unsigned.
+  bool IsShift = Operator == "<<" || Operator == ">>";
+  Left.IsUnsigned |= Operator == "%" || (Right.IsUnsigned && !IsShift);
+  if (std::optional<bool> Holds = Left.IsUnsigned
+                                      ? compare(Operator, Left.Bits, Right.Bits)
+                                      : compare<int64_t>(Operator, Left.Bits, Right.Bits))
+    return number(Form::Integer, *Holds);
+  if ((Operator == "/" || Operator == "%") && Right.Bits == 0)
+    fail("a constant is divided by zero");
+  Left.Bits = calculate(Operator[0], Left.Bits, Right.Bits, Left.IsUnsigned);
+  return Left;
+}
+
+Operand OperandParser::operation(unsigned WeakestOperator) {
   Operand Left = factor();
   for (unsigned Strength = 0; (Strength = strengthOf(peek().Text)) >= WeakestOperator;) {
-    char Operator = take().Text[0];
-    Operand Right = expression(Strength + 1);
-    if (Left.Kind != Form::Integer || Right.Kind != Form::Integer)
-      throw Problem{peek().Line, "arithmetic on floating-point constants is not supported", true};
-    // As in C, but that a remainder is always unsigned.
-    bool IsShift = Operator == '<' || Operator == '>';
-    Left.IsUnsigned |= Operator == '%' || (Right.IsUnsigned && !IsShift);
-    Left.Bits = apply(Operator, Left.Bits, Right.Bits, Left.IsUnsigned);
+    std::string_view Operator = take().Text;
+    Left = apply(Operator, std::move(Left), operation(Strength + 1));
   }
   return Left;
+}
+
+/// Unlike in C, the value that is chosen keeps its own signedness.
+Operand OperandParser::expression() {
+  Operand Condition = operation(1);
+  if (!accept("?"))
+    return Condition;
+  enter();
+  Operand IfTrue = expression();
+  expect(":");
+  Operand IfFalse = expression();
+  leave();
+  return integer(std::move(Condition)).Bits ? IfTrue : IfFalse;
+}
+
+Operand OperandParser::integer(Operand Given) const {
+  if (Given.Kind != Form::Integer)
+    fail("expected a whole number");
+  return Given;
 }
 
 bool OperandParser::atName() const { return at(Category::Name) && !at(WarpSizeName); }
@@ -178,8 +240,8 @@ Operand OperandParser::simpleOperand() {
   Result.Name = take().Text;
   if (at(Category::Dotted))
     Result.Selector = take().Text.substr(1);
-  if (at("+") || at("-"))
-    Result.Bits = expression().Bits;
+  if (accept("+") || at("-"))
+    Result.Bits = integer(expression()).Bits;
   return Result;
 }
 
@@ -196,8 +258,11 @@ Operand OperandParser::list(Form Kind, std::string_view Closer) {
 }
 
 Operand OperandParser::operand() {
-  if (accept("["))
-    return list(Form::Brackets, "]");
+  if (accept("[")) {
+    Operand Address = list(Form::Brackets, "]");
+    accept(".unified"); // Every variable has one address here.
+    return Address;
+  }
   if (at("(")) {
     // A call's lists look like constant expressions until they name something or end.
     OperandParser Ahead = *this;
@@ -211,7 +276,7 @@ Operand OperandParser::operand() {
   Operand First = accept("{") ? list(Form::Braces, "}") : simpleOperand();
   if (First.Kind == Form::Name && accept("[")) {
     First.Selector = "[]";
-    First.Parts.push_back(expression());
+    First.Parts.push_back(simpleOperand());
     expect("]");
   }
   if (!accept("|"))

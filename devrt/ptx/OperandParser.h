@@ -24,9 +24,14 @@ protected:
 
 private:
   syntax::Operand list(syntax::Operand::Form Kind, std::string_view Closer);
-  syntax::Operand expression(unsigned WeakestOperator = 1);
+  syntax::Operand expression();
+  syntax::Operand operation(unsigned WeakestOperator);
   syntax::Operand factor();
-  uint64_t apply(char Operator, uint64_t Left, uint64_t Right, bool IsUnsigned) const;
+  syntax::Operand apply(std::string_view Operator, syntax::Operand Left,
+                        const syntax::Operand &Right) const;
+  syntax::Operand applyToReals(std::string_view Operator, double Left, double Right) const;
+  /// Fails unless it is one.
+  syntax::Operand integer(syntax::Operand Given) const;
   bool atName() const;
 };
 

@@ -28,9 +28,9 @@ struct TexelMemory {
   }
 };
 
-inline tex::Sampler<TexelMemory, 4> open(Handle Texture) {
+inline tex::Sampler<TexelMemory, 4> open(Handle Texture, uint32_t Offsets = 0) {
   const auto &Descriptor = view<tex::Texture>(static_cast<uint64_t>(Texture));
-  return {Descriptor, Descriptor.mode};
+  return {Descriptor, Descriptor.mode, Offsets};
 }
 
 inline __uint128_t bitsOf(tex::Texel Channels) { return std::bit_cast<__uint128_t>(Channels); }
@@ -49,16 +49,22 @@ inline __uint128_t fetchElement(Handle Texture, int32_t Index) {
   return bitsOf(open(Texture).element(Index));
 }
 
-inline __uint128_t sample(Handle Texture, uint32_t Shape, float X, float Y, float Z,
-                          int32_t Layer) {
-  return bitsOf(forGeometry(
-      Shape, [=]<tex::Geometry Fixed>() { return open(Texture).sample<Fixed>({X, Y, Z}, Layer); }));
+inline __uint128_t fetchTexel(Handle Texture, uint32_t Offsets, int32_t X, int32_t Y, int32_t Z,
+                              uint32_t Level, bool Clamps) {
+  return bitsOf(open(Texture, Offsets).texelAt(X, Y, Z, Level, Clamps));
 }
 
-inline __uint128_t sampleLevel(Handle Texture, uint32_t Shape, float X, float Y, float Z,
-                               int32_t Layer, int32_t Level) {
+inline __uint128_t sample(Handle Texture, uint32_t Offsets, uint32_t Shape, float X, float Y,
+                          float Z, int32_t Layer) {
   return bitsOf(forGeometry(Shape, [=]<tex::Geometry Fixed>() {
-    return open(Texture).sampleLevel<Fixed>({X, Y, Z}, Layer, Level);
+    return open(Texture, Offsets).sample<Fixed>({X, Y, Z}, Layer);
+  }));
+}
+
+inline __uint128_t sampleLevel(Handle Texture, uint32_t Offsets, uint32_t Shape, float X, float Y,
+                               float Z, int32_t Layer, int32_t Level) {
+  return bitsOf(forGeometry(Shape, [=]<tex::Geometry Fixed>() {
+    return open(Texture, Offsets).sampleLevel<Fixed>({X, Y, Z}, Layer, Level);
   }));
 }
 
@@ -73,8 +79,27 @@ inline int32_t levelOfSlopes(Handle Texture, uint32_t Shape, float X, float Y, f
   });
 }
 
-inline __uint128_t gather(Handle Texture, float X, float Y, int32_t Channel) {
-  return bitsOf(open(Texture).gather({X, Y, 0}, Channel));
+inline __uint128_t gather(Handle Texture, uint32_t Offsets, uint32_t Shape, float X, float Y,
+                          float Z, int32_t Layer, int32_t Channel) {
+  return bitsOf(forGeometry(Shape, [=]<tex::Geometry Fixed>() {
+    return open(Texture, Offsets).gather<Fixed>({X, Y, Z}, Channel, Layer);
+  }));
+}
+
+inline tex::Mode modeOf(Handle Surface) {
+  return view<tex::Surface>(static_cast<uint64_t>(Surface)).mode;
+}
+
+inline uint32_t texelSize(Handle Surface) { return 1U << modeOf(Surface).texelLog2; }
+inline bool holdsSigned(Handle Surface) { return modeOf(Surface).encoding == tex::Signed; }
+
+/// The channels that the surface lacks end up above its texel.
+inline __uint128_t encodeTexel(Handle Surface, uint32_t X, uint32_t Y, uint32_t Z, uint32_t W) {
+  const tex::Mode Mode = modeOf(Surface);
+  const unsigned Bits = 8 << Mode.channelLog2;
+  const uint64_t Low = tex::encode(X, Mode) | uint64_t{tex::encode(Y, Mode)} << Bits;
+  const uint64_t High = tex::encode(Z, Mode) | uint64_t{tex::encode(W, Mode)} << Bits;
+  return Bits == 32 ? Low | __uint128_t{High} << 64 : Low | High << 2 * Bits;
 }
 
 /// 0 if the access is to be dropped.

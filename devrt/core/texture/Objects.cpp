@@ -26,6 +26,7 @@ struct Source {
   Format Texel{};
   std::vector<tex::Image> Levels;
   unsigned Flags = 0;
+  cudaExtent Extent{}; ///< Of an array's coarsest level.
 };
 
 tex::Image imageOf(void *Texels, size_t Width, size_t Height, size_t Depth, size_t Pitch) {
@@ -37,6 +38,7 @@ cudaError_t useArrays(Source &Result, const std::vector<Array> &Levels) {
   for (const Array &Level : Levels) {
     Result.Texel = Level.Texel;
     Result.Flags = Level.Flags;
+    Result.Extent = Level.Extent;
     Result.Levels.push_back(
         imageOf(Level.Handle, Level.Extent.width, Level.rows(), Level.slices(), Level.pitch()));
   }
@@ -135,9 +137,7 @@ tex::Encoding encodingOf(Format Texel, bool AsFloats) {
 
 /// Rounds toward zero.
 unsigned halfOf(float Value) {
-  const float Magnitude = std::min(std::abs(Value), 65536.0F);
-  const unsigned Bits = Magnitude < 0x1p-14F ? static_cast<unsigned>(Magnitude * 0x1p24F)
-                                             : (tex::bitsOf(Magnitude) >> 13) - (112 << 10);
+  const unsigned Bits = tex::truncatedHalf(tex::smaller(std::abs(Value), 65536.0F));
   return std::isnan(Value) ? 0x7fff : Bits | (std::signbit(Value) ? 0x8000 : 0);
 }
 
@@ -150,9 +150,8 @@ unsigned encodeBorder(float &Color, tex::Mode Mode) {
   case tex::UnsignedUnit:
   case tex::SignedUnit: {
     const bool IsSigned = Mode.encoding == tex::SignedUnit;
-    Color = std::isnan(Color) ? 0 : std::clamp(Color, IsSigned ? -1.0F : 0.0F, 1.0F);
-    const float Scaled = Color * static_cast<float>(~0U >> Spare >> IsSigned);
-    return static_cast<int>(std::copysign(std::ceil(std::abs(Scaled) - 0.5F), Scaled));
+    Color = tex::clampedUnit(Color, IsSigned);
+    return tex::integerOfUnit(Color, ~0U >> Spare >> IsSigned);
   }
   case tex::Signed:
     return static_cast<int>(tex::bitsOf(Color) << Spare) >> Spare;
@@ -179,19 +178,32 @@ tex::Mode modeFor(const Source &From, const cudaTextureDesc &Sampling, bool AsFl
   Mode.texelLog2 = std::countr_zero(From.Texel.texelSize());
   Mode.encoding = encodingOf(From.Texel, AsFloats);
   Mode.gamma = Sampling.sRGB != 0 && Mode.encoding == tex::UnsignedUnit && Mode.channelLog2 == 0;
-  Mode.scaled = Sampling.normalizedCoords != 0 || (From.Flags & cudaArrayCubemap) != 0 ||
-                From.Levels.size() > 1;
+  const bool MayRepeat = Sampling.normalizedCoords != 0 || (From.Flags & cudaArrayCubemap) != 0;
+  Mode.scaled = MayRepeat || From.Levels.size() > 1;
   const bool CanBlend = Mode.encoding > tex::Signed;
   Mode.filters = CanBlend && Sampling.filterMode == cudaFilterModeLinear;
   Mode.blendsLevels = CanBlend && Sampling.mipmapFilterMode == cudaFilterModeLinear;
-  Mode.addressing = tex::addressingOf(Sampling.addressMode, Mode.scaled);
+  Mode.addressing = tex::addressingOf(Sampling.addressMode, MayRepeat);
   return Mode;
+}
+
+/// The axis after the last one counts the layers.
+tex::Size sizeOf(const tex::Image &Level, const Source &From) {
+  if (From.Extent.depth == 0)
+    return {Level.width, Level.pitch != 0 ? Level.height : 0, 0};
+  if (From.Extent.height == 0)
+    return {Level.width, Level.depth, 0};
+  constexpr int Faces = 6;
+  const int Cubes = (From.Flags & cudaArrayLayered) != 0 ? Level.depth / Faces : 0;
+  return {Level.width, Level.height, (From.Flags & cudaArrayCubemap) != 0 ? Cubes : Level.depth};
 }
 
 void addLevels(tex::Texture &To, const Source &From, const cudaTextureDesc &Sampling) {
   auto Fixed = [](float Level) { return tex::toFixed(Level, 64, tex::Whole); };
   const int Coarsest = (From.Levels.size() - 1) * tex::Whole;
   std::ranges::copy(From.Levels, To.levels);
+  std::ranges::transform(From.Levels, To.sizes,
+                         [&](const tex::Image &Level) { return sizeOf(Level, From); });
   To.levelBias = Fixed(Sampling.mipmapLevelBias);
   To.firstLevel = std::clamp(Fixed(Sampling.minMipmapLevelClamp), 0, Coarsest);
   To.lastLevel = std::clamp(Fixed(Sampling.maxMipmapLevelClamp), To.firstLevel, Coarsest);
@@ -270,7 +282,13 @@ cudaError_t createSurface(cudaSurfaceObject_t &Result, const cudaResourceDesc &R
     return Error;
   if (Resource.resType != cudaResourceTypeArray)
     return cudaErrorInvalidValue;
-  tex::Surface Descriptor{From.Levels.front()};
+  const tex::Image &Whole = From.Levels.front();
+  tex::Surface Descriptor{Whole, modeFor(From, {}, From.Texel.IsAlwaysUnit), sizeOf(Whole, From)};
+  // Unlike a texture, a line has no height, and the faces of a cube count as layers.
+  if (From.Extent.height + From.Extent.depth == 0)
+    Descriptor.size.height = 0;
+  if ((From.Flags & cudaArrayCubemap) != 0)
+    Descriptor.size.depth = Whole.depth;
   Descriptor.image.width *= From.Texel.texelSize();
   return publish(Result, Descriptor, {Resource});
 }

@@ -108,16 +108,22 @@ void expandMove(Expansion &E) {
   unsigned Length = E.vectorLength();
   Type Of = E.type();
   const syntax::Operand &To = E.operand(0), &From = E.operand(1);
+  auto PartsIn = [&](const syntax::Operand &List) -> size_t {
+    std::optional<Symbol> Named = List.Selector.empty() ? E.Known.find(List.Name) : std::nullopt;
+    return List.Kind == Form::Braces                            ? List.Parts.size()
+           : Named && Named->Kind == Symbol::Category::Register ? Named->VectorLength
+                                                                : 1;
+  };
   auto PartType = [&](const syntax::Operand &List) {
-    if (List.Parts.empty() || Of.bits() % List.Parts.size())
+    if (PartsIn(List) == 0 || Of.bits() % PartsIn(List))
       E.fail("the parts do not make up a register");
-    return U32.resized(Of.bits() / List.Parts.size());
+    return U32.resized(Of.bits() / PartsIn(List));
   };
   if (Length > 1)
     E.writeAll(To, E.readAll(1, Of, Length));
-  else if (To.Kind == Form::Braces)
+  else if (To.Kind == Form::Braces || PartsIn(To) > 1)
     E.writeAll(To, E.unpack(E.read(From, Of), PartType(To).bits()));
-  else if (From.Kind == Form::Braces)
+  else if (From.Kind == Form::Braces || PartsIn(From) > 1)
     E.write(To, E.pack(E.readAll(From, PartType(From))));
   else
     E.write(To, E.read(From, Of), Of);

@@ -8,6 +8,8 @@ namespace waste::ptx {
 namespace {
 
 constexpr unsigned ToNearest = 0;
+/// What a tensor copy can put in place of the elements outside its tensor.
+constexpr uint16_t OutOfBoundsNaN = 0x7ff7;
 
 struct Arithmetic {
   std::string_view Opcode;
@@ -57,11 +59,21 @@ public:
       : E(E), Row(Row), Of(Of), Wide(wideTypeOf(Of)),
         Rounding(Row.Directed ? E.rounding() : std::nullopt), IsApproximate(E.take("approx")),
         Flushes(E.take("ftz")), Saturates(E.take("sat")), Rectifies(E.take("relu")),
-        KeepsNaN(E.take("NaN")), XorsSigns(E.take("xorsign")), TakesMagnitudes(E.take("abs")) {
+        KeepsNaN(E.take("NaN")), XorsSigns(E.take("xorsign")), TakesMagnitudes(E.take("abs")),
+        DropsFill(Row.Opcode == "fma" && Of.bits() == 16 && E.take("oob")) {
     E.ignore({"full"});
   }
 
-  Value operator()(Values Sources) {
+  Value operator()(const Values &Sources) {
+    Value Result = evaluate(Sources);
+    if (!DropsFill)
+      return Result;
+    auto IsFill = [](Value Factor) { return equals(Factor & INT16_MAX, OutOfBoundsNaN); };
+    return E.select(~(IsFill(Sources[0]) | IsFill(Sources[1])), Result, 0);
+  }
+
+private:
+  Value evaluate(Values Sources) {
     if (!Rounding && Of == Wide)
       contract(Sources);
     for (Value &Source : Sources)
@@ -79,7 +91,6 @@ public:
     return Flushes ? flushFloat(Result, Of) : Result;
   }
 
-private:
   /// As a GPU's assembler does, makes one fused operation of a `mul` and an `add` or `sub`.
   void contract(Values &Sources) {
     auto Lasts = [&](Value X) {
@@ -137,7 +148,8 @@ private:
   const Arithmetic &Row;
   Type Of, Wide;
   std::optional<unsigned> Rounding;
-  bool IsApproximate, Flushes, Saturates, Rectifies, KeepsNaN, XorsSigns, TakesMagnitudes;
+  bool IsApproximate, Flushes, Saturates, Rectifies, KeepsNaN, XorsSigns, TakesMagnitudes,
+      DropsFill;
 };
 
 } // namespace

@@ -51,6 +51,8 @@ Values loadPieces(Expansion &E, const Symbol &From);
 void storePieces(Expansion &E, const Symbol &To, const Values &Pieces);
 
 // SpecialRegisters.cpp
+/// Whether Name is a special register such as `%tid`.
+bool hasComponents(std::string_view Name);
 std::optional<Value> readSpecialRegister(Expansion &E, std::string_view Name,
                                          std::string_view Selector);
 

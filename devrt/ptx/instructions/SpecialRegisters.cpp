@@ -1,6 +1,8 @@
 // The registers that tell a thread where and when it runs.
 #include "devrt/ptx/instructions/Instructions.h"
 
+#include <algorithm>
+
 namespace waste::ptx {
 namespace {
 
@@ -94,22 +96,33 @@ constexpr SpecialRegister Table[] = {
     {"%nclusterid", READER(GridDim(E, I) / clusterDim(E, I)), true},
     {"%cluster_ctarank", READER(rankOf(E, blockInCluster, clusterDim))},
     {"%cluster_nctarank", READER(clusterDim(E, 0) * clusterDim(E, 1) * clusterDim(E, 2))},
+    {"%reserved_smem_offset_0", tileWorkspace},
     {"%reserved_smem_offset_1", tileWorkspace},
+    {"%reserved_smem_offset_begin", tileWorkspace},
+    {"%reserved_smem_offset_end", READER(tileWorkspace(E, 0) + TileWorkspaceSize)},
+    {"%reserved_smem_offset_cap", READER(E.constant(32, TileWorkspaceSize))},
+    {"%current_graph_exec", READER(E.constant(64, 0))},
     {"%envreg1", READER(gridWorkspace(E) >> 32)},
     {"%envreg2", READER(gridWorkspace(E) & UINT32_MAX)}};
 
 #undef READER
 
 /// How the names of those that have no meaning here begin.
-constexpr std::string_view Refused[] = {"%gridid",
-                                        "%pm",
-                                        "%envreg",
-                                        "%total_smem_size",
-                                        "%aggr_smem_size",
-                                        "%reserved_smem_offset",
-                                        "%current_graph_exec"};
+constexpr std::string_view Refused[] = {"%gridid", "%total_smem_size", "%aggr_smem_size"};
+
+/// The counters of a profiler that is not running, and what a driver may leave for its own use.
+bool isAlwaysZero(std::string_view Name) {
+  auto [Stem, Number] = splitRangeName(
+      Name.starts_with("%pm") && Name.ends_with("_64") ? Name.substr(0, Name.size() - 3) : Name);
+  return (Stem == "%pm" && Number < 8) || (Stem == "%envreg" && Number < 32);
+}
 
 } // namespace
+
+bool hasComponents(std::string_view Name) {
+  const SpecialRegister *Row = std::ranges::find(Table, Name, &SpecialRegister::Name);
+  return Row != std::end(Table) && Row->HasComponents;
+}
 
 std::optional<Value> readSpecialRegister(Expansion &E, std::string_view Name,
                                          std::string_view Selector) {
@@ -123,6 +136,8 @@ std::optional<Value> readSpecialRegister(Expansion &E, std::string_view Name,
       E.fail(quoted(Name) + " needs .x, .y or .z");
     return Component == 3 ? E.constant(32, 0) : Row.Read(E, Component);
   }
+  if (isAlwaysZero(Name))
+    return E.constant(32, 0);
   for (std::string_view Start : Refused)
     if (Name.starts_with(Start))
       E.refuse("the special register " + quoted(Name));

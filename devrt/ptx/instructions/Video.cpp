@@ -87,7 +87,7 @@ void expandScalarVideo(Expansion &E) {
     Result = E.compute(Ids[*Next], S64, {Result, E.read(3, To).resized(64, To)});
   }
   Result = Result.resized(32);
-  if (Merged.Length < 32)
+  if (E.operandCount() > 3 || Merged.Length < 32)
     Result = E.compute(Op::InsertField, U32, {Result, E.read(3, U32), Merged.Start, Merged.Length});
   E.writeWhole(0, Result);
 }

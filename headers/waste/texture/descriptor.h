@@ -32,6 +32,11 @@ struct Image {
 /// Weights and levels of detail are counted in 256ths.
 enum { Whole = 256, MaxLevels = 18 };
 
+/// What PTX's queries say of an image, in texels.
+struct Size {
+  int width, height, depth;
+};
+
 struct Texture {
   Mode mode;
   Image base; ///< The level for fetches that name none.
@@ -39,16 +44,20 @@ struct Texture {
   int levelBias, firstLevel, lastLevel;
   Image levels[MaxLevels];
   unsigned linearOfGamma[256];
+  Size sizes[MaxLevels + 1]; ///< Zeros after the last level.
 };
 
 struct Surface {
   Image image; ///< Its width is in bytes.
+  Mode mode;
+  Size size;
 };
 
 /// A kernel accesses one of these addresses to fail as a GPU does. The report names the cause.
 enum Fault : unsigned long long {
   OutsideSurface = 0x7e00000000000000,
   Unbound = 0x7e00000000100000,
+  NotMulticast = 0x7e00000000200000,
   FaultReach = 0x100000
 };
 

@@ -64,7 +64,7 @@ template <class TResult> using SamplerFor = Sampler<KernelMemory, Channels<TResu
 
 template <class TResult> __WASTE_DEVICE SamplerFor<TResult> open(cudaTextureObject_t object) {
   const Texture &descriptor = *reinterpret_cast<const Texture *>(object);
-  return {descriptor, descriptor.mode};
+  return {descriptor, descriptor.mode, 0};
 }
 
 /// A program may change how a reference samples while it is bound.
@@ -84,10 +84,10 @@ __WASTE_DEVICE SamplerFor<TResult> open(const textureReference &reference) {
 template <Geometry, class TResult>
 __WASTE_DEVICE TResult element(const SamplerFor<TResult> &sampler, int index) {
   const Mode mode = sampler.mode;
-  if (mode.encoding > Single || mode.channels != Channels<TResult>::count ||
-      1 << mode.texelLog2 != sizeof(TResult))
-    return resultOf<TResult>(sampler.element(index));
   const Image &line = sampler.descriptor.base;
+  if (mode.encoding > Single || mode.channels != Channels<TResult>::count ||
+      1 << mode.texelLog2 != sizeof(TResult) || line.pitch != 0)
+    return resultOf<TResult>(sampler.element(index));
   const TResult *texels = reinterpret_cast<const TResult *>(line.texels);
   return unsigned(index) < unsigned(line.width) ? texels[index] : TResult{};
 }

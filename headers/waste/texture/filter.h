@@ -48,18 +48,22 @@ __WASTE_HOST_DEVICE unsigned addressingOf(const cudaTextureAddressMode *modes, b
 struct Axis {
   int size;
   unsigned addressing;
+  int offset; ///< In texels, from -8 to 7.
 
   /// In 512ths of a texel. Wrapping leaves it within the image, and mirroring within two.
   __WASTE_HOST_DEVICE int position(float coordinate, bool scaled) const {
     if (!scaled)
-      return toFixed(coordinate, 1 << 20, 512);
+      return toFixed(coordinate, 1 << 20, 512) + offset * 512;
     const bool repeats = addressing == cudaAddressModeWrap || addressing == cudaAddressModeMirror;
     if (repeats)
       coordinate -= 2 * __builtin_truncf(coordinate / 2);
     const int bits = 21 + (size > 16384) + (size > 32768) + (size > 65536);
-    const int period = (addressing == cudaAddressModeMirror ? 2 : 1) << bits;
-    const long long fraction = toFixed(coordinate, 2, 1 << bits) & (repeats ? period - 1 : -1);
-    return int(fraction * size >> (bits - 9));
+    const int images = addressing == cudaAddressModeMirror ? 2 : 1;
+    const long long fraction =
+        toFixed(coordinate, 15, 1 << bits) & (repeats ? (images << bits) - 1 : -1);
+    const int moved = int(fraction * size >> (bits - 9)) + offset * 512;
+    return offset != 0 && repeats ? (moved + 8 * 512 * images * size) % (512 * images * size)
+                                  : moved;
   }
 
   __WASTE_HOST_DEVICE bool isBorder(int index) const {
@@ -103,6 +107,23 @@ __WASTE_HOST_DEVICE unsigned singleOfHalf(unsigned bits) {
 /// Integers as units. A signed format has one value below -1, which counts as -1.
 __WASTE_HOST_DEVICE unsigned unitOf(int value, int largest) {
   return bitsOf(float(value < -largest ? -largest : value) / float(largest));
+}
+
+/// The opposite, for a float within the range of the units. A tie rounds toward zero.
+__WASTE_HOST_DEVICE int integerOfUnit(float unit, int largest) {
+  const float scaled = unit * float(largest);
+  return int(__builtin_copysignf(__builtin_ceilf(__builtin_fabsf(scaled) - 0.5f), scaled));
+}
+
+/// NaN counts as 0.
+__WASTE_HOST_DEVICE float clampedUnit(float value, bool isSigned) {
+  return value == value ? clamped(value, isSigned ? -1.0f : 0.0f, 1.0f) : 0;
+}
+
+/// The bits of the half next to a magnitude of at most 65536, toward zero.
+__WASTE_HOST_DEVICE unsigned truncatedHalf(float magnitude) {
+  return magnitude < 1 / 16384.0f ? unsigned(magnitude * 16777216.0f)
+                                  : (bitsOf(magnitude) >> 13) - (112 << 10);
 }
 
 /// A number of up to 48 bits, times a power of two.

@@ -47,11 +47,13 @@ __WASTE_HOST_DEVICE Point seenFromFace(Point of, Point towards, int &face) {
 template <class TMemory, int TChannels> struct Sampler {
   const Texture &descriptor;
   Mode mode;
+  unsigned offsets; ///< Four signed bits for each axis, x lowest, which move the texels.
 
-  /// For linear memory, which is neither filtered nor clamped, and has no padding to read.
+  /// For linear memory, which is neither filtered nor clamped, and has no padding to read. Other
+  /// textures give zeros.
   __WASTE_HOST_DEVICE Texel element(int index) const {
     Texel result = {};
-    const bool isInside = unsigned(index) < unsigned(descriptor.base.width);
+    const bool isInside = unsigned(index) < (descriptor.base.pitch ? 0u : descriptor.base.width);
     const char *texel = descriptor.base.texels + ((long long)index << mode.texelLog2);
     for (int channel = 0; isInside && channel < channels(); ++channel) {
       const char *address = texel + (channel << mode.channelLog2);
@@ -61,6 +63,21 @@ template <class TMemory, int TChannels> struct Sampler {
                                 : TMemory::template load<unsigned char>(address);
       result.set(channel, decode(widen(bits, false, channel), channel));
     }
+    return result;
+  }
+
+  /// The texel at a column, row and slice. Zeros lie outside, unless the place is to be clamped.
+  __WASTE_HOST_DEVICE Texel texelAt(int x, int y, int z, unsigned level, bool clamps) const {
+    const Image image = descriptor.levels[smaller<unsigned>(level, MaxLevels - 1)];
+    x += axis(0, 0).offset, y += axis(1, 0).offset, z += axis(2, 0).offset;
+    const Place place = {clamped(x, 0, image.width - 1), clamped(y, 0, image.height - 1),
+                         clamped(z, 0, image.depth - 1), false};
+    const bool isInside =
+        image.width != 0 && (clamps || (place.column == x && place.row == y && place.slice == z));
+    Texel result = {};
+#pragma GCC unroll 1
+    for (int channel = 0; isInside && channel < channels(); ++channel)
+      result.set(channel, decode(read(image, place, channel, 1).last, channel));
     return result;
   }
 
@@ -87,13 +104,15 @@ template <class TMemory, int TChannels> struct Sampler {
   }
 
   /// One channel of the four texels that filtering would use.
-  __WASTE_HOST_DEVICE Texel gather(Point at, int channel) const {
+  template <Geometry TShape = Plane>
+  __WASTE_HOST_DEVICE Texel gather(Point at, int channel, int layer = 0) const {
     if (unsigned(channel) >= mode.channels)
       return {};
     const Image image = descriptor.base;
+    const int slice = project<TShape>(at, layer, image.depth);
     const int column = (axis(0, image.width).position(at.x, mode.scaled) - 255) >> 9;
     const int row = (axis(1, image.height).position(at.y, mode.scaled) - 255) >> 9;
-    const Corners<unsigned> square = read(image, {column, row, 0, false}, channel, 4);
+    const Corners<unsigned> square = read(image, {column, row, slice, false}, channel, 4);
     return {decode(square.below, channel), decode(square.last, channel),
             decode(square.right, channel), decode(square.first, channel)};
   }
@@ -110,7 +129,8 @@ template <class TMemory, int TChannels> struct Sampler {
   }
 
   __WASTE_HOST_DEVICE Axis axis(int which, int size) const {
-    return {size, unsigned(mode.addressing) >> 2 * which & 3};
+    return {size, unsigned(mode.addressing) >> 2 * which & 3,
+            int(offsets << (28 - 4 * which)) >> 28};
   }
 
   /// Returns the slice that the layer or the face is, and leaves `at` as a point within it.
