@@ -48,7 +48,7 @@ foreach(folder
     base/cpu base/platform base/options base/report
     ptx
     memory
-    engine/debug engine/exec engine/interpreter
+    engine/debug engine/matrix engine/exec engine/interpreter
     observers/check observers/profile
     core/device core/launch core/stream core/texture core/binary core/module core/graph
     api/common api/runtime api/driver api/nvrtc api/precompiled

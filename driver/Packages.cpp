@@ -17,7 +17,6 @@ constexpr PackageSetting Settings[] = {
      "Has the pytest plug-in, and a `sitecustomize` that goes on to load any other"},
     {"TRITON_PTXAS_PATH", IfUnsetAndPlain, "ROOT/bin/ptxas", "Triton makes no machine code"},
     {"TRITON_PTXAS_BLACKWELL_PATH", IfUnset, "ROOT/bin/ptxas", "Likewise, from sm_100 on"},
-    {"DISABLE_MMA_V3", IfUnset, "1", "Triton's `tl.dot` does without Hopper's `wgmma`"},
     {"PYTORCH_CUDA_ALLOC_CONF", IfUnset, "backend:cudaMallocAsync",
      "Each tensor is an allocation, so its bounds are checked"},
     {"PYTORCH_KERNEL_CACHE_PATH", IfUnset, "CACHE",

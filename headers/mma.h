@@ -1,10 +1,9 @@
-// Warp matrix functions. waste/matrix_layout.h explains which lane holds what.
+// Warp matrix functions. Each is the `wmma` instruction that it stands for.
 #ifndef __CUDA_MMA_H__
 #define __CUDA_MMA_H__
 
 #ifdef __CUDACC__
 #include "cuda_bf16.h"
-#include "waste/matrix_layout.h"
 
 #include <type_traits>
 
@@ -39,85 +38,105 @@ __WASTE_DEVICE float __float_to_tf32(float x) { return __waste::roundToTf32(x); 
 
 namespace __waste {
 
-/// How a type of element is stored, and what it is multiplied as. A float holds the sum of a
-/// line's integer products exactly.
-template <class TStored, unsigned packing = 1, class TComputed = float> struct StoredAs {
-  using Stored = TStored;
-  using Computed = TComputed;
-  using Source = typename std::conditional<packing == 1, Stored, void>::type;
-  static constexpr unsigned per_stored = packing, stored_per_word = 3 / sizeof(Stored) + 1;
-  static constexpr unsigned per_word = per_stored * stored_per_word;
+/// How a type of element is stored, and its name in PTX.
+template <class TElement> struct MatrixElement;
 
-  static __WASTE_DEVICE Computed read(Stored stored, unsigned part) {
-    if constexpr (packing > 1)
-      return bitField(stored, part * (32 / packing), 32 / packing);
-    else if constexpr (__is_class(Stored))
-      return widen(stored);
-    else
-      return stored;
+#define __WASTE_ELEMENT(element, stored, width, ptx_name)                                             \
+  template <> struct MatrixElement<element> {                                                         \
+    using Stored = stored;                                                                         \
+    static constexpr unsigned bits = width, per_stored = 8 * sizeof(Stored) / bits;                \
+    using Source = std::conditional<per_stored == 1, Stored, void>::type;                          \
+    static constexpr const char *name = ptx_name;                                                  \
+  };
+__WASTE_ELEMENT(__half, __half, 16, "f16")
+__WASTE_ELEMENT(__nv_bfloat16, __nv_bfloat16, 16, "bf16")
+__WASTE_ELEMENT(nvcuda::wmma::precision::tf32, float, 32, "tf32")
+__WASTE_ELEMENT(float, float, 32, "f32")
+__WASTE_ELEMENT(double, double, 64, "f64")
+__WASTE_ELEMENT(int, int, 32, "s32")
+__WASTE_ELEMENT(char, char, 8, "s8")
+__WASTE_ELEMENT(signed char, signed char, 8, "s8")
+__WASTE_ELEMENT(unsigned char, unsigned char, 8, "u8")
+__WASTE_ELEMENT(nvcuda::wmma::experimental::precision::s4, int, 4, "s4")
+__WASTE_ELEMENT(nvcuda::wmma::experimental::precision::u4, unsigned, 4, "u4")
+__WASTE_ELEMENT(nvcuda::wmma::experimental::precision::b1, unsigned, 1, "b1")
+#undef __WASTE_ELEMENT
+
+/// A fragment's registers, with as many more as make eight. Each is as wide as any needs to be.
+template <class TFragment> struct FragmentRegisters {
+  typedef typename std::conditional<sizeof(typename TFragment::storage_element_type) == 8,
+                                    unsigned long long, unsigned>::type Word;
+
+  static __WASTE_DEVICE FragmentRegisters of(const TFragment &from) {
+    Word w[8] = {};
+    __builtin_memcpy(w, from.x, sizeof from.x);
+    return {{w[0], w[1], w[2], w[3], w[4], w[5], w[6], w[7]}};
   }
+  __WASTE_DEVICE void copyTo(TFragment &to) const {
+    const Word w[] = {Word(at[0]), Word(at[1]), Word(at[2]), Word(at[3]),
+                      Word(at[4]), Word(at[5]), Word(at[6]), Word(at[7])};
+    __builtin_memcpy(to.x, w, sizeof to.x);
+  }
+
+  unsigned long long at[8];
 };
 
-template <class TElement> struct MatrixElement : StoredAs<TElement> {};
-template <> struct MatrixElement<double> : StoredAs<double, 1, double> {};
-template <> struct MatrixElement<nvcuda::wmma::experimental::precision::s4> : StoredAs<int, 8> {};
-template <>
-struct MatrixElement<nvcuda::wmma::experimental::precision::u4> : StoredAs<unsigned, 8> {};
-template <>
-struct MatrixElement<nvcuda::wmma::experimental::precision::b1> : StoredAs<unsigned, 32> {};
-template <> struct MatrixElement<nvcuda::wmma::precision::tf32> : StoredAs<float> {
-  static __WASTE_DEVICE float read(float stored, unsigned) {
-    return bitCast<float>(toBits(stored) & ~0x1fffu);
-  }
-};
+#define __WASTE_EIGHT(constraint, registers)                                                       \
+  constraint(registers.at[0]), constraint(registers.at[1]), constraint(registers.at[2]),           \
+      constraint(registers.at[3]), constraint(registers.at[4]), constraint(registers.at[5]),       \
+      constraint(registers.at[6]), constraint(registers.at[7])
+#define __WASTE_SHAPE int rows, int columns, int depth
+#define __WASTE_SHAPE_OPERANDS "n"(rows), "n"(columns), "n"(depth)
 
-/// The layout of a fragment, in stored elements.
-template <class TUse, int rows, int columns, int depth, class TElement>
-using FragmentLayout =
-    typename std::conditional<__is_same(TUse, nvcuda::wmma::accumulator),
-                              MatrixLayout<rows, columns, 2>,
-                              MatrixLayout<__is_same(TUse, nvcuda::wmma::matrix_a) ? rows : columns,
-                                           depth / MatrixElement<TElement>::per_stored,
-                                           MatrixElement<TElement>::stored_per_word,
-                                           __is_same(TUse, nvcuda::wmma::matrix_b)>>::type;
-
-/// Loads an element of an operand. It reads a whole word, since CPUs gather nothing smaller.
-template <class TLayout, bool along_lines, class TStored>
-__WASTE_DEVICE TStored loadOperand(const TStored *matrix, unsigned pitch, unsigned index) {
-  constexpr unsigned run = TLayout::run;
-  unsigned line = TLayout::lineOf(index), place = TLayout::placeOf(index - index % run);
-  unsigned word = along_lines ? line * (pitch / run) + place / run
-                              : (place + index % run) * (pitch / run) + line / run;
-  if constexpr (run == 1) {
-    return matrix[word];
-  } else {
-    unsigned part = (along_lines ? index : line) % run;
-    using Bits = typename std::conditional<run == 2, unsigned short, unsigned char>::type;
-    return bitCast<TStored, Bits>(reinterpret_cast<const unsigned *>(matrix)[word] >>
-                                  part * (32 / run));
-  }
+template <class TUse, __WASTE_SHAPE, bool is_row_major, class TFragment>
+__WASTE_DEVICE void loadFragment(TFragment &to, const void *matrix, unsigned pitch) {
+  FragmentRegisters<TFragment> loaded;
+  asm volatile("wmma.load.%10.%11.m%12n%13k%14.%15 {%0, %1, %2, %3, %4, %5, %6, %7}, [%8], %9;"
+               : __WASTE_EIGHT("=l", loaded)
+               : "l"(matrix), "r"(pitch),
+                 "C"(__is_same(TUse, nvcuda::wmma::matrix_a)   ? "a"
+                     : __is_same(TUse, nvcuda::wmma::matrix_b) ? "b"
+                                                               : "c"),
+                 "C"(is_row_major ? "row" : "col"), __WASTE_SHAPE_OPERANDS,
+                 "C"(MatrixElement<typename TFragment::element_type>::name));
+  loaded.copyTo(to);
 }
 
-template <class TLayout>
-__WASTE_DEVICE unsigned accumulatorOffset(unsigned index, unsigned pitch,
-                                          nvcuda::wmma::layout_t order) {
-  unsigned row = TLayout::lineOf(index), column = TLayout::placeOf(index);
-  return order == nvcuda::wmma::mem_row_major ? row * pitch + column : column * pitch + row;
+template <__WASTE_SHAPE, bool is_row_major, class TFragment>
+__WASTE_DEVICE void storeFragment(void *matrix, const TFragment &from, unsigned pitch) {
+  const auto stored = FragmentRegisters<TFragment>::of(from);
+  asm volatile("wmma.store.d.%10.m%11n%12k%13.%14 [%8], {%0, %1, %2, %3, %4, %5, %6, %7}, %9;"
+               :
+               : __WASTE_EIGHT("l", stored), "l"(matrix), "r"(pitch),
+                 "C"(is_row_major ? "row" : "col"), __WASTE_SHAPE_OPERANDS,
+                 "C"(MatrixElement<typename TFragment::element_type>::name));
 }
 
-template <class TElement, class TComputed, unsigned count, class TStored>
-__WASTE_DEVICE void unpack(TComputed (&values)[count], const TStored *stored) {
-#pragma unroll
-  for (unsigned index = 0; index < count; ++index)
-    values[index] =
-        TElement::read(stored[index / TElement::per_stored], index % TElement::per_stored);
+enum class MatrixSum { Plain, Saturating, Common, Differing };
+
+template <__WASTE_SHAPE, MatrixSum how, class TD, class TA, class TB, class TC>
+__WASTE_DEVICE void multiplyFragments(TD &d, const TA &a, const TB &b, const TC &c) {
+  const auto of_a = FragmentRegisters<TA>::of(a);
+  const auto of_b = FragmentRegisters<TB>::of(b);
+  const auto of_c = FragmentRegisters<TC>::of(c);
+  FragmentRegisters<TD> of_d;
+  asm volatile("wmma.mma.m%32n%33k%34.%35.%36.%36.%37%38 {%0, %1, %2, %3, %4, %5, %6, %7},"
+               "{%8, %9, %10, %11, %12, %13, %14, %15}, {%16, %17, %18, %19, %20, %21, %22, %23},"
+               "{%24, %25, %26, %27, %28, %29, %30, %31};"
+               : __WASTE_EIGHT("=l", of_d)
+               : __WASTE_EIGHT("l", of_a), __WASTE_EIGHT("l", of_b), __WASTE_EIGHT("l", of_c),
+                 __WASTE_SHAPE_OPERANDS, "C"(MatrixElement<typename TD::element_type>::name),
+                 "C"(MatrixElement<typename TA::element_type>::name),
+                 "C"(MatrixElement<typename TC::element_type>::name),
+                 "C"(how == MatrixSum::Saturating  ? ".satfinite"
+                     : how == MatrixSum::Common    ? ".and.popc"
+                     : how == MatrixSum::Differing ? ".xor.popc"
+                                                   : ""));
+  of_d.copyTo(d);
 }
 
-__WASTE_DEVICE int addIntegers(int x, int y, bool saturate) {
-  return saturate ? __builtin_elementwise_add_sat(x, y) : static_cast<unsigned>(x) + y;
-}
-
-__WASTE_DEVICE unsigned lowBits(unsigned count) { return (1u << count) - 1; }
+#undef __WASTE_EIGHT
+#undef __WASTE_SHAPE_OPERANDS
 
 } // namespace __waste
 
@@ -137,27 +156,26 @@ struct fragment {
 
   // An operand of halves has 16 elements in every shape, by repeating them.
   enum {
-    num_storage_elements =
-        __is_same(TElement, __half) && !__is_same(TUse, accumulator)
-            ? 16
-            : __waste::FragmentLayout<TUse, rows, columns, depth, TElement>::count,
-    num_elements = num_storage_elements * __waste::MatrixElement<TElement>::per_stored
+    num_elements = __is_same(TUse, accumulator)  ? rows * columns / 32
+                   : __is_same(TElement, __half) ? 16
+                   : __is_same(TUse, matrix_a)   ? rows * depth / 32
+                                                 : columns * depth / 32,
+    num_storage_elements = num_elements / __waste::MatrixElement<TElement>::per_stored
   };
 
   alignas(8) storage_element_type x[num_storage_elements];
 };
 
-#define __WASTE_SHAPE int rows, int columns, int depth
 #define __WASTE_FRAGMENT(use, ...) fragment<use, rows, columns, depth, __VA_ARGS__>
 
 template <class TUse, __WASTE_SHAPE, class TElement, class TOrder>
 __WASTE_DEVICE void fill_fragment(__WASTE_FRAGMENT(TUse, TElement, TOrder) & to,
                                   const typename __waste::MatrixElement<TElement>::Stored &value) {
-  constexpr unsigned packing = __waste::MatrixElement<TElement>::per_stored;
+  using Element = __waste::MatrixElement<TElement>;
 #pragma unroll
   for (auto &element : to.x) {
-    if constexpr (packing > 1)
-      element = (value & __waste::lowBits(32 / packing)) * (~0u / __waste::lowBits(32 / packing));
+    if constexpr (Element::per_stored > 1)
+      element = (value & ((1u << Element::bits) - 1)) * (~0u / ((1u << Element::bits) - 1));
     else
       element = value;
   }
@@ -168,42 +186,27 @@ __WASTE_DEVICE void
 load_matrix_sync(__WASTE_FRAGMENT(TUse, TElement, TOrder) & to,
                  const typename __waste::MatrixElement<TElement>::Source *matrix, unsigned pitch) {
   static_assert(!__is_same(TUse, accumulator), "loading an accumulator needs a layout_t");
-  using Element = __waste::MatrixElement<TElement>;
-  using Layout = __waste::FragmentLayout<TUse, rows, columns, depth, TElement>;
-  constexpr bool along_lines = __is_same(TUse, matrix_a) == __is_same(TOrder, row_major);
-  __syncwarp();
-#pragma unroll
-  for (unsigned index = 0; index < to.num_storage_elements; ++index)
-    to.x[index] = index >= Layout::count
-                      ? to.x[index % Layout::count]
-                      : __waste::loadOperand<Layout, along_lines>(
-                            static_cast<const typename Element::Stored *>(matrix),
-                            pitch / Element::per_stored, index);
-  __syncwarp();
+  __waste::loadFragment<TUse, rows, columns, depth, __is_same(TOrder, row_major)>(to, matrix, pitch);
 }
 
 template <__WASTE_SHAPE, class TElement>
 __WASTE_DEVICE void load_matrix_sync(__WASTE_FRAGMENT(accumulator, TElement) & to,
                                      const __waste::NotDeduced<TElement> *matrix, unsigned pitch,
                                      layout_t order) {
-  using Layout = __waste::FragmentLayout<accumulator, rows, columns, depth, TElement>;
-  __syncwarp();
-#pragma unroll
-  for (unsigned index = 0; index < Layout::count; ++index)
-    to.x[index] = matrix[__waste::accumulatorOffset<Layout>(index, pitch, order)];
-  __syncwarp();
+  if (order == mem_row_major)
+    __waste::loadFragment<accumulator, rows, columns, depth, true>(to, matrix, pitch);
+  else
+    __waste::loadFragment<accumulator, rows, columns, depth, false>(to, matrix, pitch);
 }
 
 template <__WASTE_SHAPE, class TElement>
 __WASTE_DEVICE void store_matrix_sync(__waste::NotDeduced<TElement> *matrix,
                                       const __WASTE_FRAGMENT(accumulator, TElement) & from,
                                       unsigned pitch, layout_t order) {
-  using Layout = __waste::FragmentLayout<accumulator, rows, columns, depth, TElement>;
-  __syncwarp();
-#pragma unroll
-  for (unsigned index = 0; index < Layout::count; ++index)
-    matrix[__waste::accumulatorOffset<Layout>(index, pitch, order)] = from.x[index];
-  __syncwarp();
+  if (order == mem_row_major)
+    __waste::storeFragment<rows, columns, depth, true>(matrix, from, pitch);
+  else
+    __waste::storeFragment<rows, columns, depth, false>(matrix, from, pitch);
 }
 
 /// d = a * b + c. Saturation applies to integers.
@@ -213,48 +216,25 @@ __WASTE_DEVICE void mma_sync(__WASTE_FRAGMENT(accumulator, TResult) & d,
                              const __WASTE_FRAGMENT(matrix_b, TElement, TOrderB) & b,
                              const __WASTE_FRAGMENT(accumulator, TAddend) & c,
                              bool saturate = false) {
-  using Element = __waste::MatrixElement<TElement>;
-  using Computed = typename Element::Computed;
-  using LayoutA = __waste::MatrixLayout<rows, depth, Element::per_word>;
-  using LayoutB = __waste::MatrixLayout<columns, depth, Element::per_word, true>;
-  constexpr unsigned count = rows * columns / 32;
-  constexpr bool is_integer = __is_same(TResult, int);
-
-  Computed of_a[LayoutA::count], of_b[LayoutB::count], sums[count] = {};
-  __waste::unpack<Element>(of_a, a.x);
-  __waste::unpack<Element>(of_b, b.x);
-  if constexpr (!is_integer)
-    __waste::unpack<__waste::MatrixElement<TAddend>>(sums, c.x);
-  __waste::multiplyMatrices<LayoutA, LayoutB>(
-      of_a, of_b, sums,
-      [](Computed x, Computed y, Computed sum) { return __waste::fused(x, y, sum); });
-#pragma unroll
-  for (unsigned index = 0; index < count; ++index) {
-    if constexpr (is_integer)
-      d.x[index] = __waste::addIntegers(static_cast<int>(sums[index]), c.x[index], saturate);
-    else if constexpr (__is_same(TResult, __half))
-      d.x[index] = __float2half(sums[index]);
-    else
-      d.x[index] = sums[index];
-  }
+  if constexpr (__is_same(TResult, int))
+    if (saturate)
+      return __waste::multiplyFragments<rows, columns, depth, __waste::MatrixSum::Saturating>(d, a, b, c);
+  __waste::multiplyFragments<rows, columns, depth, __waste::MatrixSum::Plain>(d, a, b, c);
 }
 
 /// The product of bit matrices, which counts the bits that differ or that both have.
+template <__WASTE_SHAPE>
 __WASTE_DEVICE void
-bmma_sync(fragment<accumulator, 8, 8, 128, int> &d,
-          const fragment<matrix_a, 8, 8, 128, experimental::precision::b1, row_major> &a,
-          const fragment<matrix_b, 8, 8, 128, experimental::precision::b1, col_major> &b,
-          const fragment<accumulator, 8, 8, 128, int> &c,
+bmma_sync(__WASTE_FRAGMENT(accumulator, int) & d,
+          const __WASTE_FRAGMENT(matrix_a, experimental::precision::b1, row_major) & a,
+          const __WASTE_FRAGMENT(matrix_b, experimental::precision::b1, col_major) & b,
+          const __WASTE_FRAGMENT(accumulator, int) & c,
           experimental::bmmaBitOp operation = experimental::bmmaBitOpXOR,
           experimental::bmmaAccumulateOp = experimental::bmmaAccumulateOpPOPC) {
-  using Layout = __waste::MatrixLayout<8, 4, 1>;
-  unsigned sums[] = {unsigned(c.x[0]), unsigned(c.x[1])};
-  __waste::multiplyMatrices<Layout, Layout>(
-      a.x, b.x, sums, [=](unsigned x, unsigned y, unsigned sum) {
-        return sum + __popc(operation == experimental::bmmaBitOpXOR ? x ^ y : x & y);
-      });
-  d.x[0] = sums[0];
-  d.x[1] = sums[1];
+  if (operation == experimental::bmmaBitOpXOR)
+    __waste::multiplyFragments<rows, columns, depth, __waste::MatrixSum::Differing>(d, a, b, c);
+  else
+    __waste::multiplyFragments<rows, columns, depth, __waste::MatrixSum::Common>(d, a, b, c);
 }
 
 #undef __WASTE_SHAPE

@@ -21,11 +21,12 @@ add_library(wastePtx STATIC
   instructions/Control.cpp
   instructions/Conversions.cpp
   instructions/Floats.cpp
+  instructions/Fragments.cpp
   instructions/Instructions.cpp
   instructions/Integers.cpp
-  instructions/Matrices.cpp
   instructions/Memory.cpp
   instructions/Multicast.cpp
+  instructions/Products.cpp
   instructions/SpecialRegisters.cpp
   instructions/Textures.cpp
   instructions/Video.cpp)

@@ -140,7 +140,7 @@ std::optional<unsigned> Expansion::rounding(std::string_view Suffix) {
 std::array<unsigned, 3> Expansion::matrixShape() {
   for (std::string_view Modifier : Untaken) {
     std::array<unsigned, 3> Shape{};
-    if (std::sscanf(std::string(Modifier).c_str(), "m%2un%2uk%3u", &Shape[0], &Shape[1],
+    if (std::sscanf(std::string(Modifier).c_str(), "m%2un%3uk%3u", &Shape[0], &Shape[1],
                     &Shape[2]) == 3) {
       take(Modifier);
       return Shape;

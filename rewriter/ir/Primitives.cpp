@@ -90,6 +90,12 @@ void describePrimitive(Function &F) {
   Nature Kind = rowOf(*primitiveOf(F)).Kind;
   if (Kind == Nature::Barrier || Kind == Nature::WarpFunction)
     F.setConvergent();
+  // It must stay beside its product, but may be dropped.
+  if (primitiveOf(F) == Primitive::ProductWord) {
+    F.setConvergent();
+    F.setMemoryEffects(MemoryEffects::inaccessibleMemOnly(ModRefInfo::Ref));
+    F.setWillReturn();
+  }
   if (Kind == Nature::Fixed) {
     F.setDoesNotAccessMemory();
     F.setWillReturn();
@@ -107,11 +113,12 @@ size_t offsetOfRegister(unsigned Register) {
 }
 
 CallInst *createPrimitive(IRBuilderBase &B, Primitive P, ArrayRef<Value *> Arguments) {
+  const bool IsVariadic = P == Primitive::Product || P == Primitive::PlacedProduct;
   SmallVector<Type *> Types;
-  for (Value *Argument : Arguments)
+  for (Value *Argument : IsVariadic ? Arguments.take_front(2) : Arguments)
     Types.push_back(Argument->getType());
   FunctionCallee Callee = B.GetInsertBlock()->getModule()->getOrInsertFunction(
-      symbolOf(P), FunctionType::get(rowOf(P).Result(B), Types, false));
+      symbolOf(P), FunctionType::get(rowOf(P).Result(B), Types, IsVariadic));
   describePrimitive(*cast<Function>(Callee.getCallee()));
   return B.CreateCall(Callee, Arguments);
 }

@@ -56,6 +56,9 @@ llvm::CallInst *createPrimitive(llvm::IRBuilderBase &B, Primitive P,
                                 llvm::ArrayRef<llvm::Value *> Arguments = {});
 llvm::Value *createRegisterRead(llvm::IRBuilderBase &B, unsigned Register);
 
+/// Promises of a load or store that each four lanes of a warp take four consecutive words.
+constexpr llvm::StringLiteral ByQuadsMark = "waste.quads";
+
 /// Tells the optimizer what a special register can hold.
 void setRegisterRange(llvm::Instruction &Read, unsigned Register);
 

@@ -20,6 +20,7 @@ add_library(wasteLower STATIC
   Offsets.cpp
   Parts.cpp
   Pieces.cpp
+  Products.cpp
   Program.cpp
   Records.cpp
   ScalarCode.cpp

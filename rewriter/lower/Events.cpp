@@ -340,6 +340,7 @@ private:
       raiseAround({abi::Event::GridBarrier});
       break;
     case Primitive::Ballot:
+    case Primitive::Product:
       raiseAround({abi::Event::Vote}, Call.getOperand(0));
       break;
     case Primitive::Shuffle:

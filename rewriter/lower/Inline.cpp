@@ -21,8 +21,6 @@ namespace {
 /// but one may add: more if a call would keep a variable in memory, or out of the vectorizer's
 /// sight, or if it has constants to fold.
 constexpr uint64_t SmallSize = 100, MaxRepeated = 3000, MaxRepeatedWithGain = 20000;
-/// Inlined matrix instructions share the unpacking of their operands, which halves their time.
-constexpr uint64_t MaxAddedLate = 12000;
 
 bool gainsMuch(const CallInst &Call) {
   return any_of(Call.args(), [](const Value *Given) {
@@ -78,30 +76,9 @@ void inlineCalls(Program &Whole, StringRef Tidy) {
     }
     if (!OnlyForced)
       Whole.Cpu.runPasses(*F, Tidy);
-    if (F->hasFnAttribute(LateInliningAttribute)) {
-      // A report needs the line of each call, and without optimization there is no later turn.
-      if (OnlyForced || Whole.Way.RaisesEvents)
-        RepeatedSizes[F] = 0;
-    } else if (!Order.Recursive.contains(F) && isInlineViable(*F).isSuccess() &&
-               (!OnlyForced || F->hasFnAttribute(Attribute::AlwaysInline))) {
+    if (!Order.Recursive.contains(F) && isInlineViable(*F).isSuccess() &&
+        (!OnlyForced || F->hasFnAttribute(Attribute::AlwaysInline)))
       RepeatedSizes[F] = repeatedSizeOf(*F);
-    }
-  }
-}
-
-void inlineLateCalls(Function &F) {
-  SmallVector<CallInst *> Calls;
-  uint64_t Added = 0;
-  for (Instruction &I : instructions(F))
-    if (auto *Call = dyn_cast<CallInst>(&I); Call && Call->hasFnAttr(LateInliningAttribute)) {
-      Calls.push_back(Call);
-      Added += Call->getCalledFunction()->getInstructionCount();
-    }
-  if (Added > MaxAddedLate)
-    return;
-  for (CallInst *Call : reverse(Calls)) {
-    InlineFunctionInfo Info;
-    InlineFunction(*Call, Info);
   }
 }
 

@@ -6,6 +6,7 @@
 #include "rewriter/lower/DebuggerVariables.h"
 #include "rewriter/lower/MathCalls.h"
 #include "rewriter/lower/Pieces.h"
+#include "rewriter/lower/Products.h"
 #include "rewriter/lower/Waits.h"
 
 #include "llvm/IR/DebugInfo.h"
@@ -108,13 +109,8 @@ private:
       return nullptr;
     if (Value *Fixed = Kernel.emitBlockValue(B, Block, Call))
       return Fixed;
-    if (isMeeting(*Kind)) {
-      Flags |= abi::HasBarriers;
-      auto [Meeting, Operands] = meetingCalledBy(Call);
-      return WASTE_CALL(B, __wasteMeet, Kernel.siteOfMeeting(Call),
-                        B.getInt32(static_cast<uint32_t>(Meeting)), Operands[0], Operands[1],
-                        Operands[2]);
-    }
+    if (isMeeting(*Kind))
+      return Kind == Primitive::PlacedProduct ? multiply(Call) : meet(Call);
     switch (*Kind) {
     case Primitive::Event:
       return WASTE_CALL(B, __wasteThreadEvent, Whole.EventSites[primitiveIndex(Call)],
@@ -132,6 +128,28 @@ private:
     }
   }
 
+  Value *meet(CallInst &Call) {
+    Flags |= abi::HasBarriers;
+    auto [Meeting, Operands] = meetingCalledBy(Call);
+    return WASTE_CALL(B, __wasteMeet, Kernel.siteOfMeeting(Call),
+                      B.getInt32(static_cast<uint32_t>(Meeting)), Operands[0], Operands[1],
+                      Operands[2]);
+  }
+
+  Value *multiply(CallInst &Call) {
+    const unsigned Count = Call.arg_size() - PlacedFactors;
+    AllocaInst *&Factors = FactorArrays[Count];
+    if (!Factors)
+      Factors = IRBuilder<>(&F.front().front()).CreateAlloca(ArrayType::get(B.getInt32Ty(), Count));
+    for (auto [Index, Word] : enumerate(drop_begin(Call.args(), PlacedFactors)))
+      B.CreateStore(Word, B.CreateConstGEP1_32(B.getInt32Ty(), Factors, Index));
+    Value *Record = Call.getOperand(PlacedRecord), *Sums = Call.getOperand(PlacedSums);
+    Value *NoWarp = ConstantPointerNull::get(B.getPtrTy());
+    WASTE_CALL(B, __wasteOfferFactors, Record, NoWarp, B.getInt32(0), Factors, Sums);
+    meet(Call);
+    return WASTE_CALL(B, __wasteTakeSums, Record, NoWarp, B.getInt32(0), Sums);
+  }
+
   Value *readThreadRegister(unsigned Register) {
     LoadInst *Read = loadField(B, B.getInt32Ty(), Block, offsetOfRegister(Register));
     setRegisterRange(*Read, Register);
@@ -143,6 +161,7 @@ private:
   IRBuilder<> B;
   bool MayYield;
   uint32_t Flags = 0;
+  DenseMap<unsigned, AllocaInst *> FactorArrays; ///< By length.
 };
 
 void tidy(KernelCopy &Kernel, Function &F) {

@@ -1,7 +1,10 @@
 // A GPU wants `#pragma unroll` to keep arrays in its 255 registers. A warp's worth of 16 numbers
 // fills ours, and an array that stays in memory is still read a vector at a time. So a wide body
 // gains nothing from being unrolled, and costs its size again in compile time and in the cache.
-#include "rewriter/lower/Access.h"
+//
+// Fragments of matrices are the exception. Products can be joined only if no memory lies between
+// them, so the loops that index those arrays are unrolled even unasked, as nvcc's are.
+#include "rewriter/ir/Primitives.h"
 #include "rewriter/lower/Steps.h"
 
 #include "llvm/Analysis/AssumptionCache.h"
@@ -32,16 +35,22 @@ enum Budget : uint16_t {
   AgainstGathers = 40000,
 };
 
+constexpr uint64_t ForFragments = 12000;
+
 const AllocaInst *localBehind(const Value *Pointer) {
   return dyn_cast<AllocaInst>(getUnderlyingObject(Pointer, 0));
 }
+
+bool isProduct(const Instruction &I) { return primitiveCalledBy(I) == Primitive::Product; }
 
 class UnrollLimiter {
 public:
   UnrollLimiter(Function &F, ScalarEvolution &Counts, LoopInfo &Loops)
       : Counts(Counts), Loops(Loops) {
     for (Instruction &I : instructions(F)) {
-      if (isa<LoadInst, StoreInst>(I)) {
+      if (isProduct(I)) {
+        noteFragments(*I.getParent());
+      } else if (isa<LoadInst, StoreInst>(I)) {
         Type *Data = getLoadStoreType(&I)->getScalarType();
         noteAccess(getLoadStorePointerOperand(&I), F.getDataLayout().getTypeStoreSize(Data));
       } else if (auto *Move = dyn_cast<MemIntrinsic>(&I)) {
@@ -70,6 +79,13 @@ public:
           add(I, Body);
 
     const uint64_t Turns = Counts.getSmallConstantMaxTripCount(&L);
+    if (Turns != 0 && Turns * Body.Weight <= ForFragments && indexesFragments(L)) {
+      MDNode *Full = MDNode::get(L.getHeader()->getContext(),
+                                 MDString::get(L.getHeader()->getContext(), "llvm.loop.unroll.full"));
+      if (hasUnrollTransformation(&L) == TM_Unspecified)
+        L.setLoopID(makePostTransformationMetadata(Full->getContext(), L.getLoopID(), {}, Full));
+      return {Turns * Body.Weight, Body.Allowed};
+    }
     if (Turns != 0 && Turns * Body.Weight <= Body.Allowed)
       return {Turns * Body.Weight, Body.Allowed};
     // The count may become known when the loop around this one is unrolled.
@@ -84,6 +100,34 @@ private:
     const SCEV *Count = Counts.getBackedgeTakenCount(&L);
     return L.getParentLoop() && !isa<SCEVConstant>(Count) &&
            (isa<SCEVCouldNotCompute>(Count) || !Counts.isLoopInvariant(Count, L.getParentLoop()));
+  }
+
+  template <class Function> static void forEachLocalAccess(const Instruction &I, Function Visit) {
+    if (isa<LoadInst, StoreInst, MemIntrinsic>(I))
+      for (Value *Operand : I.operands())
+        if (const AllocaInst *Local =
+                Operand->getType()->isPointerTy() ? localBehind(Operand) : nullptr)
+          Visit(Local, Operand);
+  }
+
+  void noteFragments(const BasicBlock &WithProduct) {
+    if (BlocksWithProducts.insert(&WithProduct).second)
+      for (const Instruction &I : WithProduct)
+        forEachLocalAccess(I, [&](const AllocaInst *Local, Value *) { Fragments.insert(Local); });
+  }
+
+  bool indexesFragments(const Loop &L) const {
+    bool Found = false;
+    for (const BasicBlock *Block : Fragments.empty() ? ArrayRef<BasicBlock *>() : L.getBlocks())
+      for (const Instruction &I : *Block)
+        forEachLocalAccess(I, [&](const AllocaInst *Local, Value *Pointer) {
+          Found |= Fragments.contains(Local) &&
+                   SCEVExprContains(Counts.getSCEV(Pointer), [&](const SCEV *Part) {
+                     const auto *Counter = dyn_cast<SCEVAddRecExpr>(Part);
+                     return Counter && Counter->getLoop() == &L;
+                   });
+        });
+    return Found;
   }
 
   void noteAccess(const Value *Pointer, uint64_t Size) {
@@ -107,23 +151,20 @@ private:
     if (folds(I))
       Folded.insert(&I);
     if (Folded.contains(&I) || isa<PHINode, GetElementPtrInst>(I) || I.isTerminator() ||
-        I.isLifetimeStartOrEnd())
+        I.isLifetimeStartOrEnd() || primitiveCalledBy(I) == Primitive::ProductWord)
       return;
     bool IsLocal = false;
-    if (accessedPointer(I) || isa<MemIntrinsic>(I))
-      for (const Value *Operand : I.operands())
-        if (const AllocaInst *Local =
-                Operand->getType()->isPointerTy() ? localBehind(Operand) : nullptr) {
-          IsLocal = true;
-          Body.Allowed =
-              std::max(Body.Allowed, AccessSizes.lookup(Local) ? ForRegisters : AgainstGathers);
-        }
+    forEachLocalAccess(I, [&](const AllocaInst *Local, Value *) {
+      IsLocal = true;
+      Body.Allowed =
+          std::max(Body.Allowed, AccessSizes.lookup(Local) ? ForRegisters : AgainstGathers);
+    });
     Body.Weight += !IsLocal && I.mayReadOrWriteMemory() ? AccessWeight : 1;
   }
 
   ScalarEvolution &Counts;
   LoopInfo &Loops;
-  DenseSet<const Value *> Folded;
+  DenseSet<const Value *> Folded, Fragments, BlocksWithProducts;
   DenseMap<const AllocaInst *, uint64_t> AccessSizes; ///< 0 where they differ.
 };
 
@@ -133,7 +174,8 @@ void limitUnrolling(Function &F) {
   DominatorTree Dominators(F);
   LoopInfo Loops(Dominators);
   if (none_of(Loops.getLoopsInPreorder(),
-              [](const Loop *L) { return hasUnrollTransformation(L) == TM_ForcedByUser; }))
+              [](const Loop *L) { return hasUnrollTransformation(L) == TM_ForcedByUser; }) &&
+      none_of(instructions(F), isProduct))
     return;
   const TargetLibraryInfoImpl Library{Triple(F.getParent()->getTargetTriple())};
   TargetLibraryInfo Calls(Library);

@@ -3,6 +3,7 @@
 #include "rewriter/ir/StructCopies.h"
 #include "rewriter/lower/FloatAtomics.h"
 #include "rewriter/lower/Pieces.h"
+#include "rewriter/lower/Products.h"
 #include "rewriter/lower/Steps.h"
 #include "rewriter/ptx/Steps.h"
 #include "rewriter/vectorize/Callees.h"
@@ -123,7 +124,6 @@ constexpr NamedPass Passes[] = {
     {Stage::Shared, "simplify", byLlvm<Simplify, SimplifyLarge>, optimizes},
     {Stage::Shared, "limit-unrolling", onFunction<limitUnrolling>, optimizes},
     {Stage::Shared, "unroll", byLlvm<Unroll>, optimizes},
-    {Stage::Shared, "inline-late", onFunction<inlineLateCalls>, optimizes},
     {Stage::Shared, "address-spaces", onFunction<settleAddressSpaces>},
     {Stage::Shared, "block-moves", onFunction<expandBlockMoves>},
     {Stage::Shared, "simplify-again", byLlvm<SimplifyAgain, SimplifyLargeAgain>, optimizes},
@@ -136,6 +136,7 @@ constexpr NamedPass Passes[] = {
     {Stage::Shared, "check-supported", checkFunctions},
     {Stage::Shared, "check-shared-size", checkSharedSizes, limitsSharedSize},
 
+    {Stage::Kernel, "products", placeProducts},
     {Stage::Kernel, "offsets", onFunction<exposeOffsets>},
     {Stage::Kernel, "tidy-offsets", byLlvm<TidyOffsets>, optimizes},
     {Stage::Kernel, "callees", describeCallees},

@@ -16,7 +16,6 @@
 #include "llvm/IR/Dominators.h"
 #include "llvm/IR/InlineAsm.h"
 #include "llvm/IR/InstIterator.h"
-#include "llvm/Support/SaveAndRestore.h"
 #include "llvm/Transforms/Utils/PromoteMemToReg.h"
 
 using namespace llvm;
@@ -99,17 +98,31 @@ std::optional<ptx::Space> spaceOfVariable(const Module &M, StringRef Name) {
   return Info->Space == SymbolSpace::Shared ? ptx::Space::Shared : ptx::Space::Global;
 }
 
-/// Such as `mma`. It needs nothing of its place in the code, so all its copies can be one function.
-bool isLongComputation(const ptx::Function &Expanded) {
-  constexpr size_t ManySteps = 150;
-  return Expanded.Steps.size() >= ManySteps && Expanded.LabelCount == 0 &&
-         all_of(Expanded.Outer, [](auto &Each) { return Each.Name.starts_with('$'); }) &&
-         all_of(Expanded.Steps, [](const ptx::Step &Each) {
-           return Each.What == ptx::Action::Service
-                      ? is_contained({ptx::Service::Lane, ptx::Service::Shuffle},
-                                     static_cast<ptx::Service>(Each.Index))
-                      : Each.What < ptx::Action::Load;
-         });
+/// BitsOf may return null, for an output that has no value.
+void giveOutputs(IRBuilderBase &B, CallInst &Call, function_ref<Value *(unsigned)> BitsOf) {
+  auto Output = [&](unsigned Number, Type *Passed) -> Value * {
+    Value *Bits = BitsOf(Number);
+    return Bits ? castBits(B, Bits, Passed) : Constant::getNullValue(Passed);
+  };
+  if (auto *Several = dyn_cast<StructType>(Call.getType())) {
+    Value *All = PoisonValue::get(Several);
+    for (unsigned I = 0; I < Several->getNumElements(); ++I)
+      All = B.CreateInsertValue(All, Output(I, Several->getElementType(I)), I);
+    Call.replaceAllUsesWith(All);
+  } else if (!Call.getType()->isVoidTy()) {
+    Call.replaceAllUsesWith(Output(0, Call.getType()));
+  }
+}
+
+/// A statement with no text is the usual way to write a compiler barrier. That part of it stays.
+void dropOperands(CallInst &Call) {
+  const std::optional<std::vector<AsmOperand>> Operands = operandsOf(Call);
+  if (!Operands || Operands->empty())
+    return;
+  IRBuilder<> B(&Call);
+  B.CreateCall(InlineAsm::get(FunctionType::get(B.getVoidTy(), false), "", "~{memory}", true));
+  giveOutputs(B, Call, [&](unsigned Number) { return (*Operands)[Number].Input; });
+  Call.eraseFromParent();
 }
 
 class AsmExpander {
@@ -171,29 +184,7 @@ private:
     ptx::Function Expanded = Statements.expand(Text, Widths, Own.Exits, Own.Entries);
     if (Expanded.Flaw)
       return Refuse(Expanded.Flaw->Text);
-    if (!isLongComputation(Expanded))
-      return replace(Call, Expanded, *Operands, Jumps);
-    Function *&Shared = LongOnes[{Text, Call.getCalledOperand()}];
-    if (!Shared)
-      Shared = makeFunction(Call, Expanded, Jumps);
-    Call.replaceAllUsesWith(
-        IRBuilder<>(&Call).CreateCall(Shared, SmallVector<Value *>(Call.args())));
-    Call.eraseFromParent();
-  }
-
-  Function *makeFunction(const CallInst &Model, const ptx::Function &Expanded, AsmJumps &Jumps) {
-    Function *Made =
-        Function::Create(Model.getFunctionType(), GlobalValue::InternalLinkage, "waste_asm", M);
-    Made->addFnAttr(LateInliningAttribute);
-    IRBuilder<> B(BasicBlock::Create(M.getContext(), "", Made));
-    CallInst *Copy = B.CreateCall(Model.getFunctionType(), Model.getCalledOperand(),
-                                  SmallVector<Value *>(make_pointer_range(Made->args())));
-    B.CreateRet(Copy->getType()->isVoidTy() ? nullptr : Copy);
-    const SaveAndRestore OfHost(Slots, {});
-    replace(*Copy, Expanded, operandsOf(*Copy).value_or(std::vector<AsmOperand>()), Jumps);
-    DominatorTree Dominators(*Made);
-    PromoteMemToReg(Slots, Dominators);
-    return Made;
+    replace(Call, Expanded, *Operands, Jumps);
   }
 
   void replace(CallInst &Call, const ptx::Function &Expanded, ArrayRef<AsmOperand> Operands,
@@ -223,19 +214,9 @@ private:
       Translator.translate(Each);
     Jumps.leave(Jumps.endsOf(Call), Translator, B);
 
-    auto Output = [&](unsigned Number) -> Value * {
-      const AsmOperand &Each = Operands[Number];
-      Value *Bits = Registers[Number] ? Translator.read(*Registers[Number]) : Each.Input;
-      return Bits ? castBits(B, Bits, Each.Passed) : Constant::getNullValue(Each.Passed);
-    };
-    if (auto *Several = dyn_cast<StructType>(Call.getType())) {
-      Value *All = PoisonValue::get(Several);
-      for (unsigned I = 0; I < Several->getNumElements(); ++I)
-        All = B.CreateInsertValue(All, Output(I), I);
-      Call.replaceAllUsesWith(All);
-    } else if (!Call.getType()->isVoidTy()) {
-      Call.replaceAllUsesWith(Output(0));
-    }
+    giveOutputs(B, Call, [&](unsigned Number) {
+      return Registers[Number] ? Translator.read(*Registers[Number]) : Operands[Number].Input;
+    });
     B.CreateBr(After);
     Call.eraseFromParent();
     append_range(Slots, Translator.Slots);
@@ -246,7 +227,6 @@ private:
   ProgramBinding Binding;
   ptx::InlineStatements Statements;
   SmallVector<AllocaInst *> Slots;
-  std::map<std::pair<std::string, const Value *>, Function *> LongOnes;
 };
 
 } // namespace
@@ -254,11 +234,13 @@ private:
 void expandAsmStatements(Module &M) {
   MapVector<Function *, SmallVector<CallInst *>> Calls;
   for (Function &F : M)
-    for (Instruction &I : instructions(F))
-      if (auto *Call = dyn_cast<CallInst>(&I); Call && Call->isInlineAsm())
-        // An empty statement is the usual way to write a compiler barrier, and stays.
-        if (!StringRef(cast<InlineAsm>(Call->getCalledOperand())->getAsmString()).trim().empty())
+    for (Instruction &I : make_early_inc_range(instructions(F)))
+      if (auto *Call = dyn_cast<CallInst>(&I); Call && Call->isInlineAsm()) {
+        if (StringRef(cast<InlineAsm>(Call->getCalledOperand())->getAsmString()).trim().empty())
+          dropOperands(*Call);
+        else
           Calls[&F].push_back(Call);
+      }
   if (!Calls.empty())
     AsmExpander(M).run(Calls);
 }

@@ -44,6 +44,8 @@ template <class Operation> void setMode(Operation &Made, const Step &Each) {
   // PTX does not tell the copy of a struct, padding and all, from any other access. The mark also
   // holds the first piece of a vector to the alignment of the whole.
   markAsStructCopy(Made);
+  if (Each.Mode.IsByQuads)
+    Made.setMetadata(ByQuadsMark, MDNode::get(Made.getContext(), {}));
   Type *Data = getLoadStoreType(&Made);
   // Only as an atomic access do 16 bytes stay in one piece.
   bool IsAtomic = Each.Mode.Ordering > Order::Volatile ||
@@ -268,6 +270,13 @@ void StepTranslator::service(const Step &Each) {
     Value *Triple = Binding.M.getOrInsertGlobal(Symbol, ArrayType::get(B.getInt32Ty(), 3));
     return write(Each.Results[0],
                  B.CreateLoad(B.getInt32Ty(), B.CreateGEP(B.getInt32Ty(), Triple, Arguments[0])));
+  }
+
+  if (Id == Product) {
+    Value *Made = createPrimitive(B, Primitive::Product, Arguments);
+    for (auto [Word, Result] : enumerate(Each.Results))
+      write(Result, createPrimitive(B, Primitive::ProductWord, {Made, B.getInt32(Word)}));
+    return;
   }
 
   bool TakesSite = Symbol.starts_with("__waste") && !Symbol.starts_with("__waste_");

@@ -19,9 +19,6 @@ constexpr llvm::StringLiteral LastingRegisterPrefix = "waste.ptx.register.";
 /// Marks a function that must be inlined, however large.
 constexpr llvm::StringLiteral NeedsInliningAttribute = "waste-needs-inlining";
 
-/// Marks one that is inlined only after unrolling, which shows how many calls of it there are.
-constexpr llvm::StringLiteral LateInliningAttribute = "waste-inlines-late";
-
 /// Replaces `asm` statements with what their PTX means.
 void expandAsmStatements(llvm::Module &M);
 

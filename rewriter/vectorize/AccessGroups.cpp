@@ -31,6 +31,11 @@ bool isHint(const Instruction &I) {
          (Call->isAssumeLikeIntrinsic() || Call->getIntrinsicID() == Intrinsic::prefetch);
 }
 
+bool isCompilerBarrier(const Instruction &I) {
+  const auto *Call = dyn_cast<CallInst>(&I);
+  return Call && Call->isInlineAsm() && Call->arg_empty() && Call->getType()->isVoidTy();
+}
+
 void emitInstruction(WarpBuilder &B, Instruction &I) {
   B.SetCurrentDebugLocation(I.getDebugLoc());
   if (B.PartsLanes && I.isVolatile())
@@ -44,7 +49,7 @@ void emitInstruction(WarpBuilder &B, Instruction &I) {
       emitPrimitive(B, cast<CallInst>(I));
     else if (traitsOf(I) & HasWarpForm)
       B.Callees.emitCall(B, cast<CallInst>(I));
-    else if (isa<FenceInst>(I))
+    else if (isa<FenceInst>(I) || isCompilerBarrier(I))
       B.cloneWith(I, {});
     else if (!I.getType()->isVoidTy())
       emitComputation(B, I);

@@ -23,4 +23,5 @@ target_sources(wasteLower PRIVATE
   WarpForms.cpp
   WarpMeetings.cpp
   WarpPrimitives.cpp
+  WarpProducts.cpp
   WideValues.cpp)

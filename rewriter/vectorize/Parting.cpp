@@ -23,7 +23,7 @@ Effect effectOf(Instruction &I) {
                ? Effect::None
                : Effect::Acts;
   std::optional<Primitive> Kind = primitiveCalledBy(I);
-  if (Kind == Primitive::Shuffle || Kind == Primitive::Ballot)
+  if (Kind && isWarpFunction(*Kind) && Kind != Primitive::ActiveMask)
     return match(I.getOperand(0), m_AllOnes()) ? Effect::NeedsWholeWarp : Effect::Acts;
   if (Kind)
     return isBarrier(*Kind) ? Effect::NeedsWholeWarp : Effect::None;

@@ -33,9 +33,17 @@ constexpr size_t MaxInlineOperations = 96, MoreForLoops = 160;
 /// A function of its own costs as much compile time as this many instructions.
 constexpr size_t MinSavedInstructions = 30;
 
+/// Such an access needs no check, and is a move.
+bool isLocalAtFixedPlace(const Instruction &I) {
+  const auto *Step = dyn_cast_or_null<GetElementPtrInst>(getLoadStorePointerOperand(&I));
+  return Step && isa<AllocaInst>(Step->getPointerOperand()) && Step->hasAllConstantIndices();
+}
+
 size_t operationsIn(const BasicBlock &Block) {
   return count_if(Block, [](const Instruction &I) {
     if (std::optional<Primitive> Kind = primitiveCalledBy(I); Kind && isWarpFunction(*Kind))
+      return false;
+    if (isLocalAtFixedPlace(I))
       return false;
     const auto *Read = dyn_cast<LoadInst>(&I);
     return Read ? !isa<Argument>(Read->getPointerOperand()->stripInBoundsConstantOffsets())

@@ -2,6 +2,7 @@
 //
 //   the same along a row     a scalar access a row
 //   a small stride           a vector access a row, after one scalar check
+//   by quads                 eight moves of 16 bytes, after a check of eight addresses
 //   anything else            a gather or scatter, after a vector check
 //   atomic                   a loop over the active lanes, or one for all if they share an address
 //
@@ -9,6 +10,7 @@
 // have one size is interleaved by lane, so that `a[i]` with a uniform i is one vector too.
 #include "rewriter/vectorize/WarpAccesses.h"
 
+#include "rewriter/ir/Primitives.h"
 #include "rewriter/ir/RuntimeCalls.h"
 #include "rewriter/lower/FloatAtomics.h"
 #include "rewriter/vectorize/WideValues.h"
@@ -26,6 +28,8 @@ namespace {
 constexpr int64_t MaxStep = 8, MaxStride = 32;
 static_assert(MaxStride * abi::WarpSize <= abi::SharedGap);
 
+constexpr unsigned QuadSize = 4, QuadCount = abi::WarpSize / QuadSize;
+
 bool isVectorElement(const Access &A) {
   return isPowerOf2_32(A.Size) && A.Size <= sizeof(uint64_t) &&
          A.Operation->getDataLayout().typeSizeEqualsStoreSize(A.Data);
@@ -38,6 +42,8 @@ uint32_t commonAccessSize(AllocaInst &Local) {
     auto *User = cast<Instruction>(U.getUser());
     if (User->isLifetimeStartOrEnd())
       return true;
+    if (primitiveCalledBy(*User) == Primitive::PlacedProduct)
+      return Size = sizeof(uint32_t), true;
     std::optional<Access> A = Access::of(*User);
     if (!A || accessedPointer(*User) != &U || A->Alignment != A->Size || (Size && Size != A->Size))
       return false;
@@ -324,6 +330,8 @@ private:
     fetchData();
     if (Where.Scale > 1 && Address.isUniform())
       define(emitInterleaved());
+    else if (I.hasMetadata(ByQuadsMark) && Address.IsVarying && !IsLocal)
+      define(emitQuads());
     else
       define(hasSmallStep(B.Values, A) ? emitRows() : emitScattered());
   }
@@ -345,6 +353,45 @@ private:
     return emitFastOrSlow(
         B, Rows.Conditions, [&] { return moveRows(Rows, 0, 0, false); },
         [&] { return emitSlowPath(checkFor(Rows.Span)); });
+  }
+
+  /// What V is in the first lane of each quad. The last steps to it are made for those alone.
+  Value *ofQuadLeaders(Value *V) {
+    auto *Step = dyn_cast<Instruction>(V);
+    if (!Step || Step->getParent() != I.getParent() || !B.Values.of(V).IsVarying ||
+        !(isa<GetElementPtrInst, SExtInst, ZExtInst, IntToPtrInst>(Step) ||
+          Step->getOpcode() == Instruction::Add))
+      return B.CreateShuffleVector(B.vectorOf(V), createStrideMask(0, QuadSize, QuadCount));
+    SmallVector<Value *> Operands;
+    for (Value *Operand : Step->operands())
+      Operands.push_back(ofQuadLeaders(Operand));
+    return B.cloneWith(*Step, Operands, FixedVectorType::get(V->getType(), QuadCount));
+  }
+
+  Value *emitQuads() {
+    AccessCheck Check = checkFor(QuadSize * A.Size);
+    Value *Offsets = B.CreateFreeze(Check.offsetOf(ofQuadLeaders(A.Address)));
+    auto Move = [&]() -> Value * {
+      // Loads take the offsets apart faster than vector instructions do.
+      Value *Array = B.scratch(0, Offsets->getType()), *Memory = Check.memory();
+      B.CreateAlignedStore(Offsets, Array, Align(64), /*isVolatile=*/true);
+      SmallVector<Value *> Quads;
+      for (unsigned Quad = 0; Quad < QuadCount; ++Quad) {
+        Value *Offset = B.CreateConstGEP1_32(B.getInt64Ty(), Array, Quad);
+        Value *Real = B.CreatePtrAdd(Memory, B.CreateLoad(B.getInt64Ty(), Offset, true));
+        if (IsLoad)
+          Quads.push_back(
+              B.CreateAlignedLoad(FixedVectorType::get(A.Data, QuadSize), Real, A.Alignment));
+        else
+          B.CreateAlignedStore(
+              B.CreateShuffleVector(Data, createSequentialMask(Quad * QuadSize, QuadSize, 0)), Real,
+              A.Alignment);
+      }
+      return IsLoad ? concatenateVectors(B, Quads) : nullptr;
+    };
+    return emitFastOrSlow(
+        B, {B.CreateICmpEQ(B.Mask, B.getInt32(UINT32_MAX)), B.CreateAndReduce(Check.admits(Offsets))},
+        Move, [&] { return emitSlowPath(Check); });
   }
 
   void prefetch(const CheckedRows &Rows, int64_t Low) {

@@ -120,6 +120,10 @@ llvm::Value *commonValueOf(WarpBuilder &B, llvm::Value *Operand);
 /// Unless the code yields, this leaves the block's barriers as calls of the primitive, to become
 /// loops or switches.
 void emitMeeting(WarpBuilder &B, llvm::CallInst &Call);
+void emitProduct(WarpBuilder &B, llvm::CallInst &Call);
+/// For lanes that lack some of their warp. Meet returns those that go on.
+void emitProductInParts(WarpBuilder &B, llvm::CallInst &Call,
+                        llvm::function_ref<llvm::Value *()> Meet);
 void switchFibersAtBarriers(llvm::Function &Entry, const Target &Cpu);
 void emitWait(WarpBuilder &B, llvm::CallInst &Call);
 /// Before a volatile access, for old code that counts on a warp's lanes being in step.

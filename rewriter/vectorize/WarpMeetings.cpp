@@ -80,6 +80,10 @@ Value *emitBallot(WarpBuilder &B, CallInst &Call) {
 }
 
 Value *meetAtOnce(WarpBuilder &B, CallInst &Call, const MeetingCall &Met) {
+  if (primitiveCalledBy(Call) == Primitive::PlacedProduct) {
+    emitProduct(B, Call);
+    return B.getInt32(0);
+  }
   switch (Met.Kind) {
   case Meeting::Shuffle:
     return emitShuffle(B, Call);
@@ -144,9 +148,17 @@ void emitMeeting(WarpBuilder &B, CallInst &Call) {
     assert(Call.getNextNode()->isTerminator() && "lanes part only at the end of a block");
     AllocaInst *Kept = B.createLocal(B.getInt32Ty(), Align(4));
     B.CreateStore(B.getInt32(UINT32_MAX), Kept);
-    Result = emitFastOrSlow(
-        B, isComplete(B, Met), [&] { return meetAtOnce(B, Call, Met); },
-        [&] { return meetInRuntime(B, Call, Met, Kept); });
+    auto MeetApart = [&]() -> Value * {
+      if (primitiveCalledBy(Call) != Primitive::PlacedProduct)
+        return meetInRuntime(B, Call, Met, Kept);
+      emitProductInParts(B, Call, [&] {
+        meetInRuntime(B, Call, Met, Kept);
+        return B.CreateLoad(B.getInt32Ty(), Kept);
+      });
+      return B.getInt32(0);
+    };
+    Result =
+        emitFastOrSlow(B, isComplete(B, Met), [&] { return meetAtOnce(B, Call, Met); }, MeetApart);
     B.Kept = B.CreateLoad(B.getInt32Ty(), Kept);
   } else {
     Result = meetAtOnce(B, Call, Met);

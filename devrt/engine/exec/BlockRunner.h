@@ -9,6 +9,7 @@
 #include "devrt/engine/exec/Barriers.h"
 #include "devrt/engine/exec/Buffer.h"
 #include "devrt/engine/exec/Grid.h"
+#include "devrt/engine/exec/MatrixUnit.h"
 #include "devrt/engine/exec/Stacks.h"
 #include "devrt/engine/exec/ThreadFibers.h"
 #include "devrt/engine/exec/WaitWatch.h"
@@ -49,6 +50,7 @@ public:
   ThreadFibers Threads{*this};
   WarpFibers Warps{*this};
   Barriers BlockBarriers{*this};
+  MatrixUnit Matrices{*this};
   WaitWatch Waits;
   debug::ShownBlock Shown;
 

@@ -8,10 +8,12 @@ target_sources(wasteRuntime PRIVATE
   KernelMemory.cpp
   KernelReports.cpp
   LaneGroups.cpp
+  MatrixUnit.cpp
   Meetings.cpp
   PlugIn.cpp
   Printf.cpp
   RetiredServices.cpp
+  SharedMatrices.cpp
   Stacks.cpp
   ThreadFibers.cpp
   ThreadServices.cpp

@@ -3,6 +3,7 @@ target_sources(wasteRuntime PRIVATE
   Decoder.cpp
   Flow.cpp
   LaneFunctions.cpp
+  Products.cpp
   Services.cpp
   WaitingLoops.cpp
   WarpRunner.cpp

@@ -83,6 +83,15 @@ bool WarpRunner::serve(Path &Running) {
     Owner.Waits.noteSleep(Warp.Index, Running.Lanes);
     Running = {Running.In, Running.At + 1, Running.Lanes, Status::Polling};
     return false;
+  case Service::Product:
+    if (Running.Lanes == Met.unfinished()) {
+      raiseMeeting(Running, Call.At->Arrival);
+      multiply(Running);
+      raiseMeeting(Running, Call.At->Departure);
+      break;
+    }
+    offerFactors(Running);
+    [[fallthrough]];
   case Service::Shuffle:
   case Service::Ballot:
     arrive(Running);
@@ -175,7 +184,9 @@ void WarpRunner::resume(uint32_t Released) {
     }
     if (!(Each.At->At->Arrival.Traits & abi::GoesOn))
       raiseMeeting(Each, Each.At->At->Departure);
-    if (!Each.At->Results.empty())
+    if (serviceOf(*Each.At) == Service::Product)
+      takeSums(Each);
+    else if (!Each.At->Results.empty())
       write(Each, Each.At->Results[0], Met.results());
     Each = {Each.In, Each.At + 1, Each.Lanes};
   }

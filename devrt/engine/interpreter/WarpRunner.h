@@ -93,6 +93,12 @@ private:
   void noteWrites(const Path &Running, const Words &Addresses, char *const *Real);
   void fence(const Path &Running);
 
+  // Products.cpp
+  struct ProductWords;
+  void multiply(const Path &Running);
+  void offerFactors(const Path &Running);
+  void takeSums(const Path &Running);
+
   // Services.cpp
   /// Returns whether the path goes on.
   bool serve(Path &Running);

@@ -19,6 +19,8 @@ uint16_t workOf(const Instruction &Each) {
     return 20;
   case Action::Service: {
     const auto Id = static_cast<ptx::Service>(Each.Index);
+    if (Id == ptx::Service::Product)
+      return 60 + 3 * Each.Arguments.size();
     const bool Meets = Id == ptx::Service::Shuffle || Id == ptx::Service::Ballot ||
                        (Id >= ptx::Service::Barrier && Id <= ptx::Service::ClusterWait);
     return Meets ? 60 : 8;

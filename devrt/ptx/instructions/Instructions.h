@@ -44,6 +44,14 @@ void reserveStack(Expansion &E, const std::vector<syntax::Statement> &Body);
 /// Tells an mbarrier that Bytes of a transfer have arrived.
 void completeTransfer(Expansion &E, Address Barrier, Value Bytes);
 
+// Fragments.cpp
+/// A fragment of `wmma` may have room for more registers than it holds. They repeat the first ones.
+Values readFragment(Expansion &E, size_t Position, unsigned Bits, unsigned Count);
+void writeFragment(Expansion &E, Values Registers);
+
+// Products.cpp
+void expandFragmentProduct(Expansion &E);
+
 // Control.cpp
 /// The widths of the registers in which a parameter or a result travels.
 std::vector<uint8_t> piecesOf(const syntax::Declaration &Declared);

@@ -1,0 +1,146 @@
+#include "devrt/engine/exec/MatrixUnit.h"
+
+#include "devrt/base/options/Cards.h"
+#include "devrt/base/options/Options.h"
+#include "devrt/engine/exec/BlockRunner.h"
+#include "devrt/engine/exec/Lanes.h"
+#include "devrt/engine/exec/PerThread.h"
+#include "devrt/engine/exec/PlugIn.h"
+#include "devrt/engine/exec/SharedMatrices.h"
+
+namespace waste::exec {
+namespace {
+
+using abi::MatrixForm, abi::WarpSize, matrix::Tile;
+
+constexpr unsigned WarpsInGroup = 4;
+
+struct Scratch {
+  matrix::Workspace Room;
+  Tile A[abi::MaxBands * abi::MaxDepth], B[abi::MaxStrips * abi::MaxDepth];
+};
+
+bool namesHopper() { return runOptions().NamedCard && runOptions().NamedCard->Capability == 90; }
+
+/// Where a lane's word is. Scalar code has only its own.
+size_t indexOf(const abi::Warp *Warp, size_t Word, unsigned Lane) {
+  return Warp ? Word * WarpSize + Lane : Word;
+}
+
+template <class Function> void forEachSum(const abi::Product &What, Function Visit) {
+  const unsigned Room = What.Form.roomInSquare();
+  for (unsigned Word = 0; Word < What.Form.squares() * Room; ++Word)
+    Visit(Word, What.startOf(Word / Room) + Word % Room);
+}
+
+/// Never shrinks, so lanes that wrongly meet from different products stay within it.
+void makeRoom(std::vector<Tile> &Tiles, size_t Count) {
+  Tiles.resize(std::max(Tiles.size(), Count));
+}
+
+void negate(const Tile *From, unsigned Count, abi::Element Kind, Tile *To) {
+  const uint32_t Signs = UINT32_MAX / (UINT32_MAX >> (32 - bitsOf(Kind))) << (bitsOf(Kind) - 1);
+  for (unsigned I = 0; I < Count; ++I)
+    for (unsigned Lane = 0; Lane < WarpSize; ++Lane)
+      To[I].Words[Lane] = From[I].Words[Lane] ^ Signs;
+}
+
+} // namespace
+
+MatrixUnit::MatrixUnit(BlockRunner &Owner) : Owner(Owner), Cores(usableCpuLevel(), namesHopper()) {}
+
+/// Also names the thread, for reports.
+MatrixUnit::Caller MatrixUnit::select(const abi::Warp *Warp, uint32_t Lanes) const {
+  abi::Block &Block = Owner.block();
+  if (Warp) {
+    Block.Lane = std::countr_zero(Lanes);
+    Block.ThreadIdx = {Warp->X[Block.Lane], Warp->Y[Block.Lane], Warp->Z[Block.Lane]};
+    return {Warp->Index, Block.Lane};
+  }
+  const auto [X, Y, Z] = Block.ThreadIdx;
+  return {((Z * Block.BlockDim.Y + Y) * Block.BlockDim.X + X) / WarpSize, Block.Lane};
+}
+
+void MatrixUnit::multiply(const abi::Product &What, const abi::Warp &Warp, uint32_t Lanes,
+                          const Tile *Factors, Tile *Sums) {
+  multiply(What, select(&Warp, Lanes), Factors, Sums);
+}
+
+void MatrixUnit::multiply(const abi::Product &What, Caller By, const Tile *Factors, Tile *Sums) {
+  const MatrixForm &Form = What.Form;
+  auto &Own = perThread<Scratch>();
+  const Tile *B = Factors + Form.wordsOfA(), *Rest = B + Form.wordsOfB();
+  matrix::Operands Given{What, Factors, B, Form.has(MatrixForm::IsSparse) ? Rest++ : nullptr, Sums};
+  auto DescriptorAt = [&](const Tile *Pair) {
+    return Pair[0].Words[By.Lane] | uint64_t{Pair[1].Words[By.Lane]} << 32;
+  };
+  if (Form.has(MatrixForm::AIsShared)) {
+    readShared(Owner, *What.Place,
+               {DescriptorAt(Factors), Form.has(MatrixForm::TransposesA),
+                By.Warp % WarpsInGroup * Form.Bands, Form.Bands, Form.depthOfA()},
+               Own.A);
+    Given.A = Own.A;
+  }
+  if (Form.has(MatrixForm::BIsShared)) {
+    readShared(Owner, *What.Place,
+               {DescriptorAt(B), Form.has(MatrixForm::TransposesB), 0, Form.Strips, Form.Depth},
+               Own.B);
+    Given.B = Own.B;
+    Given.AddsC = Rest->Words[By.Lane];
+  }
+  if (Form.has(MatrixForm::Negates)) {
+    negate(Given.A, Form.Bands * Form.depthOfA(), Form.A, Own.A);
+    Given.A = Own.A;
+  }
+  Cores.multiply(Given, Own.Room);
+}
+
+void MatrixUnit::offer(const abi::Product &What, const abi::Warp *Warp, uint32_t Lanes,
+                       const uint32_t *Factors, const uint32_t *Sums) {
+  const Caller By = select(Warp, Lanes);
+  Exchange &Own = Exchanges[By.Warp];
+  makeRoom(Own.Factors, What.Form.factorCount());
+  makeRoom(Own.Offered, size_t{What.Form.squares()} * What.Form.roomInSquare());
+  forEachLane(Warp ? Lanes : 1U << By.Lane, [&](unsigned Lane) {
+    for (unsigned Word = 0; Word < What.Form.factorCount(); ++Word)
+      Own.Factors[Word].Words[Lane] = Factors[indexOf(Warp, Word, Lane)];
+    forEachSum(What, [&](unsigned Word, unsigned Place) {
+      Own.Offered[Word].Words[Lane] = Sums[indexOf(Warp, Place, Lane)];
+    });
+    Own.Waiting |= 1U << Lane;
+  });
+}
+
+void MatrixUnit::take(const abi::Product &What, const abi::Warp *Warp, uint32_t Lanes,
+                      uint32_t *Sums) {
+  const Caller By = select(Warp, Lanes);
+  Exchange &Own = Exchanges[By.Warp];
+  if (Own.Waiting >> By.Lane & 1) {
+    Own.Results = Own.Offered;
+    multiply({What.Place, nullptr, What.Form}, By, Own.Factors.data(), Own.Results.data());
+    Own.Waiting = 0;
+  }
+  forEachLane(Warp ? Lanes : 1U << By.Lane, [&](unsigned Lane) {
+    forEachSum(What, [&](unsigned Word, unsigned Place) {
+      Sums[indexOf(Warp, Place, Lane)] = Own.Results[Word].Words[Lane];
+    });
+  });
+}
+
+extern "C" void __wasteMultiply(const abi::Product *What, const abi::Warp *Warp, uint32_t Lanes,
+                                const uint32_t *Factors, uint32_t *Sums) {
+  BlockRunner::running()->Matrices.multiply(
+      *What, *Warp, Lanes, reinterpret_cast<const Tile *>(Factors), reinterpret_cast<Tile *>(Sums));
+}
+
+extern "C" void __wasteOfferFactors(const abi::Product *What, const abi::Warp *Warp, uint32_t Lanes,
+                                    const uint32_t *Factors, const uint32_t *Sums) {
+  BlockRunner::running()->Matrices.offer(*What, Warp, Lanes, Factors, Sums);
+}
+
+extern "C" void __wasteTakeSums(const abi::Product *What, const abi::Warp *Warp, uint32_t Lanes,
+                                uint32_t *Sums) {
+  BlockRunner::running()->Matrices.take(*What, Warp, Lanes, Sums);
+}
+
+} // namespace waste::exec

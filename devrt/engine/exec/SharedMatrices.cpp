@@ -1,0 +1,136 @@
+// A tile is 8 pieces of 16 bytes, which lie one *span* apart: 16 bytes with no swizzle, or else 32,
+// 64 or 128. Tiles that follow each other along the pieces fill the span, and then go on at the
+// descriptor's leading offset; those that follow across the pieces lie its stride apart. A swizzle
+// then flips bits 4 and up of each piece's address by bits 7 and up.
+#include "devrt/engine/exec/SharedMatrices.h"
+
+#include "devrt/engine/exec/KernelMemory.h"
+#include "devrt/engine/exec/KernelReports.h"
+#include "devrt/engine/matrix/Widening.h"
+
+namespace waste::exec {
+namespace {
+
+using matrix::LineBytes, matrix::Tile, matrix::TileLines;
+
+class Layout {
+public:
+  explicit Layout(const SharedMatrix &Matrix)
+      : IsTransposed(Matrix.IsTransposed), Start(field(Matrix, 0)), Leading(field(Matrix, 16)),
+        Stride(field(Matrix, 32)), FirstRow(Matrix.Descriptor >> 49 & 7),
+        InSpanLog2(-(Matrix.Descriptor >> 62) & 3) {
+    if (IsTransposed && InSpanLog2 == 0)
+      std::swap(Leading, Stride);
+  }
+
+  uint32_t span() const { return LineBytes << InSpanLog2; }
+
+  /// Of its first piece, before the swizzle.
+  uint32_t cornerOf(unsigned Band, unsigned AlongK) const {
+    const unsigned Along = IsTransposed ? Band : AlongK, Across = IsTransposed ? AlongK : Band;
+    return Start + Along * LineBytes % span() + (Along >> InSpanLog2) * Leading + Across * Stride;
+  }
+
+  uint32_t pieceOf(uint32_t Corner, unsigned Piece) const {
+    const uint32_t Plain = Corner + Piece * span();
+    return Plain ^ ((Plain / 128 - FirstRow) * LineBytes & (span() - 1));
+  }
+
+  const bool IsTransposed;
+
+private:
+  static uint32_t field(const SharedMatrix &Matrix, unsigned Shift) {
+    return (Matrix.Descriptor >> Shift & 0x3fff) * LineBytes;
+  }
+
+  uint32_t Start, Leading, Stride, FirstRow, InSpanLog2;
+};
+
+template <class Function> WASTE_INLINE inline void gather(Function PieceAt, bool Transposes, Tile &To) {
+  using Piece = cpu::Vector<uint16_t, LineBytes / 2>;
+  auto Join = [](auto Low, auto High) WASTE_INLINE {
+    return [&]<size_t... I>(std::index_sequence<I...>) WASTE_INLINE {
+      return __builtin_shufflevector(Low, High, I...);
+    }(std::make_index_sequence<sizeof Low>());
+  };
+  auto Two = [&](unsigned First) WASTE_INLINE {
+    return Join(matrix::load<Piece>(PieceAt(First)), matrix::load<Piece>(PieceAt(First + 1)));
+  };
+  const auto All = Join(Join(Two(0), Two(2)), Join(Two(4), Two(6)));
+  if (Transposes)
+    matrix::store(&To, matrix::permuted<64, [](unsigned I) { return I % 8 * 8 + I / 8; }>(All));
+  else
+    matrix::store(&To, All);
+}
+
+/// The swizzle repeats after 1,024 bytes, so tiles that lie a multiple of that apart share it.
+WASTE_INLINE inline void readTiles(const char *Shared, const SharedMatrix &Matrix, Tile *To) {
+  const Layout Places(Matrix);
+  for (unsigned AlongK = 0; AlongK < Matrix.Depth; ++AlongK) {
+    uint32_t Phase = UINT32_MAX;
+    ptrdiff_t Offsets[TileLines];
+    for (unsigned Band = 0; Band < Matrix.Bands; ++Band) {
+      const uint32_t Corner = Places.cornerOf(Matrix.FirstBand + Band, AlongK);
+      if (Corner % (TileLines * Places.span()) != Phase) {
+        Phase = Corner % (TileLines * Places.span());
+        for (unsigned Piece = 0; Piece < TileLines; ++Piece)
+          Offsets[Piece] = ptrdiff_t{Places.pieceOf(Corner, Piece)} - Corner;
+      }
+      gather([&](unsigned Piece) WASTE_INLINE { return Shared + Corner + Offsets[Piece]; },
+             Places.IsTransposed, To[Band * Matrix.Depth + AlongK]);
+    }
+  }
+}
+
+/// Null, after a report, if the piece lies in no variable.
+const char *checkPiece(BlockRunner &Self, const abi::Site &Site, uint32_t Offset) {
+  const auto Address = std::bit_cast<uint64_t>(Self.block().Shared) + Offset;
+  if (Offset < Self.block().Facts[abi::SharedStride])
+    if (std::optional<KernelRegion> Found = findKernelRegion(Self, Address);
+        Found && Found->Space == AddressSpace::Shared && Found->holds(Address, LineBytes))
+      return Found->translate(Address);
+  if (report::countIfRepeat(report::Kind::OutOfBounds, Site.File, Site.Line))
+    return nullptr;
+  const std::string Where = Offset < Self.block().Facts[abi::SharedStride]
+                                ? explainKernelStray(Self, Address, LineBytes).Where
+                                : "outside the block's shared memory";
+  reportFromKernel(Self, Site,
+                   {report::Kind::OutOfBounds,
+                    "read of a matrix by 'wgmma' " + Where,
+                    "read",
+                    {{{}, "its descriptor gives the start, the two offsets and the swizzle"}},
+                    false});
+  return nullptr;
+}
+
+} // namespace
+
+void readShared(BlockRunner &Self, const abi::Site &Site, const SharedMatrix &Matrix, Tile *To) {
+  const Layout Places(Matrix);
+  // Addresses grow both ways, but for a wrap within the span. A swizzle stays within the span too.
+  const uint32_t First = Places.cornerOf(Matrix.FirstBand, 0) & -Places.span();
+  uint32_t Last = 0;
+  for (unsigned Band = 0; Band < Matrix.Bands; ++Band)
+    for (unsigned AlongK = 0; AlongK < Matrix.Depth; ++AlongK)
+      Last = std::max(Last, Places.cornerOf(Matrix.FirstBand + Band, AlongK));
+  const uint32_t End = (Last & -Places.span()) + TileLines * Places.span();
+  const auto Base = std::bit_cast<uint64_t>(Self.block().Shared);
+  if (End <= Self.block().Facts[abi::SharedStride])
+    if (std::optional<KernelRegion> Found = findKernelRegion(Self, Base + First);
+        Found && Found->holds(Base + First, End - First))
+      return cpu::runVectorized([&]() WASTE_INLINE { readTiles(Self.block().Shared, Matrix, To); });
+
+  char Padding[LineBytes];
+  std::ranges::fill(Padding, runOptions().PaddingByte);
+  for (unsigned Band = 0; Band < Matrix.Bands; ++Band)
+    for (unsigned AlongK = 0; AlongK < Matrix.Depth; ++AlongK)
+      gather(
+          [&](unsigned Piece) {
+            const uint32_t Corner = Places.cornerOf(Matrix.FirstBand + Band, AlongK);
+            const char *Found = checkPiece(Self, Site, Places.pieceOf(Corner, Piece));
+            return Found ? Found : Padding;
+          },
+          Places.IsTransposed, *To++);
+}
+
+} // namespace waste::exec

@@ -1,0 +1,21 @@
+// The operands that `wgmma` takes from shared memory.
+#pragma once
+
+#include "devrt/engine/matrix/Multiplier.h"
+
+namespace waste::exec {
+
+class BlockRunner;
+
+/// Some bands of A or strips of B, which have 8 lines each.
+struct SharedMatrix {
+  uint64_t Descriptor;
+  bool IsTransposed; ///< Its elements have 16 bits, and lie along M or N.
+  unsigned FirstBand, Bands, Depth;
+};
+
+/// Reports what lies outside its variable.
+void readShared(BlockRunner &Self, const abi::Site &Site, const SharedMatrix &Matrix,
+                matrix::Tile *To);
+
+} // namespace waste::exec

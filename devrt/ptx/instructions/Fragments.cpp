@@ -1,0 +1,181 @@
+// The instructions that move a warp's matrices between memory and registers. abi/MatrixForm.h has
+// the layout of `mma`. That of `wmma` fragments is not specified; ours is the same, with more tiles.
+//
+// A line of a tile is 16 bytes, and a quad of lanes holds it. So where lines lie along memory, a tile
+// moves in eight pieces; and a tile of halves that lies the other way does too, and is transposed.
+#include "devrt/ptx/instructions/Instructions.h"
+
+namespace waste::ptx {
+namespace {
+
+constexpr unsigned TileLines = 8, QuadSize = 4;
+
+class Warp {
+public:
+  explicit Warp(Expansion &E)
+      : E(E), Lane(E.lane()), Quad(Lane / QuadSize), InQuad(Lane % QuadSize),
+        Everyone(E.constant(32, UINT32_MAX)) {
+    E.ignore({"sync", "aligned"});
+  }
+
+  /// The instruction is one for the whole warp, so it follows or precedes what any lane does.
+  void meet() const { E.ballot(Everyone, E.constant(1, 0)); }
+
+  /// The lane's word of the line that its quad has the address of.
+  Address inLine(Address Line) const {
+    Line.Mode.IsByQuads = true;
+    return Line + InQuad * sizeof(uint32_t);
+  }
+
+  /// The same for a matrix of `ldmatrix`, whose lines other lanes name.
+  Address inNamedLine(const Address &Named, unsigned Matrix) const {
+    return inLine({E.shuffle(Everyone, Named.Base, Quad + Matrix * TileLines), Named.Mode});
+  }
+
+  /// Lane 4g+t gets [2t][g] and [2t+1][g] of a tile of 16-bit elements.
+  Value transpose(Value Tile) const {
+    const Value First = InQuad * (2 * QuadSize) + Quad / 2;
+    const Value Even = E.shuffle(Everyone, Tile, First);
+    const Value Odd = E.shuffle(Everyone, Tile, First + QuadSize);
+    return E.select(differs(Quad & 1, 0), (Even >> 16) | (Odd & 0xffff0000),
+                    (Even & 0xffff) | (Odd << 16));
+  }
+
+  Expansion &E;
+  const Value Lane, Quad, InQuad, Everyone;
+};
+
+/// Moves a fragment of `wmma`.
+class FragmentMove {
+public:
+  FragmentMove(Expansion &E, bool Stores) : E(E), Lanes(E), Stores(Stores) {
+    const char Matrix = "abcc"[E.needOneOf({"a", "b", "c", "d"})];
+    const auto [M, N, K] = E.matrixShape();
+    IsB = Matrix == 'b';
+    Bits = E.type().bits();
+    PerLane = Matrix == 'c' ? 2 : std::max(1U, 32 / Bits);
+    Lines = IsB ? N : M;
+    Length = Matrix == 'c' ? N : K;
+    LinesAreContiguous = E.needOneOf({"col", "row"}) != IsB;
+    if (Bits > 64 || PerLane * Bits < 32 || !Lines || !Length || Lines % TileLines ||
+        Length % (QuadSize * PerLane) || (Bits < 8 && !LinesAreContiguous))
+      E.fail("'wmma' has no such shape for this type");
+  }
+
+  void expand() {
+    const Address Start = E.address(!Stores, E.space());
+    const Value Stride =
+        E.operandCount() > 2 ? E.read(2, U32) : E.constant(32, LinesAreContiguous ? Length : Lines);
+    const Value Pitch = Bits < 8 ? Stride / (8 / Bits) : Stride * (Bits / 8);
+    const unsigned Bands = Lines / TileLines, Steps = Length / (QuadSize * PerLane);
+    const unsigned RegisterBits = std::max(32U, Bits);
+    if (Stores)
+      Registers = readFragment(E, 1, RegisterBits, Bands * Steps * PerLane * Bits / RegisterBits);
+    Lanes.meet();
+    for (unsigned I = 0; I < Bands * Steps; ++I)
+      moveTile(Start, Pitch, (IsB ? I / Steps : I % Bands) * TileLines,
+               (IsB ? I % Steps : I / Bands) * QuadSize * PerLane);
+    Lanes.meet();
+    if (!Stores)
+      writeFragment(E, Registers);
+  }
+
+private:
+  void moveTile(const Address &Start, Value Pitch, unsigned FirstLine, unsigned FirstPlace) {
+    const auto [Across, Along] =
+        LinesAreContiguous ? std::pair(FirstLine, FirstPlace) : std::pair(FirstPlace, FirstLine);
+    const Address Corner = Start + Pitch * Across + int64_t{Along} * Bits / 8;
+    if (PerLane * Bits == 32 && (LinesAreContiguous || Bits == 16)) {
+      const Address Own = Lanes.inLine(Corner + Lanes.Quad * Pitch);
+      auto Turned = [&](Value Tile) { return LinesAreContiguous ? Tile : Lanes.transpose(Tile); };
+      if (Stores)
+        return E.store(Own, {Turned(Registers[Stored++])});
+      return Registers.push_back(Turned(E.load(Own, 32)));
+    }
+    const Value Size = E.constant(32, Bits / 8);
+    const Value LineStep = LinesAreContiguous ? Pitch : Size;
+    const Value PlaceStep = LinesAreContiguous ? Size : Pitch;
+    const Address First = Corner + (Lanes.Quad * LineStep + Lanes.InQuad * PerLane * PlaceStep);
+    Values Elements;
+    for (unsigned I = 0; I < PerLane; ++I)
+      if (const Address Own = First + PlaceStep * I; Stores)
+        E.store(Own, {Registers[Stored++]});
+      else
+        Elements.push_back(E.load(Own, Bits));
+    if (!Stores && Bits < 32)
+      Elements = {E.pack(Elements)};
+    Registers.insert(Registers.end(), Elements.begin(), Elements.end());
+  }
+
+  Expansion &E;
+  const Warp Lanes;
+  const bool Stores;
+  bool IsB, LinesAreContiguous;
+  unsigned Bits, PerLane; ///< Of elements, and how many a lane has of a tile or a square.
+  unsigned Lines, Length; ///< Rows and columns of A or C, but columns and rows of B.
+  Values Registers;
+  size_t Stored = 0;
+};
+
+unsigned takeMatrixCount(Expansion &E) {
+  E.needOneOf({"m8n8"});
+  E.needOneOf({"b16"});
+  return 1 << E.needOneOf({"x1", "x2", "x4"});
+}
+
+} // namespace
+
+Values readFragment(Expansion &E, size_t Position, unsigned Bits, unsigned Count) {
+  Values Registers = E.readAll(E.operand(Position), U32.resized(Bits));
+  if (E.opcode() == "wmma" ? Registers.size() < Count : Registers.size() != Count)
+    E.fail("expected a list of " + std::to_string(Count));
+  Registers.erase(Registers.begin() + Count, Registers.end());
+  return Registers;
+}
+
+void writeFragment(Expansion &E, Values Registers) {
+  for (size_t I = 0; E.opcode() == "wmma" && Registers.size() < E.operand(0).Parts.size(); ++I)
+    Registers.push_back(Value(Registers[I]));
+  E.writeAll(E.operand(0), Registers);
+}
+
+void expandWarpMatrix(Expansion &E) {
+  E.ignore({"sync", "aligned"});
+  enum Kind : uint8_t { Load, Store, Multiply };
+  if (const size_t Wanted = E.needOneOf({"load", "store", "mma"}); Wanted == Multiply)
+    expandFragmentProduct(E);
+  else
+    FragmentMove(E, Wanted == Store).expand();
+}
+
+void expandLoadMatrix(Expansion &E) {
+  const Warp Lanes(E);
+  const Address Named = E.address(1, E.space());
+  const bool Transposes = E.take("trans");
+  Values Tiles;
+  for (unsigned Matrix = 0, Count = takeMatrixCount(E); Matrix < Count; ++Matrix) {
+    const Value Tile = E.load(Lanes.inNamedLine(Named, Matrix), 32);
+    Tiles.push_back(Transposes ? Lanes.transpose(Tile) : Tile);
+  }
+  Lanes.meet();
+  E.writeAll(E.operand(0), Tiles);
+}
+
+void expandStoreMatrix(Expansion &E) {
+  const Warp Lanes(E);
+  const Address Named = E.address(0, E.space());
+  const bool Transposes = E.take("trans");
+  const Values Tiles = E.readAll(1, U32, takeMatrixCount(E));
+  for (unsigned Matrix = 0; Matrix < Tiles.size(); ++Matrix) {
+    const Value Tile = Transposes ? Lanes.transpose(Tiles[Matrix]) : Tiles[Matrix];
+    E.store(Lanes.inNamedLine(Named, Matrix), {Tile});
+  }
+  Lanes.meet();
+}
+
+void expandTransposeMatrix(Expansion &E) {
+  E.ignore({"m8n8", "trans", "b16"});
+  E.write(0, Warp(E).transpose(E.read(1, U32)));
+}
+
+} // namespace waste::ptx

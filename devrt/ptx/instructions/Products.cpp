@@ -1,0 +1,206 @@
+// `mma`, `wmma.mma` and `wgmma`, which all become the one primitive that abi/MatrixForm.h describes.
+#include "devrt/base/abi/MatrixForm.h"
+#include "devrt/ptx/instructions/Instructions.h"
+
+#include <algorithm>
+#include <bit>
+
+namespace waste::ptx {
+namespace {
+
+using abi::Element, abi::MatrixForm;
+using Shape = std::array<unsigned, 3>;
+
+constexpr unsigned TileLines = 8, LineBits = 128, WarpsInGroup = 4;
+
+Element elementOf(Expansion &E, Type Written) {
+  using enum Type::Family;
+  constexpr Type ByElement[] = {F16, Bf16,        Tf32,          {E4m3, 8},    {E5m2, 8}, {Signed, 8},
+                                U8,  {Signed, 4}, {Unsigned, 4}, {Untyped, 1}, F64,       F32,
+                                S32};
+  const Type *Found = std::ranges::find(ByElement, Written);
+  if (Found == std::end(ByElement))
+    E.fail("the instruction does not take this type");
+  return static_cast<Element>(Found - ByElement);
+}
+
+bool areCompatible(const MatrixForm &Form) {
+  using enum Element;
+  auto IsInteger = [](Element Kind) { return Kind >= S8 && Kind <= B1; };
+  auto FitsA = [&](Element Sum) {
+    if (IsInteger(Form.A) || Form.A == F64)
+      return Sum == (Form.A == F64 ? F64 : S32);
+    return Sum == F32 || (Sum == F16 && Form.A != Bf16 && Form.A != Tf32);
+  };
+  return Form.A <= F64 && bitsOf(Form.A) == bitsOf(Form.B) && FitsA(Form.C) && FitsA(Form.D) &&
+         (Form.A == Form.B || (bitsOf(Form.A) <= 8 && IsInteger(Form.A) == IsInteger(Form.B)));
+}
+
+class Product {
+public:
+  /// The shape is that of one warp's part.
+  Product(Expansion &E, Shape Size, Type D, Type A, Type B, Type C, unsigned Traits = 0) : E(E) {
+    const auto [M, N, K] = Size;
+    Form.A = elementOf(E, A);
+    Form.B = elementOf(E, B);
+    Form.C = elementOf(E, C);
+    Form.D = elementOf(E, D);
+    Form.Traits = Traits;
+    if (!areCompatible(Form))
+      E.fail("the instruction does not take these types together");
+    const bool IsVolta = Size == Shape{8, 8, 4} && A == F16;
+    const unsigned Bits = IsVolta ? 2 * LineBits : K * A.bits();
+    const unsigned Step = Traits & MatrixForm::IsSparse || A == F64 ? 2 * LineBits : LineBits;
+    if (!M || !N || !K || M % TileLines || N % TileLines || Bits % Step ||
+        (Bits > abi::MaxDepth * LineBits && A != F64) || K > (A == F64 ? 16 : Bits) ||
+        M > 4 * TileLines || N > abi::MaxStrips * TileLines ||
+        M * N > abi::MaxSquares * TileLines * TileLines ||
+        (Traits & MatrixForm::IsSparse && (M != 2 * TileLines || A == F64 || A.bits() == 1)))
+      E.fail(quoted(E.opcode()) + " has no such shape for this type");
+    Form.Bands = M / TileLines;
+    Form.Strips = N / TileLines;
+    Form.Depth = Bits / LineBits;
+    Form.Rounding = A == F64 ? E.rounding().value_or(0) : 0;
+    add(MatrixForm::InQuadPairs, IsVolta);
+    add(MatrixForm::Saturates, E.take("satfinite") && D == S32);
+    if (Form.A == Element::B1 && E.take("popc"))
+      add(MatrixForm::CountsDiffering, E.needOneOf({"and", "xor"}));
+  }
+
+  void add(MatrixForm::Trait Trait, bool Holds = true) { Form.Traits |= Holds ? Trait : 0; }
+
+  /// PTX lists the registers of A down its bands first.
+  void readA(size_t Position) {
+    const Values Words = readWords(Position, Form.wordsOfA(), Form.A);
+    const unsigned Together = Form.A == Element::F64 ? 2 : 1;
+    for (unsigned Band = 0; Band < Form.Bands; ++Band)
+      for (unsigned Along = 0; Along < Form.depthOfA(); ++Along)
+        Given.push_back(Words[(Along / Together * Form.Bands + Band) * Together + Along % Together]);
+  }
+  void readB(size_t Position) { append(readWords(Position, Form.wordsOfB(), Form.B)); }
+  void readDescriptor(size_t Position) { append(E.unpack(E.read(Position, U64), 32)); }
+  void readMetadata(size_t Position) {
+    append({E.read(Position, U32)});
+    Form.Selector = immediate(Position + 1) & 3;
+  }
+  void append(const Values &Words) { Given.insert(Given.end(), Words.begin(), Words.end()); }
+
+  int32_t immediate(size_t Position) {
+    const std::optional<uint64_t> Number = E.read(Position, U32).constant();
+    if (!Number)
+      E.fail("operand " + std::to_string(Position + 1) + " of " + quoted(E.opcode()) +
+             " must be a constant");
+    return static_cast<int32_t>(*Number);
+  }
+
+  void addToC(size_t Position) {
+    append(readWords(Position, Form.wordsOfC(), Form.C));
+    Given.insert(Given.begin(), {E.constant(32, UINT32_MAX), E.constant(32, 0),
+                                 E.constant(64, std::bit_cast<uint64_t>(Form))});
+    const Values Words = E.emit(Action::Service, static_cast<uint32_t>(Service::Product), Given,
+                                std::vector<uint8_t>(Form.wordsOfD(), 32));
+    Values Registers;
+    for (size_t I = 0; I < Words.size(); I += Form.D == Element::F64 ? 2 : 1)
+      Registers.push_back(Form.D == Element::F64 ? E.pack({Words[I], Words[I + 1]}) : Words[I]);
+    writeFragment(E, Registers);
+  }
+
+private:
+  Values readWords(size_t Position, unsigned Count, Element Of) {
+    const unsigned Together = Of == Element::F64 ? 2 : 1;
+    Values Words;
+    for (Value Register : readFragment(E, Position, 32 * Together, Count / Together))
+      for (Value Word : E.unpack(Register, 32))
+        Words.push_back(Word);
+    return Words;
+  }
+
+  Expansion &E;
+  MatrixForm Form{};
+  Values Given;
+};
+
+void multiplyInGroup(Expansion &E) {
+  const bool IsSparse = E.take("sp");
+  const bool AIsShared = E.operand(1).Kind != syntax::Operand::Form::Braces;
+  const auto [M, N, K] = E.matrixShape();
+  const Type D = E.type(), A = E.type(), B = E.type();
+  if (M != 64 || K * A.bits() != (IsSparse ? 4 : 2) * LineBits || A == F64 || A.bits() == 4)
+    E.fail("'wgmma' has no such shape for this type");
+  Product Made(E, {M / WarpsInGroup, N, K}, D, A, B, D,
+               MatrixForm::BIsShared | (IsSparse ? MatrixForm::IsSparse : 0));
+  Made.add(MatrixForm::AIsShared, AIsShared);
+  AIsShared ? Made.readDescriptor(1) : Made.readA(1);
+  Made.readDescriptor(2);
+  if (IsSparse)
+    Made.readMetadata(3);
+  size_t Next = IsSparse ? 5 : 3;
+  Made.append({E.read(Next++, Pred).resized(32)});
+  if (A.isFloat()) {
+    Made.add(MatrixForm::Negates, (Made.immediate(Next) < 0) != (Made.immediate(Next + 1) < 0));
+    Next += 2;
+  }
+  if (A.bits() == 16) {
+    Made.add(MatrixForm::TransposesA, AIsShared && Made.immediate(Next++));
+    Made.add(MatrixForm::TransposesB, Made.immediate(Next));
+  }
+  Made.addToC(0);
+}
+
+/// Each warp makes its own rows as it issues a product. But once any thread has waited, the product
+/// is done for the whole group, and its operands may be overwritten.
+void waitForGroup(Expansion &E) {
+  // That of a cooperative group's tile of the same threads.
+  constexpr unsigned FirstBarrier = 24;
+  const Value Group = *readSpecialRegister(E, "%warpid", "") / WarpsInGroup;
+  E.service(Service::NamedBarrier, {Group + FirstBarrier,
+                                    E.constant(32, WarpsInGroup * abi::WarpSize), E.constant(32, 0)});
+  E.read(0, U32);
+}
+
+} // namespace
+
+void expandMatrixMultiply(Expansion &E) {
+  if (E.take("block_scale"))
+    E.refuse("block-scaled 'mma'");
+  E.ignore({"sync", "aligned"});
+  const bool IsSparse = E.takeOneOf({"sp", "sp::ordered_metadata"}).has_value();
+  const Shape Size = E.matrixShape();
+  const Type D = E.type(), A = E.type(), B = E.type(), C = E.type();
+  Product Made(E, Size, D, A, B, C, IsSparse ? MatrixForm::IsSparse : 0);
+  const bool TransposesA = E.needOneOf({"row", "col"}), TransposesB = E.needOneOf({"col", "row"});
+  if ((TransposesA || TransposesB) && (Size != Shape{8, 8, 4} || A != F16))
+    E.fail("this shape of 'mma' takes only '.row.col'");
+  Made.add(MatrixForm::TransposesA, TransposesA);
+  Made.add(MatrixForm::TransposesB, TransposesB);
+  Made.readA(1);
+  Made.readB(2);
+  if (IsSparse)
+    Made.readMetadata(4);
+  Made.addToC(3);
+}
+
+void expandFragmentProduct(Expansion &E) {
+  E.ignore({"row", "col"});
+  const Shape Size = E.matrixShape();
+  const Type D = E.type(), Second = E.type();
+  const bool NamesFactors = E.hasType();
+  const Type B = NamesFactors ? E.type() : F16, C = NamesFactors ? E.type() : Second;
+  Product Made(E, Size, D, NamesFactors ? Second : F16, B, C);
+  Made.add(MatrixForm::SumsByTile, B == Tf32);
+  Made.readA(1);
+  Made.readB(2);
+  Made.addToC(3);
+}
+
+void expandWarpGroupMatrix(Expansion &E) {
+  E.ignore({"sync", "aligned"});
+  enum Kind : uint8_t { Multiply, Wait };
+  const size_t Wanted = E.needOneOf({"mma_async", "wait_group", "commit_group", "fence"});
+  if (Wanted == Multiply)
+    multiplyInGroup(E);
+  else if (Wanted == Wait)
+    waitForGroup(E);
+}
+
+} // namespace waste::ptx
