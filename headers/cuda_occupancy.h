@@ -140,8 +140,9 @@ static WASTE_OCC cudaOccError cudaOccAvailableDynamicSMemPerBlock(
   if (!bytes || blocks <= 0 || blocks > bare.activeBlocksPerMultiprocessor)
     return CUDA_OCC_ERROR_INVALID_INPUT;
   /* A single block gets a larger carveout if it needs one. */
-  most = __wasteOccMostShared(card, kernel, kernel->maxDynamicSharedSizeBytes);
-  share = __wasteOccCarveout(card, state, bare.allocatedSharedMemPerBlock) / (size_t)blocks;
+  most = __wasteOccMostShared(card, kernel,
+                              kernel->sharedSizeBytes + kernel->maxDynamicSharedSizeBytes);
+  share = __wasteOccCarveout(card, state, 1) / (size_t)blocks;
   share = blocks == 1 || share > most ? most : share;
   share = share - share % __wasteOccSharedUnit(card) - kernel->sharedSizeBytes;
   *bytes = share < kernel->maxDynamicSharedSizeBytes ? share : kernel->maxDynamicSharedSizeBytes;

@@ -125,15 +125,16 @@ static WASTE_OCC void __wasteOccLimitBySlots(cudaOccResult *result, const cudaOc
     result->blockLimitVirtual = 128 / kernel->virtualResourceCount;
 }
 
+/* Barriers come last: what would limit the blocks without them is still named as a factor. */
 static WASTE_OCC void __wasteOccConclude(cudaOccResult *result) {
   int limits[6], least = INT_MAX, bit; /* In the order of cudaOccLimitingFactor. */
   limits[0] = result->blockLimitWarps, limits[1] = result->blockLimitRegs;
   limits[2] = result->blockLimitSharedMem, limits[3] = result->blockLimitBlocks;
-  limits[4] = result->blockLimitBarriers, limits[5] = result->blockLimitVirtual;
+  limits[4] = INT_MAX, limits[5] = result->blockLimitVirtual;
   for (bit = 0; bit < 6; ++bit)
     least = __wasteOccMin(least, limits[bit]);
-  result->activeBlocksPerMultiprocessor = least;
-  result->limitingFactors = 0;
+  result->activeBlocksPerMultiprocessor = __wasteOccMin(least, result->blockLimitBarriers);
+  result->limitingFactors = result->blockLimitBarriers <= least ? OCC_LIMIT_BARRIERS : 0;
   for (bit = 0; bit < 6; ++bit)
     result->limitingFactors |= (unsigned)(limits[bit] == least) << bit;
 }
