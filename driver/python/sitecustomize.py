@@ -19,10 +19,13 @@ FOLDER = os.path.dirname(os.path.abspath(__file__))
 def adjust_torch(torch: "Any") -> None:
     # cuDNN cannot run, and PyTorch has kernels of its own for all that it does.
     torch.backends.cudnn.enabled = False
+    # Its own threads for the backward pass have no line of Python for a report.
+    torch.autograd.set_multithreading_enabled(False)
 
 
 def adjust_inductor(module: "Any") -> None:
     # Its CUDA graphs, which only save a GPU's launches, need the insides of PyTorch's own pool.
+    # The older kind, without trees, does not, but can give a wrong first gradient on any device.
     if "cudaMallocAsync" in os.environ.get("PYTORCH_CUDA_ALLOC_CONF", ""):
         module.check_lowering_disable_cudagraph = lambda *_: "skipping cudagraphs under waste"
 

@@ -29,6 +29,15 @@ class Longer:
 short = torch.empty(10, device="cuda")  # CHECK note: the memory is allocated
 torch.as_tensor(Longer(short), device="cuda").fill_(1)  # CHECK note: the kernel is launched
 """,
+    "torch-backward": """
+import torch
+class Longer:
+    def __init__(self, tensor):
+        self.__cuda_array_interface__ = {**tensor.__cuda_array_interface__, "shape": (11,)}
+gradient = torch.as_tensor(Longer(short := torch.ones(10, device="cuda")), device="cuda")
+doubled = torch.ones(11, device="cuda", requires_grad=True) * 2
+doubled.backward(gradient)  # CHECK note: the kernel is launched
+""",
     "cupy-overrun": """
 import cupy
 shift = cupy.RawKernel('extern "C" __global__ void shift(int *a) { a[32] = 1; }', "shift")
