@@ -46,10 +46,11 @@ cudaError_t refuse(const char *Name, const void *Caller) {
   const char *Path = platform::fileHolding(Caller);
   if (!Path || std::strcmp(Name, "cuGetExportTable") != 0)
     return api::unsupported(Name);
-  // NVIDIA's NVRTC asks for the driver's private tables, and works as well without them.
+  // NVIDIA's compilers ask for the driver's private tables, and work as well without them.
   const std::string File = std::filesystem::path(Path).filename();
-  return File.starts_with("libnvrtc") ? cudaErrorNotSupported
-                                      : api::unsupported(Name + (", which " + File + " needs,"));
+  return File.starts_with("libnvrtc") || File.starts_with("libnvJitLink")
+             ? cudaErrorNotSupported
+             : api::unsupported(Name + (", which " + File + " needs,"));
 }
 
 // Where both APIs have an error, it has one number.

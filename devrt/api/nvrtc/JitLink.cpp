@@ -2,7 +2,11 @@
 #include "headers/nvJitLink.h"
 
 #include "devrt/api/nvrtc/Compiler.h"
+#include "devrt/core/binary/Cubin.h"
+#include "devrt/core/binary/FatBinary.h"
 #include "devrt/core/binary/ModuleFile.h"
+#include "devrt/core/binary/Objects.h"
+#include "devrt/core/module/Library.h"
 #include "headers/cuda_runtime_api.h"
 
 #include <algorithm>
@@ -42,6 +46,12 @@ nvJitLinkResult giveText(nvJitLinkHandle Link, Text Wanted, void *Buffer) {
   return NVJITLINK_SUCCESS;
 }
 
+bool isCode(const std::string &Contents) {
+  return modulefile::recognizes(Contents.c_str()) || module::isBundle(Contents) ||
+         binary::isCubin(Contents) || binary::isFatBinary(Contents) ||
+         std::strstr(Contents.c_str(), ".version");
+}
+
 } // namespace
 
 nvJitLinkResult nvJitLinkVersion(unsigned *Major, unsigned *Minor) {
@@ -77,11 +87,15 @@ nvJitLinkResult nvJitLinkAddData(nvJitLinkHandle Link, nvJitLinkInputType, const
   if (!Link || !Data)
     return NVJITLINK_ERROR_NULL_INPUT;
   std::string Contents(static_cast<const char *>(Data), Size);
-  if (!modulefile::recognizes(Contents.c_str()))
+  if (auto Inner = binary::fatBinariesOfObjects(Contents))
+    std::ranges::move(*Inner, std::back_inserter(Link->Inputs));
+  else if (isCode(Contents))
+    Link->Inputs.push_back(std::move(Contents));
+  else
     return fail(*Link, NVJITLINK_ERROR_UNRECOGNIZED_INPUT,
-                "only modules that wastecc or its NVRTC made can be linked, and '" +
-                    std::string(Name ? Name : "") + "' is none");
-  Link->Inputs.push_back(std::move(Contents));
+                "'" + std::string(Name ? Name : "") +
+                    "' is not PTX, a cubin, a fat binary, a module of wastecc's or an object of "
+                    "'nvcc -dc'");
   return NVJITLINK_SUCCESS;
 }
 
@@ -99,12 +113,14 @@ nvJitLinkResult nvJitLinkComplete(nvJitLinkHandle Link) {
     return NVJITLINK_ERROR_NULL_INPUT;
   if (Link->Inputs.empty())
     return fail(*Link, NVJITLINK_ERROR_INVALID_INPUT, "there is nothing to link");
-  std::vector<const char *> Files(Link->Inputs.size());
-  std::ranges::transform(Link->Inputs, Files.begin(), &std::string::c_str);
-  // Loading finds the errors now, and leaves the code in the JIT's cache.
-  if (const auto [Image, Problem] = modulefile::load(Files); !Image)
-    return fail(*Link, NVJITLINK_ERROR_INTERNAL, Problem);
-  Link->Linked = modulefile::join(Files);
+  // Loading finds the errors now, and leaves the code of modules in the JIT's cache.
+  std::string Linked = module::bundle(Link->Inputs), Log;
+  std::shared_ptr<module::Library> Trial;
+  if (const cudaError_t Error = module::Library::load(Linked, nullptr, Trial, Log))
+    return fail(
+        *Link,
+        Error == cudaErrorInvalidPtx ? NVJITLINK_ERROR_PTX_COMPILE : NVJITLINK_ERROR_INTERNAL, Log);
+  Link->Linked = std::move(Linked);
   return NVJITLINK_SUCCESS;
 }
 

@@ -1,6 +1,7 @@
 # The dynamic loader gives this a C library of its own, and would load a C++ library as well.
 add_library(wasteHook MODULE ${PROJECT_SOURCE_DIR}/devrt/core/binary/ElfFile.cpp
-  hook/Compilers.cpp hook/Files.cpp hook/Hook.cpp hook/Redirect.cpp hook/Search.cpp)
+  hook/Compilers.cpp hook/Exports.cpp hook/Files.cpp hook/Hook.cpp hook/JitLink.cpp hook/Redirect.cpp
+  hook/Search.cpp)
 target_compile_definitions(wasteHook PRIVATE
   WASTE_SYSTEM_LIBRARIES="/usr/lib/${CMAKE_LIBRARY_ARCHITECTURE}")
 set_target_properties(wasteHook PROPERTIES OUTPUT_NAME wastecc_hook BUILD_WITH_INSTALL_RPATH ON)

@@ -22,15 +22,17 @@ size_t sizeOfCubin(const void *Start) {
                    Header.e_phoff + Header.e_phnum * sizeof(Elf64_Phdr)});
 }
 
-std::string ptxOfCubin(std::string_view Bytes) {
+std::vector<std::string> ptxOfCubin(std::string_view Bytes) {
   const std::string Aligned(Bytes);
   const ElfFile File(Aligned);
   if (const std::string_view Ptx = File.section(abi::modulefile::PtxSection); !Ptx.empty())
-    return std::string(Ptx.substr(0, Ptx.find('\0')));
+    return {std::string(Ptx.substr(0, Ptx.find('\0')))};
   // Under -lineinfo, ptxas keeps each line for debuggers, though not those that name source lines.
-  std::string Lines(File.section(".nv_debug_ptx_txt"));
-  std::ranges::replace(Lines, '\0', '\n');
-  return Lines;
+  std::vector<std::string> Texts;
+  for (size_t Section = 0; Section < File.sectionCount(); ++Section)
+    if (File.nameOf(Section).starts_with(".nv_debug_ptx_txt"))
+      std::ranges::replace(Texts.emplace_back(File.contentsOf(Section)), '\0', '\n');
+  return Texts;
 }
 
 } // namespace waste::binary

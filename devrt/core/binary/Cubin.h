@@ -3,6 +3,7 @@
 
 #include <string>
 #include <string_view>
+#include <vector>
 
 namespace waste::binary {
 
@@ -11,7 +12,7 @@ bool isCubin(std::string_view Bytes);
 /// Up to the end of its tables, which come last.
 size_t sizeOfCubin(const void *Start);
 
-/// Empty if it keeps none.
-std::string ptxOfCubin(std::string_view Bytes);
+/// A text for each module that was linked into it. Empty if it keeps none.
+std::vector<std::string> ptxOfCubin(std::string_view Bytes);
 
 } // namespace waste::binary

@@ -52,6 +52,10 @@ std::string_view ElfFile::contentsOf(size_t Section) const {
                                    : "";
 }
 
+std::string_view ElfFile::nameOf(size_t Section) const {
+  return stringAt(SectionNames, Sections[Section].sh_name);
+}
+
 std::string_view ElfFile::section(std::string_view Name) const {
   auto Found = std::ranges::find(
       Sections, Name, [&](const Elf64_Shdr &Each) { return stringAt(SectionNames, Each.sh_name); });

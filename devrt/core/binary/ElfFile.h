@@ -26,6 +26,9 @@ public:
 
   /// Empty if there is none.
   std::string_view section(std::string_view Name) const;
+  size_t sectionCount() const { return Sections.size(); }
+  std::string_view nameOf(size_t Section) const;
+  std::string_view contentsOf(size_t Section) const;
   /// SHT_SYMTAB or SHT_DYNSYM.
   SymbolTable symbols(Elf64_Word Kind) const;
 
@@ -38,7 +41,6 @@ public:
 
 private:
   std::string_view slice(uint64_t Offset, uint64_t Size) const;
-  std::string_view contentsOf(size_t Section) const;
 
   std::string_view Bytes;
   std::span<const Elf64_Shdr> Sections;

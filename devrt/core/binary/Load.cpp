@@ -67,8 +67,10 @@ Loaded load(std::span<const std::string_view> Inputs) {
   std::string Targets;
   for (std::string_view Piece : Pieces) {
     if (isCubin(Piece)) {
-      if (Texts.emplace_back(ptxOfCubin(Piece)).empty())
+      std::vector<std::string> Kept = ptxOfCubin(Piece);
+      if (Kept.empty())
         return lacksPtx();
+      std::ranges::move(Kept, std::back_inserter(Texts));
       continue;
     }
     if (!isFatBinary(Piece)) {

@@ -71,6 +71,8 @@ bool hasShadow(const abi::Variable &Variable) {
 
 } // namespace
 
+bool isBundle(std::string_view Input) { return Input.starts_with(BundleMark); }
+
 cudaError_t Library::load(std::string_view Input, device::ContextRef Home,
                           std::shared_ptr<Library> &Result, std::string &Log) {
   std::vector<std::string_view> Inputs;

@@ -46,6 +46,7 @@ private:
 
 /// One input that stands for all of Inputs, linked.
 std::string bundle(std::span<const std::string> Inputs);
+bool isBundle(std::string_view Input);
 
 /// Nothing if the file cannot be read.
 std::optional<std::string> readInput(const char *Path);

@@ -7,7 +7,6 @@
 #include <cstdio>
 #include <cstdlib>
 #include <cstring>
-#include <sys/mman.h>
 #include <unistd.h>
 
 namespace waste::hook {
@@ -62,39 +61,23 @@ constexpr std::array Wrappers = {compileWith<0>, compileWith<1>, compileWith<2>,
 
 } // namespace
 
-// Changing the table of exports, unlike the code, leaves the original there to be called.
-bool wrapNvrtc(const binary::ElfFile &File, char *Base) {
-  const binary::SymbolTable Table = File.symbols(SHT_DYNSYM);
-  const Elf64_Sym *Compiler = Table.find("nvrtcCompileProgram");
-  if (!Compiler || Compiler->st_shndx == SHN_UNDEF)
-    return true;
-  const auto [Address, Flags] = File.placementOf(Table.Symbols.data());
-  auto *Loaded = reinterpret_cast<Elf64_Sym *>(Base + Address);
-  auto *Original = reinterpret_cast<Compile *>(Base + Compiler->st_value);
-  // One that is unloaded and loaded again usually comes back to its place.
-  const size_t Copy =
-      std::ranges::find_if(Originals, [&](Compile *Each) { return !Each || Each == Original; }) -
-      Originals.begin();
-  const size_t Lead = reinterpret_cast<uintptr_t>(Loaded) % getpagesize();
-  char *Pages = reinterpret_cast<char *>(Loaded) - Lead;
-  const size_t Size = Lead + Table.Symbols.size_bytes();
-  if (Flags == 0 || mprotect(Pages, Size, PROT_READ | PROT_WRITE) != 0)
-    return false;
-  auto ValueOf = [&](const Elf64_Sym *Symbol) -> Elf64_Addr & {
-    return Loaded[Symbol - Table.Symbols.data()].st_value;
-  };
-  if (Copy < Originals.size()) {
-    Originals[Copy] = Original;
-    ValueOf(Compiler) =
-        reinterpret_cast<uintptr_t>(Wrappers[Copy]) - reinterpret_cast<uintptr_t>(Base);
-  }
-  for (const auto &[Asked, Given] : {std::pair("nvrtcGetCUBIN", "nvrtcGetPTX"),
-                                     std::pair("nvrtcGetCUBINSize", "nvrtcGetPTXSize")})
-    if (const Elf64_Sym *From = Table.find(Asked), *To = Table.find(Given); From && To)
-      ValueOf(From) = To->st_value;
-  return mprotect(Pages, Size,
-                  PROT_READ | (Flags & PF_W ? PROT_WRITE : 0) | (Flags & PF_X ? PROT_EXEC : 0)) ==
-         0;
+bool wrapNvrtc(Exports &Library) {
+  const Elf64_Sym *Compiler = Library.find("nvrtcCompileProgram");
+  return !Compiler || Library.change([&] {
+    auto *Original = Library.original<Compile>(*Compiler);
+    // One that is unloaded and loaded again usually comes back to its place.
+    const size_t Copy =
+        std::ranges::find_if(Originals, [&](Compile *Each) { return !Each || Each == Original; }) -
+        Originals.begin();
+    if (Copy < Originals.size()) {
+      Originals[Copy] = Original;
+      Library.replace(*Compiler, Wrappers[Copy]);
+    }
+    for (const auto &[Asked, Given] : {std::pair("nvrtcGetCUBIN", "nvrtcGetPTX"),
+                                       std::pair("nvrtcGetCUBINSize", "nvrtcGetPTXSize")})
+      if (const Elf64_Sym *From = Library.find(Asked), *To = Library.find(Given); From && To)
+        Library.replace(*From, Library.original<void()>(*To));
+  });
 }
 
 } // namespace waste::hook

@@ -1,12 +1,15 @@
 // Makes NVIDIA's compilers give code that we can run to whoever asks them for machine code.
 #pragma once
 
-#include "devrt/core/binary/ElfFile.h"
+#include "devrt/api/precompiled/hook/Exports.h"
 
 namespace waste::hook {
 
-/// If the object, which is loaded at Base and not yet relocated, is NVIDIA's NVRTC, its cubins will
-/// be PTX with source lines. False if the system does not allow that.
-bool wrapNvrtc(const binary::ElfFile &File, char *Base);
+// These are false if the system does not allow the change.
+
+/// If the library is NVIDIA's NVRTC, its cubins will be PTX with source lines.
+bool wrapNvrtc(Exports &Library);
+/// If it is NVIDIA's nvJitLink, its cubins will hold PTX.
+bool wrapJitLink(Exports &Library);
 
 } // namespace waste::hook

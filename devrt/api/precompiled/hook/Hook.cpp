@@ -95,8 +95,9 @@ void inspect(const link_map &Object) {
   // Those that export it are ours, and those that import it use a shared runtime.
   if (File.symbols(SHT_DYNSYM).mentions(Landmark))
     return;
-  if (!wrapNvrtc(File, reinterpret_cast<char *>(Object.l_addr)))
-    complain(Object, "the system does not let NVRTC's cubins be replaced by PTX");
+  if (Exports Own(File, reinterpret_cast<char *>(Object.l_addr));
+      !wrapNvrtc(Own) || !wrapJitLink(Own))
+    complain(Object, "the system does not let its cubins be replaced by PTX");
   if (Table.find(Landmark)) {
     if (!patchRuntime(Table, reinterpret_cast<char *>(Object.l_addr)))
       complain(Object, "the system does not let its static CUDA runtime be replaced; build it with "

@@ -22,19 +22,22 @@ int refuse() {
 
 void *fillSlot(cpu::LazyJump *Jump) {
   auto *Empty = static_cast<Slot *>(Jump);
-  // This module has a namespace of its own, and the library belongs in the program's.
-  void *Library = dlmopen(LM_ID_BASE, Empty->Library, RTLD_LAZY);
-  if (!Library) {
-    dprintf(STDERR_FILENO, "waste: error: %s\n", dlerror());
-    _exit(EXIT_FAILURE);
-  }
-  void *Target = dlsym(Library, Empty->Name);
+  void *Target = dlsym(openInProgram(Empty->Library), Empty->Name);
   if (!Target)
     dprintf(STDERR_FILENO, "wastecc: error: %s is not supported\n", Empty->Name);
   return Empty->Target = Target ? Target : reinterpret_cast<void *>(&refuse);
 }
 
 } // namespace
+
+void *openInProgram(const char *Path) {
+  void *Library = dlmopen(LM_ID_BASE, Path, RTLD_LAZY);
+  if (!Library) {
+    dprintf(STDERR_FILENO, "waste: error: %s\n", dlerror());
+    _exit(EXIT_FAILURE);
+  }
+  return Library;
+}
 
 void redirect(char *Function, std::string_view Name, const char *Library) {
   auto *Own = static_cast<Slot *>(std::malloc(sizeof(Slot)));

@@ -9,4 +9,7 @@ namespace waste::hook {
 /// here, where the loader is busy, and not at all if the program makes no use of CUDA.
 void redirect(char *Function, std::string_view Name, const char *Library);
 
+/// Loads a library in the program's namespace, and not in this module's own. A failure is fatal.
+void *openInProgram(const char *Path);
+
 } // namespace waste::hook
