@@ -15,11 +15,19 @@ public:
   pipeline(const pipeline &) = delete;
   pipeline &operator=(const pipeline &) = delete;
 
-  __WASTE_DEVICE size_t commit() { return batches++; }
-  __WASTE_DEVICE void commit_and_wait() { commit(); }
-  __WASTE_DEVICE void wait(size_t /*batch*/) {}
-  template <unsigned pending> __WASTE_DEVICE void wait_prior() {}
-  template <class TBarrier> __WASTE_DEVICE void arrive_on(TBarrier &) {}
+  __WASTE_DEVICE size_t commit() {
+    __pipeline_commit();
+    return batches++;
+  }
+  __WASTE_DEVICE void commit_and_wait() { wait(commit()); }
+  __WASTE_DEVICE void wait(size_t batch) {
+    __pipeline_wait_prior(batch < batches ? batches - batch - 1 : 0);
+  }
+  template <unsigned pending> __WASTE_DEVICE void wait_prior() { __pipeline_wait_prior(pending); }
+  /// An awbarrier, or a cuda::barrier of a block. Each is just its mbarrier.
+  template <class TBarrier> __WASTE_DEVICE void arrive_on(TBarrier &barrier) {
+    __waste::holdUpForCopies(&barrier);
+  }
 
 private:
   size_t batches = 0;
@@ -32,15 +40,16 @@ __WASTE_DEVICE auto segment(TElement *first) -> TElement (*)[count] {
 
 template <class TElement>
 __WASTE_DEVICE void memcpy_async(TElement &to, const TElement &from, pipeline &) {
-  to = from;
+  __waste::startShare(0, 1, &to, &from, sizeof to);
 }
 
 /// Elements past the end of the source are cleared.
 template <class TElement, size_t room, size_t count>
 __WASTE_DEVICE void memcpy_async(TElement (*to)[room], const TElement (*from)[count], pipeline &) {
   static_assert(count <= room, "the source is longer than the destination");
-  for (size_t index = 0; index < room; ++index)
-    (*to)[index] = index < count ? (*from)[index] : TElement();
+  __waste::startShare(0, 1, to, from, sizeof *from);
+  for (size_t index = count; index < room; ++index)
+    (*to)[index] = TElement();
 }
 
 } // namespace experimental

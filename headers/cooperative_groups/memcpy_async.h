@@ -1,20 +1,11 @@
-// Copies that a group makes together. Each thread copies its share at once, so waiting is only the
-// group's barrier, and the race check finds a wait that is missing.
+// Copies that a group makes together. Each thread starts its share, as one group of copies.
 #ifndef _COOPERATIVE_GROUPS_MEMCPY_ASYNC
 #define _COOPERATIVE_GROUPS_MEMCPY_ASYNC
 
 #include "../cooperative_groups.h"
 
 #ifdef __CUDACC__
-namespace __waste {
-
-template <class TUnit, class TGroup>
-__WASTE_DEVICE void copyTogether(const TGroup &group, void *to, const void *from, size_t bytes) {
-  for (size_t index = group.thread_rank(); index < bytes / sizeof(TUnit); index += group.size())
-    static_cast<TUnit *>(to)[index] = static_cast<const TUnit *>(from)[index];
-}
-
-} // namespace __waste
+#include "../waste/async_copies.h"
 
 namespace cooperative_groups {
 namespace __v1 {
@@ -22,11 +13,8 @@ namespace __v1 {
 template <class TGroup, class TElement, class TSize>
 __WASTE_DEVICE void memcpy_async(const TGroup &group, TElement *to, const TElement *from,
                                  const TSize &size) {
-  size_t bytes = static_cast<size_t>(size);
-  if ((reinterpret_cast<size_t>(to) | reinterpret_cast<size_t>(from) | bytes) % 4 == 0)
-    __waste::copyTogether<unsigned>(group, to, from, bytes);
-  else
-    __waste::copyTogether<char>(group, to, from, bytes);
+  __waste::startShare(group.thread_rank(), group.size(), to, from, static_cast<size_t>(size));
+  __waste::commitCopies();
 }
 
 template <class TGroup, class TElement, class TToCount, class TFromCount>
@@ -36,9 +24,13 @@ __WASTE_DEVICE void memcpy_async(const TGroup &group, TElement *to, const TToCou
   __v1::memcpy_async(group, to, from, (room < offered ? room : offered) * sizeof(TElement));
 }
 
-template <class TGroup> __WASTE_DEVICE void wait(const TGroup &group) { group.sync(); }
+template <class TGroup> __WASTE_DEVICE void wait(const TGroup &group) {
+  __waste::awaitCopies(0);
+  group.sync();
+}
 
 template <unsigned pending, class TGroup> __WASTE_DEVICE void wait_prior(const TGroup &group) {
+  __waste::awaitCopies(pending);
   group.sync();
 }
 

@@ -83,6 +83,17 @@ MeetingCall meetingCalledBy(const CallInst &Call) {
   return Met;
 }
 
+std::optional<abi::AsyncForm> asyncFormOf(const Value &V) {
+  if (primitiveCalledBy(V) != Primitive::Async)
+    return std::nullopt;
+  return std::bit_cast<abi::AsyncForm>(primitiveIndex(V));
+}
+
+bool testsMbarrier(const Value &V) {
+  std::optional<abi::AsyncForm> Form = asyncFormOf(V);
+  return Form && Form->Op == abi::AsyncOp::Test;
+}
+
 void describePrimitive(Function &F) {
   F.setDoesNotThrow();
   // Merging two calls would turn a constant index into a phi, or two barriers into one.

@@ -1,7 +1,7 @@
 // The calls that stand for device operations between the front end and an engine's code.
 #pragma once
 
-#include "devrt/base/abi/KernelABI.h"
+#include "devrt/base/abi/AsyncABI.h"
 
 #include "llvm/IR/IRBuilder.h"
 
@@ -48,6 +48,12 @@ struct MeetingCall {
   std::array<llvm::Value *, 3> Operands;
 };
 MeetingCall meetingCalledBy(const llvm::CallInst &Call);
+
+/// The positions of an Async call's arguments.
+enum AsyncArgument : uint8_t { AsyncEventsAt = 1, AsyncOperandsAt };
+/// Nothing unless V is an Async call.
+std::optional<abi::AsyncForm> asyncFormOf(const llvm::Value &V);
+bool testsMbarrier(const llvm::Value &V);
 
 /// Gives the declaration of a primitive its attributes.
 void describePrimitive(llvm::Function &F);

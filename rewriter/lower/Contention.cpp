@@ -92,7 +92,8 @@ bool callsOtherCode(const Instruction &I) {
 } // namespace
 
 Contention::Contention(const Program &Whole, Function &F) {
-  if (!kernelInfo(F) || any_of(instructions(F), callsOtherCode))
+  if (!kernelInfo(F) || any_of(instructions(F), callsOtherCode) ||
+      any_of(instructions(F), [](Instruction &I) { return asyncFormOf(I).has_value(); }))
     return;
   auto SharedVariableOf = [&](const Touch &Each) -> const GlobalVariable * {
     return Whole.Variables.indexOf(Each.Origin) ? nullptr : dyn_cast<GlobalVariable>(Each.Origin);

@@ -175,6 +175,11 @@ private:
     B.SetCurrentDebugLocation(Current->getDebugLoc());
     if (What.Kind != abi::Event::Write)
       What.Traits |= Rivals.traitsOf(*Current);
+    createPrimitive(B, Primitive::Event,
+                    {B.getInt32(addSite(What)), asWord(First), asWord(Second), baseOf(First)});
+  }
+
+  uint32_t addSite(const Description &What) {
     RecordBuilder &Records = Whole.Records;
     SourceMessage At = messageAt(*Current);
     uint32_t Index = countOf(Whole.EventSites);
@@ -182,8 +187,7 @@ private:
         Records.string(At.File), At.Line, At.Column, Index, What.Size, followedBarriers(),
         Rivals.writtenArguments(), What.Kind, What.Order, static_cast<uint8_t>(What.Traits),
         static_cast<uint8_t>(Log2(What.Alignment)), Records.inlinedCalls(*Current))));
-    createPrimitive(B, Primitive::Event,
-                    {B.getInt32(Index), asWord(First), asWord(Second), baseOf(First)});
+    return Index;
   }
 
   static bool fitsWord(const Value &V) {
@@ -347,6 +351,11 @@ private:
       raiseAround({abi::Event::Shuffle, isUsedAtOnce(Call) ? 0U : abi::MayDiscard},
                   Call.getOperand(0), Call.getOperand(2));
       break;
+    case Primitive::Async:
+      Call.setArgOperand(AsyncEventsAt, B.getInt32(countOf(Whole.EventSites)));
+      for (abi::AsyncEventForm Each : abi::eventFormsOf(*asyncFormOf(Call)))
+        addSite({Each.Kind, Each.Traits, Each.Size, Each.Order});
+      break;
     case Primitive::BlockScope:
       raise(When::Before, {abi::Event::BlockScope}, Call.getOperand(0));
       break;
@@ -372,7 +381,10 @@ void raiseEvents(Program &Whole, Function &F) { EventRaiser(Whole, F).run(); }
 
 void dropScopes(Function &F) {
   for (Instruction &I : make_early_inc_range(instructions(F)))
-    if (primitiveCalledBy(I) == Primitive::BlockScope)
+    if (std::optional<abi::AsyncForm> Form = asyncFormOf(I);
+        primitiveCalledBy(I) == Primitive::BlockScope ||
+        (Form && Form->isOnlyObserved() &&
+         cast<ConstantInt>(I.getOperand(AsyncEventsAt))->isMinusOne()))
       I.eraseFromParent();
 }
 

@@ -114,6 +114,7 @@ void KernelCopy::layOutShared() {
     }
     SharedSlots.push_back(Slot);
   }
+  // Kernels that swizzle count on this alignment without asking for it.
   DynamicSharedOffset = alignTo(End + abi::SharedGap, abi::SharedGap);
   for (SharedSlot &Slot : SharedSlots)
     if (Slot.IsDynamic)
@@ -208,6 +209,17 @@ Constant *KernelCopy::siteOfMeeting(const CallInst &Call) {
   if (Kind == abi::Meeting::ActiveMask || Kind >= abi::Meeting::GridArrive)
     return site(Call);
   return ConstantPointerNull::get(PointerType::getUnqual(Call.getContext()));
+}
+
+Constant *KernelCopy::siteOfAsync(const CallInst &Call) {
+  RecordBuilder &Records = Whole.Records;
+  const int64_t First = cast<ConstantInt>(Call.getArgOperand(AsyncEventsAt))->getSExtValue();
+  auto EventsOf = [&](abi::AsyncRole Role) {
+    return First < 0 ? Records.null() : Whole.EventSites[First + Role];
+  };
+  return Records.data(
+      Records.record<abi::AsyncSite>(site(Call), EventsOf(abi::Reading), EventsOf(abi::Writing),
+                                     EventsOf(abi::Ordering), primitiveIndex(Call)));
 }
 
 Constant *KernelCopy::describe(const EngineCode &Code) {

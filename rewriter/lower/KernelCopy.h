@@ -63,6 +63,9 @@ public:
   /// Null for a meeting whose place the runtime does not need.
   llvm::Constant *siteOfMeeting(const llvm::CallInst &Call);
 
+  /// The abi::AsyncSite.
+  llvm::Constant *siteOfAsync(const llvm::CallInst &Call);
+
   /// The abi::Code. All of the kernel's code must have been made by now.
   llvm::Constant *describe(const EngineCode &Code);
 

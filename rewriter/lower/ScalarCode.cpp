@@ -115,6 +115,11 @@ private:
     case Primitive::Event:
       return WASTE_CALL(B, __wasteThreadEvent, Whole.EventSites[primitiveIndex(Call)],
                         Call.getOperand(1), Call.getOperand(2), Call.getOperand(3));
+    case Primitive::Async: {
+      SmallVector<Value *> Arguments{Kernel.siteOfAsync(Call)};
+      append_range(Arguments, drop_begin(Call.args(), AsyncOperandsAt));
+      return WASTE_CALL(B, __wasteThreadAsync, Arguments);
+    }
     case Primitive::Wait:
       Flags |= abi::HasWaits | abi::Yields;
       return WASTE_CALL(B, __wasteWait, Call.getOperand(0), Call.getOperand(1));

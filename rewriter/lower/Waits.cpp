@@ -43,7 +43,7 @@ bool synchronizes(const Instruction &I) {
     return true;
   // A ballot whose result is not used is __syncwarp.
   if (std::optional<Primitive> Kind = primitiveCalledBy(I))
-    return isBarrier(*Kind) || Kind == Primitive::Yield ||
+    return isBarrier(*Kind) || Kind == Primitive::Yield || testsMbarrier(I) ||
            (Kind == Primitive::Ballot && I.use_empty());
   const auto *Call = dyn_cast<CallInst>(&I);
   return Call && Call->isInlineAsm();
@@ -55,7 +55,7 @@ bool readsMemory(const Instruction &I) {
     const Value *Object = getUnderlyingObject(Load->getPointerOperand(), 0);
     return !(isa<Argument>(Object) && isKnownObject(*Object));
   }
-  return !primitiveCalledBy(I) && I.mayReadFromMemory();
+  return primitiveCalledBy(I) ? testsMbarrier(I) : I.mayReadFromMemory();
 }
 
 bool endsInFault(const BasicBlock *Block) {
@@ -98,7 +98,7 @@ public:
     Slice ForExits = sliceFrom(exitsOf(L), L), Roots;
     for (BasicBlock *Block : L.blocks())
       for (Instruction &I : *Block)
-        if (I.isTerminator() || (I.mayWriteToMemory() && !primitiveCalledBy(I)))
+        if (I.isTerminator() || asyncFormOf(I) || (I.mayWriteToMemory() && !primitiveCalledBy(I)))
           Roots.insert(&I);
     SmallVector<Instruction *> State;
     for (Instruction *I : sliceFrom(std::move(Roots), L)) {

@@ -282,7 +282,7 @@ void StepTranslator::service(const Step &Each) {
   bool TakesSite = Symbol.starts_with("__waste") && !Symbol.starts_with("__waste_");
   if (TakesSite)
     Arguments.insert(Arguments.begin(), createPrimitive(B, Primitive::Site));
-  else if (Id != Malloc)
+  else if (Id != Malloc && Id != Async)
     for (Value *&Argument : Arguments)
       if (Argument->getType()->isIntegerTy(64))
         Argument = B.CreateIntToPtr(Argument, B.getPtrTy());

@@ -15,7 +15,7 @@ bool observesWarps(const Instruction &I) {
   std::optional<Primitive> Kind = primitiveCalledBy(I);
   if (Kind == Primitive::Register)
     return primitiveIndex(I) == LaneId;
-  if (Kind == Primitive::NamedBarrier || Kind == Primitive::NamedArrive)
+  if (Kind == Primitive::NamedBarrier || Kind == Primitive::NamedArrive || Kind == Primitive::Async)
     return true;
   return Kind ? isWarpFunction(*Kind) : I.isVolatile();
 }

@@ -25,6 +25,11 @@ Effect effectOf(Instruction &I) {
   std::optional<Primitive> Kind = primitiveCalledBy(I);
   if (Kind && isWarpFunction(*Kind) && Kind != Primitive::ActiveMask)
     return match(I.getOperand(0), m_AllOnes()) ? Effect::NeedsWholeWarp : Effect::Acts;
+  if (std::optional<abi::AsyncForm> Form = asyncFormOf(I))
+    return testsMbarrier(I) || Form->Op == abi::AsyncOp::Commit ||
+                   Form->Op == abi::AsyncOp::WaitForGroups || Form->isOnlyObserved()
+               ? Effect::None
+               : Effect::Acts;
   if (Kind)
     return isBarrier(*Kind) ? Effect::NeedsWholeWarp : Effect::None;
   // What the caller does next is not known here.

@@ -120,6 +120,11 @@ Shape Shapes::inferCall(CallInst &Call) const {
     return UniformIf(2);
   if (Kind == Primitive::Ballot)
     return UniformIf(0);
+  // Each arrival gets a token of its own.
+  if (Kind == Primitive::Async)
+    return testsMbarrier(Call) && all_of(Call.args(), [&](Value *V) { return of(V).isUniform(); })
+               ? Shape{}
+               : Shape::varying();
   if (Kind)
     return {};
   if (traitsOf(Call) & HasWarpForm)

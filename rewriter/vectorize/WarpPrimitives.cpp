@@ -47,6 +47,30 @@ void emitEvent(WarpBuilder &B, CallInst &Call) {
              B.Mask, Arrays[0], Arrays[1], commonValueOf(B, Call.getOperand(3)));
 }
 
+void emitAsync(WarpBuilder &B, CallInst &Call) {
+  Value *Operands = B.scratch(0, ArrayType::get(B.getInt8Ty(), sizeof(abi::AsyncOperands)));
+  auto RowOf = [&](size_t Index) {
+    return fieldAddress(B, Operands,
+                        offsetof(abi::AsyncOperands, ByLane) +
+                            Index * sizeof(abi::AsyncOperands::ByLane[0]));
+  };
+  uint32_t Varying = 0;
+  for (auto [Index, Operand] : enumerate(drop_begin(Call.args(), AsyncOperandsAt))) {
+    if (B.Values.of(Operand).isUniform()) {
+      B.CreateStore(B.rowOf(Operand), fieldAddress(B, Operands, Index * sizeof(uint64_t)));
+      continue;
+    }
+    B.CreateAlignedStore(B.vectorOf(Operand), RowOf(Index), Align(64));
+    Varying |= 1U << Index;
+  }
+  Value *First = WASTE_CALL(B, __wasteWarpAsync, B.Kernel.siteOfAsync(Call), B.Warp, B.Mask,
+                            B.getInt32(Varying), Operands);
+  if (B.Values.of(&Call).isUniform())
+    B.defineUniform(&Call, First);
+  else if (!Call.use_empty())
+    B.defineVarying(&Call, B.CreateAlignedLoad(wideTypeOf(Call.getType()), RowOf(0), Align(64)));
+}
+
 } // namespace
 
 Value *commonValueOf(WarpBuilder &B, Value *Operand) {
@@ -71,6 +95,9 @@ void emitPrimitive(WarpBuilder &B, CallInst &Call) {
     break;
   case Primitive::Event:
     emitEvent(B, Call);
+    break;
+  case Primitive::Async:
+    emitAsync(B, Call);
     break;
   case Primitive::Interleave:
     createPrimitive(B, Primitive::Interleave);

@@ -1,4 +1,4 @@
-// A group's copy is made at once, so it is the race check that finds a missing wait.
+// The race check finds a missing wait for a group's copy.
 // RUN: %wastecc %s -o %t
 // RUN: %waste --check=race %t wait
 // RUN: not %waste --check=race %t 2>&1 | FileCheck %s

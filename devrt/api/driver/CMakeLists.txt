@@ -9,6 +9,7 @@ target_sources(wasteRuntimeCore PRIVATE
   Modules.cpp
   OlderForms.cpp
   Streams.cpp
+  TensorMaps.cpp
   Textures.cpp
   VirtualMemory.cpp)
 

@@ -235,6 +235,19 @@ cudaError_t writeValue(cudaStream_t Stream, uint64_t Address, Word Value, unsign
 template <class Word>
 cudaError_t waitForValue(cudaStream_t Stream, uint64_t Address, Word Value, unsigned Flags);
 
+// TensorMaps.cpp
+
+cudaError_t encodeTiled(CUtensorMap *Result, unsigned Type, unsigned Rank, void *Address,
+                        const cuuint64_t *Sizes, const cuuint64_t *Pitches, const cuuint32_t *Box,
+                        const cuuint32_t *Steps, unsigned Interleave, unsigned Swizzle,
+                        unsigned Promotion, unsigned Fill);
+cudaError_t encodeIm2col(CUtensorMap *Result, unsigned Type, unsigned Rank, void *Address,
+                         const cuuint64_t *Sizes, const cuuint64_t *Pitches, const int *Lower,
+                         const int *Upper, unsigned Channels, unsigned Pixels,
+                         const cuuint32_t *Steps, unsigned Interleave, unsigned Swizzle,
+                         unsigned Promotion, unsigned Fill);
+cudaError_t replaceTensorAddress(CUtensorMap *Result, void *Address);
+
 // Graphs.cpp
 
 cudaError_t addNode(cudaGraphNode_t *New, cudaGraph_t Into, const cudaGraphNode_t *After,

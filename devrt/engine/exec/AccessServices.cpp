@@ -150,6 +150,10 @@ void moveBytes(char *To, const char *From, uint32_t Size) {
 
 } // namespace
 
+void reportStray(const abi::Site &Access, uint64_t Address) {
+  Resolver(Access, nullptr).fail(Address);
+}
+
 extern "C" void *__wasteResolve(const abi::Site *Site, char *Object, uint64_t Offset) {
   Resolver Access(*Site, Object);
   char *Real = Access.resolve(Offset, BlockRunner::running()->block().Lane);

@@ -126,4 +126,11 @@ std::optional<uint32_t> Barriers::pass(const Ticket &Held) {
   return Votes;
 }
 
+Alarm Barriers::alarmFor(const Ticket &Held) {
+  if (Held.Kind > Meeting::NamedArrive)
+    return approachTo(Held.Kind).Ahead->alarmFor(Held.Opening);
+  Counter &Awaited = Held.Kind == Meeting::Barrier ? Whole : Named[Held.Number];
+  return {.Word = &Awaited.Openings, .Seen = Awaited.Openings};
+}
+
 } // namespace waste::exec

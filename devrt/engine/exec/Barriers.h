@@ -48,6 +48,8 @@ public:
                 uint32_t Threads);
   /// The number of votes, once the barrier has opened. Until then, other blocks may get a turn.
   std::optional<uint32_t> pass(const Ticket &Held);
+  /// For a ticket that has just failed to pass.
+  Alarm alarmFor(const Ticket &Held);
 
 private:
   /// A barrier within the block.

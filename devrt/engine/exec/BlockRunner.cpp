@@ -2,8 +2,10 @@
 
 #include "devrt/engine/exec/ClusterRunner.h"
 #include "devrt/engine/exec/Events.h"
+#include "devrt/engine/exec/InFlight.h"
 #include "devrt/engine/exec/WarpLayout.h"
 
+#include <cstring>
 #include <utility>
 
 using namespace boost::context::detail;
@@ -49,6 +51,7 @@ bool BlockRunner::prepare(ClusterRunner &Parent, unsigned Rank) {
 
   MeetsOtherBlocks = Parent.size() > 1 || Work.IsCooperative;
   abi::Dim3 Cluster = Current->ClusterDim;
+  RankInCluster = Rank;
   PlaceInCluster = indexOf(Rank, Cluster);
   Slot = Parent.number() * volumeOf(Cluster) + Rank;
   std::memset(State, 0, BlockSize);
@@ -108,6 +111,8 @@ void BlockRunner::runBlock() {
     Threads.runBlock();
   else
     Warps.runBlock();
+  if (InFlight *Issued = Owner->usedInFlight())
+    Issued->landAllOf(*this);
   if (MeetsOtherBlocks)
     BlockBarriers.endBlock();
 }
@@ -141,6 +146,8 @@ void BlockRunner::abandon() {
 void BlockRunner::waitForOthers() {
   // Most waits are for a thread of the same block, or for a block that another CPU is running.
   constexpr unsigned WaitsPerTurn = 64;
+  if (InFlight *Issued = Owner->usedInFlight())
+    Issued->noteWaiting(*this);
   if (++Yields % WaitsPerTurn == 0)
     suspend();
 }

@@ -46,6 +46,7 @@ public:
   uint64_t blockNumber() const;
   /// Numbers the blocks that are alive at one time, from 0.
   unsigned slot() const { return Slot; }
+  unsigned rank() const { return RankInCluster; }
 
   ThreadFibers Threads{*this};
   WarpFibers Warps{*this};
@@ -64,7 +65,7 @@ private:
   Grid *Current = nullptr;
   ClusterRunner *Owner = nullptr;
   abi::Dim3 PlaceInCluster{};
-  unsigned Slot = 0;
+  unsigned Slot = 0, RankInCluster = 0;
   abi::Block *Block = nullptr;
   Stacks FiberStacks;
   Buffer BlockMemory;

@@ -1,12 +1,12 @@
 #pragma once
 
-#include <cstdlib>
-#include <cstring>
+#include "devrt/base/platform/Pages.h"
+
 #include <memory>
 
 namespace waste::exec {
 
-/// Page-aligned memory that only grows. It is zeroed when it does.
+/// Page-aligned memory that only grows. It is zeroed when it does, and takes room only where used.
 class Buffer {
 public:
   static constexpr size_t Alignment = 4096;
@@ -14,18 +14,17 @@ public:
 
   /// Null if there is no room.
   char *reserve(size_t Wanted) {
-    if (Wanted > Size) {
-      Memory.reset(static_cast<char *>(std::aligned_alloc(Alignment, rounded(Wanted))));
-      Size = Memory ? rounded(Wanted) : 0;
-      if (Memory)
-        std::memset(Memory.get(), 0, Size);
-    }
+    if (!Memory || Wanted > Memory.get_deleter().Size)
+      Memory = {platform::mapStacks(rounded(Wanted)), {rounded(Wanted)}};
     return Memory.get();
   }
 
 private:
-  std::unique_ptr<char, decltype(&std::free)> Memory{nullptr, std::free};
-  size_t Size = 0;
+  struct Unmapper {
+    size_t Size;
+    void operator()(char *Begin) const { platform::unmapPages(Begin, Size); }
+  };
+  std::unique_ptr<char, Unmapper> Memory{nullptr, {0}};
 };
 
 } // namespace waste::exec

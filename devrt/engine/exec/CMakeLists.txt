@@ -1,20 +1,26 @@
 target_sources(wasteRuntime PRIVATE
   AccessServices.cpp
+  AsyncCall.cpp
   Barriers.cpp
   BlockRunner.cpp
+  BulkCopy.cpp
   ClusterRunner.cpp
   Events.cpp
+  InFlight.cpp
   Journal.cpp
   KernelMemory.cpp
   KernelReports.cpp
   LaneGroups.cpp
   MatrixUnit.cpp
+  Mbarriers.cpp
   Meetings.cpp
   PlugIn.cpp
   Printf.cpp
   RetiredServices.cpp
   SharedMatrices.cpp
+  SmallCopies.cpp
   Stacks.cpp
+  TensorCopy.cpp
   ThreadFibers.cpp
   ThreadServices.cpp
   WaitWatch.cpp

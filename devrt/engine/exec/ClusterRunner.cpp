@@ -1,10 +1,19 @@
 #include "devrt/engine/exec/ClusterRunner.h"
 
+#include "devrt/engine/exec/InFlight.h"
 #include "devrt/engine/exec/Meter.h"
 #include "devrt/engine/exec/Shuffled.h"
 #include "devrt/engine/exec/WarpLayout.h"
 
 namespace waste::exec {
+
+/// A matrix descriptor keeps this much of an address, which must be the same in every block.
+constexpr uint32_t DescriptorReach = 1 << 18;
+
+ClusterRunner::ClusterRunner() = default;
+ClusterRunner::~ClusterRunner() = default;
+
+InFlight &ClusterRunner::beginInFlight() { return *(Issued = std::make_unique<InFlight>(Size)); }
 
 bool ClusterRunner::prepare(Grid &Whole, ClusterRange &OfWorker) {
   Current = &Whole;
@@ -13,6 +22,9 @@ bool ClusterRunner::prepare(Grid &Whole, ClusterRange &OfWorker) {
   Size = volumeOf(Whole.ClusterDim);
   SharedStride = Buffer::rounded(Whole.Code->DynamicSharedOffset + Whole.Work.DynamicSharedSize +
                                  abi::SharedGap);
+  if (Size > 1)
+    SharedStride += -SharedStride % DescriptorReach;
+  Issued.reset();
   Shared = SharedMemory.reserve(size_t{Size} * SharedStride);
   Idle = 0;
   Taken = {};
@@ -26,13 +38,18 @@ bool ClusterRunner::prepare(Grid &Whole, ClusterRange &OfWorker) {
 }
 
 bool ClusterRunner::resume() {
-  bool HasMore = false;
-  for (unsigned Rank = 0; Rank < Size; ++Rank)
-    if (BlockRunner &Member = Blocks[Rank]; !Member.hasFinished()) {
-      Member.resume();
-      HasMore |= !Member.hasFinished();
-    }
-  return HasMore;
+  // Blocks that feed each other are not stuck, and more of them would only crowd the cache.
+  constexpr unsigned MaxRounds = 256;
+  for (unsigned Round = 1;; ++Round) {
+    bool HasMore = false;
+    for (unsigned Rank = 0; Rank < Size; ++Rank)
+      if (BlockRunner &Member = Blocks[Rank]; !Member.hasFinished()) {
+        Member.resume();
+        HasMore |= !Member.hasFinished();
+      }
+    if (!HasMore || !Issued || !Issued->takeProgress() || Round == MaxRounds)
+      return HasMore;
+  }
 }
 
 ClusterRunner::Chunk ClusterRunner::moveOn(BlockRunner &Asking) {

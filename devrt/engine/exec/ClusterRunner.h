@@ -8,6 +8,8 @@
 
 namespace waste::exec {
 
+class InFlight;
+
 /// Consecutive clusters, by their numbers.
 struct ClusterRange {
   uint64_t First = 0, Count = 0;
@@ -15,9 +17,13 @@ struct ClusterRange {
 
 class ClusterRunner {
 public:
+  ClusterRunner();
+  ~ClusterRunner();
+
   /// A worker's runners share Postponed, and take from there first. False if memory is short.
   bool prepare(Grid &Shared, ClusterRange &Postponed);
-  /// Gives each block a turn. Returns whether any has more to do.
+  /// Gives each block a turn, and more while they end phases of mbarriers. Returns whether any has
+  /// more to do.
   bool resume();
 
   /// Consecutive clusters.
@@ -42,8 +48,12 @@ public:
   unsigned size() const { return Size; }
   char *shared() const { return Shared; }
   uint32_t sharedStride() const { return SharedStride; }
+  InFlight &inFlight() { return Issued ? *Issued : beginInFlight(); }
+  /// Null until the launch has an asynchronous operation.
+  InFlight *usedInFlight() const { return Issued.get(); }
 
 private:
+  InFlight &beginInFlight();
   ClusterRange takeClusters();
 
   Grid *Current = nullptr;
@@ -52,6 +62,7 @@ private:
   Buffer SharedMemory;
   char *Shared = nullptr;
   uint32_t SharedStride = 0;
+  std::unique_ptr<InFlight> Issued;
 
   ClusterRange *Postponed = nullptr;
   Chunk Taken{};

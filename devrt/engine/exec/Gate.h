@@ -1,8 +1,8 @@
 // A barrier between blocks, which does not wait for those that have finished.
 #pragma once
 
-#include <atomic>
-#include <cstdint>
+#include "devrt/engine/exec/Alarm.h"
+
 #include <mutex>
 
 namespace waste::exec {
@@ -32,19 +32,21 @@ public:
     openIfComplete();
   }
 
-  uint64_t openings() const { return Openings; }
+  uint64_t openings() const { return std::atomic_ref(Openings); }
+  /// For the opening that is next.
+  Alarm alarmFor(uint64_t Opening) const { return {.Word = &Openings, .Seen = Opening - 1}; }
 
 private:
   void openIfComplete() {
     if (Arrived != Expected)
       return;
     Arrived = 0;
-    ++Openings;
+    ++std::atomic_ref(Openings);
   }
 
   std::mutex Lock;
   uint64_t Expected = 0, Arrived = 0;
-  std::atomic<uint64_t> Openings = 0;
+  mutable uint64_t Openings = 0; ///< Read without the lock.
 };
 
 } // namespace waste::exec

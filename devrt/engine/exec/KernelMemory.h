@@ -24,6 +24,9 @@ std::optional<KernelRegion> findKernelRegion(const BlockRunner &Self, uint64_t A
 /// Like memory::explainStray, but knows the block runner's memory too.
 memory::Stray explainKernelStray(const BlockRunner &Self, uint64_t Address, uint64_t Size);
 
+/// Reports the running thread's access, which is not valid. Ends the launch if a GPU would.
+void reportStray(const abi::Site &Access, uint64_t Address);
+
 /// Such as "shared 'tile' at offset 148". Address must be in shared memory.
 std::string describeShared(const BlockRunner &Self, uint64_t Address, uint32_t ElementSize);
 

@@ -48,6 +48,7 @@ enum class Outcome : uint8_t {
   IllegalAddress,
   MisalignedAddress,
   InvalidProgramCounter,
+  IllegalInstruction,
   Assert,
   Trap,
   OutOfResources, ///< Not sticky.

@@ -24,6 +24,7 @@ void WarpFibers::prepare() {
     Warps[I].IsParted = false;
   if (!needsFibers(*Shared.Code))
     return;
+  Sleepers.assign(Warps.size(), {});
   for (size_t I = 0; I < Warps.size(); ++I)
     cpu::prepareWarp(Warps[I], Owner.stacks().top(I + 1) - LaneGroups::OwnStackSize, runWarp);
 }
@@ -78,15 +79,31 @@ uint32_t WarpFibers::barrier(const abi::Site *Site, abi::Warp &Self, abi::Meetin
   while (true) {
     if (std::optional<uint32_t> Count = Block.pass(Held))
       return *Count;
-    switchWarps(&Self, Self.Next);
+    sleepUntil(Self, Block.alarmFor(Held));
   }
 }
 
-void WarpFibers::switchToNext(abi::Warp &Self) { switchWarps(&Self, Self.Next); }
+void WarpFibers::switchToNext(abi::Warp &Self) {
+  constexpr uint32_t MaxTurnsMissed = 64;
+  abi::Warp *Next = &Self;
+  do {
+    Next = Next->Next;
+    if (Sleeper &Each = Sleepers[Next - Warps.data()];
+        Each.Awaited.rings() || ++Each.TurnsMissed > MaxTurnsMissed)
+      return switchWarps(&Self, Next);
+  } while (Next != &Self);
+  switchWarps(&Self, Self.Next);
+}
+
+void WarpFibers::sleepUntil(abi::Warp &Self, const Alarm &Awaited) {
+  Sleeper &Own = Sleepers[&Self - Warps.data()] = {Awaited};
+  switchToNext(Self);
+  Own = {};
+}
 
 void WarpFibers::takeTurns(abi::Warp &Self) {
   if (Owner.grid().Code->Flags & abi::Yields)
-    switchWarps(&Self, Self.Next);
+    switchToNext(Self);
   Owner.waitForOthers();
 }
 

@@ -4,8 +4,12 @@
 // turn comes back to a warp, all the others have reached the barrier, and compiled code needs only
 // an inline switch to the next warp. A kernel that also yields between barriers breaks that rule;
 // it calls barrier(), which counts.
+//
+// There, and at an mbarrier, a warp sleeps: the turn passes it by until its alarm rings. It is also
+// woken if all sleep, or after many turns, since its own parked lanes may be what it waits for.
 #pragma once
 
+#include "devrt/engine/exec/Alarm.h"
 #include "devrt/engine/exec/LaneGroups.h"
 
 #include <memory>
@@ -30,11 +34,18 @@ public:
                 uint32_t State);
   LaneGroups &groupsOf(abi::Warp &Self);
 
-  static void switchToNext(abi::Warp &Self);
+  void switchToNext(abi::Warp &Self);
+  /// May return before the alarm rings.
+  void sleepUntil(abi::Warp &Self, const Alarm &Awaited);
   /// Gives the other warps a turn, and now and then the other blocks.
   void takeTurns(abi::Warp &Self);
 
 private:
+  struct Sleeper {
+    Alarm Awaited;
+    uint32_t TurnsMissed = 0;
+  };
+
   [[noreturn]] static void runWarp(abi::Warp *Self);
   abi::Warp &leaveRing(abi::Warp &Self);
 
@@ -42,6 +53,7 @@ private:
   abi::Dim3 BlockDim{};
   uint32_t RowWidth = 0;
   std::vector<abi::Warp> Warps;
+  std::vector<Sleeper> Sleepers; ///< One for each warp.
   abi::Warp Root{};
   abi::Warp *LastInRing = nullptr;
   uint32_t Unfinished = 0;

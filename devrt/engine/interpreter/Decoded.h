@@ -2,6 +2,7 @@
 // are functions, and whose accesses have the sites that the runtime's services expect.
 #pragma once
 
+#include "devrt/base/abi/AsyncABI.h"
 #include "devrt/engine/interpreter/LaneFunctions.h"
 #include "devrt/ptx/Program.h"
 
@@ -23,6 +24,7 @@ constexpr size_t MaxArguments = 12;
 struct Sites {
   abi::Site Place{};
   abi::EventSite Arrival{}, Departure{};
+  abi::AsyncSite Async{};
 };
 
 /// What a lane keeps in a register for each loop that may wait. Such a loop begins with a

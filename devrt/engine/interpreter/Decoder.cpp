@@ -29,6 +29,10 @@ uint64_t alignUp(uint64_t Size, uint64_t Alignment) {
   return (Size + Alignment - 1) / Alignment * Alignment;
 }
 
+bool isAsync(const Step &Each) {
+  return Each.What == Action::Service && Each.Index == static_cast<uint32_t>(Service::Async);
+}
+
 std::optional<abi::Event> eventOf(const Step &Each) {
   using enum abi::Event;
   if (Each.What == Action::Jump && !Each.Arguments.empty() && runOptions().Profiles)
@@ -250,7 +254,7 @@ private:
     } else if (Each.What == Action::Call) {
       Shared.CallsBack |= Made.Index <= Shared.Result.Functions.size();
     } else if (Each.What == Action::Service || eventOf(Each)) {
-      Made.At = &addSites(Index, Made);
+      Made.At = isAsync(Each) ? &addAsyncSites(Index, Made) : &addSites(Index, Made);
       Made.MovesWords = movesWords(Made);
       noteNeeds(Each);
     }
@@ -272,7 +276,8 @@ private:
   void noteNeeds(const Step &Each) {
     auto Id = static_cast<Service>(Each.Index);
     if (Each.What == Action::Service
-            ? Id == Service::Lane || (Id >= Service::NamedBarrier && Id <= Service::ActiveMask)
+            ? Id == Service::Lane || Id == Service::Async ||
+                  (Id >= Service::NamedBarrier && Id <= Service::ActiveMask)
             : Each.Mode.Ordering == Order::Volatile)
       Shared.Result.Flags |= abi::ObservesWarps;
     if (Each.What == Action::Service && Id >= Service::Barrier && Id <= Service::ClusterWait)
@@ -307,9 +312,9 @@ private:
     return &Entry->second;
   }
 
-  const Sites &addSites(size_t Index, const Instruction &Made) {
+  Sites &addSites(size_t Index, const Instruction &Made) {
     const Step &Each = Source.Steps[Index];
-    auto &[Place, Arrival, Departure] = Shared.Result.AllSites.emplace_back();
+    auto &[Place, Arrival, Departure, Async] = Shared.Result.AllSites.emplace_back();
     Arrival.File = Place.File = Shared.Whole.Files[Each.At.File].c_str();
     Arrival.Line = Place.Line = Each.At.Line;
     Arrival.Column = Place.Column = Each.At.Column;
@@ -342,6 +347,24 @@ private:
     Departure = Arrival;
     Departure.Traits |= abi::Leaves;
     return Shared.Result.AllSites.back();
+  }
+
+  const Sites &addAsyncSites(size_t Index, const Instruction &Made) {
+    Sites &Own = addSites(Index, Made);
+    const auto Form = static_cast<uint32_t>(Source.Registers[Made.Source->Arguments[0]].Constant);
+    Own.Async = {&Own.Place, {}, std::bit_cast<abi::AsyncForm>(Form)};
+    for (size_t Role = 0; Shared.Result.RaisesEvents && Role < abi::AsyncRoleCount; ++Role) {
+      const abi::AsyncEventForm Raised = abi::eventFormsOf(Own.Async.Form)[Role];
+      abi::EventSite &Site = addSites(Index, Made).Arrival;
+      Facts.describe(Index, Site);
+      Site.Index = Shared.Result.AllSites.size() - 1;
+      Site.Kind = Raised.Kind;
+      Site.Order = Raised.Order;
+      Site.Traits = Raised.Traits;
+      Site.Size = Raised.Size;
+      Own.Async.Events[Role] = &Site;
+    }
+    return Own;
   }
 
   /// A variable that asks for more is rare, and still works unless the program checks.

@@ -76,6 +76,9 @@ bool WarpRunner::serve(Path &Running) {
   case Service::ActiveMask:
     GiveAll(Running.Lanes);
     break;
+  case Service::Async:
+    serveAsync(Running);
+    break;
   case Service::Yield:
     if (!Call.Results.empty())
       return takeTurn(Running);
@@ -151,6 +154,21 @@ void WarpRunner::serveEachLane(const Path &Running) {
     withTypeOfSize(Call.Results[0].Bytes, [&]<class T>(T) {
       give<T>(Running, [&](unsigned Lane) { return Results[Lane]; });
     });
+}
+
+void WarpRunner::serveAsync(const Path &Running) {
+  const Instruction &Call = *Running.At;
+  abi::AsyncOperands Operands;
+  uint32_t Varying = 0;
+  for (size_t I = 0; I < abi::AsyncOperandCount; ++I) {
+    const Operand Given = Call.Arguments[Call.Arguments.size() - abi::AsyncOperandCount + I];
+    Operands.Common[I] = *reinterpret_cast<const uint64_t *>(read(Running, Given));
+    if (!Given.IsConstant)
+      std::memcpy(Operands.ByLane[I], read(Running, Given), sizeof Operands.ByLane[I]);
+    Varying |= uint32_t{!Given.IsConstant} << I;
+  }
+  __wasteWarpAsync(&Call.At->Async, &Warp, Running.Lanes, Varying, &Operands);
+  write(Running, Call.Results[0], Operands.ByLane[0]);
 }
 
 void WarpRunner::raiseMeeting(const Path &Of, const abi::EventSite &Site) {

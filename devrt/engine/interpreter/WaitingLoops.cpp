@@ -55,7 +55,8 @@ std::vector<ptx::Register> stateOf(const ptx::Function &Source, const std::set<s
     for (ptx::Register Result : Each.Results)
       Writers.emplace(Result, &Each);
     if (Each.What == Action::Jump || Each.What == Action::Store || Each.What == Action::Atomic ||
-        Each.What == Action::Call)
+        Each.What == Action::Call ||
+        (Each.What == Action::Service && static_cast<Service>(Each.Index) == Service::Async))
       Work.insert(Work.end(), Each.Arguments.begin(), Each.Arguments.end());
   }
   while (!Work.empty()) {
@@ -78,8 +79,9 @@ bool synchronizes(const Step &Each) {
     return Each.Mode.Ordering != ptx::Order::Weak && !Each.Results.empty();
   auto Id = static_cast<Service>(Each.Index);
   return Each.What == Action::Fence ||
-         (Each.What == Action::Service && ((Id >= Service::Barrier && Id <= Service::ClusterWait) ||
-                                           Id == Service::Ballot || Id == Service::Yield));
+         (Each.What == Action::Service &&
+          ((Id >= Service::Barrier && Id <= Service::ClusterWait) || Id == Service::Ballot ||
+           Id == Service::Yield || Id == Service::Async));
 }
 
 WaitingLoops findWaitingLoops(const ptx::Function &Source, const Flow &Facts,

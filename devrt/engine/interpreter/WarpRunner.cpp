@@ -46,7 +46,7 @@ void WarpRunner::run() {
       for (Path &Each : Paths)
         Each.State = Each.State == Status::Polling ? Status::Ready : Each.State;
     } else {
-      exec::WarpFibers::switchToNext(Warp);
+      Owner.Warps.switchToNext(Warp);
     }
     joinPaths();
   }

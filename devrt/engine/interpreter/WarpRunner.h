@@ -103,6 +103,7 @@ private:
   /// Returns whether the path goes on.
   bool serve(Path &Running);
   void serveEachLane(const Path &Running);
+  void serveAsync(const Path &Running);
   void raiseMeeting(const Path &Of, const abi::EventSite &Site);
   void arrive(Path &Running);
   void resume(uint32_t Released);

@@ -1,51 +1,53 @@
-// Asynchronous copies, which here are complete as soon as they are issued, and mbarrier objects.
-//
-// An mbarrier is one 64-bit word of shared memory, which only atomic additions change:
-//
-//   63                 43   42   41               21 20                0
-//   | bytes still to come | phase | arrivals a phase | arrivals to come |
-//
-// Whoever leaves both counts at zero adds the next phase's arrivals and flips the phase. The bytes
-// are on top because they may be negative for a while. A token is the word before the arrival.
+// Asynchronous copies, mbarriers and tensor maps. All but the last are calls of the runtime, which
+// exec/InFlight.h explains.
+#include "devrt/base/abi/TensorMap.h"
 #include "devrt/ptx/instructions/Instructions.h"
+
+#include <bit>
 
 namespace waste::ptx {
 namespace {
 
-constexpr unsigned ExpectedShift = 21, PhaseShift = 42, BytesShift = 43;
-constexpr uint64_t CountMask = (uint64_t{1} << ExpectedShift) - 1;
-constexpr uint64_t PhaseBit = uint64_t{1} << PhaseShift;
-constexpr uint64_t OutstandingMask = CountMask | UINT64_MAX << BytesShift;
+using abi::AsyncForm, abi::AsyncOp, abi::Element, abi::TensorMap;
+using Form = syntax::Operand::Form;
 
-/// Returns the word as it was.
-Value advance(Expansion &E, Address Barrier, Value Change) {
-  Barrier.Mode.Ordering = Order::Both;
-  Value Old = E.atomic(Update::Add, Barrier, {Change}), New = Old + Change;
-  E.when(equals(New & OutstandingMask, 0), [&] {
-    Value Flip = E.constant(64, PhaseBit) - (New & PhaseBit) * 2;
-    E.atomic(Update::Add, Barrier, {Flip + (New >> ExpectedShift & CountMask)});
-  });
-  return Old;
+Value genericOf(Expansion &E, const Address &At) {
+  const Value Sum = At.Base + static_cast<uint64_t>(At.Mode.Offset);
+  return At.Mode.Where == Space::Shared ? E.service(Service::SharedBase) + Sum.resized(64) : Sum;
 }
 
-Value readCount(Expansion &E, size_t Position) { return E.read(Position, U32).resized(64); }
+Value readAddress(Expansion &E, size_t Position, Space Where) {
+  return genericOf(E, E.address(Position, Where));
+}
 
-void expandArrive(Expansion &E, const Address &Barrier, bool Drops) {
+uint8_t flagIf(bool IsSet, abi::AsyncFlags Flag) { return IsSet ? Flag : 0; }
+
+/// Returns the token.
+Value arrive(Expansion &E, Value Barrier, Value Arrivals, Value Bytes, uint8_t Flags) {
+  return callAsync(E, {AsyncOp::Arrive, 0, Flags},
+                   {{abi::Mbarrier, Barrier}, {abi::Amount, E.pack({Arrivals, Bytes})}});
+}
+
+void expandArrive(Expansion &E, Value Barrier, uint8_t Flags) {
   E.ignore({"noComplete"});
-  bool Expects = E.take("expect_tx");
-  Value Count = !Expects && E.operandCount() > 2 ? readCount(E, 2) : E.constant(64, 1);
-  Value Change = -(Drops ? Count + (Count << ExpectedShift) : Count);
-  E.write(0, advance(E, Barrier, Expects ? Change + (readCount(E, 2) << BytesShift) : Change));
+  const bool Expects = E.take("expect_tx");
+  const Value Count = !Expects && E.operandCount() > 2 ? E.read(2, U32) : E.constant(32, 1);
+  E.write(0, arrive(E, Barrier, Count, Expects ? E.read(2, U32) : E.constant(32, 0), Flags));
 }
 
-void expandWait(Expansion &E, Address Barrier) {
-  Barrier.Mode.Ordering = Order::Acquire;
-  Value Awaited = E.take("parity") ? readCount(E, 2) << PhaseShift : E.read(2, U64);
-  auto Test = [&] { return differs((E.load(Barrier, 64) ^ Awaited) & PhaseBit, 0); };
+void expandWait(Expansion &E, Value Barrier, uint8_t Flags) {
+  const bool ByParity = E.take("parity");
+  const Value Awaited = E.read(2, ByParity ? U32 : U64);
+  Flags |= flagIf(ByParity, abi::ByParity);
+  auto Test = [&] {
+    return differs(
+        callAsync(E, {AsyncOp::Test, 0, Flags}, {{abi::Mbarrier, Barrier}, {abi::Amount, Awaited}}),
+        0);
+  };
   if (E.operandCount() <= 3)
     return E.write(0, Test());
   // The clock counts nanoseconds, as the time limit does.
-  Value Deadline = E.service(Service::Clock) + readCount(E, 3), IsOver = E.variable(1);
+  Value Deadline = E.service(Service::Clock) + E.read(3, U32).resized(64), IsOver = E.variable(1);
   E.repeat([&] {
     E.assign(IsOver, Test());
     return ~IsOver & (E.service(Service::Clock) < Deadline);
@@ -53,105 +55,213 @@ void expandWait(Expansion &E, Address Barrier) {
   E.write(0, IsOver);
 }
 
-/// Copies 4, 8 or 16 bytes, of which those past a given number are zeros and are not read.
 void expandSmallCopy(Expansion &E) {
   E.ignore({"ca", "cg", "L2::64B", "L2::128B", "L2::256B"});
-  Address To = E.address(0, E.space()), From = E.address(1, E.space());
-  uint64_t Size = E.read(2, U32).constant().value_or(0);
+  const Value To = readAddress(E, 0, E.space()), From = readAddress(E, 1, E.space());
+  Value Wanted = E.read(2, U32);
+  const uint64_t Size = Wanted.constant().value_or(0);
   if (Size != 4 && Size != 8 && Size != 16)
     E.fail("'cp.async' copies 4, 8 or 16 bytes");
-  bool HasPolicy = E.take("L2::cache_hint");
+  const bool HasPolicy = E.take("L2::cache_hint");
   if (HasPolicy)
     E.read(E.operandCount() - 1, U64);
-  auto CopyAll = [&] { E.store(To, E.load(From, 32, Size / 4)); };
-  if (E.operandCount() - HasPolicy <= 3)
-    return CopyAll();
-
-  std::optional<Symbol> Named = E.Known.find(E.operand(3).Name);
-  Value Wanted = Named && Named->Element == Pred
-                     ? E.select(E.read(3, Pred), E.constant(32, 0), Size)
-                     : E.read(3, U32);
-  Value IsPartial = Wanted < Size;
-  E.when(~IsPartial, CopyAll);
-  E.when(IsPartial, [&] {
-    E.store(To, Values(Size / 4, E.constant(32, 0)));
-    Value Done = E.variable(E.constant(32, 0));
-    E.when(differs(Wanted, 0), [&] {
-      E.repeat([&] {
-        E.store(To + Done, {E.load(From + Done, 8)});
-        E.assign(Done, Done + 1);
-        return Done < Wanted;
-      });
-    });
-  });
+  if (E.operandCount() - HasPolicy > 3) {
+    std::optional<Symbol> Named = E.Known.find(E.operand(3).Name);
+    Wanted = Named && Named->Element == Pred ? E.select(E.read(3, Pred), E.constant(32, 0), Size)
+                                             : E.read(3, U32);
+  }
+  callAsync(E, {AsyncOp::SmallCopy, static_cast<uint8_t>(Size)},
+            {{abi::To, To}, {abi::From, From}, {abi::Amount, Wanted}});
 }
 
-void expandBulkCopy(Expansion &E, bool Reduces) {
-  if (E.take("tensor") || E.take("multicast::cluster"))
-    E.refuse("tensor and multicast copies");
-  Space ToSpace = E.space();
-  Address To = E.address(0, ToSpace), From = E.address(1, E.space());
-  Value Size = E.read(2, U32);
-  Type Element = Reduces ? E.type() : U32.resized(128);
-  auto Reduce = Reduces ? takeAtomicUpdate(E, Element) : nullptr;
-  To.Mode.Ordering = Reduces ? Order::Relaxed : Order::Weak;
+Element takeElement(Expansion &E, Space Where) {
+  constexpr Element Types[] = {Element::U32, Element::U32, Element::S32, Element::U64,
+                               Element::U64, Element::S64, Element::F16, Element::Bf16,
+                               Element::F32, Element::F64};
+  E.ignore({"noftz"});
+  const Element Type =
+      Types[E.needOneOf({"b32", "u32", "s32", "b64", "u64", "s64", "f16", "bf16", "f32", "f64"})];
+  return Type == Element::F32 && Where != Space::Shared ? Element::FlushedF32 : Type;
+}
 
-  Value Done = E.variable(E.constant(32, 0));
-  E.when(differs(Size, 0), [&] {
-    E.repeat([&] {
-      if (Reduces)
-        Reduce(To + Done, E.load(From + Done, Element.bits()));
-      else
-        E.store(To + Done, E.load(From + Done, 32, 4));
-      E.assign(Done, Done + Element.bits() / 8);
-      return Done < Size;
-    });
-  });
-  if (E.needOneOf({"bulk_group", "mbarrier::complete_tx::bytes"}))
-    completeTransfer(E, E.address(3, ToSpace), Size);
+/// Reads `[map, {x, y}]` into the operands.
+void readTensor(Expansion &E, size_t Position, unsigned Rank, abi::AsyncOperand Side,
+                AsyncArguments &Given) {
+  const syntax::Operand &Written = E.operand(Position);
+  if (Written.Kind != Form::Brackets || Written.Parts.size() != 2)
+    E.fail("expected a tensor map and its coordinates in brackets");
+  Given.emplace_back(Side, E.read(Written.Parts[0], U64));
+  Values Coordinates = E.readAll(Written.Parts[1], U32);
+  if (Coordinates.size() != Rank)
+    E.fail("expected " + std::to_string(Rank) + " coordinates");
+  Coordinates.push_back(E.constant(32, 0));
+  for (unsigned Dimension = 0; Dimension < Rank; Dimension += 2)
+    Given.emplace_back(abi::Coordinates + Dimension / 2,
+                       E.pack({Coordinates[Dimension], Coordinates[Dimension + 1]}));
+}
+
+void expandBulkCopy(Expansion &E) {
+  const bool IsTensor = E.take("tensor");
+  AsyncForm Copy{IsTensor ? AsyncOp::TensorCopy : AsyncOp::BulkCopy};
+  const Space ToSpace = E.space(), FromSpace = E.space();
+  const bool Loads = FromSpace != Space::Shared;
+  if (E.take("reduce"))
+    Copy.Reduces = static_cast<abi::Reduction>(
+        1 + E.needOneOf({"add", "min", "max", "inc", "dec", "and", "or", "xor"}));
+  const bool Signals = E.needOneOf({"bulk_group", "mbarrier::complete_tx::bytes"});
+  if (Signals != (ToSpace == Space::Shared) ||
+      (Loads && (!Signals || Copy.Reduces != abi::Reduction::None)) ||
+      (IsTensor && Loads != Signals))
+    E.fail("there is no such copy between these state spaces");
+
+  AsyncArguments Given;
+  size_t Next = 2;
+  if (IsTensor) {
+    Copy.Detail = 1 + E.needOneOf({"1d", "2d", "3d", "4d", "5d"});
+    Copy.Flags |=
+        flagIf(E.takeOneOf({"tile", Loads ? "im2col" : "im2col_no_offs"}) == 1, abi::Im2col);
+    readTensor(E, Loads, Copy.Detail, Loads ? abi::From : abi::To, Given);
+    Given.emplace_back(Loads ? abi::To : abi::From, readAddress(E, !Loads, Space::Shared));
+  } else {
+    if (Copy.Reduces != abi::Reduction::None)
+      Copy.Detail = static_cast<uint8_t>(takeElement(E, ToSpace));
+    Given = {{abi::To, readAddress(E, 0, ToSpace)},
+             {abi::From, readAddress(E, 1, FromSpace)},
+             {abi::Amount, E.read(Next++, U32)}};
+  }
+  if (Signals)
+    Given.emplace_back(abi::Mbarrier, readAddress(E, Next++, Space::Shared));
+  if (Copy.Flags & abi::Im2col && Copy.Detail < 3)
+    E.fail("im2col needs 3 dimensions or more");
+  if (Copy.Flags & abi::Im2col && Loads) {
+    Values Offsets = E.readAll(Next++, U16, Copy.Detail - 2);
+    Offsets.resize(4, E.constant(16, 0));
+    Given.emplace_back(abi::Amount, E.pack(Offsets));
+  }
+  if (Loads && E.take("multicast::cluster")) {
+    Copy.Flags |= abi::Multicasts;
+    Given.emplace_back(abi::Ranks, E.read(Next++, U16));
+  }
   if (E.take("L2::cache_hint"))
-    E.read(E.operandCount() - 1, U64);
+    E.read(Next, U64);
+  Copy.Flags |= flagIf(Loads, abi::Loads) | flagIf(Signals, abi::Signals);
+  callAsync(E, Copy, Given);
+}
+
+/// A field of a map that `tensormap.replace` can set.
+struct Field {
+  size_t Offset;
+  unsigned Bits, Count;
+};
+
+void expandReplace(Expansion &E) {
+  constexpr Field Fields[] = {{offsetof(TensorMap, Address), 64, 1},
+                              {offsetof(TensorMap, LastDimension), 8, 1},
+                              {offsetof(TensorMap, Box), 16, TensorMap::MaxRank},
+                              {offsetof(TensorMap, LastIndices), 32, TensorMap::MaxRank},
+                              {offsetof(TensorMap, Pitches), 64, TensorMap::MaxRank - 1},
+                              {offsetof(TensorMap, Steps), 8, TensorMap::MaxRank},
+                              {offsetof(TensorMap, Type), 8, 1},
+                              {offsetof(TensorMap, Interleave), 8, 1},
+                              {offsetof(TensorMap, Swizzle), 8, 1},
+                              {offsetof(TensorMap, FillsWithNan), 8, 1}};
+  const Field &Named = Fields[E.needOneOf({"global_address", "rank", "box_dim", "global_dim",
+                                           "global_stride", "element_stride", "elemtype",
+                                           "interleave_layout", "swizzle_mode", "fill_mode"})];
+  E.ignore({"tile", "b1024"});
+  const Address Map = E.address(0, E.space());
+  const uint64_t Index = Named.Count > 1 ? E.read(1, U32).constant().value_or(UINT64_MAX) : 0;
+  if (Index >= TensorMap::MaxRank)
+    E.fail("the dimension must be a constant below 5");
+  Value New = E.read(1 + (Named.Count > 1), E.type());
+  if (Named.Offset == offsetof(TensorMap, LastIndices))
+    New = New - 1;
+  // Libraries set a fifth stride, which no tensor has.
+  if (Index < Named.Count)
+    E.store(Map + static_cast<int64_t>(Named.Offset + Index * Named.Bits / 8),
+            {New.resized(Named.Bits)});
+}
+
+/// A warp copies a map from shared to global memory, a word for each lane.
+void expandPublish(Expansion &E) {
+  E.ignore({"tensormap::generic", "sync", "aligned"});
+  const Address To = E.address(0, E.space()), From = E.address(1, E.space());
+  if (E.read(2, U32).constant() != sizeof(TensorMap))
+    E.fail("a tensor map has 128 bytes");
+  AccessMode Mode;
+  takeOrder(E, Mode, Order::Release);
+  const Value All = E.constant(32, UINT32_MAX), Zero = E.constant(32, 0);
+  const Value Offset = E.lane() * sizeof(uint32_t);
+  E.ballot(All, Zero);
+  E.store(To + Offset, {E.load(From + Offset, 32)});
+  E.ballot(All, Zero);
+  E.emit(Action::Fence, 0, {}, {}, Mode);
 }
 
 } // namespace
 
-void completeTransfer(Expansion &E, Address Barrier, Value Bytes) {
-  advance(E, Barrier, -(Bytes.resized(64) << BytesShift));
+Value callAsync(Expansion &E, AsyncForm Wanted, const AsyncArguments &Given) {
+  Values Arguments(abi::AsyncOperandCount, E.constant(64, 0));
+  for (const auto &[Which, Operand] : Given)
+    Arguments[Which] = Operand.resized(64);
+  Arguments.insert(Arguments.begin(),
+                   {E.constant(32, std::bit_cast<uint32_t>(Wanted)), E.constant(32, UINT32_MAX)});
+  return E.service(Service::Async, Arguments);
+}
+
+void waitForGroups(Expansion &E, abi::Groups Kind) {
+  callAsync(E, {AsyncOp::WaitForGroups, Kind, flagIf(E.take("read"), abi::ReadsOnly)},
+            {{abi::Amount, E.read(0, U32)}});
+}
+
+void completeTransfer(Expansion &E, const Address &Barrier, Value Bytes) {
+  arrive(E, genericOf(E, Barrier), E.constant(32, 0), -Bytes, 0);
 }
 
 void expandCopy(Expansion &E) {
   E.needOneOf({"async"});
-  if (E.takeOneOf({"commit_group", "wait_group", "wait_all", "prefetch"}))
+  if (E.take("prefetch"))
     return expandHint(E);
-  if (E.take("bulk"))
-    return expandBulkCopy(E, E.take("reduce"));
+  const bool IsBulk = E.take("bulk");
+  const abi::Groups Kind = IsBulk ? abi::BulkGroups : abi::SmallGroups;
+  if (E.take("wait_group"))
+    return waitForGroups(E, Kind);
+  if (const std::optional<size_t> Waits = E.takeOneOf({"commit_group", "wait_all"})) {
+    callAsync(E, {AsyncOp::Commit, Kind});
+    if (*Waits)
+      callAsync(E, {AsyncOp::WaitForGroups, Kind});
+    return;
+  }
+  if (IsBulk)
+    return expandBulkCopy(E);
   if (!E.take("mbarrier"))
     return expandSmallCopy(E);
-  // Without `.noinc`, the arrival is one that the instruction itself adds to those expected.
   E.ignore({"arrive", "b64"});
-  Address Barrier = E.address(0, E.space());
-  if (E.take("noinc"))
-    advance(E, Barrier, E.constant(64, UINT64_MAX));
+  callAsync(E, {AsyncOp::ArriveAfterCopies, 0, flagIf(!E.take("noinc"), abi::KeepsCount)},
+            {{abi::Mbarrier, readAddress(E, 0, E.space())}});
 }
 
 void expandMemoryBarrier(Expansion &E) {
   enum Kind : uint8_t { Arrive, Drop, Test, Try, Pending, Init, Invalidate, Expect, Complete };
   size_t Wanted = E.needOneOf({"arrive", "arrive_drop", "test_wait", "try_wait", "pending_count",
                                "init", "inval", "expect_tx", "complete_tx"});
-  E.ignore({"b64", "relaxed", "acquire", "release", "cta", "cluster"});
+  const uint8_t Flags = flagIf(E.take("relaxed"), abi::Relaxed);
+  E.ignore({"b64", "acquire", "release", "cta", "cluster"});
   if (Wanted == Pending)
-    return E.write(0, E.read(1, U64) & CountMask);
-  Address Barrier = E.address(Wanted < Pending, E.space());
+    return E.write(0, E.read(1, U64) & ((1U << abi::ArrivalBits) - 1));
+  const Value Barrier = readAddress(E, Wanted < Pending, E.space()), None = E.constant(32, 0);
   if (Wanted <= Drop)
-    expandArrive(E, Barrier, Wanted == Drop);
+    expandArrive(E, Barrier, Flags | flagIf(Wanted == Drop, abi::Drops));
   else if (Wanted <= Try)
-    expandWait(E, Barrier);
+    expandWait(E, Barrier, Flags);
   else if (Wanted == Init)
-    E.store(Barrier, {readCount(E, 1) * (1 + (uint64_t{1} << ExpectedShift))});
-  else if (Wanted == Expect)
-    advance(E, Barrier, readCount(E, 1) << BytesShift);
-  else if (Wanted == Complete)
-    completeTransfer(E, Barrier, E.read(1, U32));
+    callAsync(E, {AsyncOp::Initialize}, {{abi::Mbarrier, Barrier}, {abi::Amount, E.read(1, U32)}});
+  else if (Wanted != Invalidate)
+    arrive(E, Barrier, None, Wanted == Expect ? E.read(1, U32) : -E.read(1, U32), abi::Relaxed);
+}
+
+void expandTensorMap(Expansion &E) {
+  E.needOneOf({"replace", "cp_fenceproxy"}) ? expandPublish(E) : expandReplace(E);
 }
 
 } // namespace waste::ptx

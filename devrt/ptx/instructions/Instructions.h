@@ -1,6 +1,7 @@
 // The meanings of instructions, and what those in different files share.
 #pragma once
 
+#include "devrt/base/abi/AsyncABI.h"
 #include "devrt/ptx/Expansion.h"
 
 namespace waste::ptx {
@@ -41,8 +42,13 @@ std::function<Value(const Address &, Value)> takeAtomicUpdate(Expansion &E, Type
 void reserveStack(Expansion &E, const std::vector<syntax::Statement> &Body);
 
 // Asynchronous.cpp
+/// Each is an abi::AsyncOperand with its value.
+using AsyncArguments = std::vector<std::pair<unsigned, Value>>;
+Value callAsync(Expansion &E, abi::AsyncForm Wanted, const AsyncArguments &Given = {});
+/// Waits for all but as many of the thread's groups as the first operand says.
+void waitForGroups(Expansion &E, abi::Groups Kind);
 /// Tells an mbarrier that Bytes of a transfer have arrived.
-void completeTransfer(Expansion &E, Address Barrier, Value Bytes);
+void completeTransfer(Expansion &E, const Address &Barrier, Value Bytes);
 
 // Fragments.cpp
 /// A fragment of `wmma` may have room for more registers than it holds. They repeat the first ones.

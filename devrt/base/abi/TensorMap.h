@@ -1,0 +1,73 @@
+// What the 128 bytes of a CUtensorMap hold. Programs copy maps, and build them from zeros with
+// `tensormap.replace`, so a map refers to nothing else.
+#pragma once
+
+#include "devrt/base/abi/AsyncABI.h"
+
+namespace waste::abi {
+
+struct TensorMap {
+  static constexpr unsigned MaxRank = 5, MaxSpatialRank = 3;
+  static constexpr uint32_t MaxBoxSide = 256, MaxPixels = 1024, MaxStep = 8,
+                            MaxBoxBytes = 228 << 10;
+  /// Rows start, and are swizzled, in units of this many bytes.
+  static constexpr uint32_t Chunk = 16;
+
+  uint64_t Address;
+  uint64_t Unused; ///< Libraries clear a bit here, to get round a fault of the driver.
+  uint64_t Pitches[MaxRank - 1];
+  uint32_t LastIndices[MaxRank];
+  uint16_t Box[MaxRank]; ///< For im2col, the channels and then the pixels.
+  int16_t Lower[MaxSpatialRank], Upper[MaxSpatialRank];
+  uint8_t Steps[MaxRank];
+  uint8_t LastDimension;
+  Element Type;
+  uint8_t Interleave, Swizzle; ///< As the driver API numbers them.
+  uint8_t FillsWithNan, IsIm2col;
+  uint8_t Spare[27];
+
+  unsigned rank() const { return LastDimension + 1; }
+  int64_t size(unsigned Dimension) const { return int64_t{LastIndices[Dimension]} + 1; }
+  /// The bytes within which a swizzle exchanges chunks.
+  uint32_t span() const { return Chunk << Swizzle; }
+  uint32_t rowBytes() const { return Box[0] * sizeOf(Type); }
+
+  /// The rows of a box along a dimension but the first.
+  uint32_t rowsAlong(unsigned Dimension) const {
+    return (Box[Dimension] + Steps[Dimension] - 1) / Steps[Dimension];
+  }
+  uint64_t rowCount() const {
+    uint64_t Count = 1;
+    for (unsigned Dimension = 1; Dimension < rank(); ++Dimension)
+      Count *= IsIm2col ? 1 : rowsAlong(Dimension);
+    return IsIm2col ? Box[1] : Count;
+  }
+
+  /// Why no copy can use the map, or null.
+  const char *findFlaw() const {
+    if (LastDimension >= MaxRank || Type > Element::FlushedTf32 || Interleave > 2 || Swizzle > 3)
+      return "its rank, type, interleave or swizzle is unknown";
+    if ((IsIm2col || Interleave) && rank() < 3)
+      return "it has fewer than 3 dimensions";
+    const uint64_t Alignment = Interleave == 2 ? 2 * Chunk : Chunk;
+    if (Address % Alignment != 0)
+      return "its address is not aligned";
+    for (unsigned Dimension = 0; Dimension < rank(); ++Dimension) {
+      if (Dimension && Pitches[Dimension - 1] % Alignment != 0)
+        return "a stride is not aligned";
+      if (Steps[Dimension] == 0 || Steps[Dimension] > MaxStep)
+        return "an element stride is not from 1 to 8";
+      const uint32_t Longest = IsIm2col && Dimension == 1 ? MaxPixels : MaxBoxSide;
+      if ((!IsIm2col || Dimension < 2) && (Box[Dimension] == 0 || Box[Dimension] > Longest))
+        return "a side of its box is empty or too long";
+    }
+    if (rowBytes() % Chunk != 0)
+      return "a row of its box is not a multiple of 16 bytes";
+    if (Swizzle && !Interleave && rowBytes() > span())
+      return "a row of its box is wider than its swizzle";
+    return rowCount() * rowBytes() > MaxBoxBytes ? "its box is too large" : nullptr;
+  }
+};
+static_assert(sizeof(TensorMap) == 128);
+
+} // namespace waste::abi

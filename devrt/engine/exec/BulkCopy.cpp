@@ -1,0 +1,227 @@
+#include "devrt/engine/exec/BulkCopy.h"
+
+#include "devrt/base/abi/TensorMap.h"
+#include "devrt/engine/exec/Journal.h"
+#include "devrt/ptx/Meanings.h"
+
+#include <algorithm>
+#include <atomic>
+#include <cstring>
+
+namespace waste::exec {
+namespace {
+
+using abi::Element, abi::Reduction;
+using Piece = BulkCopy::Piece;
+
+constexpr uint32_t Chunk = abi::TensorMap::Chunk;
+
+/// Calls Visit(place in the tile, bytes of the piece before it, size) for each stretch of a piece
+/// that a swizzle leaves together. That exchanges chunks by bits 7 and up of their addresses.
+template <class Visitor> void forEachStretch(const BulkCopy &Copy, const Piece &Of, Visitor Visit) {
+  const auto Start = reinterpret_cast<uintptr_t>(Copy.Tile) + Of.Offset;
+  if (!Copy.Span)
+    return Visit(reinterpret_cast<char *>(Start), 0, Of.Size);
+  const uintptr_t Mask = Copy.Span - Chunk;
+  auto PlaceOf = [&](uint32_t Done) {
+    return reinterpret_cast<char *>((Start + Done) ^ ((Start + Done) >> 3 & Mask));
+  };
+  uint32_t Done = std::min<uint32_t>(-Start % Chunk, Of.Size);
+  if (Done)
+    Visit(PlaceOf(0), 0, Done);
+  for (const uint32_t Size = Of.Size; Done + Chunk <= Size; Done += Chunk)
+    Visit(PlaceOf(Done), Done, Chunk);
+  if (Done < Of.Size)
+    Visit(PlaceOf(Done), Done, Of.Size - Done);
+}
+
+void fill(char *Place, uint32_t Size, uint16_t Filling) {
+  if (Filling % 0x101 == 0)
+    std::memset(Place, Filling & UINT8_MAX, Size);
+  else
+    std::fill_n(reinterpret_cast<uint16_t *>(Place), Size / sizeof Filling, Filling);
+}
+
+void roundToTf32(char *Place, uint32_t Size) {
+  for (float &Each : std::span(reinterpret_cast<float *>(Place), Size / sizeof(float)))
+    Each = std::bit_cast<float>(__waste::encode<__waste::Tf32>(Each) << 13);
+}
+
+template <class Integer> Integer combineIntegers(Reduction How, Integer Old, Integer Operand) {
+  using Bits = std::make_unsigned_t<Integer>;
+  switch (How) {
+  case Reduction::Min:
+    return std::min(Old, Operand);
+  case Reduction::Max:
+    return std::max(Old, Operand);
+  case Reduction::Increment:
+    return __waste::wrappingIncrement(Old, Operand);
+  case Reduction::Decrement:
+    return __waste::wrappingDecrement(Old, Operand);
+  case Reduction::And:
+    return Old & Operand;
+  case Reduction::Or:
+    return Old | Operand;
+  case Reduction::Xor:
+    return Old ^ Operand;
+  default:
+    return static_cast<Bits>(Old) + static_cast<Bits>(Operand);
+  }
+}
+
+template <class Format> uint16_t combineSmall(Reduction How, uint16_t Old, uint16_t Operand) {
+  using namespace __waste;
+  if (How == Reduction::Add)
+    return encode<Format>(decode<Format>(Old) + decode<Format>(Operand));
+  return extremeBits<Format>(Old, Operand, How == Reduction::Max, false);
+}
+
+template <class Real> Real addReals(Reduction, Real Old, Real Operand) { return Old + Operand; }
+
+float addFlushed(Reduction, float Old, float Operand) {
+  using ptx::meaning::flush;
+  return flush(flush(Old) + flush(Operand));
+}
+
+template <class T, T (*Combine)(Reduction, T, T)>
+void reduceAs(Reduction How, char *To, const char *From, uint32_t Size) {
+  for (uint32_t Done = 0; Done + sizeof(T) <= Size; Done += sizeof(T)) {
+    const std::atomic_ref Target(*reinterpret_cast<T *>(To + Done));
+    const T Operand = *reinterpret_cast<const T *>(From + Done);
+    for (T Old = Target.load(); !Target.compare_exchange_weak(Old, Combine(How, Old, Operand));) {
+    }
+  }
+}
+
+/// By abi::Element.
+constexpr void (*Reducers[])(Reduction, char *, const char *,
+                             uint32_t) = {reduceAs<uint8_t, combineIntegers>,
+                                          reduceAs<uint16_t, combineIntegers>,
+                                          reduceAs<uint32_t, combineIntegers>,
+                                          reduceAs<int32_t, combineIntegers>,
+                                          reduceAs<uint64_t, combineIntegers>,
+                                          reduceAs<int64_t, combineIntegers>,
+                                          reduceAs<uint16_t, combineSmall<__waste::Half>>,
+                                          reduceAs<float, addReals>,
+                                          reduceAs<float, addFlushed>,
+                                          reduceAs<double, addReals>,
+                                          reduceAs<uint16_t, combineSmall<__waste::Bfloat16>>,
+                                          reduceAs<float, addReals>,
+                                          reduceAs<float, addFlushed>};
+
+void load(const BulkCopy &Copy, const Piece &Each) {
+  const char *const Memory = Each.Memory;
+  if (!Memory)
+    return forEachStretch(
+        Copy, Each, [&](char *Place, uint32_t, uint32_t Size) { fill(Place, Size, Copy.Filling); });
+  forEachStretch(Copy, Each, [=](char *Place, uint32_t Done, uint32_t Size) {
+    std::memcpy(Place, Memory + Done, Size);
+  });
+  if (Copy.Type >= Element::Tf32)
+    forEachStretch(Copy, Each,
+                   [](char *Place, uint32_t, uint32_t Size) { roundToTf32(Place, Size); });
+}
+
+void store(const BulkCopy &Copy, const Piece &Each) {
+  char *const Memory = Each.Memory;
+  if (Copy.Reduces == Reduction::None)
+    return forEachStretch(Copy, Each, [=](const char *Place, uint32_t Done, uint32_t Size) {
+      std::memmove(Memory + Done, Place, Size);
+    });
+  forEachStretch(Copy, Each, [&](const char *Place, uint32_t Done, uint32_t Size) {
+    Reducers[static_cast<uint8_t>(Copy.Type)](Copy.Reduces, Memory + Done, Place, Size);
+  });
+}
+
+} // namespace
+
+void BulkCopy::begin(const AsyncCall &Call, unsigned Lane, uint32_t Size, uint32_t Alignment) {
+  Loads = Call.has(abi::Loads);
+  Reduces = Call.Site.Form.Reduces;
+  Pieces.clear();
+  TileSize = Size;
+  Tile = Size ? Call.resolveShared(Lane, {Call.operand(Loads ? abi::To : abi::From, Lane), Size,
+                                          Alignment,
+                                          Loads ? abi::AccessKind::Write : abi::AccessKind::Read})
+              : nullptr;
+}
+
+void BulkCopy::addPiece(const Piece &Added) {
+  if (!Added.Size || (!Added.Memory && !Loads))
+    return;
+  if (Piece *Last = Pieces.empty() ? nullptr : &Pieces.back();
+      Last && Last->Offset + Last->Size == Added.Offset &&
+      (Last->Memory ? Last->Memory + Last->Size == Added.Memory &&
+                          Last->Address + Last->Size == Added.Address
+                    : !Added.Memory))
+    Last->Size += Added.Size;
+  else
+    Pieces.push_back(Added);
+}
+
+/// A range may run on from one mapping of virtual memory into the next.
+void BulkCopy::addRange(const AsyncCall &Call, unsigned Lane, uint64_t Address, uint32_t Offset,
+                        uint32_t Size) {
+  const Reach Whole{Address, Size, Chunk, Loads ? abi::AccessKind::Read : abi::AccessKind::Write};
+  for (uint32_t Done = 0, Part = 0; Done < Size; Done += Part) {
+    const KernelRegion *Found = Call.find({Address + Done, 1, Done ? 1 : Chunk, Whole.Kind});
+    if (!Found) {
+      Call.refuse(Lane, Whole);
+      return addPiece({0, nullptr, Offset + Done, Size - Done});
+    }
+    Part = std::min<uint64_t>(Size - Done, Found->Begin + Found->Size - (Address + Done));
+    addPiece({Address + Done, Found->translate(Address + Done), Offset + Done, Part});
+  }
+}
+
+void BulkCopy::planPlain(const AsyncCall &Call, unsigned Lane) {
+  Bytes = Call.operand(abi::Amount, Lane);
+  if (Bytes % Chunk != 0)
+    Call.report(Lane, report::Kind::BadCopy,
+                "bulk copy of " + std::to_string(Bytes) + " bytes, which is not a multiple of 16,",
+                Outcome::IllegalInstruction);
+  Span = Filling = 0;
+  Type = static_cast<Element>(Call.Site.Form.Detail);
+  begin(Call, Lane, Bytes, Chunk);
+  addRange(Call, Lane, Call.operand(Loads ? abi::From : abi::To, Lane), 0, Bytes);
+}
+
+void BulkCopy::showTile(const AsyncCall &Call, unsigned Lane) const {
+  if (!Call.isObserved() || !Tile)
+    return;
+  const char *Begin = nullptr, *End = nullptr;
+  auto Add = [&](const char *Place, uint32_t, uint32_t Size) {
+    if (Place != End && Begin != End)
+      Call.raiseForLane(Loads ? abi::Writing : abi::Reading, Lane,
+                        reinterpret_cast<uint64_t>(Begin), End - Begin);
+    Begin = Place == End ? Begin : Place;
+    End = Place + Size;
+  };
+  for (const Piece &Each : Pieces)
+    if (Span && (Each.Offset | Each.Size) % Span != 0)
+      forEachStretch(*this, Each, Add);
+    else
+      Add(Tile + Each.Offset, 0, Each.Size);
+  Add(nullptr, 0, 0);
+}
+
+void BulkCopy::showPieces(const AsyncCall &Call, unsigned Lane) const {
+  if (Call.isObserved())
+    for (const Piece &Each : Pieces)
+      if (Each.Memory)
+        Call.raiseForLane(Loads ? abi::Reading : abi::Writing, Lane, Each.Address, Each.Size);
+}
+
+void BulkCopy::land(Journal *Writes) const {
+  if (!Tile)
+    return;
+  for (const Piece &Each : Pieces) {
+    for (uint32_t Done = 0; Writes && !Loads && Done < Each.Size; Done += sizeof(uint64_t))
+      Writes->noteWrite(Each.Address + Done, Each.Memory + Done,
+                        std::min<uint32_t>(Each.Size - Done, sizeof(uint64_t)),
+                        Reduces != Reduction::None);
+    Loads ? load(*this, Each) : store(*this, Each);
+  }
+}
+
+} // namespace waste::exec

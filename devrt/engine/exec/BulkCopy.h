@@ -1,0 +1,49 @@
+// A bulk or tensor copy whose addresses have been worked out and checked, and whose bytes have not
+// moved yet. One side is a tile of shared memory, and the other a list of pieces.
+#pragma once
+
+#include "devrt/engine/exec/AsyncCall.h"
+
+#include <vector>
+
+namespace waste::exec {
+
+class Journal;
+
+struct BulkCopy {
+  struct Piece {
+    uint64_t Address;
+    char *Memory;          ///< Null for what a load fills in.
+    uint32_t Offset, Size; ///< In the tile, before any swizzle.
+  };
+
+  char *Tile = nullptr; ///< Null if it is not valid; then nothing moves.
+  uint32_t TileSize = 0;
+  uint32_t Bytes = 0; ///< What an mbarrier is told.
+  uint32_t Span = 0;  ///< Of the swizzle, or 0.
+  bool Loads = false;
+  abi::Reduction Reduces = abi::Reduction::None;
+  abi::Element Type = abi::Element::U8;
+  uint16_t Filling = 0;
+  std::vector<Piece> Pieces;
+
+  /// Each makes this the copy that one lane asks for, and reports what is wrong with it.
+  void planPlain(const AsyncCall &Call, unsigned Lane);
+  void planTensor(const AsyncCall &Call, unsigned Lane);
+
+  /// Raises the events of one side.
+  void showTile(const AsyncCall &Call, unsigned Lane) const;
+  void showPieces(const AsyncCall &Call, unsigned Lane) const;
+
+  /// Writes is null unless the block may be started again.
+  void land(Journal *Writes) const;
+
+  // For planning.
+  void begin(const AsyncCall &Call, unsigned Lane, uint32_t Size, uint32_t Alignment);
+  void addPiece(const Piece &Added);
+  /// Looks the range up, and reports it if it is not valid.
+  void addRange(const AsyncCall &Call, unsigned Lane, uint64_t Address, uint32_t Offset,
+                uint32_t Size);
+};
+
+} // namespace waste::exec

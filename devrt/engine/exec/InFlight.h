@@ -1,0 +1,89 @@
+// The asynchronous operations that the blocks of a cluster have issued, and their mbarriers.
+//
+// A copy is checked when it is issued, and its bytes move as late as PTX allows: when its thread
+// waits for its group, or when any thread tests its mbarrier and finds the phase open. So a program
+// that lacks a wait reads what was there before. What nobody waits for lands when its block ends,
+// or has polled for long, perhaps for those very bytes.
+#pragma once
+
+#include "devrt/engine/exec/BulkCopy.h"
+#include "devrt/engine/exec/SmallCopies.h"
+
+#include <utility>
+
+namespace waste::exec {
+
+class InFlight {
+public:
+  explicit InFlight(unsigned Blocks) : Warps(size_t{Blocks} * MaxWarps) {}
+
+  /// Returns the first lane's result.
+  uint64_t perform(const AsyncCall &Call);
+  void landAllOf(BlockRunner &Block);
+  /// Its threads have all had a turn, and some still wait.
+  void noteWaiting(BlockRunner &Block);
+  /// Whether any phase has ended since the last call.
+  bool takeProgress() { return std::exchange(HasProgressed, false); }
+
+  RegionCache Regions;
+
+private:
+  static constexpr unsigned MaxWarps = 32;
+
+  /// The word in shared memory. A token is the word before the arrival.
+  struct Mbarrier {
+    uint64_t Pending : abi::ArrivalBits, Expected : abi::ArrivalBits;
+    uint64_t Phase : 1;
+    uint64_t HasSignals : 1; ///< Whether anything in flight is going to signal it.
+    int64_t Bytes : 22;      ///< Still to come. Some may come before they are expected.
+  };
+
+  /// A copy of a bulk group.
+  struct Grouped {
+    std::unique_ptr<BulkCopy> Copy;
+    unsigned Lane;
+    uint32_t Group;
+  };
+  struct WarpState {
+    LaneCounts Committed[abi::GroupKinds]{};
+    SmallCopies Small;
+    std::vector<Grouped> Bulk;
+  };
+  /// A copy that ends on an mbarrier, or else the arrivals of lanes after their small copies.
+  struct Signal {
+    Mbarrier *Target;
+    BlockRunner *Issuer;
+    std::unique_ptr<BulkCopy> Copy;
+    uint32_t Warp = 0, Lanes = 0;
+    uint64_t Mark = 0;
+  };
+
+  WarpState &stateOf(const BlockRunner &Block, uint32_t Warp);
+  std::unique_ptr<BulkCopy> newCopy();
+  void land(std::unique_ptr<BulkCopy> Copy, const BlockRunner &Issuer, bool IsGlobal);
+  void issueBulk(const AsyncCall &Call, unsigned Lane);
+  void multicast(const AsyncCall &Call, unsigned Lane, const BulkCopy &Model);
+  void waitForGroups(const AsyncCall &Call);
+  void landBulkGroups(const BlockRunner &Block, WarpState &Warp, uint32_t Lanes, int64_t Allowed);
+
+  // Mbarriers.cpp
+  static Mbarrier *findMbarrier(const AsyncCall &Call, unsigned Lane, uint64_t Address);
+  void addSignal(const AsyncCall &Call, unsigned Lane, Signal Added);
+  void landSignal(size_t Index);
+  void landNextSignal(Mbarrier &Target);
+  void advance(Mbarrier &Target, uint32_t Arrivals, int32_t Bytes);
+  void initialize(const AsyncCall &Call, unsigned Lane);
+  void arrive(const AsyncCall &Call);
+  void arriveAfterCopies(const AsyncCall &Call);
+  bool isOver(Mbarrier &Target, unsigned Phase);
+  void test(const AsyncCall &Call);
+
+  std::vector<std::unique_ptr<WarpState>> Warps;
+  std::vector<Signal> Signals; ///< Oldest first.
+  std::vector<std::unique_ptr<BulkCopy>> Spare;
+  std::unique_ptr<BulkCopy> Planned; ///< Kept here, since a fault abandons the stack.
+  unsigned TurnsWaited = 0;          ///< Since the last copy was issued.
+  bool HasProgressed = false;
+};
+
+} // namespace waste::exec

@@ -1,0 +1,155 @@
+// Mbarriers. A cluster runs on one host thread, so they need no atomic operations.
+#include "devrt/engine/exec/InFlight.h"
+
+#include "devrt/engine/exec/ClusterRunner.h"
+#include "devrt/engine/exec/Lanes.h"
+
+#include <algorithm>
+
+namespace waste::exec {
+namespace {
+
+/// Bounds the memory of a program that never waits.
+constexpr size_t MaxSignals = 4096;
+
+} // namespace
+
+/// Null once it has been reported.
+InFlight::Mbarrier *InFlight::findMbarrier(const AsyncCall &Call, unsigned Lane, uint64_t Address) {
+  const bool Reads = Call.Site.Form.Op == abi::AsyncOp::Test;
+  return reinterpret_cast<Mbarrier *>(
+      Call.resolveShared(Lane, {Address, sizeof(Mbarrier), sizeof(Mbarrier),
+                                Reads ? abi::AccessKind::Read : abi::AccessKind::Atomic}));
+}
+
+void InFlight::advance(Mbarrier &Target, uint32_t Arrivals, int32_t Bytes) {
+  Target.Pending -= Arrivals;
+  Target.Bytes += Bytes;
+  if (Target.Pending || Target.Bytes)
+    return;
+  Target.Pending = Target.Expected;
+  Target.Phase ^= 1;
+  HasProgressed = true;
+}
+
+void InFlight::addSignal(const AsyncCall &Call, unsigned Lane, Signal Added) {
+  if (!Added.Target)
+    return;
+  if (Added.Copy)
+    Call.raiseForLane(abi::Ordering, Lane, reinterpret_cast<uint64_t>(Added.Target), 0);
+  if (Signals.size() == MaxSignals)
+    landSignal(0);
+  Added.Target->HasSignals = true;
+  Signals.push_back(std::move(Added));
+}
+
+void InFlight::landSignal(size_t Index) {
+  Signal Due = std::move(Signals[Index]);
+  Signals.erase(Signals.begin() + static_cast<ptrdiff_t>(Index));
+  const int32_t Bytes = Due.Copy ? static_cast<int32_t>(Due.Copy->Bytes) : 0;
+  if (Due.Copy)
+    land(std::move(Due.Copy), *Due.Issuer, false);
+  else
+    stateOf(*Due.Issuer, Due.Warp).Small.landUpTo(Due.Lanes, Due.Mark);
+  Due.Target->HasSignals = std::ranges::find(Signals, Due.Target, &Signal::Target) != Signals.end();
+  forEachLane(Due.Lanes, [&](unsigned) { advance(*Due.Target, 1, 0); });
+  if (Bytes)
+    advance(*Due.Target, 0, -Bytes);
+}
+
+void InFlight::landNextSignal(Mbarrier &Target) {
+  if (auto Found = std::ranges::find(Signals, &Target, &Signal::Target); Found != Signals.end())
+    landSignal(Found - Signals.begin());
+  else // The word was never initialized.
+    Target.HasSignals = false;
+}
+
+void InFlight::initialize(const AsyncCall &Call, unsigned Lane) {
+  const uint64_t Address = Call.operand(abi::Mbarrier, Lane);
+  Mbarrier *Target = findMbarrier(Call, Lane, Address);
+  if (!Target)
+    return;
+  Call.raiseForLane(abi::Writing, Lane, Address, sizeof(Mbarrier));
+  do
+    landNextSignal(*Target);
+  while (Target->HasSignals);
+  *Target = {};
+  Target->Pending = Target->Expected = Call.operand(abi::Amount, Lane);
+}
+
+void InFlight::arrive(const AsyncCall &Call) {
+  Call.forEachParty([&](unsigned First, uint32_t Party) {
+    Mbarrier *Target = findMbarrier(Call, First, Call.operand(abi::Mbarrier, First));
+    if (!Target)
+      return;
+    const uint64_t Amount = Call.operand(abi::Amount, First);
+    const auto Arrivals = static_cast<uint32_t>(Amount);
+    forEachLane(Party, [&](unsigned Lane) {
+      // Such an arrival is for the next phase, and its thread trusts that this one has ended.
+      while (Arrivals > Target->Pending && Target->HasSignals)
+        landNextSignal(*Target);
+      Call.Operands.ByLane[0][Lane] = std::bit_cast<uint64_t>(*Target);
+      Target->Expected -= Call.has(abi::Drops) ? Arrivals : 0;
+      advance(*Target, Arrivals, static_cast<int32_t>(Amount >> 32));
+    });
+  });
+  if (Call.isObserved())
+    Call.raise(abi::Ordering, Call.Lanes, Call.byLane(abi::Mbarrier), Call.Operands.ByLane[0]);
+}
+
+void InFlight::arriveAfterCopies(const AsyncCall &Call) {
+  const SmallCopies &Copies = stateOf(Call.Block, Call.Warp).Small;
+  Call.forEachParty([&](unsigned First, uint32_t Party) {
+    Mbarrier *Target = findMbarrier(Call, First, Call.operand(abi::Mbarrier, First));
+    if (Target && Call.has(abi::KeepsCount))
+      Target->Pending += std::popcount(Party);
+    addSignal(Call, First, {Target, &Call.Block, nullptr, Call.Warp, Party, Copies.markOf(Party)});
+  });
+  if (Call.isObserved())
+    Call.raise(abi::Ordering, Call.Lanes, Call.byLane(abi::Mbarrier), Call.byLane(abi::Amount));
+}
+
+/// Lands no more than the phase needs, so that bytes which it was not told to expect stay away.
+bool InFlight::isOver(Mbarrier &Target, unsigned Phase) {
+  while (Target.Phase == Phase && Target.HasSignals)
+    landNextSignal(Target);
+  return Target.Phase != Phase;
+}
+
+/// A warp whose lanes all fail sleeps until the answer may be another, and then tests once more.
+void InFlight::test(const AsyncCall &Call) {
+  uint64_t *const Results = Call.Operands.ByLane[0];
+  Mbarrier *Awaited = nullptr;
+  auto AnyPasses = [&] {
+    bool Any = false;
+    Call.forEachParty([&](unsigned First, uint32_t Party) {
+      const uint64_t Given = Call.operand(abi::Amount, First);
+      Awaited = findMbarrier(Call, First, Call.operand(abi::Mbarrier, First));
+      const bool Passes = !Awaited || isOver(*Awaited, Call.has(abi::ByParity)
+                                                           ? Given & 1
+                                                           : std::bit_cast<Mbarrier>(Given).Phase);
+      if (Party == UINT32_MAX)
+        std::fill_n(Results, abi::WarpSize, Passes);
+      else
+        forEachLane(Party, [&](unsigned Lane) { Results[Lane] = Passes; });
+      Any |= Passes;
+    });
+    return Any;
+  };
+  BlockRunner &Block = Call.Block;
+  if (!AnyPasses() && Call.Fiber && !Call.Fiber->IsParted &&
+      (Block.grid().Code->Flags & abi::Yields)) {
+    const auto Telling = std::bit_cast<uint64_t>(Mbarrier{0, 0, 1, 1, 0});
+    const Alarm Change{reinterpret_cast<uint64_t *>(Awaited), Telling,
+                       std::bit_cast<uint64_t>(*Awaited) & Telling};
+    Block.Warps.sleepUntil(*Call.Fiber, Change);
+    if (!Change.rings() && Block.cluster().size() > 1)
+      Block.suspend();
+    if (AnyPasses())
+      Block.Waits.noteProgress();
+  }
+  if (Call.isObserved())
+    Call.raise(abi::Ordering, Call.Lanes, Call.byLane(abi::Mbarrier), Results);
+}
+
+} // namespace waste::exec

@@ -1,0 +1,193 @@
+// Works out which bytes a tensor copy moves.
+//
+// A box is a list of rows, each a run of the tensor's first dimension. A tiled box counts through
+// the other dimensions. An im2col box walks over pixels, and wraps round at the edges of a window:
+//
+//   W = 3, corners -1 and -1, from w = 1:    w  1 -1  0  1 -1 ...
+//                                            h  0  1  1  1  2 ...
+//
+// Rows lie one after another in the tile, each at least as wide as the swizzle. What is outside the
+// tensor is filled in by a load, and left out by a store.
+#include "devrt/base/abi/TensorMap.h"
+#include "devrt/engine/exec/BulkCopy.h"
+#include "devrt/memory/Describe.h"
+#include "devrt/memory/Memory.h"
+
+#include <algorithm>
+#include <cstring>
+
+namespace waste::exec {
+namespace {
+
+using abi::TensorMap;
+using Position = std::array<int64_t, TensorMap::MaxRank>;
+
+constexpr uint32_t MapAlignment = 64, TileAlignment = 128;
+/// Every floating-point type takes this, repeated, for a NaN.
+constexpr uint16_t NanFilling = 0x7ff7;
+
+class Planner {
+public:
+  Planner(const AsyncCall &Call, unsigned Lane, BulkCopy &Copy)
+      : Call(Call), Lane(Lane), Copy(Copy), Loads(Call.has(abi::Loads)) {
+    readMap();
+    for (unsigned Dimension = 0; Dimension < Map.rank(); ++Dimension)
+      Start[Dimension] = static_cast<int32_t>(
+          Call.operand(abi::Coordinates + Dimension / 2, Lane) >> Dimension % 2 * 32);
+    checkStart();
+  }
+
+  void run() {
+    Pitch = Map.Swizzle ? Map.span() : Map.rowBytes();
+    Copy.Bytes = Map.rowCount() * Map.rowBytes();
+    Copy.Span = Map.Swizzle ? Map.span() : 0;
+    Copy.Type = Map.Type;
+    Copy.Filling = Map.FillsWithNan ? NanFilling : 0;
+    Copy.begin(Call, Lane, Map.rowCount() * Pitch, TileAlignment);
+    if (const KernelRegion *Found = Call.find({Map.Address, 1, 1, kind()}))
+      Home = *Found;
+    clipRows();
+    Map.IsIm2col ? walkPixels() : walkBox();
+  }
+
+private:
+  abi::AccessKind kind() const { return Loads ? abi::AccessKind::Read : abi::AccessKind::Write; }
+
+  void fail(const std::string &Why, Outcome Result = Outcome::IllegalInstruction) const {
+    Call.report(Lane, report::Kind::BadCopy, "tensor copy " + Why, Result);
+  }
+
+  void readMap() {
+    const Reach Wanted{Call.operand(Loads ? abi::From : abi::To, Lane), sizeof Map, MapAlignment,
+                       abi::AccessKind::Read};
+    const KernelRegion *Found = Call.find(Wanted);
+    if (!Found)
+      Call.refuse(Lane, Wanted);
+    else if (Found->Space == AddressSpace::Shared || Found->Space == AddressSpace::Local)
+      fail("through a map that is not in global or constant memory, or a __grid_constant__ "
+           "parameter,",
+           Outcome::IllegalAddress);
+    else
+      std::memcpy(&Map, Found->translate(Wanted.Address), sizeof Map);
+
+    if (const char *Flaw = Map.findFlaw())
+      fail("through a map that is not valid (" + std::string(Flaw) + ")");
+    if (Map.rank() != Call.Site.Form.Detail)
+      fail("of rank " + std::to_string(Call.Site.Form.Detail) + " through a map of rank " +
+           std::to_string(Map.rank()));
+    if (Call.has(abi::Im2col) != (Map.IsIm2col != 0))
+      fail(Map.IsIm2col ? "of a tile through an im2col map" : "by im2col through a tiled map");
+    if (Map.Interleave)
+      Call.report(Lane, report::Kind::CannotRun,
+                  "wastecc does not support a tensor copy with an interleaved layout",
+                  Outcome::NoCode);
+  }
+
+  void checkStart() const {
+    if (Start[0] * sizeOf(Map.Type) % TensorMap::Chunk != 0)
+      fail("whose rows start at element " + std::to_string(Start[0]) +
+           ", which is not a multiple of 16 bytes,");
+    if (!Loads && !Map.IsIm2col && std::ranges::min(Start) < 0)
+      fail("to a negative coordinate");
+  }
+
+  /// A store writes a row's last chunk whole.
+  void clipRows() {
+    const int64_t Size = sizeOf(Map.Type), First = Start[0] * Size, Width = Map.size(0) * Size;
+    auto InRow = [&](int64_t Byte) { return std::clamp<int64_t>(Byte - First, 0, Map.rowBytes()); };
+    Begin = InRow(0);
+    End = InRow(Width);
+    Excess = Loads ? 0 : InRow(Width + -static_cast<uint64_t>(Width) % TensorMap::Chunk) - End;
+  }
+
+  void walkBox() {
+    Position At = Start;
+    for (uint64_t Left = Map.rowCount(); Left; --Left) {
+      addRow(At);
+      for (unsigned Dimension = 1; Dimension < Map.rank(); ++Dimension) {
+        if ((At[Dimension] += Map.Steps[Dimension]) < Start[Dimension] + Map.Box[Dimension])
+          break;
+        At[Dimension] = Start[Dimension];
+      }
+    }
+  }
+
+  void walkPixels() {
+    const unsigned Axes = Map.rank() - 2;
+    const uint64_t Offsets = Call.operand(abi::Amount, Lane);
+    Position At = Start;
+    for (uint64_t Left = Map.rowCount(); Left; --Left) {
+      Position Tapped = At;
+      for (unsigned Axis = 0; Axis < Axes; ++Axis)
+        Tapped[Axis + 1] += static_cast<uint16_t>(Offsets >> 16 * Axis);
+      addRow(Tapped);
+      unsigned Axis = 0;
+      for (; Axis < Axes; ++Axis) {
+        if ((At[Axis + 1] += Map.Steps[Axis + 1]) < Map.size(Axis + 1) + Map.Upper[Axis])
+          break;
+        At[Axis + 1] = Map.Lower[Axis];
+      }
+      At[Axes + 1] += Axis == Axes;
+    }
+  }
+
+  void addRow(const Position &At) {
+    const uint32_t Offset = std::exchange(NextOffset, NextOffset + Pitch);
+    uint64_t Address = Map.Address + Start[0] * sizeOf(Map.Type) + Begin;
+    bool IsInside = Begin < End;
+    for (unsigned Dimension = 1; Dimension < Map.rank(); ++Dimension) {
+      IsInside &= At[Dimension] >= 0 && At[Dimension] < Map.size(Dimension);
+      Address += At[Dimension] * Map.Pitches[Dimension - 1];
+    }
+    if (!IsInside)
+      return Copy.addPiece({0, nullptr, Offset, Map.rowBytes()});
+    const uint32_t Size = End - Begin;
+    if (Begin)
+      Copy.addPiece({0, nullptr, Offset, Begin});
+    if (Home.holds(Address, Size + Excess))
+      Copy.addPiece({Address, Home.translate(Address), Offset + Begin, Size + Excess});
+    else
+      addStrayRow(Address, Offset + Begin, Size);
+    if (End < Map.rowBytes())
+      Copy.addPiece({0, nullptr, Offset + End, Map.rowBytes() - End});
+  }
+
+  /// Only mapped memory, or a map whose own address is in none, may have rows in other ranges.
+  void addStrayRow(uint64_t Address, uint32_t Offset, uint32_t Size) {
+    if (!Home.holds(Address, 1) && Home.Size && Call.find({Address, 1, 1, kind()}) && !isMapped()) {
+      Call.report(Lane, report::Kind::OutOfBounds,
+                  "tensor copy " + memory::describePlace(Address) +
+                      ", through a map of another allocation,",
+                  Outcome::Success,
+                  {{{}, "the map's address is " + memory::describePlace(Map.Address)}});
+    }
+    Copy.addRange(Call, Lane, Address, Offset, Size);
+  }
+
+  bool isMapped() {
+    if (!IsMapped) {
+      const std::optional<memory::Allocation> Found = memory::findAllocation(Map.Address);
+      IsMapped = !Found || Found->From == memory::Origin::Mapped;
+    }
+    return *IsMapped;
+  }
+
+  const AsyncCall &Call;
+  const unsigned Lane;
+  BulkCopy &Copy;
+  const bool Loads;
+  TensorMap Map{};
+  Position Start{};
+  KernelRegion Home{};
+  std::optional<bool> IsMapped;
+  uint32_t Pitch = 0, NextOffset = 0;
+  uint32_t Begin = 0, End = 0, Excess = 0; ///< The bytes of each row that lie within the tensor.
+};
+
+} // namespace
+
+void BulkCopy::planTensor(const AsyncCall &Call, unsigned Lane) {
+  Planner(Call, Lane, *this).run();
+}
+
+} // namespace waste::exec
