@@ -23,8 +23,8 @@ Expected<std::string> joinObjects(StringRef HostCompiler, ArrayRef<std::string> 
   const auto Remove = make_scope_exit([&] { std::ignore = sys::fs::remove_directories(Folder); });
 
   const std::string Joined = (Folder + "/joined.o").str();
-  std::vector<std::string> Command = {HostCompiler.str(), "-r", "-nostdlib",
-                                      "-fno-lto",         "-o", Joined};
+  // A wrapper may turn a sanitizer on, whose runtime belongs only in the final link.
+  std::vector<std::string> Command = {HostCompiler.str(), "-r", "-nostdlib", "-fno-lto", "-fno-sanitize=all", "-o", Joined};
   for (auto [Index, Object] : enumerate(Objects))
     if (Error Failure =
             writeFile(Command.emplace_back((Folder + "/" + Twine(Index) + ".o").str()), Object))

@@ -15,11 +15,12 @@ constexpr uint64_t BlocksAhead = 4, TurnsAhead = 2;
 /// How many earlier accesses are asked whether they have fetched a line already.
 constexpr size_t RecentLines = 64;
 
-bool warpsTakeTurnsIn(const Loop &L) {
+/// Warps take turns in it, or it multiplies matrices.
+bool hasLongTurns(const Loop &L) {
   return any_of(L.blocks(), [](BasicBlock *Block) {
     return any_of(*Block, [](Instruction &I) {
       std::optional<Primitive> Kind = primitiveCalledBy(I);
-      return Kind == Primitive::Barrier || Kind == Primitive::Interleave;
+      return Kind == Primitive::Barrier || Kind == Primitive::Interleave || Kind == Primitive::PlacedProduct;
     });
   });
 }
@@ -33,14 +34,14 @@ bool shareLine(const Affine &First, const Affine &Second) {
 
 Prefetches planPrefetches(Function &Body, const LoopInfo &Loops) {
   Prefetches Plan;
-  SmallPtrSet<const Loop *, 8> LoopsRunAlone;
+  SmallPtrSet<const Loop *, 8> QuickLoops;
   for (const Loop *Each : Loops.getLoopsInPreorder())
-    if (!warpsTakeTurnsIn(*Each))
-      LoopsRunAlone.insert(Each);
+    if (!hasLongTurns(*Each))
+      QuickLoops.insert(Each);
   for (BasicBlock &Block : Body) {
     const Loop *Around = Loops.getLoopFor(&Block);
-    bool RunsAlone = LoopsRunAlone.contains(Around);
-    uint64_t Steps = RunsAlone ? IterationsAhead : Around ? TurnsAhead : BlocksAhead;
+    bool IsQuick = QuickLoops.contains(Around);
+    uint64_t Steps = IsQuick ? IterationsAhead : Around ? TurnsAhead : BlocksAhead;
     SmallVector<Affine> Fetched;
     for (Instruction &I : Block) {
       std::optional<Access> Found = Access::of(I);
@@ -54,7 +55,7 @@ Prefetches planPrefetches(Function &Body, const LoopInfo &Loops) {
       IRBuilder<> B(&I);
       // The CPU follows a loop with a fixed step by itself.
       if (Value *Growth = emitGrowth(B, *Found->Address, Loops);
-          Growth && !(RunsAlone && isa<Constant>(Growth)))
+          Growth && !(IsQuick && isa<Constant>(Growth)))
         Plan[&I] = B.CreateMul(Growth, B.getInt64(Steps));
     }
   }

@@ -370,7 +370,8 @@ private:
 
   Value *emitQuads() {
     AccessCheck Check = checkFor(QuadSize * A.Size);
-    Value *Offsets = B.CreateFreeze(Check.offsetOf(ofQuadLeaders(A.Address)));
+    Value *Leaders = B.CreateFreeze(Check.asInteger(ofQuadLeaders(A.Address)));
+    Value *Offsets = Check.offsetOf(Leaders), *Distance = B.Ahead.lookup(&I);
     auto Move = [&]() -> Value * {
       // Loads take the offsets apart faster than vector instructions do.
       Value *Array = B.scratch(0, Offsets->getType()), *Memory = Check.memory();
@@ -379,6 +380,8 @@ private:
       for (unsigned Quad = 0; Quad < QuadCount; ++Quad) {
         Value *Offset = B.CreateConstGEP1_32(B.getInt64Ty(), Array, Quad);
         Value *Real = B.CreatePtrAdd(Memory, B.CreateLoad(B.getInt64Ty(), Offset, true));
+        if (Distance && B.Values.of(Distance).isUniform())
+          emitPrefetch(B.CreatePtrAdd(Real, B.rowOf(Distance)));
         if (IsLoad)
           Quads.push_back(
               B.CreateAlignedLoad(FixedVectorType::get(A.Data, QuadSize), Real, A.Alignment));
@@ -391,7 +394,10 @@ private:
     };
     return emitFastOrSlow(
         B, {B.CreateICmpEQ(B.Mask, B.getInt32(UINT32_MAX)), B.CreateAndReduce(Check.admits(Offsets))},
-        Move, [&] { return emitSlowPath(Check); });
+        Move, [&] {
+          Value *All = B.CreateShuffleVector(Leaders, createReplicatedMask(QuadSize, QuadCount));
+          return emitSlowPath(Check, B.CreateAdd(All, B.ramp(B.getInt64Ty(), A.Size, QuadSize)));
+        });
   }
 
   void prefetch(const CheckedRows &Rows, int64_t Low) {
@@ -403,10 +409,12 @@ private:
     uint32_t Lines = std::clamp<uint32_t>(Rows.Span / CacheLineSize, 1, MostLines);
     for (unsigned Row = 0; Row < Rows.Offsets.size(); ++Row)
       for (uint32_t Line = 0; Line < Lines; ++Line)
-        B.CreateIntrinsic(
-            Intrinsic::prefetch, B.getPtrTy(),
-            {B.CreatePtrAdd(pointerTo(Rows, Row, Low + Line * CacheLineSize), B.rowOf(Distance)),
-             B.getInt32(0), B.getInt32(3), B.getInt32(1)});
+        emitPrefetch(B.CreatePtrAdd(pointerTo(Rows, Row, Low + Line * CacheLineSize), B.rowOf(Distance)));
+  }
+
+  void emitPrefetch(Value *At) {
+    B.CreateIntrinsic(Intrinsic::prefetch, B.getPtrTy(),
+                      {At, B.getInt32(0), B.getInt32(3), B.getInt32(1)});
   }
 
   Value *pointerTo(const CheckedRows &Rows, unsigned Row, int64_t Distance) {

@@ -92,6 +92,8 @@ private:
         return E.store(Own, {Turned(Registers[Stored++])});
       return Registers.push_back(Turned(E.load(Own, 32)));
     }
+    if (Bits == 32 && PerLane == 2 && LinesAreContiguous)
+      return moveSquare(Lanes.inLine(Corner + Lanes.Quad * Pitch));
     const Value Size = E.constant(32, Bits / 8);
     const Value LineStep = LinesAreContiguous ? Pitch : Size;
     const Value PlaceStep = LinesAreContiguous ? Size : Pitch;
@@ -105,6 +107,26 @@ private:
     if (!Stores && Bits < 32)
       Elements = {E.pack(Elements)};
     Registers.insert(Registers.end(), Elements.begin(), Elements.end());
+  }
+
+  /// A lane has two neighbouring columns, and memory takes the left half of each row, then the right.
+  void moveSquare(const Address &Left) {
+    constexpr int64_t LineBytes = 16;
+    const Value First = Lanes.Quad * QuadSize, InQuad = Lanes.InQuad;
+    auto Choose = [&](Value Second, const Values &Pair, Value From) {
+      const Value IfFirst = E.shuffle(Lanes.Everyone, Pair[0], From);
+      return E.select(differs(Second, 0), E.shuffle(Lanes.Everyone, Pair[1], From), IfFirst);
+    };
+    if (Stores) {
+      const Values Columns{Registers[Stored], Registers[Stored + 1]};
+      Stored += 2;
+      for (unsigned Half = 0; Half < 2; ++Half)
+        E.store(Left + Half * LineBytes, {Choose(InQuad & 1, Columns, First + InQuad / 2 + 2 * Half)});
+      return;
+    }
+    const Values Halves{E.load(Left, 32), E.load(Left + LineBytes, 32)};
+    for (unsigned Parity = 0; Parity < 2; ++Parity)
+      Registers.push_back(Choose(InQuad & 2, Halves, First + (InQuad & 1) * 2 + Parity));
   }
 
   Expansion &E;
