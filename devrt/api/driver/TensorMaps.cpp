@@ -9,13 +9,13 @@
 namespace waste::driver {
 namespace {
 
-using abi::Element, abi::TensorMap;
+using abi::DataType, abi::TensorMap;
 
 /// By CUtensorMapDataType. Its later values need a newer device than any of ours.
-constexpr Element Elements[] = {
-    Element::U8,         Element::U16,  Element::U32,        Element::S32, Element::U64,
-    Element::S64,        Element::F16,  Element::F32,        Element::F64, Element::Bf16,
-    Element::FlushedF32, Element::Tf32, Element::FlushedTf32};
+constexpr DataType Elements[] = {
+    DataType::U8,         DataType::U16,  DataType::U32,        DataType::S32, DataType::U64,
+    DataType::S64,        DataType::F16,  DataType::F32,        DataType::F64, DataType::Bf16,
+    DataType::FlushedF32, DataType::Tf32, DataType::FlushedTf32};
 
 /// The arguments that both encoders have.
 struct Layout {
@@ -43,7 +43,7 @@ bool describe(TensorMap &Map, const Layout &Given) {
   Map.FillsWithNan = Given.Fill;
   bool IsValid = set(Map.Interleave, Given.Interleave) && set(Map.Swizzle, Given.Swizzle) &&
                  Given.Promotion <= CU_TENSOR_MAP_L2_PROMOTION_L2_256B &&
-                 Given.Fill <= (Map.Type >= Element::F16);
+                 Given.Fill <= (Map.Type >= DataType::F16);
   for (unsigned Dimension = 0; Dimension < Given.Rank; ++Dimension) {
     IsValid &= set(Map.LastIndices[Dimension], Given.Sizes[Dimension] - 1) &&
                set(Map.Steps[Dimension], Given.Steps[Dimension]);

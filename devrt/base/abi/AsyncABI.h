@@ -21,7 +21,7 @@ enum AsyncOperand : uint8_t {
 
 enum class AsyncOp : uint8_t {
   SmallCopy,     ///< Of Detail bytes, of which Amount are read and the rest are zeros.
-  BulkCopy,      ///< Of Amount bytes. Detail is the Element of a reduction.
+  BulkCopy,      ///< Of Amount bytes. Detail is the DataType of a reduction.
   TensorCopy,    ///< Of Detail dimensions. One side is a map. Amount has im2col's 16-bit offsets.
   MatrixRead,    ///< A product's shared operand: its descriptor in From, and its shape in Amount.
   Commit,        ///< Closes one of the thread's Groups, which Detail names.
@@ -53,7 +53,7 @@ enum AsyncFlags : uint8_t {
 enum class Reduction : uint8_t { None, Add, Min, Max, Increment, Decrement, And, Or, Xor };
 
 /// As `tensormap.replace` numbers them.
-enum class Element : uint8_t {
+enum class DataType : uint8_t {
   U8,
   U16,
   U32,
@@ -69,7 +69,7 @@ enum class Element : uint8_t {
   FlushedTf32,
 };
 
-constexpr uint32_t sizeOf(Element Type) {
+constexpr uint32_t sizeOf(DataType Type) {
   constexpr uint8_t Sizes[] = {1, 2, 4, 4, 8, 8, 2, 4, 4, 8, 2, 4, 4};
   return Sizes[static_cast<uint8_t>(Type)];
 }

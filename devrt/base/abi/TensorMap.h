@@ -21,7 +21,7 @@ struct TensorMap {
   int16_t Lower[MaxSpatialRank], Upper[MaxSpatialRank];
   uint8_t Steps[MaxRank];
   uint8_t LastDimension;
-  Element Type;
+  DataType Type;
   uint8_t Interleave, Swizzle; ///< As the driver API numbers them.
   uint8_t FillsWithNan, IsIm2col;
   uint8_t Spare[27];
@@ -45,7 +45,7 @@ struct TensorMap {
 
   /// Why no copy can use the map, or null.
   const char *findFlaw() const {
-    if (LastDimension >= MaxRank || Type > Element::FlushedTf32 || Interleave > 2 || Swizzle > 3)
+    if (LastDimension >= MaxRank || Type > DataType::FlushedTf32 || Interleave > 2 || Swizzle > 3)
       return "its rank, type, interleave or swizzle is unknown";
     if ((IsIm2col || Interleave) && rank() < 3)
       return "it has fewer than 3 dimensions";

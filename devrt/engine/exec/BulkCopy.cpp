@@ -11,7 +11,7 @@
 namespace waste::exec {
 namespace {
 
-using abi::Element, abi::Reduction;
+using abi::DataType, abi::Reduction;
 using Piece = BulkCopy::Piece;
 
 constexpr uint32_t Chunk = abi::TensorMap::Chunk;
@@ -93,7 +93,7 @@ void reduceAs(Reduction How, char *To, const char *From, uint32_t Size) {
   }
 }
 
-/// By abi::Element.
+/// By abi::DataType.
 constexpr void (*Reducers[])(Reduction, char *, const char *,
                              uint32_t) = {reduceAs<uint8_t, combineIntegers>,
                                           reduceAs<uint16_t, combineIntegers>,
@@ -117,7 +117,7 @@ void load(const BulkCopy &Copy, const Piece &Each) {
   forEachStretch(Copy, Each, [=](char *Place, uint32_t Done, uint32_t Size) {
     std::memcpy(Place, Memory + Done, Size);
   });
-  if (Copy.Type >= Element::Tf32)
+  if (Copy.Type >= DataType::Tf32)
     forEachStretch(Copy, Each,
                    [](char *Place, uint32_t, uint32_t Size) { roundToTf32(Place, Size); });
 }
@@ -181,7 +181,7 @@ void BulkCopy::planPlain(const AsyncCall &Call, unsigned Lane) {
                 "bulk copy of " + std::to_string(Bytes) + " bytes, which is not a multiple of 16,",
                 Outcome::IllegalInstruction);
   Span = Filling = 0;
-  Type = static_cast<Element>(Call.Site.Form.Detail);
+  Type = static_cast<DataType>(Call.Site.Form.Detail);
   begin(Call, Lane, Bytes, Chunk);
   addRange(Call, Lane, Call.operand(Loads ? abi::From : abi::To, Lane), 0, Bytes);
 }

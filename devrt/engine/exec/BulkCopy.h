@@ -23,7 +23,7 @@ struct BulkCopy {
   uint32_t Span = 0;  ///< Of the swizzle, or 0.
   bool Loads = false;
   abi::Reduction Reduces = abi::Reduction::None;
-  abi::Element Type = abi::Element::U8;
+  abi::DataType Type = abi::DataType::U8;
   uint16_t Filling = 0;
   std::vector<Piece> Pieces;
 

@@ -8,7 +8,7 @@
 namespace waste::ptx {
 namespace {
 
-using abi::AsyncForm, abi::AsyncOp, abi::Element, abi::TensorMap;
+using abi::AsyncForm, abi::AsyncOp, abi::DataType, abi::TensorMap;
 using Form = syntax::Operand::Form;
 
 Value genericOf(Expansion &E, const Address &At) {
@@ -74,14 +74,14 @@ void expandSmallCopy(Expansion &E) {
             {{abi::To, To}, {abi::From, From}, {abi::Amount, Wanted}});
 }
 
-Element takeElement(Expansion &E, Space Where) {
-  constexpr Element Types[] = {Element::U32, Element::U32, Element::S32, Element::U64,
-                               Element::U64, Element::S64, Element::F16, Element::Bf16,
-                               Element::F32, Element::F64};
+DataType takeElement(Expansion &E, Space Where) {
+  constexpr DataType Types[] = {DataType::U32, DataType::U32, DataType::S32, DataType::U64,
+                                DataType::U64, DataType::S64, DataType::F16, DataType::Bf16,
+                                DataType::F32, DataType::F64};
   E.ignore({"noftz"});
-  const Element Type =
+  const DataType Type =
       Types[E.needOneOf({"b32", "u32", "s32", "b64", "u64", "s64", "f16", "bf16", "f32", "f64"})];
-  return Type == Element::F32 && Where != Space::Shared ? Element::FlushedF32 : Type;
+  return Type == DataType::F32 && Where != Space::Shared ? DataType::FlushedF32 : Type;
 }
 
 /// Reads `[map, {x, y}]` into the operands.
