@@ -41,8 +41,8 @@ namespace __waste {
 /// How a type of element is stored, and its name in PTX.
 template <class TElement> struct MatrixElement;
 
-#define __WASTE_ELEMENT(element, stored, width, ptx_name)                                             \
-  template <> struct MatrixElement<element> {                                                         \
+#define __WASTE_ELEMENT(element, stored, width, ptx_name)                                          \
+  template <> struct MatrixElement<element> {                                                      \
     using Stored = stored;                                                                         \
     static constexpr unsigned bits = width, per_stored = 8 * sizeof(Stored) / bits;                \
     using Source = std::conditional<per_stored == 1, Stored, void>::type;                          \
@@ -186,7 +186,8 @@ __WASTE_DEVICE void
 load_matrix_sync(__WASTE_FRAGMENT(TUse, TElement, TOrder) & to,
                  const typename __waste::MatrixElement<TElement>::Source *matrix, unsigned pitch) {
   static_assert(!__is_same(TUse, accumulator), "loading an accumulator needs a layout_t");
-  __waste::loadFragment<TUse, rows, columns, depth, __is_same(TOrder, row_major)>(to, matrix, pitch);
+  __waste::loadFragment<TUse, rows, columns, depth, __is_same(TOrder, row_major)>(to, matrix,
+                                                                                  pitch);
 }
 
 template <__WASTE_SHAPE, class TElement>
@@ -218,7 +219,8 @@ __WASTE_DEVICE void mma_sync(__WASTE_FRAGMENT(accumulator, TResult) & d,
                              bool saturate = false) {
   if constexpr (__is_same(TResult, int))
     if (saturate)
-      return __waste::multiplyFragments<rows, columns, depth, __waste::MatrixSum::Saturating>(d, a, b, c);
+      return __waste::multiplyFragments<rows, columns, depth, __waste::MatrixSum::Saturating>(d, a,
+                                                                                              b, c);
   __waste::multiplyFragments<rows, columns, depth, __waste::MatrixSum::Plain>(d, a, b, c);
 }
 

@@ -24,7 +24,8 @@ Expected<std::string> joinObjects(StringRef HostCompiler, ArrayRef<std::string> 
 
   const std::string Joined = (Folder + "/joined.o").str();
   // A wrapper may turn a sanitizer on, whose runtime belongs only in the final link.
-  std::vector<std::string> Command = {HostCompiler.str(), "-r", "-nostdlib", "-fno-lto", "-fno-sanitize=all", "-o", Joined};
+  std::vector<std::string> Command = {HostCompiler.str(),  "-r", "-nostdlib", "-fno-lto",
+                                      "-fno-sanitize=all", "-o", Joined};
   for (auto [Index, Object] : enumerate(Objects))
     if (Error Failure =
             writeFile(Command.emplace_back((Folder + "/" + Twine(Index) + ".o").str()), Object))

@@ -93,7 +93,8 @@ SmallVector<Grid> joinIntoGrids(ArrayRef<Product *> Batch) {
       Width = divideCeil(Width, 2);
     for (size_t First = 0; First < Whole.size(); First += Width) {
       const auto Part = ArrayRef(Whole).drop_front(First).take_front(Width);
-      auto [Found, IsNew] = GridWithColumns.try_emplace(SmallVector<unsigned>(make_first_range(Part)));
+      auto [Found, IsNew] =
+          GridWithColumns.try_emplace(SmallVector<unsigned>(make_first_range(Part)));
       if (IsNew ||
           isLarger((Grids[Found->second].size() + 1) * Form.Bands, Part.size() * Form.Strips)) {
         Found->second = Grids.size();
@@ -189,7 +190,8 @@ private:
       Open.push_back(&Next);
       Pending.insert(&I);
       Taken.insert(Next.FirstSlot);
-      if (Next.Form.Traits & (MatrixForm::IsSparse | MatrixForm::BIsShared | MatrixForm::InQuadPairs))
+      if (Next.Form.Traits &
+          (MatrixForm::IsSparse | MatrixForm::BIsShared | MatrixForm::InQuadPairs))
         Close();
     }
     Close();
@@ -200,7 +202,8 @@ private:
       for (unsigned Slot = 0; Slot < Each.slotCount(); ++Slot)
         Writes[{Each.Place->getParent(), Each.FirstSlot + Slot}].push_back(Each.Place);
       for (User *Word : Each.Call->users())
-        Slots[cast<Instruction>(Word)] = Each.FirstSlot + Each.Form.placeOf(Each.Form.D, wordOf(*Word));
+        Slots[cast<Instruction>(Word)] =
+            Each.FirstSlot + Each.Form.placeOf(Each.Form.D, wordOf(*Word));
     }
     for (size_t Next = 0; Next < Slots.size(); ++Next) {
       const auto [Resident, Slot] = Slots.begin()[Next];
@@ -323,13 +326,15 @@ private:
     for (unsigned Strip = 0; Strip < Whole.Strips; ++Strip)
       for (unsigned Band = 0; Band < Whole.Bands; ++Band)
         Starts.push_back(Joined[Band / Part.Bands][Strip / Part.Strips]->FirstSlot +
-                         (Strip % Part.Strips * Part.Bands + Band % Part.Bands) * Part.roomInSquare());
+                         (Strip % Part.Strips * Part.Bands + Band % Part.Bands) *
+                             Part.roomInSquare());
     RecordBuilder &Records = Kernel.program().Records;
     Constant *Record = Records.data(Records.record<abi::Product>(
         Kernel.site(*First.Call), Records.data(ConstantDataArray::get(F.getContext(), Starts)),
         std::bit_cast<uint64_t>(Whole)));
 
-    SmallVector<Value *> Operands{First.Call->getOperand(0), First.Call->getOperand(1), Record, Sums};
+    SmallVector<Value *> Operands{First.Call->getOperand(0), First.Call->getOperand(1), Record,
+                                  Sums};
     for (ArrayRef<Product *> Row : Joined)
       append_range(Operands, Row[0]->ofA());
     for (const Product *Column : Joined[0])
@@ -354,8 +359,9 @@ private:
   void eraseValues() {
     for (auto &[Resident, Slot] : Slots) {
       Instruction *Place = placeOf(*Resident);
-      B.SetInsertPoint(Place->getParent(),
-                       isa<PHINode>(Place) ? Place->getParent()->getFirstInsertionPt() : Place->getIterator());
+      B.SetInsertPoint(Place->getParent(), isa<PHINode>(Place)
+                                               ? Place->getParent()->getFirstInsertionPt()
+                                               : Place->getIterator());
       B.SetCurrentDebugLocation(Resident->getDebugLoc());
       if (!Kept.contains(Resident)) {
         Value *Read = read(Slot, Resident->getType());

@@ -45,7 +45,6 @@ void defineArithmetic(llvm::Function &F, const Target &Cpu);
 /// Tidy on each function. With no passes, it inlines only `always_inline` functions.
 void inlineCalls(Program &Whole, llvm::StringRef Tidy);
 
-
 /// Replaces threadIdx and its like with reads of special registers.
 void lowerBuiltinVariables(llvm::Function &F);
 

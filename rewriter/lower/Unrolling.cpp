@@ -80,8 +80,9 @@ public:
 
     const uint64_t Turns = Counts.getSmallConstantMaxTripCount(&L);
     if (Turns != 0 && Turns * Body.Weight <= ForFragments && indexesFragments(L)) {
-      MDNode *Full = MDNode::get(L.getHeader()->getContext(),
-                                 MDString::get(L.getHeader()->getContext(), "llvm.loop.unroll.full"));
+      MDNode *Full =
+          MDNode::get(L.getHeader()->getContext(),
+                      MDString::get(L.getHeader()->getContext(), "llvm.loop.unroll.full"));
       if (hasUnrollTransformation(&L) == TM_Unspecified)
         L.setLoopID(makePostTransformationMetadata(Full->getContext(), L.getLoopID(), {}, Full));
       return {Turns * Body.Weight, Body.Allowed};

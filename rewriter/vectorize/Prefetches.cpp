@@ -20,7 +20,8 @@ bool hasLongTurns(const Loop &L) {
   return any_of(L.blocks(), [](BasicBlock *Block) {
     return any_of(*Block, [](Instruction &I) {
       std::optional<Primitive> Kind = primitiveCalledBy(I);
-      return Kind == Primitive::Barrier || Kind == Primitive::Interleave || Kind == Primitive::PlacedProduct;
+      return Kind == Primitive::Barrier || Kind == Primitive::Interleave ||
+             Kind == Primitive::PlacedProduct;
     });
   });
 }

@@ -393,7 +393,8 @@ private:
       return IsLoad ? concatenateVectors(B, Quads) : nullptr;
     };
     return emitFastOrSlow(
-        B, {B.CreateICmpEQ(B.Mask, B.getInt32(UINT32_MAX)), B.CreateAndReduce(Check.admits(Offsets))},
+        B,
+        {B.CreateICmpEQ(B.Mask, B.getInt32(UINT32_MAX)), B.CreateAndReduce(Check.admits(Offsets))},
         Move, [&] {
           Value *All = B.CreateShuffleVector(Leaders, createReplicatedMask(QuadSize, QuadCount));
           return emitSlowPath(Check, B.CreateAdd(All, B.ramp(B.getInt64Ty(), A.Size, QuadSize)));
@@ -409,7 +410,8 @@ private:
     uint32_t Lines = std::clamp<uint32_t>(Rows.Span / CacheLineSize, 1, MostLines);
     for (unsigned Row = 0; Row < Rows.Offsets.size(); ++Row)
       for (uint32_t Line = 0; Line < Lines; ++Line)
-        emitPrefetch(B.CreatePtrAdd(pointerTo(Rows, Row, Low + Line * CacheLineSize), B.rowOf(Distance)));
+        emitPrefetch(
+            B.CreatePtrAdd(pointerTo(Rows, Row, Low + Line * CacheLineSize), B.rowOf(Distance)));
   }
 
   void emitPrefetch(Value *At) {

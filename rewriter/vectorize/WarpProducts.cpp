@@ -16,7 +16,8 @@ Value *storeFactors(WarpBuilder &B, CallInst &Call, bool IsSlowPath) {
   Type *Tile = wideTypeOf(B.getInt32Ty());
   Value *Factors = B.scratch(0, ArrayType::get(Tile, Call.arg_size() - PlacedFactors));
   for (auto [Index, Word] : enumerate(drop_begin(Call.args(), PlacedFactors)))
-    B.CreateAlignedStore(IsSlowPath ? B.coldVectorOf(Word) : B.vectorOf(Word), B.CreateConstGEP1_32(Tile, Factors, Index), Align(64));
+    B.CreateAlignedStore(IsSlowPath ? B.coldVectorOf(Word) : B.vectorOf(Word),
+                         B.CreateConstGEP1_32(Tile, Factors, Index), Align(64));
   return Factors;
 }
 
@@ -29,7 +30,8 @@ void emitProduct(WarpBuilder &B, CallInst &Call) {
 
 void emitProductInParts(WarpBuilder &B, CallInst &Call, function_ref<Value *()> Meet) {
   Value *Record = Call.getOperand(PlacedRecord);
-  WASTE_CALL(B, __wasteOfferFactors, Record, B.Warp, B.Mask, storeFactors(B, Call, true), sumsOf(B, Call));
+  WASTE_CALL(B, __wasteOfferFactors, Record, B.Warp, B.Mask, storeFactors(B, Call, true),
+             sumsOf(B, Call));
   Value *Lanes = B.CreateAnd(Meet(), B.Mask);
   WASTE_CALL(B, __wasteTakeSums, Record, B.Warp, Lanes, sumsOf(B, Call));
 }

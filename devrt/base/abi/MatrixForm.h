@@ -1,5 +1,6 @@
 // Describes one product D = A * B + C of matrices that are spread over a warp. `wmma`, `mma`,
-// `mma.sp` and `wgmma` all become this. Stored bitcode holds its 64 bits, so they keep their meaning.
+// `mma.sp` and `wgmma` all become this. Stored bitcode holds its 64 bits, so they keep their
+// meaning.
 //
 // A *tile* is one 32-bit register of all lanes. In A and B it has 8 lines of 16 bytes, which run
 // along k; a line is a row of A or a column of B. C and D come in squares of 8 x 8 elements:
@@ -13,9 +14,23 @@
 
 namespace waste::abi {
 
-enum class Element : uint8_t { F16, Bf16, Tf32, E4m3, E5m2, S8, U8, S4, U4, B1, F64, F32, S32 };
+enum class MatrixElement : uint8_t {
+  F16,
+  Bf16,
+  Tf32,
+  E4m3,
+  E5m2,
+  S8,
+  U8,
+  S4,
+  U4,
+  B1,
+  F64,
+  F32,
+  S32
+};
 
-constexpr unsigned bitsOf(Element Kind) {
+constexpr unsigned bitsOf(MatrixElement Kind) {
   constexpr uint8_t Bits[] = {16, 16, 32, 8, 8, 8, 8, 4, 4, 1, 64, 32, 32};
   return Bits[static_cast<unsigned>(Kind)];
 }
@@ -43,7 +58,7 @@ struct MatrixForm {
     SumsByTile = 512,  ///< A GPU adds each tile along k by itself, as in `wmma` on tf32.
   };
 
-  Element A : 4, B : 4, C : 4, D : 4;
+  MatrixElement A : 4, B : 4, C : 4, D : 4;
   uint8_t Bands, Strips;
   uint8_t Depth;        ///< Tiles along k.
   uint8_t Selector : 4; ///< Of the lanes that hold the metadata.
@@ -60,7 +75,7 @@ struct MatrixForm {
   }
 
   constexpr unsigned squares() const { return unsigned{Bands} * Strips; }
-  constexpr unsigned wordsInSquare(Element Of) const {
+  constexpr unsigned wordsInSquare(MatrixElement Of) const {
     return bitsOf(Of) / 16 * (has(InQuadPairs) ? 4 : 1);
   }
   constexpr unsigned wordsOfC() const { return squares() * wordsInSquare(C); }
@@ -68,7 +83,7 @@ struct MatrixForm {
   /// D takes the place of C, so each square has room for both.
   constexpr unsigned roomInSquare() const { return wordsInSquare(bitsOf(C) > bitsOf(D) ? C : D); }
   /// Where a word of C or D lies if the squares are side by side.
-  constexpr unsigned placeOf(Element Of, unsigned Word) const {
+  constexpr unsigned placeOf(MatrixElement Of, unsigned Word) const {
     return Word / wordsInSquare(Of) * roomInSquare() + Word % wordsInSquare(Of);
   }
 };

@@ -53,7 +53,8 @@ struct VnniVectors : Avx512Vectors {
   }
 
   /// Each word has four bytes, which are unsigned in X and signed in Y.
-  [[gnu::target("avx512vnni")]] static void addProducts(Words &Sum, const Words &X, const Words &Y) {
+  [[gnu::target("avx512vnni")]] static void addProducts(Words &Sum, const Words &X,
+                                                        const Words &Y) {
     Sum = (Words)_mm512_dpbusd_epi32((__m512i)Sum, (__m512i)X, (__m512i)Y);
   }
 };

@@ -38,7 +38,7 @@ void makeRoom(std::vector<Tile> &Tiles, size_t Count) {
   Tiles.resize(std::max(Tiles.size(), Count));
 }
 
-void negate(const Tile *From, unsigned Count, abi::Element Kind, Tile *To) {
+void negate(const Tile *From, unsigned Count, abi::MatrixElement Kind, Tile *To) {
   const uint32_t Signs = UINT32_MAX / (UINT32_MAX >> (32 - bitsOf(Kind))) << (bitsOf(Kind) - 1);
   for (unsigned I = 0; I < Count; ++I)
     for (unsigned Lane = 0; Lane < WarpSize; ++Lane)

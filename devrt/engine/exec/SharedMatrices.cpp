@@ -46,7 +46,8 @@ private:
   uint32_t Start, Leading, Stride, FirstRow, InSpanLog2;
 };
 
-template <class Function> WASTE_INLINE inline void gather(Function PieceAt, bool Transposes, Tile &To) {
+template <class Function>
+WASTE_INLINE inline void gather(Function PieceAt, bool Transposes, Tile &To) {
   using Piece = cpu::Vector<uint16_t, LineBytes / 2>;
   auto Join = [](auto Low, auto High) WASTE_INLINE {
     return [&]<size_t... I>(std::index_sequence<I...>) WASTE_INLINE {

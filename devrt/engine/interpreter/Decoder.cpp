@@ -47,7 +47,7 @@ std::optional<abi::Event> eventOf(const Step &Each) {
                                                          {Service::ClusterArrive, ClusterBarrier},
                                                          {Service::ClusterWait, ClusterBarrier},
                                                          {Service::Ballot, Vote},
-{Service::Product, Vote},
+                                                         {Service::Product, Vote},
                                                          {Service::Shuffle, Shuffle}};
   for (auto [Id, Raised] : Meetings)
     if (Each.What == Action::Service && Each.Index == static_cast<uint32_t>(Id))

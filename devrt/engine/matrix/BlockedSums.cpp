@@ -95,7 +95,8 @@ private:
               load<Factors>(A[Row / InBand * Depth].Words + FirstLane + Row % InBand * Lanes));
         });
         unrolled<2 * Strips>([&](unsigned Column) WASTE_INLINE {
-          const Factors OfColumns = ofColumns<Factor, Lanes>(B[Column / 2 * Depth], Step, Column % 2);
+          const Factors OfColumns =
+              ofColumns<Factor, Lanes>(B[Column / 2 * Depth], Step, Column % 2);
           unrolled<Rows>([&](unsigned Row) WASTE_INLINE {
             add(Block[Column / 2][Column % 2][Row], OfRows[Row], OfColumns);
           });
@@ -226,7 +227,8 @@ private:
         store(Square + 1, load<Words>(Square + 1) - permuted<WarpSize, InQuad>(Excess.hi));
       }
     }
-    addIntegers(Given, [&](unsigned Half) WASTE_INLINE { return load<Integers>(Room.Sums + Half); });
+    addIntegers(Given,
+                [&](unsigned Half) WASTE_INLINE { return load<Integers>(Room.Sums + Half); });
   }
 
   /// The bits that differ are those common to A and not B, and those common to B and not A.
@@ -241,7 +243,8 @@ private:
       Blocks<Unit, Term::CommonBits>::sum(
           Form, {Room.WideA, Room.WideB, Form.Depth, Room.Sums, nullptr, Turn == 0});
     }
-    addIntegers(Given, [&](unsigned Half) WASTE_INLINE { return load<Integers>(Room.Sums + Half); });
+    addIntegers(Given,
+                [&](unsigned Half) WASTE_INLINE { return load<Integers>(Room.Sums + Half); });
   }
 };
 

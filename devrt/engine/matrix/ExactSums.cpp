@@ -52,7 +52,8 @@ struct FusedSum {
             return;
           Floats OfColumns = ofColumns<float, WarpSize>(B[I], Step, Parity);
           if (Pattern)
-            OfColumns = ofRows<WarpSize, Step>(load<Words>(Pattern + I)) == 0 ? Floats(0) : OfColumns;
+            OfColumns =
+                ofRows<WarpSize, Step>(load<Words>(Pattern + I)) == 0 ? Floats(0) : OfColumns;
           Visit(ofRows<WarpSize, Step>(load<Floats>(A + I)), OfColumns);
         });
   }
@@ -87,7 +88,8 @@ WASTE_INLINE inline void addTermsInline(const FusedSum &Terms, Tile &Sums) {
   double Exact[WarpSize];
   store(Exact, Sum * powersOfTwo(Top - Terms.KeptBits));
   for (unsigned Lane = 0; Lane < WarpSize; ++Lane)
-    Sums.Words[Lane] = std::bit_cast<uint32_t>(finish(Exact[Lane], Terms.FormatOfD, Terms.KeptBits));
+    Sums.Words[Lane] =
+        std::bit_cast<uint32_t>(finish(Exact[Lane], Terms.FormatOfD, Terms.KeptBits));
 }
 
 void addTerms(const FusedSum &Terms, Tile &Sums) {
@@ -132,14 +134,14 @@ WASTE_INLINE inline void multiplyWidened(const Operands &Given, Workspace &Room)
     const size_t Band = Square % Form.Bands, Strip = Square / Form.Bands;
     for (unsigned Parity = 0; Parity < 2; ++Parity) {
       const FusedSum Terms{Room.WideA + Band * Depth,
-                     Room.WideB + Strip * Depth,
-                     Given.Metadata ? Room.WidePattern + Band * Depth : nullptr,
-                     static_cast<unsigned>(Depth),
-                     Parity,
-                     Form.A,
-                     Form.B,
-                     Form.C,
-                     Form.D};
+                           Room.WideB + Strip * Depth,
+                           Given.Metadata ? Room.WidePattern + Band * Depth : nullptr,
+                           static_cast<unsigned>(Depth),
+                           Parity,
+                           Form.A,
+                           Form.B,
+                           Form.C,
+                           Form.D};
       store(Sums + Parity, Given.AddsC ? readSums(Home, Form.C, Parity) : Floats(0));
       addInStages(Form, Terms, Sums[Parity]);
     }

@@ -1,5 +1,5 @@
-// Volta's `mma.m8n8k4` on halves. Quads q and q + 4 make a product of their own, for each q below 4.
-// The first has rows and columns 0 to 3, and the second the rest.
+// Volta's `mma.m8n8k4` on halves. Quads q and q + 4 make a product of their own, for each q
+// below 4. The first has rows and columns 0 to 3, and the second the rest.
 #include "devrt/engine/matrix/Methods.h"
 #include "headers/waste/ops/small_floats.h"
 
@@ -9,8 +9,9 @@
 namespace waste::matrix {
 namespace {
 
-using abi::Element, abi::MatrixForm, abi::WarpSize;
+using Element = abi::MatrixElement;
 using ::__waste::Half;
+using abi::MatrixForm, abi::WarpSize;
 
 constexpr unsigned Side = 8, HalfWarp = WarpSize / 2;
 
@@ -44,7 +45,8 @@ void multiplyQuadPairs(const Operands &Given) {
   for (unsigned Quad = 0; Quad < QuadSize; ++Quad)
     for (unsigned Row = 0; Row < Side; ++Row)
       for (unsigned Column = 0; Column < Side; ++Column) {
-        const Holder C = holderOf(Form.C, Quad, Row, Column), D = holderOf(Form.D, Quad, Row, Column);
+        const Holder C = holderOf(Form.C, Quad, Row, Column),
+                     D = holderOf(Form.D, Quad, Row, Column);
         float Sum = 0;
         for (unsigned K = 0; K < QuadSize; ++K)
           Sum += factorAt(Given.A, Form.has(MatrixForm::TransposesA), Quad, Row, K) *
@@ -52,7 +54,8 @@ void multiplyQuadPairs(const Operands &Given) {
         Sum += Form.C == Element::F16 ? halfAt(Sums, C.Lane, C.Index)
                                       : std::bit_cast<float>(Sums[C.Index].Words[C.Lane]);
         if (Form.D == Element::F16)
-          Results[D.Index / 2].Words[D.Lane] |= ::__waste::encode<Half>(Sum, ::__waste::Rounding::ToNearest) << 16 * (D.Index % 2);
+          Results[D.Index / 2].Words[D.Lane] |=
+              ::__waste::encode<Half>(Sum, ::__waste::Rounding::ToNearest) << 16 * (D.Index % 2);
         else
           Results[D.Index].Words[D.Lane] = std::bit_cast<uint32_t>(Sum);
       }

@@ -23,7 +23,8 @@
 
 namespace waste::matrix {
 
-using abi::Element, abi::WarpSize, cpu::Vector;
+using Element = abi::MatrixElement;
+using abi::WarpSize, cpu::Vector;
 using Words = Vector<uint32_t, WarpSize>;
 using Integers = Vector<int32_t, WarpSize>;
 using Floats = Vector<float, WarpSize>;

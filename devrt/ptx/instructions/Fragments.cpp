@@ -1,8 +1,10 @@
 // The instructions that move a warp's matrices between memory and registers. abi/MatrixForm.h has
-// the layout of `mma`. That of `wmma` fragments is not specified; ours is the same, with more tiles.
+// the layout of `mma`. That of `wmma` fragments is not specified; ours is the same, with more
+// tiles.
 //
-// A line of a tile is 16 bytes, and a quad of lanes holds it. So where lines lie along memory, a tile
-// moves in eight pieces; and a tile of halves that lies the other way does too, and is transposed.
+// A line of a tile is 16 bytes, and a quad of lanes holds it. So where lines lie along memory, a
+// tile moves in eight pieces; and a tile of halves that lies the other way does too, and is
+// transposed.
 #include "devrt/ptx/instructions/Instructions.h"
 
 namespace waste::ptx {
@@ -109,7 +111,8 @@ private:
     Registers.insert(Registers.end(), Elements.begin(), Elements.end());
   }
 
-  /// A lane has two neighbouring columns, and memory takes the left half of each row, then the right.
+  /// A lane has two neighbouring columns, and memory takes the left half of each row, then the
+  /// right.
   void moveSquare(const Address &Left) {
     constexpr int64_t LineBytes = 16;
     const Value First = Lanes.Quad * QuadSize, InQuad = Lanes.InQuad;
@@ -121,7 +124,8 @@ private:
       const Values Columns{Registers[Stored], Registers[Stored + 1]};
       Stored += 2;
       for (unsigned Half = 0; Half < 2; ++Half)
-        E.store(Left + Half * LineBytes, {Choose(InQuad & 1, Columns, First + InQuad / 2 + 2 * Half)});
+        E.store(Left + Half * LineBytes,
+                {Choose(InQuad & 1, Columns, First + InQuad / 2 + 2 * Half)});
       return;
     }
     const Values Halves{E.load(Left, 32), E.load(Left + LineBytes, 32)};

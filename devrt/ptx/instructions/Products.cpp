@@ -1,4 +1,5 @@
-// `mma`, `wmma.mma` and `wgmma`, which all become the one primitive that abi/MatrixForm.h describes.
+// `mma`, `wmma.mma` and `wgmma`, which all become the one primitive that abi/MatrixForm.h
+// describes.
 #include "devrt/base/abi/MatrixForm.h"
 #include "devrt/ptx/instructions/Instructions.h"
 
@@ -8,16 +9,17 @@
 namespace waste::ptx {
 namespace {
 
-using abi::Element, abi::MatrixForm;
+using Element = abi::MatrixElement;
+using abi::MatrixForm;
 using Shape = std::array<unsigned, 3>;
 
 constexpr unsigned TileLines = 8, LineBits = 128, WarpsInGroup = 4;
 
 Element elementOf(Expansion &E, Type Written) {
   using enum Type::Family;
-  constexpr Type ByElement[] = {F16, Bf16,        Tf32,          {E4m3, 8},    {E5m2, 8}, {Signed, 8},
-                                U8,  {Signed, 4}, {Unsigned, 4}, {Untyped, 1}, F64,       F32,
-                                S32};
+  constexpr Type ByElement[] = {F16,         Bf16, Tf32,        {E4m3, 8},     {E5m2, 8},
+                                {Signed, 8}, U8,   {Signed, 4}, {Unsigned, 4}, {Untyped, 1},
+                                F64,         F32,  S32};
   const Type *Found = std::ranges::find(ByElement, Written);
   if (Found == std::end(ByElement))
     E.fail("the instruction does not take this type");
@@ -75,7 +77,8 @@ public:
     const unsigned Together = Form.A == Element::F64 ? 2 : 1;
     for (unsigned Band = 0; Band < Form.Bands; ++Band)
       for (unsigned Along = 0; Along < Form.depthOfA(); ++Along)
-        Given.push_back(Words[(Along / Together * Form.Bands + Band) * Together + Along % Together]);
+        Given.push_back(
+            Words[(Along / Together * Form.Bands + Band) * Together + Along % Together]);
   }
   void readB(size_t Position) { append(readWords(Position, Form.wordsOfB(), Form.B)); }
   void readDescriptor(size_t Position) { append(E.unpack(E.read(Position, U64), 32)); }
@@ -153,8 +156,9 @@ void waitForGroup(Expansion &E) {
   // That of a cooperative group's tile of the same threads.
   constexpr unsigned FirstBarrier = 24;
   const Value Group = *readSpecialRegister(E, "%warpid", "") / WarpsInGroup;
-  E.service(Service::NamedBarrier, {Group + FirstBarrier,
-                                    E.constant(32, WarpsInGroup * abi::WarpSize), E.constant(32, 0)});
+  E.service(
+      Service::NamedBarrier,
+      {Group + FirstBarrier, E.constant(32, WarpsInGroup * abi::WarpSize), E.constant(32, 0)});
   E.read(0, U32);
 }
 
