@@ -53,8 +53,8 @@ size_t availableDynamicShared(const cudaFuncAttributes &Kernel, int Blocks) {
 }
 
 int largestCluster(const cudaFuncAttributes &Kernel) {
-  constexpr int Portable = 8, NonPortable = 16;
-  return Kernel.nonPortableClusterSizeAllowed != 0 ? NonPortable : Portable;
+  constexpr int NonPortable = 16;
+  return Kernel.nonPortableClusterSizeAllowed != 0 ? NonPortable : PortableClusterSize;
 }
 
 Suggestion suggestBlockSize(const cudaFuncAttributes &Kernel, int SizeLimit,

@@ -15,8 +15,9 @@ Card defaultCard() {
   Card Model = *findCard("h100");
   Model.Name = "default";
   Model.Product = "wastecc CPU device";
-  // Programs size their grids by this, so it must be enough to keep every worker busy.
-  Model.Multiprocessors = static_cast<int>(std::max(4U, workerCount()));
+  // Programs size their grids by this, so it must be enough to keep every worker busy. They also
+  // round it down to whole clusters, which must leave one.
+  Model.Multiprocessors = std::max(PortableClusterSize, static_cast<int>(workerCount()));
   Model.ClockMHz = 1000;
   Model.L2KiB = 2048;
   return Model;

@@ -9,6 +9,8 @@
 
 namespace waste::device {
 
+constexpr int PortableClusterSize = 8;
+
 /// The card whose limits all devices have.
 const Card &card();
 
