@@ -26,6 +26,7 @@ namespace {
 struct AsmOperand {
   Type *Passed = nullptr;
   Value *Input = nullptr;
+  Use *Argument = nullptr; ///< If it is only an input, in a register.
   std::optional<unsigned> SameAs;
   bool IsImmediate = false;
 };
@@ -51,6 +52,8 @@ std::optional<std::vector<AsmOperand>> operandsOf(CallInst &Call) {
       if (unsigned Output = 0; !Code.getAsInteger(10, Output)) {
         Operands[Output].Input = Each.Input;
         Each.SameAs = Output;
+      } else if (!Each.IsImmediate) {
+        Each.Argument = &Call.getArgOperandUse(NextInput - 1);
       }
     }
     Operands.push_back(Each);
@@ -142,6 +145,10 @@ public:
         Texts.push_back(
             {Call, textOf(*Call, operandsOf(*Call).value_or(std::vector<AsmOperand>()))});
       AsmJumps Jumps(Texts);
+      Following.clear();
+      for (auto [Earlier, Later] : zip(InHost, drop_begin(InHost)))
+        if (Earlier->getParent() == Later->getParent())
+          Following[Earlier] = Later;
       // Each statement splits its block, which moves the rest. From the last on, that is short.
       for (CallInst *Call : reverse(InHost))
         Call->getParent()->splitBasicBlock(Call);
@@ -214,6 +221,9 @@ private:
       Translator.translate(Each);
     Jumps.leave(Jumps.endsOf(Call), Translator, B);
 
+    for (auto [Each, Id] : zip(Operands, Registers))
+      if (Each.Argument && Id && isWritten(Expanded, *Id))
+        passOn(Call, *Each.Input, castBits(B, Translator.read(*Id), Each.Passed));
     giveOutputs(B, Call, [&](unsigned Number) {
       return Registers[Number] ? Translator.read(*Registers[Number]) : Operands[Number].Input;
     });
@@ -222,7 +232,21 @@ private:
     append_range(Slots, Translator.Slots);
   }
 
+  static bool isWritten(const ptx::Function &Expanded, ptx::Register Id) {
+    return any_of(Expanded.Steps, [&](auto &Each) { return is_contained(Each.Results, Id); });
+  }
+
+  /// A statement must not write an input. But nvcc has one register for a value within a block, so
+  /// the statements that follow see what it wrote, and there are libraries that count on it.
+  void passOn(const CallInst &Writer, const Value &Old, Value *Written) const {
+    for (CallInst *Next = Following.lookup(&Writer); Next; Next = Following.lookup(Next))
+      for (const AsmOperand &Each : operandsOf(*Next).value_or(std::vector<AsmOperand>()))
+        if (Each.Argument && Each.Input == &Old)
+          Each.Argument->set(Written);
+  }
+
   Module &M;
+  DenseMap<const CallInst *, CallInst *> Following; ///< The next statement of the same block.
   ptx::Program Whole;
   ProgramBinding Binding;
   ptx::InlineStatements Statements;
