@@ -74,9 +74,14 @@ void exposeOffsets(Function &F) {
   for (Instruction &I : instructions(F)) {
     Use *Pointer = accessedPointer(I);
     Value *Object = Pointer ? soleObjectOf(*Pointer) : nullptr;
-    if (Object && Object != *Pointer)
-      Pointer->set(GetElementPtrInst::Create(Type::getInt8Ty(F.getContext()), Object,
-                                             Builder.offsetOf(*Pointer), "", &I));
+    if (!Object || Object == *Pointer)
+      continue;
+    Value *Offset = Builder.offsetOf(*Pointer);
+    // One that is made in a loop and used after it would pass through a phi, and hide its object.
+    Instruction *Place = isa<Constant>(Offset) && isa<AllocaInst>(Object)
+                             ? cast<AllocaInst>(Object)->getNextNode()
+                             : &I;
+    Pointer->set(GetElementPtrInst::Create(Type::getInt8Ty(F.getContext()), Object, Offset, "", Place));
   }
 }
 

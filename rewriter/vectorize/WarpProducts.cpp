@@ -10,7 +10,11 @@ using namespace llvm;
 namespace waste {
 namespace {
 
-Value *sumsOf(WarpBuilder &B, CallInst &Call) { return B.Locals[Call.getOperand(PlacedSums)].Base; }
+Value *sumsOf(WarpBuilder &B, CallInst &Call) {
+  const Placement &Sums = B.Locals[Call.getOperand(PlacedSums)];
+  assert(Sums.Scale == abi::WarpSize && "every access to the sums is a word at a fixed place");
+  return Sums.Base;
+}
 
 Value *storeFactors(WarpBuilder &B, CallInst &Call, bool IsSlowPath) {
   Type *Tile = wideTypeOf(B.getInt32Ty());

@@ -93,3 +93,32 @@ def test_attention() -> None:
     attention[(2, 2)](*inputs.cuda(), out, 128, 0.125, WIDTH=64, TILE=64)
     expected = torch.nn.functional.scaled_dot_product_attention(*inputs.float(), is_causal=True)
     torch.testing.assert_close(out.cpu(), expected, rtol=0, atol=5e-3)
+
+
+@triton.jit
+def described_matmul(a, b, out, size,  # type: ignore[no-untyped-def]
+                     TILE: tl.constexpr, STEP: tl.constexpr, MAKES_MAPS: tl.constexpr):
+    if MAKES_MAPS:
+        a = tl.make_tensor_descriptor(a, [size, size], [size, 1], [TILE, STEP])
+        b = tl.make_tensor_descriptor(b, [size, size], [size, 1], [STEP, TILE])
+        out = tl.make_tensor_descriptor(out, [size, size], [size, 1], [TILE, TILE])
+    row, column = tl.program_id(0) * TILE, tl.program_id(1) * TILE
+    total = tl.zeros((TILE, TILE), tl.float32)
+    for start in range(0, size, STEP):
+        total = tl.dot(a.load([row, start]), b.load([start, column]), total)
+    out.store([row, column], total)
+
+
+@pytest.mark.parametrize("makes_maps", [False, True], ids=["host", "device"])
+def test_tensor_descriptors(makes_maps: bool) -> None:
+    """The size is no multiple of the tiles, so the edges are filled and clipped."""
+    tools = pytest.importorskip("triton.tools.tensor_descriptor")
+    triton.set_allocator(lambda size, *_: torch.empty(size, dtype=torch.int8, device="cuda"))
+    a, b = random(200, 200, dtype=torch.float16), random(200, 200, dtype=torch.float16).flip(0)
+    out = torch.empty(200, 200, device="cuda")
+    operands = [a.cuda(), b.cuda(), out]
+    if not makes_maps:
+        boxes = [64, 32], [32, 64], [64, 64]
+        operands = list(map(tools.TensorDescriptor.from_tensor, operands, boxes))
+    described_matmul[(4, 4)](*operands, 200, TILE=64, STEP=32, MAKES_MAPS=makes_maps)
+    torch.testing.assert_close(out.cpu(), a.float() @ b.float(), rtol=0, atol=1e-3)
