@@ -290,6 +290,12 @@ private:
     bool IsExchange = Update && Update->getOperation() == AtomicRMWInst::Xchg;
     if ((isStructCopy(I) || IsExchange) && !isComputedWith(I))
       What.Traits |= abi::MayDiscard;
+    // Another worker may see the new value before this one has raised the update's event.
+    if (What.Kind == abi::Event::Update && (MayFence || (What.Traits & abi::Releases))) {
+      Description Warning = What;
+      Warning.Kind = abi::Event::Publish;
+      raise(When::Before, Warning, Pointer);
+    }
     raise(IsStrong ? When::After : When::Before, What, Pointer, IsStrong ? &I : nullptr);
   }
 
@@ -370,6 +376,12 @@ private:
   DominatorTree Dominators;
   LoopInfo Loops;
   const Contention Rivals;
+  /// A fence may also come before a call of this function, or from one that it calls.
+  const bool MayFence = !kernelInfo(F) || any_of(instructions(F), [](const Instruction &I) {
+    const auto *Call = dyn_cast<CallInst>(&I);
+    const Function *Callee = Call ? Call->getCalledFunction() : nullptr;
+    return isa<FenceInst>(I) || (Callee && !Callee->isDeclaration());
+  });
   SmallVector<Instruction *> Barriers;
   Instruction *Current = nullptr;
   uint64_t CurrentReached = 0;

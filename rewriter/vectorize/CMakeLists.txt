@@ -20,6 +20,7 @@ target_sources(wasteLower PRIVATE
   SsaForm.cpp
   WarpAccesses.cpp
   WarpBuilder.cpp
+  WarpEvents.cpp
   WarpForms.cpp
   WarpMeetings.cpp
   WarpPrimitives.cpp

@@ -66,7 +66,7 @@ unsigned chooseSubRows(const KernelCopy &Kernel, Function &Body, const LoopInfo 
     return (match(&I, m_Shr(m_Value(), m_APInt(Fixed))) && (*Fixed == 3 || *Fixed == 4)) ||
            (match(&I, m_And(m_Value(), m_APInt(Fixed))) && (*Fixed == 7 || *Fixed == 15));
   };
-  if (RowWidth != abi::WarpSize || Kernel.program().Way.RaisesEvents ||
+  if (RowWidth != abi::WarpSize || Kernel.program().Way.RaisesBranches ||
       none_of(instructions(Body), CutsWarp) ||
       mayPartLanesInCallees(Kernel, Code.Flags & abi::HasWaits))
     return 1;
@@ -94,7 +94,7 @@ void KernelVersion::reanalyze() {
 
 bool KernelVersion::mayLoopOverWarps() const {
   const abi::Variant &Way = Kernel.program().Way;
-  return !Way.KeepsFibers && !Way.RaisesEvents && !needsFibers(Body, Code.Flags);
+  return !Way.KeepsFibers && !Way.RaisesBranches && !needsFibers(Body, Code.Flags);
 }
 
 void KernelVersion::assumeInterior() {

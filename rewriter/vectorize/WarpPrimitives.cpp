@@ -35,18 +35,6 @@ void emitThreadRegister(WarpBuilder &B, CallInst &Call) {
   B.define(&Call, std::move(Result));
 }
 
-void emitEvent(WarpBuilder &B, CallInst &Call) {
-  Value *Arrays[2];
-  for (auto [Index, Array] : enumerate(Arrays)) {
-    Value *Operand = Call.getOperand(Index + 1);
-    Array = B.scratch(Index, wideTypeOf(Operand->getType()));
-    if (!isa<UndefValue>(Operand))
-      B.CreateAlignedStore(B.vectorOf(Operand), Array, Align(64));
-  }
-  WASTE_CALL(B, __wasteWarpEvent, B.Kernel.program().EventSites[primitiveIndex(Call)], B.Warp,
-             B.Mask, Arrays[0], Arrays[1], commonValueOf(B, Call.getOperand(3)));
-}
-
 void emitAsync(WarpBuilder &B, CallInst &Call) {
   Value *Operands = B.scratch(0, ArrayType::get(B.getInt8Ty(), sizeof(abi::AsyncOperands)));
   auto RowOf = [&](size_t Index) {

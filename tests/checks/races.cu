@@ -17,7 +17,7 @@ __global__ void neighbouring_bytes() {
 __global__ void last_reader_writes() {
   int Seen = Data[0];
   // CHECK: :[[@LINE+3]]:{{.*}} error: data race {{.*}} [race]
-  // CHECK: :[[@LINE-2]]:{{.*}} note: read by thread (0,0,0) of block (0,0,0)
+  // CHECK: :[[@LINE-2]]:{{.*}} note: read by thread (0,0,0) of block (2,0,0)
   if (blockIdx.x == gridDim.x - 1)
     Data[0] = Seen + 1;
 }

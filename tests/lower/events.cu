@@ -4,8 +4,10 @@
 // RUN: %waste-opt --passes=code %t/events.device.ll | not grep Event
 
 // CHECK-LABEL: define {{.*}}.rows32(
-// CHECK-COUNT-6: call void @__wasteWarpEvent
-// CHECK-NOT: call void @__wasteWarpEvent
+// CHECK-COUNT-4: call void @__wasteAccessEvent
+// CHECK-NOT: call void @__wasteAccessEvent
+// CHECK-COUNT-2: call void @__wasteWarpEvent
+// CHECK-NOT: call void @__waste{{.*}}Event
 __global__ void kernel(int *data) {
   int own[2] = {};
   own[threadIdx.x % 2] = data[0] + data[0]; // Two reads, and nothing for the local array.

@@ -126,7 +126,7 @@ TEST(ThisVersion, Space) {
 
 TEST(ThisVersion, Event) {
   using enum Event;
-  expectInOrder<Read, Write, Update, Fence, BlockScope, Branch, Barrier, NamedBarrier,
+  expectInOrder<Read, Write, Update, Fence, BlockScope, Publish, Branch, Barrier, NamedBarrier,
                 ClusterBarrier, GridBarrier, Vote, Shuffle>();
 }
 
@@ -174,7 +174,7 @@ TEST(ThisVersion, Window) {
 
 TEST(ThisVersion, Block) {
   using Tested = Block;
-  EXPECT_EQ(sizeof(Tested), 120U);
+  EXPECT_EQ(sizeof(Tested), 128U);
   EXPECT_FIELD(BlockIdx, 0, 12);
   EXPECT_FIELD(BlockDim, 12, 12);
   EXPECT_FIELD(GridDim, 24, 12);
@@ -186,6 +186,7 @@ TEST(ThisVersion, Block) {
   EXPECT_FIELD(Shared, 96, 8);
   EXPECT_FIELD(ClusterShared, 104, 8);
   EXPECT_FIELD(Variables, 112, 8);
+  EXPECT_FIELD(Attending, 120, 8);
 }
 
 TEST(ThisVersion, Warp) {

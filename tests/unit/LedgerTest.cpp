@@ -22,7 +22,7 @@ struct StreamStep : Step {
   report::Location place() const override { return {}; }
   void noteHostMemory(uint64_t, uint64_t, bool, const waste::abi::EventSite &) const override {}
   void noteSignalToHost() const override {}
-  bool mayGetHelp() const override { return false; }
+  bool mayGetHelp(const std::atomic<exec::Pace> *) const override { return false; }
 
   unsigned Stream, Number;
 };

@@ -1,84 +1,92 @@
+// tests/races compares the whole check with a plain one. These are the parts that it cannot show.
 #include "devrt/observers/check/RaceShadow.h"
-#include "devrt/memory/Owner.h"
 
 #include <gtest/gtest.h>
 
-#include <set>
+#include <map>
+#include <random>
 
 using namespace waste;
 using namespace waste::check;
 
 namespace {
 
-const memory::Region Ordinary{PageSize, 1 << 20, nullptr, false};
+const exec::KernelRegion Everywhere{{0, 1 << 20, nullptr, false}, exec::AddressSpace::Global};
 
-TEST(Record, ItsFieldsFillItWithoutOverlapping) {
-  Record Taken = 0;
-  for (const Record Mask : {BytesField::Mask, StrengthField::Mask, RedundantField::Mask,
-                            SiteField::Mask, ThreadField::Mask, TimeField::Mask}) {
-    EXPECT_EQ(Taken & Mask, 0U);
-    Taken |= Mask;
+TEST(ForEachLine, GivesEachByteOnceWithItsLane) {
+  std::mt19937 Random(1);
+  for (unsigned Turn = 0; Turn < 5000; ++Turn) {
+    const uint32_t Size = Turn % 2 == 0 ? 1 << Random() % 5 : 1 + Random() % 300;
+    const uint32_t Strides[] = {0, Size, Size << Random() % 6, Size + Turn % 40};
+    const exec::Run Whole{
+        &Everywhere, Random() % 500, Size, Strides[Random() % 4], 0, uint8_t(1 + Random() % 32)};
+    std::map<uint64_t, unsigned> Expected, Found;
+    for (unsigned Lane = 0; Lane < Whole.LaneCount; ++Lane)
+      for (uint32_t Byte = 0; Byte < Size; ++Byte)
+        Expected.try_emplace(Whole.ofLane(Lane).address() + Byte, Lane);
+    forEachLine(Whole, [&](uint64_t Line, LineBytes Bytes, const exec::Run &Part) {
+      for (uint32_t Byte = 0; Byte < LineSize; ++Byte)
+        if ((Bytes >> Byte & 1) != 0)
+          ASSERT_TRUE(Found.try_emplace(Line + Byte, Part.laneAt(Line + Byte)).second);
+    });
+    ASSERT_EQ(Found, Expected) << "turn " << Turn;
   }
-  EXPECT_EQ(Taken, UINT64_MAX);
 }
 
-TEST(Record, HoldsTheWarpWithinTheThread) {
-  for (uint64_t Thread = 0; Thread < 1024; ++Thread) {
-    const Record Access = ThreadField::put(Thread) | ~ThreadField::Mask;
-    EXPECT_EQ(ThreadField::of(Access), Thread);
-    EXPECT_EQ(WarpField::of(Access), Thread / waste::abi::WarpSize);
+/// Only a thread's own program orders anything.
+class Accesses final : Judge {
+public:
+  void add(waste::abi::Event Kind, uint32_t Thread, uint64_t Word, Time When) {
+    waste::abi::EventSite &Site = Sites[Kind == waste::abi::Event::Read];
+    Site.Kind = Kind;
+    Record New{};
+    New.Site = &Site;
+    New.First.When = When;
+    New.place({&Everywhere, 4 * Word, 4, 4, uint8_t(Thread % 32), 1}, Thread / 32, 0,
+              bytesBetween(4 * Word, 4 * Word + 4));
+    Shadow.add(Line, New, usageOf(Kind, waste::abi::Strength::Plain, true), *this);
   }
-}
 
-TEST(Record, ComparesAsItsTimeDoes) {
-  EXPECT_LT(TimeField::put(5) | ~TimeField::Mask, TimeField::put(6));
-}
-
-TEST(RaceShadow, ArraysAreEmptyAndApartAndServeTheNextLaunch) {
-  constexpr size_t MoreThanOneSlab = 600;
-  std::set<Record *> OfLaunch[2];
-  for (std::set<Record *> &Arrays : OfLaunch) {
-    RaceShadow Shadow;
-    for (size_t I = 0; I < MoreThanOneSlab; ++I) {
-      Record *Array = Shadow.newArray(Ordinary, Ordinary.Begin);
-      ASSERT_EQ(std::count(Array, Array + WordsPerPage, 0), WordsPerPage);
-      std::fill_n(Array, WordsPerPage, 1);
-      Arrays.insert(Array);
-    }
-    for (Record *Array : Arrays)
-      ASSERT_EQ(std::count(Array, Array + WordsPerPage, 1), WordsPerPage);
-  }
-  EXPECT_EQ(OfLaunch[0].size(), MoreThanOneSlab);
-  EXPECT_EQ(OfLaunch[0], OfLaunch[1]);
-}
-
-TEST(RaceShadow, HasARecordForEachWordOfAHeapBlock) {
-  memory::Owner Own(0);
-  const uint64_t Begin = memory::allocateFromHeap(Own, PageSize + 32);
-  const memory::Region Block = memory::findRegion(Begin).value();
   RaceShadow Shadow;
-  std::set<Record *> Records;
-  forEachPage(Block.Begin, Block.Size, [&](uint64_t Address, uint32_t Size) {
-    Record *Array = Shadow.newArray(Block, Address);
-    for (uint64_t Byte = Address; Byte < Address + Size; Byte += WordSize) {
-      Record &Own = Array[Byte % PageSize / WordSize];
-      ASSERT_EQ(std::exchange(Own, 1), 0U);
-      Records.insert(&Own);
-    }
-  });
-  EXPECT_EQ(Records.size(), WordsPerPage + 8);
-  memory::freeToHeap(Begin);
+  size_t Questions = 0, Races = 0;
+
+private:
+  bool allPrecede(const Record &, const Record &) override { return false; }
+  Verdict order(const Encounter &) override {
+    ++Questions;
+    return Unordered;
+  }
+  bool writeSameValue(const Encounter &) override { return false; }
+  void report(const Encounter &, bool) override { ++Races; }
+
+  std::array<waste::abi::EventSite, 2> Sites{};
+  RaceShadow::Line Line{};
+};
+
+TEST(RaceShadow, ALoopOfReadsKeepsFewRecordsAndEveryReader) {
+  Accesses All;
+  All.add(waste::abi::Event::Read, 999, 31, 0);
+  for (Time Turn = 0; Turn < 100000; ++Turn)
+    All.add(waste::abi::Event::Read, Turn % 64, Turn % 3, Turn);
+  EXPECT_LT(All.Shadow.size(), 1000U);
+  All.add(waste::abi::Event::Write, 0, 31, 100000);
+  EXPECT_EQ(All.Races, 1U);
 }
 
-TEST(RaceShadow, AFreedPageIsForgottenByEveryLaunch) {
-  RaceShadow Running, Waiting;
-  for (RaceShadow *Each : {&Running, &Waiting})
-    (*Each)[PageSize].Since = (*Each)[2 * PageSize].Since = 9;
-  RaceShadow::forgetPageInAll(PageSize + 100);
-  for (RaceShadow *Each : {&Running, &Waiting}) {
-    EXPECT_EQ((*Each)[PageSize], ShadowPage{});
-    EXPECT_EQ((*Each)[2 * PageSize].Since, 9U);
-  }
+TEST(RaceShadow, AWriteReplacesWhatPrecedesIt) {
+  Accesses All;
+  for (Time Turn = 0; Turn < 1000; ++Turn)
+    All.add(Turn % 2 == 0 ? waste::abi::Event::Read : waste::abi::Event::Write, 5, 0, Turn);
+  EXPECT_LE(All.Shadow.size(), 2U);
+  EXPECT_EQ(All.Questions, 0U);
+}
+
+TEST(RaceShadow, AWordThatAllWriteCostsEachTheSame) {
+  Accesses All;
+  for (uint32_t Thread = 0; Thread < 1024; ++Thread)
+    All.add(waste::abi::Event::Write, Thread, 0, 0);
+  EXPECT_EQ(All.Races, 1023U);
+  EXPECT_LT(All.Questions, 10U * 1024);
 }
 
 } // namespace

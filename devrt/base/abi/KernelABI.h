@@ -44,6 +44,8 @@ enum LaunchFact : uint8_t {
   LaunchFactCount
 };
 
+struct Attendance;
+
 /// The block that a worker is running. Code::WindowCount windows follow it in memory.
 struct Block {
   Dim3 BlockIdx, BlockDim, GridDim;
@@ -55,6 +57,7 @@ struct Block {
   char *Shared;
   char *ClusterShared;       ///< That of the cluster's first block.
   const uint64_t *Variables; ///< The address of each of Image::Variables.
+  Attendance *Attending;     ///< For code that raises events; see EventABI.h.
 };
 
 /// The threads that one call of vector code runs, and the fiber that runs them.
@@ -122,7 +125,9 @@ enum class Event : uint8_t {
   Update, ///< Address, old value.
   Fence,
   BlockScope, ///< Whether it begins.
-  Branch,     ///< The way taken. Only the profile asks for it.
+  /// Address. It comes before an Update that may hand data over, whose own event comes after it.
+  Publish,
+  Branch, ///< The way taken. Only the profile asks for it.
   // These are raised twice, as the lanes arrive and as they leave.
   Barrier,
   NamedBarrier, ///< Its number.

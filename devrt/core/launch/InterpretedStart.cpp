@@ -55,7 +55,7 @@ uint64_t InterpretedStart::guessInescapableWork() const {
 bool InterpretedStart::wantsWorkers() const {
   constexpr uint64_t FewClusters = 8, WorkOnOneThread = 500'000;
   return WorkDone >= WorkOnOneThread && Shared.NextCluster + FewClusters < Shared.ClusterCount &&
-         !Shared.Observed && forcedBlocks() == 0 && workerCount() > 1;
+         !needsOneOrder() && forcedBlocks() == 0 && workerCount() > 1;
 }
 
 void InterpretedStart::addWork(uint64_t Work) {
@@ -103,7 +103,6 @@ void InterpretedStart::finish() {
   if (!Compiled)
     return;
   Shared.Code = Compiled;
-  Shared.EarlierSites = Kernel.Interpreted.AllSites.size();
   if (Shared.Observed)
     Shared.Observed->forgetSites();
 }

@@ -61,16 +61,20 @@ uint64_t residentBlocks(const Launch &Work) {
   return uint64_t{Work.Multiprocessors} * std::min(BlocksEach, ThreadsEach / volumeOf(Work.Block));
 }
 
-std::vector<std::unique_ptr<Observer>> observersOf(Grid &Shared) {
-  std::vector<std::unique_ptr<Observer>> Observers;
-  if (checksEvents())
-    Observers = check::observersOf(Shared);
-  if (runOptions().Profiles)
-    Observers.insert(Observers.begin(), profile::countCosts(Shared));
-  return Observers;
+Watch watchOver(Grid &Shared) {
+  Watch Checks = checksEvents() ? check::watch(Shared) : [] { return Observers(); };
+  if (!runOptions().Profiles)
+    return Checks;
+  return [&Shared, Checks] {
+    Observers All = Checks();
+    All.insert(All.begin(), profile::countCosts(Shared));
+    return All;
+  };
 }
 
 void runOnWorkers(Grid &Shared) {
+  if (Shared.Observed)
+    Shared.Observed->expect(Shared.WorkerCount);
   if (Shared.WorkerCount > 1)
     runInParallel(Shared, static_cast<int>(Shared.WorkerCount));
   else
@@ -103,17 +107,16 @@ void runAtFullSpeed(KernelCode &Kernel, Grid &Shared) {
 
 void runBlocks(KernelCode &Kernel, Grid &Shared) {
   const Progress Shown(Shared);
-  std::optional<Events> Observed;
+  std::optional<Observation> Observed;
   if (raisesEvents())
-    Shared.Observed = &Observed.emplace(observersOf(Shared));
+    Shared.Observed = &Observed.emplace(watchOver(Shared));
   if (Promotion *Pending = Kernel.promotionFrom(*Shared.Code, Shared.Work.Block))
     for (InterpretedStart Start(*Pending, Shared); Start.nextStage();)
       runOnWorkers(Shared);
   if (Shared.isOver())
     return;
-  // Observers and --seed need one order of all that happens, so they use a single thread.
-  if (Observed || runOptions().Seed != 0)
-    Worker::ofThisThread().run(Shared);
+  if (needsOneOrder())
+    runOnWorkers(Shared);
   else
     runAtFullSpeed(Kernel, Shared);
 }

@@ -37,7 +37,7 @@ void Family::add(Child Work, bool IsTail) {
   (IsTail ? Tails : Children).push_back(std::move(Work));
 }
 
-cudaError_t Family::runChildrenOf(uint64_t Block, const std::function<void()> &Pause) {
+cudaError_t Family::runChildrenOf(uint64_t Block) {
   std::unique_lock Guard(Lock);
   std::vector<Child> Work;
   for (Child &Launched : std::exchange(Children, {}))
@@ -48,11 +48,8 @@ cudaError_t Family::runChildrenOf(uint64_t Block, const std::function<void()> &P
   Guard.unlock();
 
   // The calling thread's workers and stacks are taken up by the parent.
-  std::future<Result> Running =
-      std::async(std::launch::async, [&] { return runAll(std::move(Work)); });
-  while (Pause && Running.wait_for(std::chrono::seconds(0)) != std::future_status::ready)
-    Pause();
-  const Result Ending = Running.get();
+  const Result Ending =
+      std::async(std::launch::async, [&] { return runAll(std::move(Work)); }).get();
 
   Guard.lock();
   if (EarlyFailure.Error == cudaSuccess)

@@ -41,9 +41,8 @@ public:
   static Result run(KernelLaunch &Root);
 
   void add(Child Work, bool IsTail);
-  /// Runs now what this block has launched, apart from tail launches. Pause, unless it is empty,
-  /// is called again and again meanwhile.
-  cudaError_t runChildrenOf(uint64_t Block, const std::function<void()> &Pause);
+  /// Runs now what this block has launched, apart from tail launches.
+  cudaError_t runChildrenOf(uint64_t Block);
 
   /// Only the thread itself may use its state, which lasts as long as the family.
   ThreadState &stateOf(uint64_t Block, uint32_t Thread);

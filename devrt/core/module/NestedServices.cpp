@@ -5,7 +5,6 @@
 #include "devrt/core/device/Properties.h"
 #include "devrt/core/module/Family.h"
 #include "devrt/core/module/LaunchRules.h"
-#include "devrt/engine/exec/Events.h"
 #include "devrt/engine/exec/KernelReports.h"
 #include "devrt/memory/Copy.h"
 #include "devrt/memory/DeviceView.h"
@@ -143,11 +142,7 @@ cudaError_t __waste_nested_transfer(const void *Site,
 
 cudaError_t __waste_nested_wait() noexcept {
   const Caller From;
-  // The checks watch one grid at a time, so a parent that they watch must let its children in.
-  std::function<void()> Pause;
-  if (exec::Events *Observed = From.Self.grid().Observed)
-    Pause = [Observed] { Observed->pause(); };
-  return From.Members.runChildrenOf(From.Block, Pause);
+  return From.Members.runChildrenOf(From.Block);
 }
 
 cudaError_t __waste_nested_last_error(bool Replace, cudaError_t Error) noexcept {

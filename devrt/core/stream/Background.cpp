@@ -35,10 +35,10 @@ unsigned Scheduler::patienceInTicks() const {
   return Ticks;
 }
 
-bool Scheduler::isOtherWorkMoving() {
+bool Scheduler::isOtherWorkMoving(const std::atomic<exec::Pace> *Own) {
   const Guard Held(Lock);
-  return bestReady() != nullptr || std::ranges::any_of(Runs, [](const Running *Each) {
-           return Each != Innermost && !Each->HasPartsRunning && Each->Pace != exec::Pace::Stuck;
+  return bestReady() != nullptr || std::ranges::any_of(Runs, [&](const Running *Each) {
+           return &Each->Pace != Own && !Each->HasPartsRunning && Each->Pace != exec::Pace::Stuck;
          });
 }
 

@@ -135,7 +135,7 @@ cudaError_t Event::millisecondsSince(const Event &Start, float &Result) const {
   // A GPU would long have passed a start event in a stream that nobody has waited for, unless that
   // stream is stuck.
   const auto IsSettled = [&] {
-    const bool MayBeReached = Queues.isOtherWorkMoving();
+    const bool MayBeReached = Queues.isOtherWorkMoving(paceOfRunning());
     Error = Queues.query(*From.Done);
     return Error != cudaErrorNotReady || !MayBeReached;
   };

@@ -142,7 +142,9 @@ void OrderedStep::noteSignalToHost() const {
     Timelines().learn(wholeOf(runningStep()), tick());
 }
 
-bool OrderedStep::mayGetHelp() const { return Scheduler::get().isOtherWorkMoving(); }
+bool OrderedStep::mayGetHelp(const std::atomic<exec::Pace> *Own) const {
+  return Scheduler::get().isOtherWorkMoving(Own);
+}
 
 StepRef OrderedStep::queue(const Operation &Work, const Stream &Target,
                            std::span<const Milestone> After) {

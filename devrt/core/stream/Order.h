@@ -38,7 +38,7 @@ public:
   void noteHostMemory(uint64_t Address, uint64_t Size, bool IsWrite,
                       const abi::EventSite &Site) const override;
   void noteSignalToHost() const override;
-  bool mayGetHelp() const override;
+  bool mayGetHelp(const std::atomic<exec::Pace> *Own) const override;
 
   /// Orders Work after Target's earlier work and After.
   static StepRef queue(const Operation &Work, const Stream &Target,

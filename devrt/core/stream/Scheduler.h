@@ -66,8 +66,9 @@ public:
   cudaError_t query(const Milestone &Goal);
   cudaError_t query(const StreamRef &Target);
 
-  /// Whether any work but the calling thread's own is ready to run, or runs and is not stuck.
-  bool isOtherWorkMoving();
+  /// Whether any work but that which shows its pace at Own is ready to run, or runs and is not
+  /// stuck.
+  bool isOtherWorkMoving(const std::atomic<exec::Pace> *Own);
 
   /// Until then, the work of a device that has a fault is skipped.
   void clearFault(int Device);

@@ -123,7 +123,7 @@ private:
                                                    {},
                                                    true}
                                    : explain(Offset);
-    if (!report::countIfRepeat(Why.Kind, Site.File, Site.Line))
+    if (!countIfRepeat(Self.grid(), Self.blockNumber(), Why.Kind, Site.File, Site.Line))
       reportFromKernel(Self, Site,
                        {Why.Kind,
                         std::to_string(Site.Size) + "-byte " + verbOf(Site) + " " + Why.Where,

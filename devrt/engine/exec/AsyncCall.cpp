@@ -99,7 +99,7 @@ void AsyncCall::report(unsigned Lane, report::Kind What, std::string Subject, Ou
 void AsyncCall::raise(abi::AsyncRole Role, uint32_t Raising, const uint64_t *First,
                       const uint64_t *Second) const {
   if (isObserved() && Raising)
-    Block.grid().Observed->raise({Block, *Site.Events[Role], Warp, Raising, First, Second, !Fiber},
+    Block.Observed->raise({Block, *Site.Events[Role], Warp, Raising, First, Second, !Fiber},
                                  0);
 }
 

@@ -37,6 +37,7 @@ bool BlockRunner::prepare(ClusterRunner &Parent, unsigned Rank) {
   BlocksLeft = 0;
   BlockBarriers.startBlock(0);
   Current = &Parent.grid();
+  Observed = Current->Observed ? &Current->Observed->ofThisThread() : nullptr;
   const Launch &Work = Current->Work;
   const abi::Code &Code = *Current->Code;
   size_t StackSize =
@@ -105,14 +106,16 @@ void BlockRunner::runBlocks() {
 void BlockRunner::runBlock() {
   Waits.noteProgress();
   Shown.startBlock();
-  if (Current->Observed)
-    Current->Observed->startBlock(*this);
+  if (Observed)
+    Observed->startBlock(*this);
   if (runsScalarCode())
     Threads.runBlock();
   else
     Warps.runBlock();
   if (InFlight *Issued = Owner->usedInFlight())
     Issued->landAllOf(*this);
+  if (Observed)
+    Observed->endBlock(*this);
   if (MeetsOtherBlocks)
     BlockBarriers.endBlock();
 }

@@ -18,6 +18,7 @@
 namespace waste::exec {
 
 class ClusterRunner;
+class Events;
 
 class BlockRunner {
 public:
@@ -54,6 +55,7 @@ public:
   MatrixUnit Matrices{*this};
   WaitWatch Waits;
   debug::ShownBlock Shown;
+  Events *Observed = nullptr;
 
 private:
   void showToDebugger();

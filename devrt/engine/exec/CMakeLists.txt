@@ -1,11 +1,13 @@
 target_sources(wasteRuntime PRIVATE
   AccessServices.cpp
   AsyncCall.cpp
+  Attendance.cpp
   Barriers.cpp
   BlockRunner.cpp
   BulkCopy.cpp
   ClusterRunner.cpp
   Events.cpp
+  HeldFindings.cpp
   InFlight.cpp
   Journal.cpp
   KernelMemory.cpp

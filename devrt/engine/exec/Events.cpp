@@ -8,24 +8,21 @@
 
 #include <algorithm>
 #include <bit>
+#include <cassert>
+#include <cstring>
 #include <utility>
 
 namespace waste::exec {
 namespace {
 
-/// For each lane, whether it follows on from the one before, and whether it repeats it.
-struct Neighbours {
-  uint32_t Follow, Repeat;
-};
-
-WASTE_VECTORIZED Neighbours compareNeighbours(const uint64_t *Addresses, uint64_t Size) {
-  Neighbours Result{};
-  for (uint32_t Lane = 1; Lane < abi::WarpSize; ++Lane) {
-    uint64_t Step = Addresses[Lane] - Addresses[Lane - 1];
-    Result.Follow |= uint32_t{Step == Size} << Lane;
-    Result.Repeat |= uint32_t{Step == 0} << Lane;
-  }
-  return Result;
+/// The lanes whose address is Stride beyond that of the lane before.
+WASTE_VECTORIZED uint32_t lanesInStep(const uint64_t *Addresses, uint64_t Stride) {
+  uint32_t Lanes = 0;
+  for (uint32_t Lane = 1; Lane <= abi::WarpSize / 2; ++Lane)
+    Lanes |= uint32_t{Addresses[Lane] - Addresses[Lane - 1] == Stride} << Lane;
+  for (uint32_t Lane = abi::WarpSize / 2; Lane < abi::WarpSize; ++Lane)
+    Lanes |= uint32_t{Addresses[Lane] - Addresses[Lane - 1] == Stride} << Lane;
+  return Lanes;
 }
 
 WASTE_VECTORIZED uint32_t lanesWithin(const uint64_t *Addresses, uint64_t Begin, uint64_t Size) {
@@ -33,6 +30,30 @@ WASTE_VECTORIZED uint32_t lanesWithin(const uint64_t *Addresses, uint64_t Begin,
   for (uint32_t Lane = 0; Lane < abi::WarpSize; ++Lane)
     Lanes |= uint32_t{Addresses[Lane] - Begin < Size} << Lane;
   return Lanes;
+}
+
+struct Steps {
+  uint32_t Stride;
+  uint32_t Lanes; ///< Those that continue the run of the lane before.
+};
+
+[[gnu::always_inline]] inline Steps findSteps(const Event &Raised, const Events::Hints &Known) {
+  constexpr uint64_t LongestStride = 1 << 24;
+  const abi::EventSite &Site = Raised.Site;
+  const uint64_t *Addresses = Raised.First;
+  const uint32_t Neighbours = Raised.Lanes & Raised.Lanes << 1;
+  if (!Neighbours || Site.Size == 0)
+    return {};
+  const unsigned Second = std::countr_zero(Neighbours);
+  const uint64_t Stride = Known.RowWidth ? Known.Stride : Addresses[Second] - Addresses[Second - 1];
+  if (Stride == 0 ? Site.Kind == abi::Event::Write : Stride < Site.Size || Stride > LongestStride)
+    return {Site.Size, Neighbours & lanesInStep(Addresses, Site.Size)};
+  if (!Known.RowWidth)
+    return {static_cast<uint32_t>(Stride), Neighbours & lanesInStep(Addresses, Stride)};
+  uint32_t Lanes = Neighbours;
+  for (unsigned Lane = Known.RowWidth; Lane < abi::WarpSize; Lane += Known.RowWidth)
+    Lanes &= ~(uint32_t{Addresses[Lane] - Addresses[Lane - 1] != Stride} << Lane);
+  return {static_cast<uint32_t>(Stride), Lanes};
 }
 
 /// An index that is far out can land in another allocation, where the bounds check has to let it
@@ -53,119 +74,202 @@ void checkBase(const Event &Raised, unsigned Lane, const KernelRegion &Reached, 
 
 } // namespace
 
-Events::SiteState &Events::stateOf(const abi::EventSite &Site) {
-  if (Site.Index >= Sites.size())
-    Sites.resize(Site.Index + 1);
-  SiteState &State = Sites[Site.Index];
-  if (!std::exchange(State.IsKnown, true))
-    for (auto &Each : Observers)
-      if (Each->heeds(Site))
-        State.Heeding.push_back(Each.get());
-  return State;
+bool mayBeWritten(const Event &Read, const KernelRegion &Region) {
+  for (uint64_t Left = Read.Site.WrittenArguments; Left; Left &= Left - 1) {
+    uint64_t Pointer = 0;
+    std::memcpy(&Pointer, Read.Block.block().Params + sizeof Pointer * std::countr_zero(Left),
+                sizeof Pointer);
+    // A pointer into no allocation may have been moved out of this one on purpose.
+    if (Pointer && (Pointer - Region.Begin <= Region.Size || !memory::findRegion(Pointer)))
+      return true;
+  }
+  return false;
 }
 
-bool Events::overlooks(const abi::EventSite &Site, uint32_t Lanes,
-                       const uint64_t *Addresses) const {
-  if (Site.Index >= Sites.size() || Sites[Site.Index].Quiet.Size == 0)
-    return false;
-  const Overlooked &Quiet = Sites[Site.Index].Quiet;
-  return !(Lanes & ~lanesWithin(Addresses, Quiet.Begin, Quiet.Size));
+Events::Events(Observers Watching) : Watching(std::move(Watching)) {
+  assert(this->Watching.size() <= MostObservers);
+}
+
+Events::~Events() {
+  while (!Watching.empty())
+    Watching.pop_back();
+}
+
+void Events::meetSite(const abi::EventSite &Site) {
+  if (Site.Index >= Sites.size())
+    Sites.resize(Site.Index + 4);
+  SiteState &State = Sites[Site.Index];
+  State.IsKnown = true;
+  for (auto &Each : Watching)
+    if (Each->heeds(Site))
+      State.Heeding.add(Each.get());
+}
+
+inline Events::SiteState &Events::stateOf(const abi::EventSite &Site) {
+  if (Site.Index >= Sites.size() || !Sites[Site.Index].IsKnown) [[unlikely]]
+    meetSite(Site);
+  return Sites[Site.Index];
+}
+
+void Events::forgetSites() {
+  Sites.clear();
+  QuietInShared.clear();
+  Blocks = {};
+}
+
+void Events::enterRegion(SiteState &State, const Event &Raised, const KernelRegion &Region) {
+  State.Region = Region;
+  State.Interested.Count = 0;
+  for (Observer *Each : State.Heeding.list())
+    if (!Each->ignores(Raised, Region))
+      State.Interested.add(Each);
+  State.IsQuiet = State.Interested.Count == 0;
 }
 
 /// The answer takes time in proportion to the region, so ever more events must pass in between.
-void Events::offerToOverlook(const Event &Raised, const KernelRegion &Region) {
+void Events::offerToOverlook(SiteState &State, const Event &Raised) {
   constexpr uint64_t BytesPerEvent = 1 << 14;
-  bool IsShared = Region.Space == AddressSpace::Shared;
+  const bool IsShared = State.Region.Space == AddressSpace::Shared;
   if (!(Raised.Site.Traits & (IsShared ? abi::AloneInShared : abi::AloneInGlobal)))
     return;
-  Overlooked &Own = Sites[Raised.Site.Index].Quiet;
-  if (++Own.Seen == 1 && IsShared)
+  if (++State.Seen == 1 && IsShared)
     QuietInShared.push_back(Raised.Site.Index);
-  if (std::has_single_bit(Own.Seen) && Own.Seen >= Region.Size / BytesPerEvent &&
-      std::ranges::all_of(Sites[Raised.Site.Index].Heeding,
-                          [&](Observer *Each) { return Each->overlooks(Raised, Region); }))
-    Own = {Region.Begin, Region.Size, Own.Seen};
+  State.IsQuiet =
+      std::has_single_bit(State.Seen) && State.Seen >= State.Region.Size / BytesPerEvent &&
+      std::ranges::all_of(State.Interested.list(),
+                          [&](Observer *Each) { return Each->overlooks(Raised, State.Region); });
+}
+
+void Events::keepQuiet(const SiteState &State, const Event &Raised, abi::Window &Quiet) {
+  if (State.Region.Space == AddressSpace::Shared && State.Interested.Count && !Quiet.Limit)
+    Blocks[Raised.Block].QuietInShared.push_back(&Quiet);
+  Quiet = {State.Region.Begin, State.Region.Size, nullptr};
 }
 
 void Events::startBlock(BlockRunner &Block) {
-  for (uint32_t Site : QuietInShared)
-    Sites[Site].Quiet = {};
+  for (uint32_t Site : QuietInShared) {
+    Sites[Site].IsQuiet = false;
+    Sites[Site].Seen = 0;
+  }
   QuietInShared.clear();
-  for (auto &Each : Observers)
+  BlockState &Own = Blocks[Block];
+  for (abi::Window *Quiet : Own.QuietInShared)
+    *Quiet = {};
+  Own.QuietInShared.clear();
+  Own.Meetings.startBlock(Block);
+  for (auto &Each : Watching)
     Each->onBlockStart(Block);
 }
 
+void Events::endBlock(BlockRunner &Block) {
+  for (auto &Each : Watching)
+    Each->onBlockEnd(Block);
+  Block.grid().Observed->Findings.releaseIfOld();
+}
+
 void Events::pause() {
-  for (auto &Each : Observers)
+  for (auto &Each : Watching)
     Each->onPause();
 }
 
 void Events::raise(const Event &Raised, uint64_t Base) {
-  if (isAccess(Raised.Site)) {
-    raiseAccess(Raised, Base);
+  if (isAccess(Raised.Site))
+    return raiseAccess(Raised, Base, {});
+  if (Raised.Site.Kind == abi::Event::Publish) {
+    for (auto &Each : Watching)
+      Each->onPublish(Raised);
     return;
   }
-  for (Observer *Each : stateOf(Raised.Site).Heeding)
+  const std::span Heeding = stateOf(Raised.Site).Heeding.list();
+  for (Observer *Each : Heeding)
     Raised.Site.Kind == abi::Event::Branch ? Each->onBranch(Raised) : Each->onOrder(Raised);
+  Attendance::of(Raised.Block).note(Raised, Heeding);
 }
 
-const KernelRegion *Events::regionOf(const Event &Raised, unsigned Lane, uint64_t Base) {
-  KernelRegion &Last = Sites[Raised.Site.Index].LastRegion;
-  if (!Last.holds(Raised.First[Lane], 1)) {
-    std::optional<KernelRegion> Found = findKernelRegion(Raised.Block, Raised.First[Lane]);
-    if (!Found)
-      return nullptr;
-    Last = *Found;
-    if (Base && Last.Space == AddressSpace::Global)
-      checkBase(Raised, Lane, Last, Base);
-  }
-  if (Last.Space != AddressSpace::Global && Last.Space != AddressSpace::Shared)
-    return nullptr;
-  return &(Regions[Lane] = Last);
-}
-
-void Events::raiseAccess(const Event &Raised, uint64_t Base) {
+void Events::raiseAccess(const Event &Raised, uint64_t Base, Hints Known) {
   const abi::EventSite &Site = Raised.Site;
-  const SiteState &State = stateOf(Site);
-  Neighbours Like{};
-  if (Site.Size && !std::has_single_bit(Raised.Lanes))
-    Like = compareNeighbours(Raised.First, Site.Size);
-  if (Site.Kind != abi::Event::Read)
-    Like.Repeat = 0;
+  SiteState &State = stateOf(Site);
+  if (State.IsQuiet && !Known.Quiet && !Raised.IsScalar &&
+      !(Raised.Lanes & ~lanesWithin(Raised.First, State.Region.Begin, State.Region.Size)))
+    return;
 
+  const Steps Found = findSteps(Raised, Known);
   Run Runs[abi::WarpSize];
   size_t RunCount = 0;
-  const KernelRegion *Region = nullptr;
+  const KernelRegion *Region = &State.Region;
   for (uint64_t Left = Raised.Lanes; Left;) {
-    unsigned Lane = std::countr_zero(Left);
-    uint64_t Address = Raised.First[Lane], Size = Site.Size ? Site.Size : Raised.Second[Lane];
-    bool Repeats = (Left & Like.Repeat) >> Lane & 2;
-    unsigned Count =
-        1 + std::countr_one((Left & (Repeats ? Like.Repeat : Like.Follow)) >> Lane >> 1);
-    if (!Region || !Region->holds(Address, 1))
-      Region = regionOf(Raised, Lane, Base);
-    if (Region && !Repeats && !Region->holds(Address, Count * Size))
-      Count = 1;
-    if (Region && Size && Size <= UINT32_MAX && Region->holds(Address, Size))
+    const unsigned Lane = std::countr_zero(Left);
+    const uint64_t Address = Raised.First[Lane], Size = Site.Size ? Site.Size : Raised.Second[Lane];
+    unsigned Count = 1 + std::countr_one(Found.Lanes >> Lane >> 1);
+    if (!Region->holds(Address, uint64_t{Found.Stride} * (Count - 1) + Size)) [[unlikely]] {
+      if (!Region->holds(Address, 1))
+        if (const std::optional<KernelRegion> Other = findKernelRegion(Raised.Block, Address)) {
+          if (Base && Other->Space == AddressSpace::Global)
+            checkBase(Raised, Lane, *Other, Base);
+          if (RunCount == 0)
+            enterRegion(State, Raised, *Other);
+          else
+            Region = &(Regions[Lane] = *Other);
+        }
+      if (!Region->holds(Address, uint64_t{Found.Stride} * (Count - 1) + Size))
+        Count = Region->holds(Address, Size) ? 1 : 0;
+    }
+    if (Count && Size - 1 < UINT32_MAX && Region->Space <= AddressSpace::Shared)
       Runs[RunCount++] = {Region,
                           Address - Region->Begin,
                           static_cast<uint32_t>(Size),
+                          Count == 1 ? static_cast<uint32_t>(Size) : Found.Stride,
                           static_cast<uint8_t>(Lane),
-                          static_cast<uint8_t>(Count),
-                          Repeats};
-    Left &= UINT64_MAX << (Lane + (Region ? Count : 1));
+                          static_cast<uint8_t>(Count)};
+    Left &= UINT64_MAX << (Lane + std::max(Count, 1U));
   }
-  for (Observer *Each : State.Heeding)
-    Each->onAccess(Raised, {Runs, RunCount});
-  if (RunCount)
-    offerToOverlook(Raised, *Runs[0].Region);
+
+  const bool IsInOneRegion = RunCount != 0 && Region == &State.Region;
+  if (!IsInOneRegion || !State.IsQuiet) {
+    Raised.Block.block().Attending->HaveJustMet &= ~(1U << Raised.Warp);
+    for (Observer *Each : (IsInOneRegion ? State.Interested : State.Heeding).list())
+      Each->onAccess(Raised, {Runs, RunCount});
+    if (IsInOneRegion && (Site.Traits & (abi::AloneInShared | abi::AloneInGlobal)))
+      offerToOverlook(State, Raised);
+  }
+  if (Known.Quiet && IsInOneRegion && State.IsQuiet)
+    keepQuiet(State, Raised, *Known.Quiet);
+}
+
+void Observation::expect(unsigned WorkerCount) {
+  while (Workers.size() < WorkerCount)
+    Workers.emplace_back(std::make_unique<Events>(MakeObservers()), std::thread::id());
+  for (auto &[Own, Thread] : Workers)
+    Thread = {};
+}
+
+Events &Observation::ofThisThread() {
+  const std::scoped_lock Guard(Lock);
+  auto &[Own, Thread] = *std::ranges::find_if(Workers, [](const auto &Each) {
+    return Each.second == std::this_thread::get_id() || Each.second == std::thread::id();
+  });
+  Thread = std::this_thread::get_id();
+  return *Own;
+}
+
+void Observation::forgetSites() {
+  for (auto &[Own, Thread] : Workers)
+    Own->forgetSites();
+}
+
+extern "C" void __wasteAccessEvent(const abi::EventSite *Site, const abi::Warp *Warp,
+                                   uint32_t Lanes, const uint64_t *First, const uint64_t *Second,
+                                   uint64_t Base, int64_t Stride, uint32_t RowWidth,
+                                   abi::Window *Quiet) {
+  BlockRunner &Self = *BlockRunner::running();
+  Self.Observed->raiseAccess({Self, *Site, Warp->Index, Lanes, First, Second}, Base,
+                             {Stride, RowWidth, Quiet});
 }
 
 extern "C" void __wasteWarpEvent(const abi::EventSite *Site, const abi::Warp *Warp, uint32_t Lanes,
                                  const uint64_t *First, const uint64_t *Second, uint64_t Base) {
   BlockRunner &Self = *BlockRunner::running();
-  if (Events &Observed = *Self.grid().Observed; !Observed.overlooks(*Site, Lanes, First))
-    Observed.raise({Self, *Site, Warp->Index, Lanes, First, Second}, Base);
+  Self.Observed->raise({Self, *Site, Warp->Index, Lanes, First, Second}, Base);
 }
 
 extern "C" void __wasteThreadEvent(const abi::EventSite *Site, uint64_t First, uint64_t Second,
@@ -176,7 +280,7 @@ extern "C" void __wasteThreadEvent(const abi::EventSite *Site, uint64_t First, u
   uint64_t Firsts[abi::WarpSize], Seconds[abi::WarpSize];
   Firsts[Lane] = First;
   Seconds[Lane] = Second;
-  Self.grid().Observed->raise(
+  Self.Observed->raise(
       {Self, *Site, Thread / abi::WarpSize, 1U << Lane, Firsts, Seconds, /*IsScalar=*/true}, Base);
 }
 

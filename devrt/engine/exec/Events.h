@@ -2,8 +2,10 @@
 #pragma once
 
 #include "devrt/base/options/Options.h"
+#include "devrt/engine/exec/HeldFindings.h"
 #include "devrt/engine/exec/Observer.h"
 
+#include <thread>
 #include <vector>
 
 namespace waste::exec {
@@ -11,49 +13,88 @@ namespace waste::exec {
 inline bool checksEvents() { return runOptions().Checks & (CheckRace | CheckInit | CheckSync); }
 inline bool raisesEvents() { return checksEvents() || runOptions().Profiles; }
 
+/// Whether all that a launch does must have one order, and so run on one thread.
+inline bool needsOneOrder() {
+  const auto &Wanted = runOptions();
+  return Wanted.Seed != 0 || Wanted.Profiles ||
+         (checksEvents() && (Wanted.IsDebugged || Wanted.QuitOnError));
+}
+
+/// Those of one worker.
 class Events {
 public:
-  explicit Events(std::vector<std::unique_ptr<Observer>> Observers)
-      : Observers(std::move(Observers)) {}
+  /// What the compiler knows of an access; see __wasteAccessEvent.
+  struct Hints {
+    int64_t Stride;
+    uint32_t RowWidth;
+    abi::Window *Quiet;
+  };
 
-  /// In order, so that the last may hold a lock for the others.
-  ~Events() {
-    for (auto &Each : Observers)
-      Each.reset();
-  }
+  explicit Events(Observers Watching);
+  /// The last goes first, so an observer may rely on those before it.
+  ~Events();
 
   void startBlock(BlockRunner &Block);
-  bool overlooks(const abi::EventSite &Site, uint32_t Lanes, const uint64_t *Addresses) const;
+  void endBlock(BlockRunner &Block);
   void raise(const Event &Raised, uint64_t Base);
+  void raiseAccess(const Event &Raised, uint64_t Base, Hints Known);
   void pause();
   /// Between blocks, for other code that numbers its sites anew.
-  void forgetSites() {
-    Sites.clear();
-    QuietInShared.clear();
-  }
+  void forgetSites();
 
 private:
-  /// Accesses that no observer needs to see.
-  struct Overlooked {
-    uint64_t Begin = 0, Size = 0;
-    uint64_t Seen = 0; ///< Events that it had to raise.
+  static constexpr size_t MostObservers = 8;
+
+  struct Listeners {
+    std::array<Observer *, MostObservers> All;
+    size_t Count;
+
+    void add(Observer *One) { All[Count++] = One; }
+    std::span<Observer *const> list() const { return {All.data(), Count}; }
   };
   struct SiteState {
-    Overlooked Quiet;
-    KernelRegion LastRegion{};
-    std::vector<Observer *> Heeding;
-    bool IsKnown = false;
+    KernelRegion Region; ///< Where it last was.
+    bool IsKnown;
+    bool IsQuiet;         ///< No observer needs its accesses to Region.
+    uint64_t Seen;        ///< Events that it had to raise.
+    Listeners Interested; ///< Those of Heeding that do not ignore Region.
+    Listeners Heeding;
+  };
+  struct BlockState {
+    Attendance Meetings;
+    std::vector<abi::Window *> QuietInShared;
   };
 
   SiteState &stateOf(const abi::EventSite &Site);
-  void offerToOverlook(const Event &Raised, const KernelRegion &Region);
-  void raiseAccess(const Event &Raised, uint64_t Base);
-  const KernelRegion *regionOf(const Event &Raised, unsigned Lane, uint64_t Base);
+  void meetSite(const abi::EventSite &Site);
+  void enterRegion(SiteState &State, const Event &Raised, const KernelRegion &Region);
+  void offerToOverlook(SiteState &State, const Event &Raised);
+  void keepQuiet(const SiteState &State, const Event &Raised, abi::Window &Quiet);
 
-  std::vector<std::unique_ptr<Observer>> Observers;
+  Observers Watching;
   std::vector<SiteState> Sites;
   std::vector<uint32_t> QuietInShared; ///< The sites that a new block resets.
-  KernelRegion Regions[abi::WarpSize]{};
+  PerRunner<BlockState> Blocks;
+  KernelRegion Regions[abi::WarpSize]; ///< For an access that reaches several.
+};
+
+/// The events of all workers.
+class Observation {
+public:
+  explicit Observation(Watch MakeObservers) : MakeObservers(std::move(MakeObservers)) {}
+
+  /// Before workers start, each of which may then ask for its own.
+  void expect(unsigned WorkerCount);
+  Events &ofThisThread();
+  void forgetSites();
+
+  // The order matters: the end of an observer or of the watch may bring findings.
+  HeldFindings Findings;
+
+private:
+  Watch MakeObservers;
+  std::vector<std::pair<std::unique_ptr<Events>, std::thread::id>> Workers;
+  std::mutex Lock;
 };
 
 } // namespace waste::exec

@@ -9,8 +9,8 @@
 
 namespace waste::exec {
 
-class Events;
 class Meter;
+class Observation;
 
 /// Otherwise each warp or thread can simply run to its end.
 inline bool needsFibers(const abi::Code &Code) {
@@ -32,10 +32,9 @@ struct Grid {
   uint64_t ChunkSize = 1;   ///< The most clusters that a runner takes at a time.
   uint64_t MaxResident = 1; ///< Clusters that the device can hold at once.
   unsigned WorkerCount = 1;
-  Events *Observed = nullptr;
+  Observation *Observed = nullptr;
   bool IsTimed = false;
   Meter *Metered = nullptr;
-  uint32_t EarlierSites = 0; ///< The event sites of the code that it has left.
 
   /// Clusters are taken in increasing order, so a block may wait for an earlier one.
   alignas(64) std::atomic<uint64_t> NextCluster = 0;

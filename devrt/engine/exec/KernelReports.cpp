@@ -1,6 +1,7 @@
 #include "devrt/engine/exec/KernelReports.h"
 
 #include "devrt/base/report/Wording.h"
+#include "devrt/engine/exec/Events.h"
 #include "devrt/engine/exec/WarpLayout.h"
 #include "devrt/memory/Describe.h"
 
@@ -11,20 +12,28 @@ std::string describeThread(abi::Dim3 Block, abi::Dim3 Thread) {
   return "thread " + report::triple(Thread) + " of block " + report::triple(Block);
 }
 
-void submit(const BlockRunner &Self, report::Location Place, abi::Dim3 Thread, KernelFinding Found,
-            const abi::InlinedCall *InlinedAt = nullptr) {
+void submit(const Grid &Whole, uint64_t Block, report::Location Place, abi::Dim3 Thread,
+            KernelFinding Found, const abi::InlinedCall *InlinedAt = nullptr) {
   const std::vector<report::Note> Callers = noteCallers(InlinedAt);
   Found.Notes.insert(Found.Notes.begin(), Callers.begin(), Callers.end());
-  const Launch &Work = Self.grid().Work;
+  const Launch &Work = Whole.Work;
   if (std::optional<report::Note> Launched =
           report::noteAt(Work.Caller, "the kernel is launched here"))
     Found.Notes.push_back(*Launched);
   if (const report::Location *Script = Work.Caller.pythonCaller())
     Found.Notes.push_back({*Script, "the launch comes from this line of Python"});
-  report::submit({Found.What, std::move(Place),
-                  Found.Subject + " in kernel '" + Work.Kernel->DisplayName + "'",
-                  Found.Action + " by " + describeThread(Self.block().BlockIdx, Thread),
-                  std::move(Found.Notes), Found.GpuReports, Found.IsWarning});
+  report::Finding Complete{Found.What,
+                           std::move(Place),
+                           Found.Subject + " in kernel '" + Work.Kernel->DisplayName + "'",
+                           Found.Action + " by " +
+                               describeThread(indexOf(Block, Work.Grid), Thread),
+                           std::move(Found.Notes),
+                           Found.GpuReports,
+                           Found.IsWarning};
+  if (Whole.Observed)
+    Whole.Observed->Findings.submit(std::move(Complete), Block);
+  else
+    report::submit(Complete);
 }
 
 } // namespace
@@ -37,7 +46,7 @@ std::vector<report::Note> noteCallers(const abi::InlinedCall *Call) {
 }
 
 void failForStack(BlockRunner &Self, report::Location Place) {
-  submit(Self, std::move(Place), Self.block().ThreadIdx,
+  submit(Self.grid(), Self.blockNumber(), std::move(Place), Self.block().ThreadIdx,
          {report::Kind::StackOverflow,
           "stack overflow",
           "called",
@@ -50,19 +59,31 @@ void failForStack(BlockRunner &Self, report::Location Place) {
 }
 
 void reportFromKernel(const BlockRunner &Self, const abi::Site &Site, KernelFinding Found) {
-  submit(Self, {Site.File, Site.Line, Site.Column}, Self.block().ThreadIdx, std::move(Found),
-         Site.InlinedAt);
+  submit(Self.grid(), Self.blockNumber(), {Site.File, Site.Line, Site.Column},
+         Self.block().ThreadIdx, std::move(Found), Site.InlinedAt);
 }
 
 void reportEvent(const Event &Raised, unsigned Lane, KernelFinding Found,
                  const abi::EventSite *Place) {
-  const abi::EventSite &Site = Place ? *Place : Raised.Site;
-  submit(Raised.Block, placeOf(Site), indexOf(Raised.threadOf(Lane), Raised.Block.block().BlockDim),
-         std::move(Found), Site.InlinedAt);
+  reportThread(Raised.Block.grid(), Raised.Block.blockNumber(), Raised.threadOf(Lane),
+               Place ? *Place : Raised.Site, std::move(Found));
+}
+
+void reportThread(const Grid &Whole, uint64_t Block, uint32_t Thread, const abi::EventSite &Site,
+                  KernelFinding Found) {
+  submit(Whole, Block, placeOf(Site), indexOf(Thread, Whole.Work.Block), std::move(Found),
+         Site.InlinedAt);
+}
+
+bool countIfRepeat(const Grid &Whole, uint64_t Block, report::Kind What, const char *File,
+                   uint32_t Line, bool IsWarning) {
+  return Whole.Observed ? Whole.Observed->Findings.countIfRepeat(What, File, Line, IsWarning, Block)
+                        : report::countIfRepeat(What, File, Line, IsWarning);
 }
 
 bool countIfRepeat(report::Kind What, const abi::EventSite &Site, bool IsWarning) {
-  return report::countIfRepeat(What, Site.File, Site.Line, IsWarning);
+  const BlockRunner &Self = *BlockRunner::running();
+  return countIfRepeat(Self.grid(), Self.blockNumber(), What, Site.File, Site.Line, IsWarning);
 }
 
 std::string describeThread(const Launch &Work, uint64_t Block, uint32_t Thread) {
@@ -79,6 +100,10 @@ Whereabouts locate(const BlockRunner &Self, const KernelRegion &Region, uint64_t
                    uint32_t Size) {
   if (Region.Space == AddressSpace::Shared)
     return {"in " + describeShared(Self, Address, Size), {}};
+  return locateGlobal(Address);
+}
+
+Whereabouts locateGlobal(uint64_t Address) {
   return {memory::describePlace(Address), memory::noteOrigin(Address)};
 }
 

@@ -20,7 +20,14 @@ void reportFromKernel(const BlockRunner &Self, const abi::Site &Site, KernelFind
 void reportEvent(const Event &Raised, unsigned Lane, KernelFinding Found,
                  const abi::EventSite *Place = nullptr);
 
-/// Counts one more finding and returns true, if one like it was printed for this site's line.
+/// The same for any thread of the launch, by its number and its block's.
+void reportThread(const Grid &Whole, uint64_t Block, uint32_t Thread, const abi::EventSite &Site,
+                  KernelFinding Found);
+
+/// Counts one more finding about Block and returns true, if one like it stands for this line.
+bool countIfRepeat(const Grid &Whole, uint64_t Block, report::Kind What, const char *File,
+                   uint32_t Line, bool IsWarning = false);
+/// The same for the block that is running.
 bool countIfRepeat(report::Kind What, const abi::EventSite &Site, bool IsWarning = false);
 
 inline report::Location placeOf(const abi::EventSite &Site) {
@@ -43,6 +50,7 @@ struct Whereabouts {
 };
 Whereabouts locate(const BlockRunner &Self, const KernelRegion &Region, uint64_t Address,
                    uint32_t Size);
+Whereabouts locateGlobal(uint64_t Address);
 
 /// Reports a stack overflow of the running thread, and ends the launch.
 [[noreturn]] void failForStack(BlockRunner &Self, report::Location Place);

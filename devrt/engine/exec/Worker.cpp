@@ -70,9 +70,11 @@ void Worker::rest(Grid &Whole) {
   }
   if (Whole.Work.IsCalledOff && *Whole.Work.IsCalledOff)
     Whole.fail(Outcome::Trap);
-  if (Whole.Observed)
-    Whole.Observed->pause();
-  else if (TimesIdle)
+  if (Whole.Observed) {
+    Whole.Observed->ofThisThread().pause();
+    Whole.Observed->Findings.releaseIfOld();
+  }
+  if (TimesIdle)
     std::this_thread::sleep_for(std::min(TimesIdle * ShortestSleep, LongestSleep));
   else
     std::this_thread::yield();

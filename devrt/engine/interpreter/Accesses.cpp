@@ -258,6 +258,8 @@ void WarpRunner::accessByLane(const Path &Running) {
   if (Code.RaisesEvents && !Observes)
     raise(Access.At->Arrival, Running.Lanes, Addresses,
           Access.What == Action::Store ? readWords(Running, Access.Arguments[1]) : Words{});
+  if (Code.RaisesEvents && Access.What == Action::Atomic && !IsShared)
+    raise(Access.At->Departure, Running.Lanes, Addresses);
   char *Real[WarpSize];
   resolve(Running, Addresses, Real);
   if (Writes && Access.What != Action::Load && !IsShared)

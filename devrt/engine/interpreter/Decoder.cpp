@@ -346,6 +346,8 @@ private:
     Facts.describe(Index, Arrival);
     Departure = Arrival;
     Departure.Traits |= abi::Leaves;
+    if (*Raised == abi::Event::Update)
+      Departure.Kind = abi::Event::Publish;
     return Shared.Result.AllSites.back();
   }
 

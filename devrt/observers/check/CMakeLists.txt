@@ -1,12 +1,14 @@
 target_sources(wasteRuntime PRIVATE
   Checks.cpp
+  ClusterLog.cpp
   Deadlock.cpp
   Divergence.cpp
   Initialization.cpp
   Knowledge.cpp
-  Meetings.cpp
   Ordering.cpp
   OtherStreams.cpp
+  RaceLog.cpp
+  RaceReport.cpp
   RaceShadow.cpp
   Races.cpp)
 target_sources(wasteRuntimeCore PRIVATE Contents.cpp Ledger.cpp)

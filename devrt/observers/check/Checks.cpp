@@ -2,57 +2,61 @@
 
 #include "devrt/base/options/Options.h"
 #include "devrt/observers/check/Ledger.h"
-#include "devrt/observers/check/RaceShadow.h"
-
-#include <thread>
+#include "devrt/observers/check/Races.h"
 
 namespace waste::check {
 namespace {
 
-/// A launch keeps the checks' lock while it runs, since a lock for each event would cost more than
-/// the event. It lets go while it waits, perhaps for another stream.
-class Turn final : public exec::Observer {
-public:
-  bool heeds(const abi::EventSite &) const override { return false; }
+void forgetHeapBlock(const memory::Region &Block) {
+  const std::scoped_lock Guard(ledger().Lock);
+  forEachPage(Block.Begin, Block.Size,
+              [](uint64_t Address, uint32_t) { ledger().forgetPage(Address); });
+}
 
-  void onPause() override {
-    Held.unlock();
-    std::this_thread::sleep_for(std::chrono::microseconds(1));
-    Held.lock();
+class LaunchChecks {
+public:
+  explicit LaunchChecks(exec::Grid &Launch) : Logs(Launch) {
+    if (!(Wanted & CheckSync))
+      return;
+    Deadlocks = watchForDeadlock(Launch);
+    if (Step::running())
+      OtherStreams = watchOtherStreams();
+  }
+
+  exec::Observers forWorker() {
+    exec::Observers All;
+    if (Wanted & CheckRace) {
+      auto Own = std::make_unique<Ordering>(InGlobal);
+      Ordering &Order = *Own;
+      All.push_back(std::move(Own));
+      All.push_back(watchRaces(Logs, Order));
+    }
+    if (Wanted & CheckInit)
+      All.push_back(watchInitialization());
+    if (Wanted & CheckSync)
+      All.push_back(watchDivergence());
+    for (const Check *Each : {&Deadlocks, &OtherStreams})
+      if (*Each)
+        All.push_back((*Each)());
+    return All;
   }
 
 private:
-  std::unique_lock<std::mutex> Held{ledger().Lock};
+  const uint8_t Wanted = runOptions().Checks;
+  Flags InGlobal;
+  RaceLogs Logs;
+  Check Deadlocks, OtherStreams;
 };
-
-/// The launch that frees the block has the lock.
-void forgetHeapBlock(const memory::Region &Block) {
-  forEachPage(Block.Begin, Block.Size, [](uint64_t Address, uint32_t) {
-    ledger().forgetPage(Address);
-    RaceShadow::forgetPageInAll(Address);
-  });
-}
 
 } // namespace
 
-std::vector<std::unique_ptr<exec::Observer>> observersOf(exec::Grid &Launch) {
-  auto Held = std::make_unique<Turn>();
-  ledger().forgetFreedMemory();
-  memory::watchHeap(forgetHeapBlock);
-  std::vector<std::unique_ptr<exec::Observer>> Observers;
-  uint8_t Wanted = runOptions().Checks;
-  if (Wanted & CheckRace)
-    Observers.push_back(watchRaces(Launch));
-  if (Wanted & CheckInit)
-    Observers.push_back(watchInitialization());
-  if (Wanted & CheckSync) {
-    Observers.push_back(watchDivergence());
-    Observers.push_back(watchForDeadlock(Launch));
-    if (Step::running())
-      Observers.push_back(watchOtherStreams());
+exec::Watch watch(exec::Grid &Launch) {
+  {
+    const std::scoped_lock Guard(ledger().Lock);
+    ledger().forgetFreedMemory();
   }
-  Observers.push_back(std::move(Held));
-  return Observers;
+  memory::watchHeap(forgetHeapBlock);
+  return [Shared = std::make_shared<LaunchChecks>(Launch)] { return Shared->forWorker(); };
 }
 
 } // namespace waste::check

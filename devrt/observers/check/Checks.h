@@ -3,18 +3,18 @@
 
 #include "devrt/engine/exec/Observer.h"
 
-#include <vector>
-
 namespace waste::check {
 
 /// Those that --check asks for, for one launch.
-std::vector<std::unique_ptr<exec::Observer>> observersOf(exec::Grid &Launch);
+exec::Watch watch(exec::Grid &Launch);
+
+/// Makes one check's observer for each worker, and owns what they share.
+using Check = std::function<std::unique_ptr<exec::Observer>()>;
 
 // Each of these has a file of its own.
-std::unique_ptr<exec::Observer> watchRaces(exec::Grid &Launch);
 std::unique_ptr<exec::Observer> watchInitialization();
 std::unique_ptr<exec::Observer> watchDivergence();
-std::unique_ptr<exec::Observer> watchForDeadlock(exec::Grid &Launch);
-std::unique_ptr<exec::Observer> watchOtherStreams();
+Check watchForDeadlock(exec::Grid &Launch);
+Check watchOtherStreams();
 
 } // namespace waste::check

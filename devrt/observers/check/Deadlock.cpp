@@ -2,6 +2,7 @@
 //
 // That cannot be proved, since the host or another stream might yet step in. We take a launch to be
 // stuck when for some seconds it has written nothing, started no block, and polled the same values.
+// Each worker watches its own blocks, and the last to find them stuck reports for all.
 #include "devrt/base/report/Wording.h"
 #include "devrt/engine/exec/KernelReports.h"
 #include "devrt/engine/exec/Lanes.h"
@@ -11,7 +12,9 @@
 
 #include <algorithm>
 #include <chrono>
+#include <deque>
 #include <map>
+#include <utility>
 
 namespace waste::check {
 namespace {
@@ -22,21 +25,53 @@ constexpr auto Patience = std::chrono::seconds(2);
 /// A machine that was busy with something else must not look like a stuck launch.
 constexpr unsigned LeastPauses = 20;
 
+/// The threads that wait at one place, and the first of them.
+struct Queue {
+  const abi::EventSite *Site;
+  uint64_t Block;
+  uint32_t Thread;
+  std::string Reason;
+  uint64_t Threads;
+};
+
+/// What a worker shows the others.
+struct alignas(64) Status {
+  std::atomic<uint64_t> Moves = 0, Blocks = 0;
+  // Under the lock: the moves of all workers when it last found itself stuck, and where.
+  std::optional<uint64_t> StuckAt;
+  std::vector<Queue> Queues;
+};
+
+struct Workers {
+  std::mutex Lock;
+  std::deque<Status> All;
+};
+
 class Deadlock final : public exec::Observer {
 public:
-  explicit Deadlock(exec::Grid &Launch) : Launch(Launch) {}
+  Deadlock(exec::Grid &Launch, Workers &Others)
+      : Launch(Launch), Others(Others), Own(Others.All.emplace_back()) {}
 
   bool heeds(const abi::EventSite &Site) const override {
+    if (!exec::needsFibers(*Launch.Code))
+      return false;
     if (exec::isAccess(Site))
       return Site.Kind != abi::Event::Read || (Site.Traits & abi::Polls);
     return Site.Kind >= abi::Event::NamedBarrier && Site.Kind <= abi::Event::GridBarrier;
   }
 
-  void onBlockStart(exec::BlockRunner &) override { Pauses = 0; }
+  void onBlockStart(exec::BlockRunner &) override {
+    add(Own.Blocks, 1);
+    noteMove();
+  }
+  void onBlockEnd(exec::BlockRunner &) override {
+    add(Own.Blocks, -1);
+    noteMove();
+  }
 
   void onAccess(const exec::Event &Access, std::span<const exec::Run> Runs) override {
     if (!(Access.Site.Traits & abi::Polls)) {
-      Pauses = 0;
+      noteMove();
       return;
     }
     if (Pauses == 0 || Runs.empty())
@@ -55,11 +90,11 @@ public:
     bool HostCanWrite = First.Region->Space != exec::AddressSpace::Shared &&
                         !memory::isDeviceAddress(First.address());
     if (Known->second.Seen != Seen || HostCanWrite)
-      Pauses = 0;
+      noteMove();
   }
 
   void onOrder(const exec::Event &Raised) override {
-    Pauses = 0;
+    noteMove();
     auto Key = std::pair(Raised.Block.slot(), Raised.Warp);
     if (Raised.Site.Traits & abi::Leaves)
       AtBarriers.erase(Key);
@@ -70,22 +105,38 @@ public:
   bool overlooks(const exec::Event &, const exec::KernelRegion &) override { return true; }
 
   void onPause() override {
+    uint64_t Moves = 0;
+    for (const Status &Each : Others.All)
+      Moves += Each.Moves.load(std::memory_order_relaxed);
+    if (std::exchange(MovesSeen, Moves) != Moves)
+      Pauses = 0;
     if (Pauses++ == 0) {
       QuietSince = Clock::now();
       Waiters.clear();
     }
-    if (Pauses >= LeastPauses && Clock::now() - QuietSince > Patience && !Launch.hasFailed() &&
-        !(Waiters.empty() && AtBarriers.empty())) {
-      if (Step::running() && Step::running()->mayGetHelp()) {
-        Pauses = 0;
-        return;
-      }
+    if (Pauses < LeastPauses || Clock::now() - QuietSince <= Patience)
+      return;
+    if (Now && Now->mayGetHelp(Launch.Work.ShownPace))
+      return noteMove();
+    const std::scoped_lock Guard(Others.Lock);
+    if (std::exchange(Own.StuckAt, Moves) != Moves)
+      Own.Queues = findQueues();
+    if (!Launch.hasFailed() && std::ranges::all_of(Others.All, [&](const Status &Each) {
+          return Each.Blocks == 0 || Each.StuckAt == Moves;
+        }))
       report();
-      Launch.fail(exec::Outcome::Trap);
-    }
   }
 
 private:
+  /// Only this worker writes it.
+  static void add(std::atomic<uint64_t> &Count, int Change) {
+    Count.store(Count.load(std::memory_order_relaxed) + Change, std::memory_order_relaxed);
+  }
+  void noteMove() {
+    add(Own.Moves, 1);
+    Pauses = 0;
+  }
+
   struct Waiter {
     exec::BlockRunner *Block;
     const abi::EventSite *Site;
@@ -108,36 +159,58 @@ private:
     return "for a change " + exec::locate(*Who.Block, Who.Region, Who.Polled, Who.Site->Size).Text;
   }
 
-  void report() const {
-    std::vector<std::pair<const Waiter *, uint64_t>> Places;
-    auto Count = [&](const Waiter &Who) {
-      auto Place = std::ranges::find(Places, Who.Site, [](auto &Each) { return Each.first->Site; });
-      if (Place == Places.end())
-        Place = Places.insert(Place, {&Who, 0});
-      Place->second += std::popcount(Who.Lanes);
+  std::vector<Queue> findQueues() const {
+    std::vector<Queue> Found;
+    auto Add = [&](const Waiter &Who) {
+      Found.push_back({Who.Site, Who.Block->blockNumber(),
+                       Who.Warp * abi::WarpSize + std::countr_zero(Who.Lanes), describeWait(Who),
+                       static_cast<uint64_t>(std::popcount(Who.Lanes))});
     };
     for (const auto &[Unused, Who] : Waiters)
-      Count(Who);
+      Add(Who);
     for (const auto &[Unused, Who] : AtBarriers)
-      Count(Who);
+      Add(Who);
+    return Found;
+  }
+
+  void report() const {
+    std::vector<Queue> All, Places;
+    for (const Status &Each : Others.All)
+      if (Each.Blocks != 0)
+        All.insert(All.end(), Each.Queues.begin(), Each.Queues.end());
+    std::ranges::sort(All, {}, [](const Queue &Each) {
+      return std::tuple(!exec::isAccess(*Each.Site), Each.Block, Each.Thread, Each.Site->Index);
+    });
+    for (const Queue &Each : All) {
+      if (auto Place = std::ranges::find(Places, Each.Site, &Queue::Site); Place != Places.end())
+        Place->Threads += Each.Threads;
+      else
+        Places.push_back(Each);
+    }
+    if (Places.empty())
+      return;
 
     std::vector<report::Note> Notes;
     Notes.reserve(Places.size());
-    for (auto [Who, Threads] : Places)
-      Notes.push_back({exec::placeOf(*Who->Site), report::counted(Threads, "thread") +
-                                                      (Threads == 1 ? " waits " : " wait ") +
-                                                      describeWait(*Who)});
+    for (const Queue &Each : Places)
+      Notes.push_back({exec::placeOf(*Each.Site), report::counted(Each.Threads, "thread") +
+                                                      (Each.Threads == 1 ? " waits " : " wait ") +
+                                                      Each.Reason});
     if (Launch.NextCluster < Launch.ClusterCount)
       Notes.push_back({{},
                        "some blocks cannot start until others end; blocks that wait for each "
                        "other need a cooperative launch"});
-    const Waiter &First = *Places.front().first;
-    exec::Event Wait{*First.Block, *First.Site, First.Warp, First.Lanes, nullptr, nullptr};
-    exec::reportEvent(Wait, Wait.firstLane(),
-                      {report::Kind::Deadlock, "deadlock", "awaited", std::move(Notes), false});
+    const Queue &First = Places.front();
+    exec::reportThread(Launch, First.Block, First.Thread, *First.Site,
+                       {report::Kind::Deadlock, "deadlock", "awaited", std::move(Notes), false});
+    Launch.fail(exec::Outcome::Trap);
   }
 
   exec::Grid &Launch;
+  Workers &Others;
+  Status &Own;
+  const std::shared_ptr<const Step> Now = Step::running();
+  uint64_t MovesSeen = 0;
   unsigned Pauses = 0; ///< Since the last sign of progress.
   Clock::time_point QuietSince;
   std::map<Key, Waiter> Waiters;
@@ -146,8 +219,10 @@ private:
 
 } // namespace
 
-std::unique_ptr<exec::Observer> watchForDeadlock(exec::Grid &Launch) {
-  return std::make_unique<Deadlock>(Launch);
+Check watchForDeadlock(exec::Grid &Launch) {
+  return [&Launch, Others = std::make_shared<Workers>()] {
+    return std::make_unique<Deadlock>(Launch, *Others);
+  };
 }
 
 } // namespace waste::check

@@ -8,13 +8,13 @@
 #include "devrt/engine/exec/KernelReports.h"
 #include "devrt/engine/exec/Lanes.h"
 #include "devrt/observers/check/Checks.h"
-#include "devrt/observers/check/Meetings.h"
 
 #include <utility>
 
 namespace waste::check {
 namespace {
 
+using exec::Attendance;
 using exec::Event;
 using report::Kind;
 
@@ -23,7 +23,7 @@ WASTE_VECTORIZED void change(uint64_t *Sets, uint32_t Lanes, uint64_t Kept, uint
     Sets[Lane] = Lanes >> Lane & 1 ? (Sets[Lane] & Kept) | Added : Sets[Lane];
 }
 
-class Divergence final : public MeetingObserver {
+class Divergence final : public exec::Observer {
 public:
   bool heeds(const abi::EventSite &Site) const override {
     return exec::isAccess(Site) ? Site.Follows != 0 : Site.Kind >= abi::Event::Barrier;
@@ -32,18 +32,16 @@ public:
   void onBlockStart(exec::BlockRunner &Started) override {
     BlockState &Block = Blocks[Started];
     Block.Awaited = nullptr;
-    for (WarpState &Warp : std::span(Block.Warps).first(warpCountOf(Started)))
-      if (Warp.Beyond || Warp.MissedBarrier || Warp.MissedFunction)
+    for (WarpState &Warp : Block.Warps)
+      if (Warp.isInDoubt())
         Warp = {};
   }
 
   void onAccess(const Event &Access, std::span<const exec::Run>) override { noteProgress(Access); }
 
   void onOrder(const Event &Raised) override {
-    const abi::EventSite &Site = Raised.Site;
-    if (!(Site.Traits & abi::Leaves))
+    if (!(Raised.Site.Traits & abi::Leaves))
       arrive(Raised);
-    MeetingObserver::onOrder(Raised);
   }
 
 private:
@@ -54,12 +52,21 @@ private:
     uint32_t MissedBarrier, MissedFunction;
     const abi::EventSite *Barrier, *Function, *LastWork;
     uint32_t Mask, Caller; ///< Of that function.
+
+    bool isInDoubt() const { return Beyond || MissedBarrier || MissedFunction; }
   };
   struct BlockState {
-    std::array<WarpState, MaxWarps> Warps{};
+    std::vector<WarpState> Warps; ///< Empty until one is in doubt.
     const abi::EventSite *Awaited;
     uint32_t FirstWaiter;
   };
+
+  /// From now on, each of its arrivals at the block's barrier raises an event.
+  WarpState &doubt(const exec::BlockRunner &Running, uint32_t Warp) {
+    Attendance::of(Running).Heeded |= 1U << Warp;
+    Blocks[Running].Warps.resize(Attendance::of(Running).warpCount());
+    return Blocks[Running].Warps[Warp];
+  }
 
   static uint64_t bitOf(const abi::EventSite &Barrier) {
     return Barrier.Size < 64 ? uint64_t{1} << Barrier.Size : 0;
@@ -90,7 +97,7 @@ private:
   }
 
   void noteProgress(const Event &Work) {
-    WarpState &Warp = Blocks[Work.Block].Warps[Work.Warp];
+    WarpState &Warp = doubt(Work.Block, Work.Warp);
     if (uint32_t Late = Warp.MissedBarrier & Work.Lanes;
         Late && (Work.Site.Follows & bitOf(*Warp.Barrier))) {
       reportSkip(Work, Work.threadOf(std::countr_zero(Late)), *Warp.Barrier, Work.Site);
@@ -102,19 +109,34 @@ private:
   }
 
   void arrive(const Event &Arrival) {
-    BlockState &Block = Blocks[Arrival.Block];
-    WarpState &Warp = Block.Warps[Arrival.Warp];
+    if (Attendance::of(Arrival.Block).Heeded >> Arrival.Warp & 1)
+      settleDoubts(Arrival);
+    if (Arrival.Site.Kind == abi::Event::Barrier)
+      comparePlaces(Arrival);
+  }
+
+  void settleDoubts(const Event &Arrival) {
+    WarpState &Warp = Blocks[Arrival.Block].Warps[Arrival.Warp];
     if (uint32_t Late = Warp.MissedFunction & Arrival.Lanes) {
       reportAbsentee(Arrival, Warp, std::countr_zero(Late), &Arrival.Site);
       Warp.MissedFunction = 0;
     }
     if (Arrival.Site.Kind != abi::Event::Barrier)
       return;
-    uint32_t Thread = Arrival.threadOf(Arrival.firstLane());
     if (uint32_t Late = Warp.MissedBarrier & Arrival.Lanes) {
       reportSkip(Arrival, Arrival.threadOf(std::countr_zero(Late)), *Warp.Barrier, Arrival.Site);
       Warp.MissedBarrier &= ~Late;
     }
+    if (Warp.Beyond & Arrival.Lanes)
+      change(Warp.Followed.data(), Arrival.Lanes, 0, 0);
+    Warp.Beyond &= ~Arrival.Lanes;
+    if (!Warp.isInDoubt())
+      Attendance::of(Arrival.Block).Heeded &= ~(1U << Arrival.Warp);
+  }
+
+  void comparePlaces(const Event &Arrival) {
+    BlockState &Block = Blocks[Arrival.Block];
+    const uint32_t Thread = Arrival.threadOf(Arrival.firstLane());
     if (!Block.Awaited) {
       Block.Awaited = &Arrival.Site;
       Block.FirstWaiter = Thread;
@@ -128,17 +150,17 @@ private:
             {{}, "put one barrier before or after the branch, where every thread reaches it"}},
            false});
     }
-    if (Warp.Beyond & Arrival.Lanes)
-      change(Warp.Followed.data(), Arrival.Lanes, 0, 0);
-    Warp.Beyond &= ~Arrival.Lanes;
   }
 
   void onBarrierOpens(const Event &Raised) override {
     BlockState &Block = Blocks[Raised.Block];
     const abi::EventSite &Barrier = *std::exchange(Block.Awaited, nullptr);
-    for (uint32_t Index = 0, Count = warpCountOf(Raised.Block); Index < Count; ++Index) {
-      uint32_t Absent = lanesOf(Raised.Block, Index) & ~waitingIn(Raised.Block, Index).AtBarrier;
-      WarpState &Warp = Block.Warps[Index];
+    const Attendance &Present = Attendance::of(Raised.Block);
+    for (uint32_t Index = 0, Count = Present.warpCount(); Index < Count; ++Index) {
+      const uint32_t Absent = Present.lanesOf(Index) & ~Present.AtBarrier[Index];
+      if (!Absent)
+        continue;
+      WarpState &Warp = doubt(Raised.Block, Index);
       if (Absent & ~Warp.MissedBarrier)
         Warp.Barrier = &Barrier;
       Warp.MissedBarrier |= Absent;
@@ -176,24 +198,26 @@ private:
                      std::to_string(Lane) + ",",
                  {});
     }
-    const Waiting &Lanes = waitingIn(Raised.Block, Raised.Warp);
-    uint32_t Absent = Mask & lanesOf(Raised.Block, Raised.Warp) & ~Group;
+    Attendance &Present = Attendance::of(Raised.Block);
+    const Attendance::InWarp &Lanes = Present.inWarp(Raised.Warp);
+    const uint32_t AtBarrier = Present.AtBarrier[Raised.Warp];
+    const uint32_t Absent = Mask & Present.lanesOf(Raised.Warp) & ~Group;
     if (Absent) {
-      WarpState &Warp = Blocks[Raised.Block].Warps[Raised.Warp];
+      WarpState &Warp = doubt(Raised.Block, Raised.Warp);
       Warp.MissedFunction = Absent;
       Warp.Function = &Raised.Site;
       Warp.Mask = Mask;
       Warp.Caller = std::countr_zero(Group);
-      if (uint32_t Stuck = Absent & (Lanes.AtBarrier | Lanes.AtWarpFunction))
+      if (uint32_t Stuck = Absent & (AtBarrier | Lanes.AtFunction))
         reportAbsentee(Raised, Warp, std::countr_zero(Stuck),
-                       Stuck & Lanes.AtBarrier ? Blocks[Raised.Block].Awaited : nullptr);
+                       Stuck & AtBarrier ? Blocks[Raised.Block].Awaited : nullptr);
     }
     if (Raised.Site.Kind == abi::Event::Shuffle && !(Raised.Site.Traits & abi::MayDiscard))
       checkSources(Raised, Lanes, Group, Absent);
   }
 
   /// In a reduction over part of a warp, the last lanes read beyond the mask and are then ignored.
-  static void checkSources(const Event &Raised, const Waiting &Lanes, uint32_t Group,
+  static void checkSources(const Event &Raised, const Attendance::InWarp &Lanes, uint32_t Group,
                            uint32_t Absent) {
     uint32_t Sources = 0;
     exec::forEachLane(Group,
@@ -207,7 +231,7 @@ private:
     });
   }
 
-  PerBlock<BlockState> Blocks;
+  exec::PerRunner<BlockState> Blocks;
 };
 
 } // namespace

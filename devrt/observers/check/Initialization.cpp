@@ -24,19 +24,32 @@ public:
   void onAccess(const exec::Event &Access, std::span<const exec::Run> Runs) override {
     const abi::EventSite &Site = Access.Site;
     bool Reads = Site.Kind != abi::Event::Write && !(Site.Traits & abi::MayDiscard);
-    if (areInWrittenRegion(Access, Runs))
+    std::unique_lock Guard(Book.Lock, std::defer_lock);
+    if (std::ranges::any_of(Runs, [](const exec::Run &Each) {
+          return Each.Region->Space != exec::AddressSpace::Shared;
+        }))
+      Guard.lock();
+    if (areInWrittenRegion(Runs))
       return;
-    for (const exec::Run &Each : Runs)
-      forEachPage(Each.address(), Each.bytes(), [&](uint64_t Address, uint32_t Size) {
-        ByteSet &Written = writtenBytes(*Each.Region, Address);
-        if (Reads && !Written.hasAll(Address, Size)) [[unlikely]]
-          checkLanes(Access, Each, Address, Size);
-        if (Site.Kind != abi::Event::Read)
-          Written.add(Address, Size);
+    for (const exec::Run &Lanes : Runs)
+      Lanes.forEachRange([&](const exec::Run &Each) {
+        forEachPage(Each.address(), Each.bytes(), [&](uint64_t Address, uint32_t Size) {
+          ByteSet &Written = writtenBytes(*Each.Region, Address);
+          if (Reads && !Written.hasAll(Address, Size)) [[unlikely]]
+            checkLanes(Access, Each, Address, Size);
+          if (Site.Kind != abi::Event::Read)
+            Written.add(Address, Size);
+        });
       });
   }
 
   bool overlooks(const exec::Event &, const exec::KernelRegion &Region) override {
+    const std::scoped_lock Guard(Book.Lock);
+    return isWritten(Region);
+  }
+
+private:
+  bool isWritten(const exec::KernelRegion &Region) {
     bool IsWritten = true;
     forEachPage(Region.Begin, Region.Size, [&](uint64_t Address, uint32_t Size) {
       IsWritten = IsWritten && writtenBytes(Region, Address).hasAll(Address, Size);
@@ -44,13 +57,12 @@ public:
     return IsWritten;
   }
 
-private:
   /// For scattered lanes, one look at a small array is quicker than one for each lane.
-  bool areInWrittenRegion(const exec::Event &Access, std::span<const exec::Run> Runs) {
+  bool areInWrittenRegion(std::span<const exec::Run> Runs) {
     constexpr uint64_t BytesPerRun = 512;
     return Runs.size() > 2 && Runs[0].Region->Size <= Runs.size() * BytesPerRun &&
            std::ranges::all_of(Runs, [&](auto &Each) { return Each.Region == Runs[0].Region; }) &&
-           overlooks(Access, *Runs[0].Region);
+           isWritten(*Runs[0].Region);
   }
 
   ByteSet &writtenBytes(const exec::KernelRegion &Region, uint64_t Address) {

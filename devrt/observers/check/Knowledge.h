@@ -1,65 +1,80 @@
-// What threads have learnt of each other's accesses through fences and atomic operations.
+// What a thread has learnt of other threads' accesses through fences, flags and barriers.
 //
-// A vector clock would need an entry for each thread of the grid, copied at each atomic operation.
-// Instead, each fence adds a fact to a graph, and a thread's knowledge is one node of it: all the
-// facts that can be reached from there. Passing knowledge on costs one new node at most.
+// It is a vector clock: for each thread of the grid, the time before which its accesses are known.
+// That is far too long to copy, so it is kept as a trie over the threads' numbers:
 //
-// A question walks the graph from the newest node back, and stops at the time of the access that it
-// asks about. The walk is kept for the next question from the same node. Where answers would take
-// too long, they become "yes", so the check can miss a race but not invent one.
+//   block 7 ─ before 10 ─┬─ warp 0 ─ before 12
+//                        └─ warp 3 ─ lane 5 ─ before 14
+//
+// A node's time holds for all the threads below it. Nodes never change, so clocks share them, also
+// between workers, and a join visits only those in which two clocks differ.
 #pragma once
 
-#include <algorithm>
+#include <boost/smart_ptr/intrusive_ptr.hpp>
+#include <boost/smart_ptr/intrusive_ref_counter.hpp>
+
 #include <array>
-#include <cstddef>
 #include <cstdint>
-#include <queue>
-#include <unordered_map>
-#include <vector>
 
 namespace waste::check {
 
-using Time = uint64_t;
+/// Each cluster has a clock of its own.
+using Time = uint32_t;
 
-/// The accesses before one fence: those of its lanes, and those that a barrier or a warp function
-/// had put before them.
-struct Fact {
-  uint64_t Block;
-  uint32_t Warp, Lanes;
-  Time LastBarrier, LastWarpFunction;
+/// One thread, at one time.
+struct Stamp {
+  uint32_t Block, Thread;
+  Time When;
 };
 
 class Knowledge {
 public:
-  /// 0 knows nothing.
-  using Node = uint32_t;
+  /// A thread that reads a flag has seen the writes to it, although they came after their fence.
+  enum Subject : uint8_t { Accesses, Flags };
 
-  Node add(Node Known, const Fact &New, Time Now);
-  Node join(Node First, Node Second, Time Now);
+  Knowledge() = default;
+  static Knowledge ofBlock(uint32_t Block, Time Before);
+  static Knowledge ofLanes(uint32_t Block, uint32_t Warp, uint32_t Lanes, Time Before,
+                           Subject What = Accesses);
 
-  /// Whether Known includes what a thread did at time Then.
-  bool covers(Node Known, uint64_t Block, uint32_t Thread, Time Then);
+  bool covers(Stamp Access, Subject What = Accesses) const;
+  /// Whether it plainly does so for every thread in the warp of Access.
+  bool coversWarp(Stamp Access) const;
 
-  size_t size() const { return Nodes.size() - 1; }
+  Knowledge operator|(const Knowledge &Other) const { return Knowledge(join(Root, Other.Root)); }
+  Knowledge &operator|=(const Knowledge &Other) {
+    if (Other.Root && Other.Root != Root)
+      Root = join(Root, Other.Root);
+    return *this;
+  }
+  explicit operator bool() const { return Root != nullptr; }
+  /// Clocks that compare unequal may still hold the same.
+  bool operator==(const Knowledge &) const = default;
 
 private:
-  struct Entry {
-    Fact What;
-    Time Made;
-    std::array<Node, 2> Parents;
+  static constexpr unsigned DigitBits = 3;
+
+  struct Node;
+  using Link = boost::intrusive_ptr<const Node>;
+  struct Node : boost::intrusive_ref_counter<Node> {
+    Node(uint64_t Prefix, unsigned Shift, Time Floor)
+        : Shift(Shift), Floor(Floor), Latest(Floor), Prefix(Prefix) {}
+
+    bool spans(uint64_t Key) const { return Key >> Shift == Prefix >> Shift; }
+    size_t childFor(uint64_t Key) const { return (Key >> (Shift - DigitBits)) % Children.size(); }
+
+    uint32_t Shift; ///< The bits of a key that its children tell apart.
+    Time Floor, Latest;
+    uint64_t Prefix;
+    std::array<Link, 1 << DigitBits> Children;
   };
 
-  struct Walk {
-    Node Root = 0, Last = 0;
-    std::priority_queue<Node> Frontier;
-    std::unordered_map<uint64_t, std::vector<Node>> FactsByBlock;
-  };
+  explicit Knowledge(Link Root) : Root(std::move(Root)) {}
+  static Link join(const Link &First, const Link &Second);
+  static Link joinAlike(const Link &First, const Link &Second);
+  bool covers(uint64_t Key, unsigned LeastShift, Time When) const;
 
-  bool shows(Node Known, uint32_t Thread, Time Then) const;
-
-  std::vector<Entry> Nodes{1};
-  Walk Current;
-  int64_t Credit = 1 << 20;
+  Link Root;
 };
 
 } // namespace waste::check

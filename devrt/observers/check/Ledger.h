@@ -54,7 +54,7 @@ private:
 
 class Ledger {
 public:
-  /// Guards the ledger, and all else that the checks of different launches share.
+  /// Guards the ledger and its pages.
   std::mutex Lock;
 
   /// Address must be allocated.

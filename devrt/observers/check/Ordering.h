@@ -1,93 +1,164 @@
 // Which accesses of a launch happen before which.
 //
-// One clock ticks at each barrier, warp function and fence, and whenever another block gets its
-// turn. So an access is known by its time and its thread's number, and the time gives its block.
-// An earlier access happens before a thread's next one if any of these lies between them:
+// A cluster's clock ticks at each barrier, warp function and fence, so an access is known by its
+// thread and its time. It happens before another thread's next one if any of these, or a chain of
+// them, lies between the two:
 //
-//   nothing but the thread's own program
-//   a warp function that both took part in, or a chain of them
-//   a barrier of their block, or of the grid
-//   a fence, then an atomic or volatile write that this thread has read (see Knowledge.h)
+//   a warp function that both took part in
+//   a barrier that both came to, or that of their block
+//   a fence, then an atomic or volatile write to an address that the other has since read
 //
-// As on a GPU, the reader needs no fence. What one lane learns, its whole warp is taken to know.
+// As on a GPU, the reader needs no fence. The block's barrier and warp functions, which are nearly
+// all, only note their times. The rest pass Knowledge on.
 #pragma once
 
+#include "devrt/engine/exec/ClusterRunner.h"
+#include "devrt/engine/exec/Observer.h"
 #include "devrt/observers/check/Knowledge.h"
-#include "devrt/observers/check/Meetings.h"
+
+#include <unordered_map>
 
 namespace waste::check {
 
-/// The times that settle most questions for the lanes of one event.
-struct Landmarks {
-  Time Horizon;   ///< All that came earlier is over.
-  Time TurnBegan; ///< All that came later was this block's.
-  Time Barrier, WholeWarp;
-};
-
-class Ordering : public MeetingObserver {
+/// What a read of each address in global memory learns. Safe from many threads.
+class Flags {
 public:
-  explicit Ordering(exec::Grid &Launch) : Launch(Launch) {}
+  struct Message {
+    Knowledge Known;
+    uint32_t Stage = 0;
+  };
 
-  void onBlockStart(exec::BlockRunner &Started) override;
-  void onOrder(const exec::Event &Raised) override;
-
-protected:
-  /// Must come before the other questions about an event.
-  Landmarks enter(const exec::Event &Raised);
-
-  Time now() const { return Now; }
-  bool hasSeenFence() const { return Facts.size() != 0; }
-  uint64_t blockAt(Time Then) const;
-  bool happensBefore(Time Then, uint32_t Thread, const exec::Event &Access, unsigned Lane);
-
-  bool hasBlockScope(const exec::Event &Access, unsigned Lane);
-  /// For an access that is atomic or volatile.
-  void communicate(const exec::Event &Access);
-
-  exec::Grid &Launch;
+  void add(uint64_t Address, const Message &New);
+  Message at(uint64_t Address);
+  size_t size() const { return Count; }
 
 private:
-  using Node = Knowledge::Node;
+  struct alignas(64) Shard {
+    std::mutex Lock;
+    std::unordered_map<uint64_t, Message> Messages;
+  };
+  static constexpr size_t ShardCount = 61;
 
-  /// For each lane of a warp, when it last heard from each other lane. Old times do no harm.
-  struct LaneClocks {
-    Time Times[abi::WarpSize][abi::WarpSize];
-  };
-  struct WarpState {
-    Time WholeWarp, AnyLanes; ///< Of its last warp function for all lanes, and for any.
-    uint32_t InBlockScope;
-    Node Learnt, LastHeard;
-    Node ForBlock, ForDevice; ///< What its fences have made ready to pass on.
-  };
-  struct BlockState {
-    uint64_t Number;
-    Time Barrier;
-    std::array<WarpState, MaxWarps> Warps;
-    std::array<std::unique_ptr<LaneClocks>, MaxWarps> Heard;
-  };
-  /// What a read of one address learns.
-  struct Message {
-    Node ForDevice, ForBlock;
-    uint64_t Block;
-  };
+  std::once_flag Made;
+  std::unique_ptr<Shard[]> Shards;
+  std::atomic<size_t> Count = 0;
+};
 
+/// It must come before the observers that ask it, which may do so about the event in hand.
+class Ordering final : public exec::Observer {
+public:
+  explicit Ordering(Flags &InGlobal) : InGlobal(InGlobal) {}
+
+  /// The thread's present.
+  Stamp stamp(const exec::Event &Raised, unsigned Lane) {
+    const BlockState &Block = Blocks[Raised.Block];
+    return {Block.Number, Raised.threadOf(Lane), Block.Cluster->Now};
+  }
+  /// The same for an access. One that hands data over does so after itself.
+  Stamp stampOfAccess(const exec::Event &Access) {
+    Stamp Present = stamp(Access, Access.firstLane());
+    if (Access.Site.Order != abi::Strength::Plain && Access.Site.Kind != abi::Event::Read)
+      Present.When = std::min(Present.When, TimeOfLastWrite);
+    return Present;
+  }
+
+  /// For a stamp from the same cluster.
+  bool precedes(Stamp Earlier, const exec::Event &Raised, unsigned Lane);
+  /// Whether that is plainly so for every thread in the warp of Earlier, and every lane.
+  bool warpPrecedes(Stamp Earlier, const exec::Event &Raised);
+
+  const Knowledge &knownBy(const exec::Event &Raised, unsigned Lane);
+  /// The lanes that plainly know the same as this one.
+  uint32_t lanesLike(const exec::Event &Raised, unsigned Lane);
+  /// Is greater than the stage of any other cluster's access that the cluster knows of.
+  uint32_t stageOf(const exec::Event &Raised) { return Blocks[Raised.Block].Cluster->Stage; }
+  abi::Strength strengthOf(const exec::Event &Access) {
+    const bool IsNarrowed = Access.Site.Order == abi::Strength::Atomic &&
+                            (warpOf(Access).InBlockScope >> Access.firstLane() & 1);
+    return IsNarrowed ? abi::Strength::BlockAtomic : Access.Site.Order;
+  }
+
+  bool heeds(const abi::EventSite &Site) const override {
+    return !exec::isAccess(Site) || Site.Order != abi::Strength::Plain;
+  }
+  bool ignores(const exec::Event &Access, const exec::KernelRegion &Region) override;
+  void onBlockStart(exec::BlockRunner &Started) override;
+  void onBlockEnd(exec::BlockRunner &Ended) override;
+  void onAccess(const exec::Event &Access, std::span<const exec::Run> Runs) override;
+  void onPublish(const exec::Event &Update) override;
+  void onOrder(const exec::Event &Raised) override;
   void onBarrierOpens(const exec::Event &Raised) override;
   void onLanesMeet(const exec::Event &Raised, uint32_t Group, uint32_t Mask) override;
-  WarpState &warpOf(const exec::Event &Raised) { return Running->Warps[Raised.Warp]; }
-  Node knowledgeOf(const exec::Event &Raised);
-  void fence(const exec::Event &Raised, bool IsForDevice);
-  void passThrough(const exec::Event &Barrier, uint64_t Key);
-  void learn(WarpState &Warp, Node News);
-  void forgetAll();
 
-  Time Now = 1, Horizon = 1;
-  uint64_t GridBarriers = 0;
-  PerBlock<BlockState> Blocks;
-  const exec::BlockRunner *LastRunner = nullptr;
-  BlockState *Running = nullptr;
-  std::vector<std::pair<Time, uint64_t>> Turns; ///< When each began, and its block.
-  Knowledge Facts;
-  std::unordered_map<uint64_t, Message> Messages;
+private:
+  /// What a fence has made ready to pass on: Others, and each lane's own accesses before Own.
+  struct Ready {
+    Knowledge Others;
+    Time Own = 0;
+  };
+  /// Of some lanes of a warp.
+  struct Standing {
+    uint32_t Lanes = UINT32_MAX;
+    Knowledge Known;
+    Ready ForBlock, ForDevice;
+  };
+  using LaneTimes = std::array<Time, abi::WarpSize>;
+  /// Both have a row for each lane, and are made when they are first needed.
+  struct LaneState {
+    std::array<LaneTimes, abi::WarpSize> Heard; ///< When it last heard from each other lane.
+    LaneTimes PublishedAt;
+  };
+  struct WarpState {
+    Time WholeWarp = 0, AnyLanes = 0; ///< Of its last warp function for all lanes, and for any.
+    uint32_t InBlockScope = 0;
+    uint32_t HavePublished = 0; ///< For an update whose own event is yet to come.
+    uint32_t ClusterRounds = 0; ///< A bit for each lane, which flips as it leaves that barrier.
+    std::vector<Standing> Standings; ///< Of all its lanes, or empty if they have the block's.
+    std::unique_ptr<LaneState> ByLane;
+  };
+  struct NamedBarrier {
+    Knowledge Arrived;
+    std::array<uint32_t, abi::MaxWarps> Waiting{};
+  };
+  using Messages = std::unordered_map<uint64_t, Knowledge>;
+  struct ClusterState {
+    Time Now = 0, GridBarrier = 0;
+    uint64_t GridOpenings = 0;
+    uint32_t Stage = 0, BlocksLeft = 0;
+    Messages InShared;
+    std::array<Knowledge, 2> AtBarrier; ///< A fast thread may arrive again before a slow one left.
+  };
+  struct BlockState {
+    ClusterState *Cluster = nullptr;
+    uint32_t Number = 0;
+    Time Barrier = 0;
+    bool HasFenced = false, HasStandings = false;
+    Standing Common;
+    std::vector<WarpState> Warps;
+    Messages ForBlock;
+    std::unordered_map<uint64_t, NamedBarrier> Named;
+  };
+
+  WarpState &warpOf(const exec::Event &Raised) { return Blocks[Raised.Block].Warps[Raised.Warp]; }
+  static LaneState &lanesOf(WarpState &Warp);
+  static Time tick(BlockState &Block);
+  static std::span<const Standing> standingsOf(const BlockState &Block, uint32_t Warp);
+  static std::span<Standing> separate(BlockState &Block, uint32_t Warp, uint32_t Lanes);
+  static void addTo(Standing &Pooled, const BlockState &Block, uint32_t Warp, const Standing &Part);
+  static Knowledge metBy(const BlockState &Block, uint32_t Warp, uint32_t Lanes);
+  static Knowledge pastOf(BlockState &Block, uint32_t Warp, uint32_t Lanes);
+  static void learn(BlockState &Block, uint32_t Warp, uint32_t Lanes, const Knowledge &News);
+
+  void fence(const exec::Event &Raised);
+  void publish(const exec::Event &Write, uint32_t Lanes);
+  void receive(const exec::Event &Read, std::span<const exec::Run> Runs);
+  void passNamedBarrier(const exec::Event &Raised);
+  void passClusterBarrier(const exec::Event &Raised);
+
+  Flags &InGlobal;
+  exec::PerRunner<BlockState> Blocks;
+  exec::PerRunner<ClusterState> Clusters;
+  Time TimeOfLastWrite = 0;
 };
 
 } // namespace waste::check

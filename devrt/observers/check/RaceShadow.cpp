@@ -1,67 +1,219 @@
 #include "devrt/observers/check/RaceShadow.h"
 
-#include "devrt/base/platform/Pages.h"
-#include "devrt/base/report/Finding.h"
-
-#include <cstdlib>
+#include <algorithm>
+#include <tuple>
 
 namespace waste::check {
 namespace {
 
-/// Fresh pages would cost each launch more than its checking does.
-std::vector<Record *> &pool() {
-  static auto &Arrays = *new std::vector<Record *>;
-  return Arrays;
+using abi::Strength;
+
+unsigned firstOf(LineBytes Bytes) {
+  const auto Low = static_cast<uint64_t>(Bytes);
+  return Low ? std::countr_zero(Low) : 64 + std::countr_zero(static_cast<uint64_t>(Bytes >> 64));
 }
 
-/// Those of the running launch, and of others that are waiting.
-std::vector<RaceShadow *> &shadows() {
-  static auto &All = *new std::vector<RaceShadow *>;
-  return All;
+/// The lanes of a record that access a byte, and the end of what they access in the line.
+struct Users {
+  unsigned First, End;
+  uint32_t LastByte;
+};
+
+Users usersOf(const Record &Whole, unsigned Byte) {
+  if (Whole.LaneCount == 1 || Whole.Stride == 0)
+    return {0, Whole.LaneCount, LineSize};
+  const uint32_t Index = (Byte - Whole.Start) / Whole.Stride;
+  return {Index, Index + 1, std::min(Whole.Start + Index * Whole.Stride + Whole.Size, LineSize)};
 }
 
-void refillPool() {
-  constexpr size_t HugePage = size_t{2} << 20;
-  auto *Slab = static_cast<Record *>(std::aligned_alloc(HugePage, HugePage));
-  if (!Slab) {
-    report::printError("no memory left for --check=race");
-    std::_Exit(EXIT_FAILURE);
+/// Whether each byte that both have is plainly accessed by one and the same thread.
+bool haveSameOwners(const Record &Old, const Record &New) {
+  if (Old.First.Block != New.First.Block)
+    return false;
+  if (Old.LaneCount == 1 || New.LaneCount == 1)
+    return Old.LaneCount == New.LaneCount && Old.First.Thread == New.First.Thread;
+  // The same elements, or other fields of the same structs.
+  const int64_t Threads = int64_t{New.First.Thread} - Old.First.Thread;
+  const int64_t Distance = int64_t{New.Start} - Old.Start - Threads * Old.Stride;
+  return Old.Stride == New.Stride && Old.Stride != 0 && Distance + New.Size <= Old.Stride &&
+         Old.Size - Distance <= Old.Stride;
+}
+
+/// A volatile access is good enough to meet an atomic one, or a poll, but not another of its own.
+bool maySynchronize(const Record &Old, const Record &New) {
+  const auto [Weaker, Stronger] = std::minmax(Old.Order, New.Order);
+  return Weaker != Strength::Plain && Stronger != Strength::Volatile &&
+         ((Weaker != Strength::BlockAtomic && Stronger != Strength::BlockAtomic) ||
+          Old.First.Block == New.First.Block);
+}
+
+/// Whether all that can race with Old could do so with New.
+bool standsFor(const Record &New, const Record &Old) {
+  return New.writes() && (New.Order == Strength::Plain ||
+                          (New.Order == Strength::Volatile && Old.Order != Strength::Plain &&
+                           Old.Order != Strength::BlockAtomic));
+}
+
+/// Compares one access with earlier ones.
+class Trial {
+public:
+  Trial(Record &New, Judge &Court) : New(New), Court(Court) {}
+
+  /// Returns the bytes at which Old precedes.
+  LineBytes hear(Record &Old) {
+    const LineBytes Common = Old.Bytes & New.Bytes;
+    if (haveSameOwners(Old, New))
+      return Common;
+    if (maySynchronize(Old, New) || !(Old.writes() || New.writes()))
+      return 0;
+    return Court.allPrecede(Old, New) ? Common : hearLanes(Old, Common);
   }
-  platform::preferHugePages(Slab, HugePage);
-  for (size_t End = HugePage / sizeof(Record); End > 0; End -= WordsPerPage)
-    pool().push_back(Slab + End - WordsPerPage);
+
+  /// Each access to a word that all threads write would otherwise be compared with all the others.
+  bool hasHeardEnough() const { return Rivals >= MostRivals; }
+
+private:
+  static constexpr unsigned MostRivals = 8;
+
+  [[gnu::noinline]] LineBytes hearLanes(Record &Old, LineBytes Common) {
+    LineBytes Preceding = 0;
+    bool IsRival = false;
+    for (LineBytes Left = Common; Left;) {
+      const unsigned Byte = firstOf(Left);
+      const Users Olds = usersOf(Old, Byte), News = usersOf(New, Byte);
+      bool Precedes = true;
+      for (unsigned NewIndex = News.First; NewIndex < News.End; ++NewIndex)
+        for (unsigned OldIndex = Olds.First; OldIndex < Olds.End; ++OldIndex) {
+          const Encounter Two{Old, New, OldIndex, NewIndex, Byte};
+          const Judge::Verdict Found = Court.order(Two);
+          Precedes &= Found == Judge::Precedes;
+          if (Found == Judge::Unordered) {
+            IsRival = true;
+            report(Old, Two);
+            break;
+          }
+        }
+      const LineBytes Judged = Left & bytesBetween(Byte, std::min(Olds.LastByte, News.LastByte));
+      Preceding |= Precedes ? Judged : 0;
+      Left &= ~Judged;
+    }
+    Rivals += IsRival;
+    return Preceding;
+  }
+
+  void report(Record &Old, const Encounter &Race) {
+    bool IsHarmless = (New.writes() ? New : Old).IsRedundant;
+    if (Old.writes() && New.writes()) {
+      IsHarmless = Old.Site->Kind == abi::Event::Write && New.Site->Kind == abi::Event::Write &&
+                   !(New.Site->Traits & abi::LacksValue) && Court.writeSameValue(Race);
+      Old.IsRedundant |= IsHarmless;
+      New.IsRedundant |= IsHarmless;
+    }
+    uint32_t &Told = Reported[IsHarmless];
+    if (!(std::exchange(Told, Told | 1U << Race.NewIndex) >> Race.NewIndex & 1))
+      Court.report(Race, IsHarmless);
+  }
+
+  Record &New;
+  Judge &Court;
+  unsigned Rivals = 0;
+  std::array<uint32_t, 2> Reported{}; ///< The lanes with an error, and with a warning.
+};
+
+/// Records with the same key come from the same instruction in the same threads, at the same bytes
+/// unless it is one thread.
+auto keyOf(const Record &Each) {
+  const bool IsOne = Each.LaneCount == 1;
+  return std::tuple(Each.First.Block, Each.First.Thread, Each.Site->Index, Each.LaneCount,
+                    IsOne ? 0 : Each.Start, IsOne ? 0 : Each.Stride, Each.Order);
+}
+
+/// Whether one record can hold both.
+bool areSimultaneous(const Record &One, const Record &Other) {
+  return One.First.When == Other.First.When && One.Tag == Other.Tag &&
+         One.IsRedundant == Other.IsRedundant;
 }
 
 } // namespace
 
-RaceShadow::RaceShadow() { shadows().push_back(this); }
-
-RaceShadow::~RaceShadow() {
-  std::erase(shadows(), this);
-  pool().insert(pool().end(), Borrowed.rbegin(), Borrowed.rend());
+void RaceShadow::unlink(uint32_t &Link) {
+  const uint32_t Index = std::exchange(Link, Records[Link].Next);
+  Records[Index].Next = std::exchange(Free, Index);
 }
 
-void RaceShadow::forgetPageInAll(uint64_t Address) {
-  for (RaceShadow *Each : shadows()) {
-    Each->Pages.take(Address);
-    Each->HeapArrays.erase(Address / PageSize);
+void RaceShadow::compare(Line &Here, Record &New, Usage How, Judge &Court) {
+  Trial Case(New, Court);
+  for (const Usage Other : {Writes, Reads, Atomics}) {
+    if ((Other == How && How != Writes) || !(Here.Bytes[Other] & New.Bytes))
+      continue;
+    LineBytes Remaining = 0;
+    uint32_t *Link = &Here.Newest[Other];
+    while (*Link && !Case.hasHeardEnough()) {
+      Record &Old = Records[*Link];
+      if (Old.Bytes & New.Bytes)
+        if (const LineBytes Preceding = Case.hear(Old); standsFor(New, Old))
+          Old.Bytes &= ~Preceding;
+      Remaining |= Old.Bytes;
+      if (Old.Bytes) {
+        Link = &Old.Next;
+      } else {
+        unlink(*Link);
+        Here.Added -= Here.Added != 0;
+      }
+    }
+    if (!*Link)
+      Here.Bytes[Other] = Remaining;
   }
 }
 
-Record *RaceShadow::newArray(const memory::Region &Owner, uint64_t Address) {
-  if (memory::isHeapAddress(Address)) {
-    const uint64_t Page = Address / PageSize * PageSize;
-    const uint64_t First = (std::max(Owner.Begin, Page) - Page) / WordSize;
-    const uint64_t Last =
-        std::min<uint64_t>(Owner.Begin + Owner.Size - 1 - Page, PageSize - 1) / WordSize;
-    return HeapArrays.emplace(Address / PageSize, Last + 1 - First)->second.data() - First;
+/// Puts New into the newest record if it fits there, and says whether that has changed.
+std::optional<bool> RaceShadow::extend(Line &Here, const Record &New, Usage How) {
+  Record &Old = Records[Here.Newest[How]];
+  if (keyOf(Old) != keyOf(New) || !areSimultaneous(Old, New))
+    return std::nullopt;
+  Here.Bytes[How] |= New.Bytes;
+  return std::exchange(Old.Bytes, Old.Bytes | New.Bytes) != Old.Bytes;
+}
+
+/// A loop that only reads would add records without end, but its last turn stands for the others.
+void RaceShadow::thinOut(Line &Here) {
+  Here.Added = Here.Kept = 0;
+  std::vector<std::pair<size_t, Record *>> Order; // Each with its age.
+  for (uint32_t &Newest : Here.Newest) {
+    Order.clear();
+    for (uint32_t Index = Newest; Index; Index = Records[Index].Next)
+      Order.emplace_back(Order.size(), &Records[Index]);
+    std::ranges::sort(Order, {},
+                      [](auto &Each) { return std::pair(keyOf(*Each.second), Each.first); });
+    Record *Later = nullptr;
+    LineBytes Covered = 0;
+    for (const auto &[Age, Own] : Order) {
+      Record &Each = *Own;
+      const bool IsAlike = Later && Later->Site == Each.Site && keyOf(*Later) == keyOf(Each);
+      Each.Bytes &= IsAlike ? ~Covered : ~LineBytes{};
+      Covered = (IsAlike ? Covered : 0) | Each.Bytes;
+      if (IsAlike && areSimultaneous(*Later, Each))
+        Later->Bytes |= std::exchange(Each.Bytes, 0);
+      else if (Each.Bytes)
+        Later = &Each;
+    }
+    for (uint32_t *Link = &Newest; *Link;) {
+      if (Records[*Link].Bytes) {
+        ++Here.Kept;
+        Link = &Records[*Link].Next;
+      } else {
+        unlink(*Link);
+      }
+    }
   }
-  if (pool().empty())
-    refillPool();
-  Borrowed.push_back(pool().back());
-  pool().pop_back();
-  std::fill_n(Borrowed.back(), WordsPerPage, 0);
-  return Borrowed.back();
+}
+
+void RaceShadow::forget(Line &Here) {
+  if (Here.Generation == Generation)
+    for (uint32_t &Newest : Here.Newest)
+      while (Newest)
+        unlink(Newest);
+  Here = {};
 }
 
 } // namespace waste::check

@@ -1,69 +1,181 @@
-// What the race check remembers of each 4-byte word: its latest read and write, and the oldest of
-// each that is not known to precede those. Blocks and warps run in turn, so the oldest is also the
-// most distant, and whatever races with an access in between nearly always races with one of the
-// two.
+// The accesses to each 128-byte line of memory that a later one might still race with.
+//
+// A record stands for a run of lanes, and has a bit for each byte, so a warp's access is usually
+// one record and costs one test. It is dropped only where a later access does all its work: if A
+// precedes a write B of the same byte, whatever races with A races with B too. So every access that
+// races with an earlier one is found, however many threads have used its bytes.
 #pragma once
 
-#include "devrt/base/abi/KernelABI.h"
-#include "devrt/memory/DeviceView.h"
+#include "devrt/engine/exec/Observer.h"
 #include "devrt/observers/check/Knowledge.h"
-#include "devrt/observers/check/PageTable.h"
 
 namespace waste::check {
 
-/// One access to a word. The time is in the top bits, so records compare as their times do.
-using Record = uint64_t;
+constexpr uint32_t LineSize = 128;
+/// A set of the bytes of a line.
+using LineBytes = __uint128_t;
 
-template <unsigned Shift, unsigned Bits> struct RecordField {
-  static constexpr Record Most = (Record{1} << Bits) - 1, Mask = Most << Shift;
-  static constexpr Record put(uint64_t Value) { return Value << Shift; }
-  static constexpr uint64_t of(Record Whole) { return Whole >> Shift & Most; }
+/// Those from Begin up to End, which must be within the line and in that order.
+inline LineBytes bytesBetween(uint32_t Begin, uint32_t End) {
+  if (End - Begin == LineSize)
+    return ~LineBytes{};
+  return ((LineBytes{1} << (End - Begin)) - 1) << Begin;
+}
+
+/// Calls Visit with the address of each line that a run reaches, its bytes there, and lanes of the
+/// run that include all who access them.
+template <class Visitor>
+[[gnu::always_inline]] inline void forEachLine(const exec::Run &Whole, Visitor Visit) {
+  const bool HasPattern = Whole.Stride > Whole.Size && Whole.Stride < LineSize &&
+                          std::has_single_bit(Whole.Stride) &&
+                          Whole.address() % Whole.Stride + Whole.Size <= Whole.Stride;
+  LineBytes Pattern = ~LineBytes{};
+  if (HasPattern) {
+    Pattern = bytesBetween(0, Whole.Size) << Whole.address() % Whole.Stride;
+    for (uint32_t Period = Whole.Stride; Period < LineSize; Period *= 2)
+      Pattern |= Pattern << Period;
+  }
+  const bool IsWhole = HasPattern || Whole.Stride <= Whole.Size;
+  for (unsigned Index = 0; Index < (IsWhole ? 1 : Whole.LaneCount); ++Index) {
+    const exec::Run Part = IsWhole ? Whole : Whole.ofLane(Index);
+    for (uint64_t Address = Part.address(), End = Address + Part.bytes(); Address < End;) {
+      const uint64_t Line = Address / LineSize * LineSize;
+      const auto Last = static_cast<uint32_t>(std::min<uint64_t>(End - Line, LineSize));
+      Visit(Line, Pattern & bytesBetween(Address - Line, Last), Part);
+      Address = Line + LineSize;
+    }
+  }
+}
+
+/// Two accesses cannot race if both are reads, or both are atomic for all who take part.
+enum Usage : uint8_t { Writes, Reads, Atomics, UsageCount };
+
+/// IsOneBlock says whether the accesses that it will be compared with are all of its own block.
+inline Usage usageOf(abi::Event Kind, abi::Strength Order, bool IsOneBlock) {
+  if (Order == abi::Strength::Atomic || (Order == abi::Strength::BlockAtomic && IsOneBlock))
+    return Atomics;
+  return Kind == abi::Event::Read ? Reads : Writes;
+}
+
+struct Record {
+  LineBytes Bytes;
+  const abi::EventSite *Site;
+  Stamp First;   ///< Of its first lane.
+  int32_t Start; ///< That lane's address, from the start of the line.
+  uint32_t Stride, Size;
+  uint32_t Tag; ///< For the judge's own use.
+  uint32_t Next;
+  uint8_t LaneCount;
+  abi::Strength Order;
+  bool IsRedundant; ///< It writes a value that another thread writes too.
+
+  bool writes() const { return Site->Kind != abi::Event::Read; }
+  Stamp stampOf(unsigned Index) const { return {First.Block, First.Thread + Index, First.When}; }
+  /// Whether Known includes the access of one of its lanes, as far as Later is concerned. The
+  /// thread that draws the last ticket may reset the counter, but not read what was not fenced.
+  bool isAmong(const Knowledge &Known, unsigned Index, const Record &Later) const {
+    return Known.covers(stampOf(Index)) ||
+           (Order != abi::Strength::Plain && writes() && Later.writes() &&
+            Known.covers(stampOf(Index), Knowledge::Flags));
+  }
+  void place(const exec::Run &Lanes, uint32_t Warp, uint64_t Line, LineBytes InLine) {
+    Bytes = InLine;
+    First.Thread = Warp * abi::WarpSize + Lanes.FirstLane;
+    Start = static_cast<int32_t>(Lanes.address() - Line);
+    Stride = Lanes.Stride;
+    Size = Lanes.Size;
+    LaneCount = Lanes.LaneCount;
+    IsRedundant = false;
+  }
 };
-using BytesField = RecordField<0, 4>;
-using StrengthField = RecordField<4, 2>;
-/// A write of the value that another thread had written.
-using RedundantField = RecordField<6, 1>;
-using SiteField = RecordField<7, 12>;
-using ThreadField = RecordField<19, 10>;
-using WarpField = RecordField<24, 5>;
-using TimeField = RecordField<29, 35>;
 
-constexpr uint32_t WordSize = 4, WordsPerPage = PageSize / WordSize;
-
-/// Each array has a record for each word of a page, and is null until it is needed.
-struct History {
-  Record *Latest, *Oldest;
-
-  bool operator==(const History &) const = default;
+/// One lane of each of two records, counted from their first, and a byte that both access.
+struct Encounter {
+  const Record &Old, &New;
+  unsigned OldIndex, NewIndex, Byte;
 };
 
-struct ShadowPage {
-  History Reads, Writes;
-  Time Since; ///< When the shared memory here passed to its present block.
+/// Knows the order of the accesses that a shadow holds.
+class Judge {
+public:
+  enum Verdict : uint8_t {
+    Precedes,
+    Elsewhere, ///< It need not precede, but is no race for this judge to report.
+    Unordered,
+  };
 
-  bool operator==(const ShadowPage &) const = default;
+  /// Whether every lane of Old plainly precedes every lane of New.
+  virtual bool allPrecede(const Record &Old, const Record &New) = 0;
+  virtual Verdict order(const Encounter &Two) = 0;
+  /// For two plain or volatile writes.
+  virtual bool writeSameValue(const Encounter &Two) = 0;
+  virtual void report(const Encounter &Race, bool IsHarmless) = 0;
+
+protected:
+  ~Judge() = default;
 };
 
-/// The checks' lock must be held, since launches take their arrays from one pool.
 class RaceShadow {
 public:
-  RaceShadow();
-  RaceShadow(const RaceShadow &) = delete;
-  RaceShadow &operator=(const RaceShadow &) = delete;
-  ~RaceShadow();
+  /// Its owner keeps it. A zeroed one is empty.
+  struct Line {
+    std::array<LineBytes, UsageCount> Bytes; ///< At least those of its records.
+    std::array<uint32_t, UsageCount> Newest;
+    uint32_t Generation;
+    uint32_t Added, Kept; ///< Records since it was last thinned out, and those that stayed then.
+  };
 
-  ShadowPage &operator[](uint64_t Address) { return Pages[Address]; }
-  /// For the page of Address, which is in Owner. Only the records of Owner's words need exist.
-  Record *newArray(const memory::Region &Owner, uint64_t Address);
+  /// Reports the races of New, which must not precede any access that has been added. Returns false
+  /// if it only repeats one.
+  [[gnu::always_inline]] bool add(Line &Here, Record &New, Usage How, Judge &Court) {
+    if (Here.Generation != Generation) {
+      Here = {};
+      Here.Generation = Generation;
+    }
+    const LineBytes Rivals = Here.Bytes[Writes] | (How == Reads ? 0 : Here.Bytes[Reads]) |
+                             (How == Atomics ? 0 : Here.Bytes[Atomics]);
+    if (Rivals & New.Bytes)
+      compare(Here, New, How, Court);
+    if (Here.Newest[How] && Records[Here.Newest[How]].Site == New.Site)
+      if (const std::optional<bool> IsNews = extend(Here, New, How))
+        return *IsNews;
+    const uint32_t Index = allocate();
+    Records[Index] = New;
+    Records[Index].Next = std::exchange(Here.Newest[How], Index);
+    Here.Bytes[How] |= New.Bytes;
+    if (++Here.Added > Here.Kept + FewRecords) [[unlikely]]
+      thinOut(Here);
+    return true;
+  }
 
-  /// For a page of a heap block that has been freed.
-  static void forgetPageInAll(uint64_t Address);
+  /// Empties every line, for when all that has been added precedes all that is to come.
+  void forget() {
+    ++Generation;
+    Used = 1;
+    Free = 0;
+  }
+  void forget(Line &Here);
+
+  /// For tests: the most records that it has held since it last forgot them.
+  size_t size() const { return Used - 1; }
 
 private:
-  PageTable<ShadowPage> Pages;
-  std::vector<Record *> Borrowed;
-  /// A kernel may have a million small blocks of the heap, each in a page of its own. By page.
-  std::unordered_multimap<uint64_t, std::vector<Record>> HeapArrays;
+  static constexpr uint32_t FewRecords = 96;
+
+  uint32_t allocate() {
+    if (Free)
+      return std::exchange(Free, Records[Free].Next);
+    if (Used >= Records.size()) [[unlikely]]
+      Records.resize(std::max<size_t>(32, 2 * Records.size()));
+    return Used++;
+  }
+  void unlink(uint32_t &Link);
+  void compare(Line &Here, Record &New, Usage How, Judge &Court);
+  std::optional<bool> extend(Line &Here, const Record &New, Usage How);
+  void thinOut(Line &Here);
+
+  std::vector<Record> Records; ///< The first is not used.
+  uint32_t Used = 1, Free = 0, Generation = 1;
 };
 
 } // namespace waste::check

@@ -3,6 +3,7 @@
 
 #include "devrt/base/abi/KernelABI.h"
 #include "devrt/base/report/Finding.h"
+#include "devrt/engine/exec/Pace.h"
 
 #include <atomic>
 #include <memory>
@@ -28,8 +29,9 @@ public:
   /// volatile access or a system-scope atomic on pinned or managed memory.
   virtual void noteSignalToHost() const = 0;
 
-  /// For the running step: whether other work is going on, which may yet end a wait of this one.
-  virtual bool mayGetHelp() const = 0;
+  /// For a running launch, which shows its pace at Own: whether other work is going on, which may
+  /// yet end its wait.
+  virtual bool mayGetHelp(const std::atomic<exec::Pace> *Own) const = 0;
 
   /// The one that the calling thread is running, or null.
   static std::shared_ptr<const Step> &running() {

@@ -6,7 +6,6 @@
 #include "devrt/observers/profile/Requests.h"
 
 #include <numeric>
-#include <thread>
 
 namespace waste::profile {
 namespace {
@@ -39,7 +38,7 @@ public:
     for (uint64_t Offset = 0;; Offset += Width) {
       Piece.Lanes = Piece.SharedLanes = 0;
       for (const exec::Run &Each : Runs) {
-        const uint32_t Lanes = UINT32_MAX >> (abi::WarpSize - Each.LaneCount) << Each.FirstLane;
+        const uint32_t Lanes = Each.lanes();
         Piece.Lanes |= Offset < Each.Size ? Lanes : 0;
         Piece.SharedLanes |= Each.Region->Space == exec::AddressSpace::Shared ? Lanes : 0;
       }
@@ -66,8 +65,6 @@ public:
     if (Raised.IsScalar)
       AtBarriers[warpOf(Raised)] |= Raised.Lanes;
   }
-
-  void onPause() override { std::this_thread::yield(); }
 
 private:
   static Issue issueOf(const exec::Event &Raised) {
