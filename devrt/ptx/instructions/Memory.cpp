@@ -118,9 +118,9 @@ void expandStore(Expansion &E) {
     E.refuse("the instruction 'st.bulk'");
   Space Where = E.space();
   Address To = E.address(0, Where);
-  takeOrder(E, To.Mode, Order::Weak);
+  // Such a store is the other half of a poll. Before sm_70, CUB hands a tile's sum over with one.
+  takeOrder(E, To.Mode, E.take("cg") ? Order::Volatile : Order::Weak);
   takeCacheHints(E, 2);
-  E.ignore({"cg"});
   unsigned Count = E.vectorLength();
   Type Of = E.type();
   Values Data = E.readAll(1, Of, Count);
