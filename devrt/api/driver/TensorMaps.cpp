@@ -94,7 +94,8 @@ cudaError_t encodeIm2col(CUtensorMap *Result, unsigned Type, unsigned Rank, void
     const int Limit = 1 << (16 / (Rank - 2) - 1);
     auto Fits = [&](int Coordinate) { return Coordinate >= -Limit && Coordinate < Limit; };
     IsValid = Fits(Lower[Axis]) && Fits(Upper[Axis]) && set(Map.Lower[Axis], Lower[Axis]) &&
-              set(Map.Upper[Axis], Upper[Axis]) && Lower[Axis] < Map.size(Axis + 1) + Upper[Axis];
+              set(Map.Upper[Axis], Upper[Axis]) &&
+              Lower[Axis] < Map.size(Axis + Map.firstAxis()) + Upper[Axis];
   }
   return deliver(Result, Map, IsValid);
 }

@@ -30,16 +30,18 @@ struct TensorMap {
   int64_t size(unsigned Dimension) const { return int64_t{LastIndices[Dimension]} + 1; }
   /// The bytes within which a swizzle exchanges chunks.
   uint32_t span() const { return Chunk << Swizzle; }
-  uint32_t rowBytes() const { return Box[0] * sizeOf(Type); }
 
-  /// The rows of a box along a dimension but the first.
-  uint32_t rowsAlong(unsigned Dimension) const {
-    return (Box[Dimension] + Steps[Dimension] - 1) / Steps[Dimension];
+  // An interleaved tensor's dimensions are the spatial ones, the slice of channels, and the image.
+  // Its first counts in slices of 16 or 32 bytes, each of which is a row here, and a box has one.
+  unsigned firstAxis() const { return !Interleave; }
+  uint32_t rowBytes() const { return Interleave ? Chunk * Interleave : Box[0] * sizeOf(Type); }
+  uint32_t sideOf(unsigned Dimension) const {
+    return Interleave && Dimension + 2 == rank() ? 1 : Box[Dimension];
   }
   uint64_t rowCount() const {
     uint64_t Count = 1;
-    for (unsigned Dimension = 1; Dimension < rank(); ++Dimension)
-      Count *= IsIm2col ? 1 : rowsAlong(Dimension);
+    for (unsigned Dimension = firstAxis(); !IsIm2col && Dimension < rank(); ++Dimension)
+      Count *= (sideOf(Dimension) + Steps[Dimension] - 1) / Steps[Dimension];
     return IsIm2col ? Box[1] : Count;
   }
 
@@ -61,9 +63,9 @@ struct TensorMap {
       if ((!IsIm2col || Dimension < 2) && (Box[Dimension] == 0 || Box[Dimension] > Longest))
         return "a side of its box is empty or too long";
     }
-    if (rowBytes() % Chunk != 0)
+    if (Box[0] * sizeOf(Type) % Chunk != 0)
       return "a row of its box is not a multiple of 16 bytes";
-    if (Swizzle && !Interleave && rowBytes() > span())
+    if (Swizzle && rowBytes() > span())
       return "a row of its box is wider than its swizzle";
     return rowCount() * rowBytes() > MaxBoxBytes ? "its box is too large" : nullptr;
   }

@@ -6,6 +6,7 @@
 
 #include <algorithm>
 #include <atomic>
+#include <cmath>
 #include <cstring>
 
 namespace waste::exec {
@@ -76,11 +77,16 @@ template <class Format> uint16_t combineSmall(Reduction How, uint16_t Old, uint1
   return extremeBits<Format>(Old, Operand, How == Reduction::Max, false);
 }
 
-template <class Real> Real addReals(Reduction, Real Old, Real Operand) { return Old + Operand; }
+double addDoubles(Reduction, double Old, double Operand) { return Old + Operand; }
 
-float addFlushed(Reduction, float Old, float Operand) {
+float addFloats(Reduction, float Old, float Operand) {
+  const float Sum = Old + Operand;
+  return std::isnan(Sum) ? std::bit_cast<float>(INT32_MAX) : Sum;
+}
+
+float addFlushed(Reduction How, float Old, float Operand) {
   using ptx::meaning::flush;
-  return flush(flush(Old) + flush(Operand));
+  return flush(addFloats(How, flush(Old), flush(Operand)));
 }
 
 template <class T, T (*Combine)(Reduction, T, T)>
@@ -102,11 +108,11 @@ constexpr void (*Reducers[])(Reduction, char *, const char *,
                                           reduceAs<uint64_t, combineIntegers>,
                                           reduceAs<int64_t, combineIntegers>,
                                           reduceAs<uint16_t, combineSmall<__waste::Half>>,
-                                          reduceAs<float, addReals>,
+                                          reduceAs<float, addFloats>,
                                           reduceAs<float, addFlushed>,
-                                          reduceAs<double, addReals>,
+                                          reduceAs<double, addDoubles>,
                                           reduceAs<uint16_t, combineSmall<__waste::Bfloat16>>,
-                                          reduceAs<float, addReals>,
+                                          reduceAs<float, addFloats>,
                                           reduceAs<float, addFlushed>};
 
 void load(const BulkCopy &Copy, const Piece &Each) {
@@ -179,11 +185,11 @@ void BulkCopy::planPlain(const AsyncCall &Call, unsigned Lane) {
   if (Bytes % Chunk != 0)
     Call.report(Lane, report::Kind::BadCopy,
                 "bulk copy of " + std::to_string(Bytes) + " bytes, which is not a multiple of 16,",
-                Outcome::IllegalInstruction);
+                Outcome::Success, {{{}, "a GPU leaves out the rest"}});
   Span = Filling = 0;
   Type = static_cast<DataType>(Call.Site.Form.Detail);
-  begin(Call, Lane, Bytes, Chunk);
-  addRange(Call, Lane, Call.operand(Loads ? abi::From : abi::To, Lane), 0, Bytes);
+  begin(Call, Lane, Bytes & -Chunk, Chunk);
+  addRange(Call, Lane, Call.operand(Loads ? abi::From : abi::To, Lane), 0, TileSize);
 }
 
 void BulkCopy::showTile(const AsyncCall &Call, unsigned Lane) const {

@@ -7,6 +7,7 @@
 #pragma once
 
 #include "devrt/engine/exec/BulkCopy.h"
+#include "devrt/engine/exec/Mbarrier.h"
 #include "devrt/engine/exec/SmallCopies.h"
 
 #include <utility>
@@ -29,14 +30,6 @@ public:
 
 private:
   static constexpr unsigned MaxWarps = 32;
-
-  /// The word in shared memory. A token is the word before the arrival.
-  struct Mbarrier {
-    uint64_t Pending : abi::ArrivalBits, Expected : abi::ArrivalBits;
-    uint64_t Phase : 1;
-    uint64_t HasSignals : 1; ///< Whether anything in flight is going to signal it.
-    int64_t Bytes : 22;      ///< Still to come. Some may come before they are expected.
-  };
 
   /// A copy of a bulk group.
   struct Grouped {

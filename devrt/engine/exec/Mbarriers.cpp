@@ -1,6 +1,7 @@
 // Mbarriers. A cluster runs on one host thread, so they need no atomic operations.
 #include "devrt/engine/exec/InFlight.h"
 
+#include "devrt/base/report/Wording.h"
 #include "devrt/engine/exec/ClusterRunner.h"
 #include "devrt/engine/exec/Lanes.h"
 
@@ -14,8 +15,18 @@ constexpr size_t MaxSignals = 4096;
 
 } // namespace
 
+std::string Mbarrier::describe() const {
+  std::string Text = "the mbarrier's phase of parity " + std::to_string(Phase) + " lacks " +
+                     std::to_string(Pending) + " of " + report::counted(Expected, "arrival");
+  if (Bytes > 0)
+    return Text + ", and " + report::counted(Bytes, "byte") + " that it was told to expect";
+  if (Bytes < 0)
+    return Text + ", and has had " + report::counted(-Bytes, "byte") + " more than it expects";
+  return Text;
+}
+
 /// Null once it has been reported.
-InFlight::Mbarrier *InFlight::findMbarrier(const AsyncCall &Call, unsigned Lane, uint64_t Address) {
+Mbarrier *InFlight::findMbarrier(const AsyncCall &Call, unsigned Lane, uint64_t Address) {
   const bool Reads = Call.Site.Form.Op == abi::AsyncOp::Test;
   return reinterpret_cast<Mbarrier *>(
       Call.resolveShared(Lane, {Address, sizeof(Mbarrier), sizeof(Mbarrier),
@@ -88,6 +99,9 @@ void InFlight::arrive(const AsyncCall &Call) {
       // Such an arrival is for the next phase, and its thread trusts that this one has ended.
       while (Arrivals > Target->Pending && Target->HasSignals)
         landNextSignal(*Target);
+      if (Arrivals > Target->Pending)
+        Call.report(Lane, report::Kind::BadBarrier, "one arrival too many on an mbarrier",
+                    Outcome::Trap, {{{}, Target->describe()}});
       Call.Operands.ByLane[0][Lane] = std::bit_cast<uint64_t>(*Target);
       Target->Expected -= Call.has(abi::Drops) ? Arrivals : 0;
       advance(*Target, Arrivals, static_cast<int32_t>(Amount >> 32));

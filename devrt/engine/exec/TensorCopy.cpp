@@ -6,7 +6,8 @@
 //   W = 3, corners -1 and -1, from w = 1:    w  1 -1  0  1 -1 ...
 //                                            h  0  1  1  1  2 ...
 //
-// Rows lie one after another in the tile, each at least as wide as the swizzle. What is outside the
+// Rows lie one after another in the tile, each at least as wide as the swizzle unless the layout is
+// interleaved. What is outside the
 // tensor is filled in by a load, and left out by a store.
 #include "devrt/base/abi/TensorMap.h"
 #include "devrt/engine/exec/BulkCopy.h"
@@ -26,6 +27,17 @@ constexpr uint32_t MapAlignment = 64, TileAlignment = 128;
 /// Every floating-point type takes this, repeated, for a NaN.
 constexpr uint16_t NanFilling = 0x7ff7;
 
+bool canReduce(abi::Reduction How, abi::DataType Type) {
+  using enum abi::DataType;
+  using abi::Reduction;
+  const bool IsInteger = Type >= U32 && Type <= S64;
+  if (How <= Reduction::Add)
+    return How == Reduction::None || Type >= U32;
+  if (How <= Reduction::Max)
+    return IsInteger || Type == F16 || Type == Bf16;
+  return IsInteger && (How > Reduction::Decrement || Type <= S32);
+}
+
 class Planner {
 public:
   Planner(const AsyncCall &Call, unsigned Lane, BulkCopy &Copy)
@@ -38,15 +50,17 @@ public:
   }
 
   void run() {
-    Pitch = Map.Swizzle ? Map.span() : Map.rowBytes();
-    Copy.Bytes = Map.rowCount() * Map.rowBytes();
+    End = RowBytes = Map.rowBytes();
+    Pitch = Map.Swizzle && !Map.Interleave ? Map.span() : RowBytes;
+    Copy.Bytes = Map.rowCount() * RowBytes;
     Copy.Span = Map.Swizzle ? Map.span() : 0;
     Copy.Type = Map.Type;
     Copy.Filling = Map.FillsWithNan ? NanFilling : 0;
     Copy.begin(Call, Lane, Map.rowCount() * Pitch, TileAlignment);
     if (const KernelRegion *Found = Call.find({Map.Address, 1, 1, kind()}))
       Home = *Found;
-    clipRows();
+    if (!Map.Interleave)
+      clipRows();
     Map.IsIm2col ? walkPixels() : walkBox();
   }
 
@@ -77,24 +91,28 @@ private:
            std::to_string(Map.rank()));
     if (Call.has(abi::Im2col) != (Map.IsIm2col != 0))
       fail(Map.IsIm2col ? "of a tile through an im2col map" : "by im2col through a tiled map");
-    if (Map.Interleave)
-      Call.report(Lane, report::Kind::CannotRun,
-                  "wastecc does not support a tensor copy with an interleaved layout",
-                  Outcome::NoCode);
+    if (!canReduce(Call.Site.Form.Reduces, Map.Type))
+      fail("with a reduction that the map's element type lacks");
   }
 
   void checkStart() const {
-    if (Start[0] * sizeOf(Map.Type) % TensorMap::Chunk != 0)
+    if (!Map.Interleave && Start[0] * sizeOf(Map.Type) % TensorMap::Chunk != 0)
       fail("whose rows start at element " + std::to_string(Start[0]) +
            ", which is not a multiple of 16 bytes,");
-    if (!Loads && !Map.IsIm2col && std::ranges::min(Start) < 0)
+    if (!Loads && std::ranges::min(Start) < 0)
       fail("to a negative coordinate");
+    for (unsigned Axis = 0; Map.IsIm2col && Axis + 2 < Map.rank(); ++Axis)
+      if (const int64_t At = Start[Map.firstAxis() + Axis];
+          At < Map.Lower[Axis] || At >= endOf(Axis))
+        fail("from a pixel outside the map's corners");
   }
+
+  int64_t endOf(unsigned Axis) const { return Map.size(Map.firstAxis() + Axis) + Map.Upper[Axis]; }
 
   /// A store writes a row's last chunk whole.
   void clipRows() {
     const int64_t Size = sizeOf(Map.Type), First = Start[0] * Size, Width = Map.size(0) * Size;
-    auto InRow = [&](int64_t Byte) { return std::clamp<int64_t>(Byte - First, 0, Map.rowBytes()); };
+    auto InRow = [&](int64_t Byte) { return std::clamp<int64_t>(Byte - First, 0, RowBytes); };
     Begin = InRow(0);
     End = InRow(Width);
     Excess = Loads ? 0 : InRow(Width + -static_cast<uint64_t>(Width) % TensorMap::Chunk) - End;
@@ -104,8 +122,8 @@ private:
     Position At = Start;
     for (uint64_t Left = Map.rowCount(); Left; --Left) {
       addRow(At);
-      for (unsigned Dimension = 1; Dimension < Map.rank(); ++Dimension) {
-        if ((At[Dimension] += Map.Steps[Dimension]) < Start[Dimension] + Map.Box[Dimension])
+      for (unsigned Dimension = Map.firstAxis(); Dimension < Map.rank(); ++Dimension) {
+        if ((At[Dimension] += Map.Steps[Dimension]) < Start[Dimension] + Map.sideOf(Dimension))
           break;
         At[Dimension] = Start[Dimension];
       }
@@ -113,34 +131,32 @@ private:
   }
 
   void walkPixels() {
-    const unsigned Axes = Map.rank() - 2;
+    const unsigned Axes = Map.rank() - 2, First = Map.firstAxis();
     const uint64_t Offsets = Call.operand(abi::Amount, Lane);
     Position At = Start;
     for (uint64_t Left = Map.rowCount(); Left; --Left) {
       Position Tapped = At;
       for (unsigned Axis = 0; Axis < Axes; ++Axis)
-        Tapped[Axis + 1] += static_cast<uint16_t>(Offsets >> 16 * Axis);
+        Tapped[First + Axis] += static_cast<uint16_t>(Offsets >> 16 * Axis);
       addRow(Tapped);
       unsigned Axis = 0;
-      for (; Axis < Axes; ++Axis) {
-        if ((At[Axis + 1] += Map.Steps[Axis + 1]) < Map.size(Axis + 1) + Map.Upper[Axis])
-          break;
-        At[Axis + 1] = Map.Lower[Axis];
-      }
-      At[Axes + 1] += Axis == Axes;
+      for (; Axis < Axes && (At[First + Axis] += Map.Steps[First + Axis]) >= endOf(Axis); ++Axis)
+        At[First + Axis] = Map.Lower[Axis];
+      if (Axis == Axes)
+        At[Map.LastDimension] += Map.Steps[Map.LastDimension];
     }
   }
 
   void addRow(const Position &At) {
     const uint32_t Offset = std::exchange(NextOffset, NextOffset + Pitch);
-    uint64_t Address = Map.Address + Start[0] * sizeOf(Map.Type) + Begin;
-    bool IsInside = Begin < End;
+    uint64_t Address = Map.Address + At[0] * (Map.Interleave ? RowBytes : sizeOf(Map.Type)) + Begin;
+    bool IsInside = Map.Interleave ? At[0] >= 0 && At[0] < Map.size(0) : Begin < End;
     for (unsigned Dimension = 1; Dimension < Map.rank(); ++Dimension) {
       IsInside &= At[Dimension] >= 0 && At[Dimension] < Map.size(Dimension);
       Address += At[Dimension] * Map.Pitches[Dimension - 1];
     }
     if (!IsInside)
-      return Copy.addPiece({0, nullptr, Offset, Map.rowBytes()});
+      return Copy.addPiece({0, nullptr, Offset, RowBytes});
     const uint32_t Size = End - Begin;
     if (Begin)
       Copy.addPiece({0, nullptr, Offset, Begin});
@@ -148,8 +164,8 @@ private:
       Copy.addPiece({Address, Home.translate(Address), Offset + Begin, Size + Excess});
     else
       addStrayRow(Address, Offset + Begin, Size);
-    if (End < Map.rowBytes())
-      Copy.addPiece({0, nullptr, Offset + End, Map.rowBytes() - End});
+    if (End < RowBytes)
+      Copy.addPiece({0, nullptr, Offset + End, RowBytes - End});
   }
 
   /// Only mapped memory, or a map whose own address is in none, may have rows in other ranges.
@@ -180,7 +196,7 @@ private:
   Position Start{};
   KernelRegion Home{};
   std::optional<bool> IsMapped;
-  uint32_t Pitch = 0, NextOffset = 0;
+  uint32_t RowBytes = 0, Pitch = 0, NextOffset = 0;
   uint32_t Begin = 0, End = 0, Excess = 0; ///< The bytes of each row that lie within the tensor.
 };
 

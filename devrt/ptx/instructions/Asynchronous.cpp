@@ -74,14 +74,13 @@ void expandSmallCopy(Expansion &E) {
             {{abi::To, To}, {abi::From, From}, {abi::Amount, Wanted}});
 }
 
-DataType takeElement(Expansion &E, Space Where) {
+DataType takeElement(Expansion &E) {
   constexpr DataType Types[] = {DataType::U32, DataType::U32, DataType::S32, DataType::U64,
                                 DataType::U64, DataType::S64, DataType::F16, DataType::Bf16,
                                 DataType::F32, DataType::F64};
   E.ignore({"noftz"});
-  const DataType Type =
-      Types[E.needOneOf({"b32", "u32", "s32", "b64", "u64", "s64", "f16", "bf16", "f32", "f64"})];
-  return Type == DataType::F32 && Where != Space::Shared ? DataType::FlushedF32 : Type;
+  return Types[E.needOneOf(
+      {"b32", "u32", "s32", "b64", "u64", "s64", "f16", "bf16", "f32", "f64"})];
 }
 
 /// Reads `[map, {x, y}]` into the operands.
@@ -124,7 +123,7 @@ void expandBulkCopy(Expansion &E) {
     Given.emplace_back(Loads ? abi::To : abi::From, readAddress(E, !Loads, Space::Shared));
   } else {
     if (Copy.Reduces != abi::Reduction::None)
-      Copy.Detail = static_cast<uint8_t>(takeElement(E, ToSpace));
+      Copy.Detail = static_cast<uint8_t>(takeElement(E));
     Given = {{abi::To, readAddress(E, 0, ToSpace)},
              {abi::From, readAddress(E, 1, FromSpace)},
              {abi::Amount, E.read(Next++, U32)}};

@@ -1,0 +1,20 @@
+// The word in shared memory that is an mbarrier. A token is that word before an arrival.
+#pragma once
+
+#include "devrt/base/abi/AsyncABI.h"
+
+#include <string>
+
+namespace waste::exec {
+
+struct Mbarrier {
+  uint64_t Pending : abi::ArrivalBits, Expected : abi::ArrivalBits;
+  uint64_t Phase : 1;
+  uint64_t HasSignals : 1; ///< Whether anything in flight is going to signal it.
+  int64_t Bytes : 22;      ///< Still to come. Some may come before they are expected.
+
+  /// What its phase still lacks.
+  std::string describe() const;
+};
+
+} // namespace waste::exec
