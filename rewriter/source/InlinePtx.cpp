@@ -57,8 +57,11 @@ StringRef contentsOf(const Token &String) {
 }
 
 /// Whether Text, which follows a `%`, is a name that the CPU's syntax has no reading of. It has
-/// one for a letter before an operand.
+/// one for a letter before an operand. The number of an operand that is not there counts too,
+/// since nvcc objects to it only in code that it generates.
 bool isRegisterName(StringRef Text, size_t OperandCount) {
+  if (size_t Number = 0; to_integer(Text.take_while(isDigit), Number, 10))
+    return Number >= OperandCount;
   if (Text.empty() || !(isAlpha(Text[0]) || Text[0] == '_'))
     return false;
   StringRef Rest = Text.drop_front(), Digits = Rest.take_while(isDigit);

@@ -1,6 +1,6 @@
 // A sum that is read both in a loop and after it keeps its place.
 // RUN: %wastecc -arch=sm_80 %s -o %t && %t | FileCheck %s
-// CHECK: 96 64, 96 64
+// CHECK: 51 34, 51 34
 #include <cstdio>
 
 __device__ void add16(int (&d)[4]) {
@@ -12,6 +12,7 @@ __device__ void add16(int (&d)[4]) {
 __global__ void kernel(int *out, int turns) {
   int d[4] = {}, total = 0, turn = 0;
   do {
+    d[0] = d[1] = d[2] = d[3] = turn;
     add16(d);
     total += d[3];
   } while (++turn < turns);

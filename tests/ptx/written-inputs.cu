@@ -4,6 +4,9 @@
 // CHECK: 40 41 3.5
 #include <cstdio>
 
+// Only code that is generated must name operands that exist.
+template <class T> __device__ void neverUsed(T x) { asm("mov.b32 %0, %2;" : "=r"(x) : "r"(x)); }
+
 __global__ void kernel(unsigned given, float real) {
   const unsigned long long wide = 0;
   unsigned long long first, second;

@@ -201,6 +201,18 @@ CUresult cuIpcGetEventHandle(CUipcEventHandle *handle, CUevent event);
 CUresult cuIpcOpenEventHandle(CUevent *event, CUipcEventHandle handle);
 
 /* Virtual memory. */
+CUresult cuMulticastCreate(CUmemGenericAllocationHandle *group,
+                           const CUmulticastObjectProp *properties);
+CUresult cuMulticastAddDevice(CUmemGenericAllocationHandle group, CUdevice device);
+CUresult cuMulticastBindMem(CUmemGenericAllocationHandle group, size_t offset,
+                            CUmemGenericAllocationHandle memory, size_t memoryOffset, size_t size,
+                            unsigned long long flags);
+CUresult cuMulticastBindAddr(CUmemGenericAllocationHandle group, size_t offset, CUdeviceptr pointer,
+                             size_t size, unsigned long long flags);
+CUresult cuMulticastUnbind(CUmemGenericAllocationHandle group, CUdevice device, size_t offset,
+                           size_t size);
+CUresult cuMulticastGetGranularity(size_t *size, const CUmulticastObjectProp *properties,
+                                   CUmulticastGranularity_flags which);
 CUresult cuMemGetAllocationGranularity(size_t *size, const CUmemAllocationProp *properties,
                                        CUmemAllocationGranularity_flags which);
 CUresult cuMemAddressReserve(CUdeviceptr *address, size_t size, size_t alignment, CUdeviceptr hint,
