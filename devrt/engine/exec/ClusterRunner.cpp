@@ -7,7 +7,8 @@
 
 namespace waste::exec {
 
-/// A matrix descriptor keeps this much of an address, which must be the same in every block.
+/// A matrix descriptor keeps this much of an address, which must be the same in every block, and
+/// whether the address is a shared or a generic one.
 constexpr uint32_t DescriptorReach = 1 << 18;
 
 ClusterRunner::ClusterRunner() = default;
@@ -25,7 +26,8 @@ bool ClusterRunner::prepare(Grid &Whole, ClusterRange &OfWorker) {
   if (Size > 1)
     SharedStride += -SharedStride % DescriptorReach;
   Issued.reset();
-  Shared = SharedMemory.reserve(size_t{Size} * SharedStride);
+  Shared = SharedMemory.reserve(size_t{Size} * SharedStride + DescriptorReach);
+  Shared += -std::bit_cast<uintptr_t>(Shared) % DescriptorReach;
   Idle = 0;
   Taken = {};
   TakenEnd = 0;
