@@ -9,13 +9,19 @@
 
 namespace waste::memory {
 
+/// Zeros if there is none, or if the heap's blocks are not listed.
+static HostBlock findHeapBlock(uint64_t Address) {
+  static const auto FindInHeap = reinterpret_cast<decltype(&__wasteFindHostBlock)>(
+      platform::findSymbol("__wasteFindHostBlock"));
+  HostBlock Block{};
+  return FindInHeap && FindInHeap(Address, &Block) ? Block : HostBlock{};
+}
+
 static std::optional<Region> findHostBlock(uint64_t Address) {
   if (!runOptions().checksHostBuffers())
     return std::nullopt;
-  static const auto FindInHeap = reinterpret_cast<decltype(&__wasteFindHostBlock)>(
-      platform::findSymbol("__wasteFindHostBlock"));
-  if (Region Block{}; FindInHeap && FindInHeap(Address, &Block.Begin, &Block.Size))
-    return Block;
+  if (const HostBlock Block = findHeapBlock(Address); Block.Serial != 0)
+    return Region{Block.Begin, Block.Size, nullptr, false};
   if (const std::optional<report::StaticObject> Object = report::findStaticObject(Address))
     return Region{Object->Begin, Object->Size, nullptr, false};
   return std::nullopt;
@@ -42,6 +48,31 @@ uint64_t checkHostBuffer(uint64_t Address, uint64_t Size, const std::string &Ver
                     {},
                     /*GpuReports=*/false});
   return Safe;
+}
+
+BorrowedBuffer::BorrowedBuffer(uint64_t Address) : Address(Address) {
+  if ((runOptions().Checks & CheckMemory) == 0)
+    return;
+  Serial = findHeapBlock(Address).Serial;
+  Holder = platform::frameHolding(Address);
+  Borrower = report::CallSite::here();
+}
+
+bool BorrowedBuffer::checkLive(const char *Verb) const {
+  const bool IsFreed = Serial != 0 && findHeapBlock(Address).Serial != Serial;
+  if (!IsFreed && !(Holder && platform::hasReturned(*Holder)))
+    return true;
+  report::submitAt(
+      Borrower,
+      {report::Kind::UseAfterFree,
+       {},
+       "a copy in a graph " + std::string(Verb) +
+           (IsFreed ? " host memory that has been freed"
+                    : " a local variable of a function that has returned"),
+       "",
+       {{{}, "a graph keeps only the address, so the memory must last until its last launch ends"}},
+       /*GpuReports=*/false});
+  return false;
 }
 
 bool checkStandardPointer(uint64_t Address) {

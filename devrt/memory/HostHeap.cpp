@@ -16,13 +16,15 @@ extern "C" [[gnu::weak, gnu::visibility("default")]] void __asan_init();
 
 namespace {
 
+using waste::memory::HostBlock;
+
 /// One tree of millions of blocks would make each allocation slower as the program grows. So each
 /// zone of addresses has a tree of its own, for the blocks that are no larger than a zone.
 class Blocks {
 public:
   void add(uint64_t Begin, uint64_t Size) {
     remove(Begin);
-    (Size > ZoneSize ? Large : Zones[Begin / ZoneSize])[Begin] = Size;
+    (Size > ZoneSize ? Large : Zones[Begin / ZoneSize])[Begin] = {Size, ++Count};
   }
 
   void remove(uint64_t Begin) {
@@ -31,18 +33,21 @@ public:
       Large.erase(Begin);
   }
 
-  /// The start and size of the block that holds Address, or zeros.
-  std::pair<uint64_t, uint64_t> find(uint64_t Address) const {
+  /// Zeros if no block holds Address.
+  HostBlock find(uint64_t Address) const {
     for (const Tree *Each : {zoneAt(Address), zoneAt(Address - ZoneSize), &Large})
       if (const auto After = Each ? Each->upper_bound(Address) : Tree::const_iterator();
           Each && After != Each->begin())
-        if (const auto [Begin, Size] = *std::prev(After); Address - Begin < Size)
-          return {Begin, Size};
+        if (const auto &[Begin, Rest] = *std::prev(After); Address - Begin < Rest.Size)
+          return {Begin, Rest.Size, Rest.Serial};
     return {};
   }
 
 private:
-  using Tree = std::map<uint64_t, uint64_t>;
+  struct Entry {
+    uint64_t Size, Serial;
+  };
+  using Tree = std::map<uint64_t, Entry>;
   static constexpr uint64_t ZoneSize = 16384;
 
   const Tree *zoneAt(uint64_t Address) const {
@@ -52,6 +57,7 @@ private:
 
   std::unordered_map<uint64_t, Tree> Zones;
   Tree Large;
+  uint64_t Count = 0;
 };
 
 std::mutex Lock;
@@ -111,10 +117,10 @@ template <auto &Function> auto *next(const char *Name) {
 
 } // namespace
 
-bool __wasteFindHostBlock(uint64_t Address, uint64_t *Begin, uint64_t *Size) {
-  *Begin = *Size = 0;
-  withList([&](const Blocks &List) { std::tie(*Begin, *Size) = List.find(Address); });
-  return Address - *Begin < *Size;
+bool __wasteFindHostBlock(uint64_t Address, HostBlock *Found) {
+  *Found = {};
+  withList([&](const Blocks &List) { *Found = List.find(Address); });
+  return Found->Serial != 0;
 }
 
 // NOLINTBEGIN(readability-identifier-naming)

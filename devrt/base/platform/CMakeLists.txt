@@ -1,5 +1,6 @@
 add_library(wastePlatform STATIC
   Files.cpp
+  Frames.cpp
   Imports.cpp
   Interrupt.cpp
   Libraries.cpp

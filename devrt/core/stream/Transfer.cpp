@@ -7,7 +7,6 @@
 #include "devrt/core/stream/Scheduler.h"
 #include "devrt/core/stream/Submit.h"
 #include "devrt/memory/Describe.h"
-#include "devrt/memory/HostBuffers.h"
 #include "devrt/memory/Memory.h"
 #include "devrt/observers/check/Contents.h"
 
@@ -133,7 +132,17 @@ void Copy::stageSource() {
   From.Real = Packed;
 }
 
+void Copy::borrowHostMemory() {
+  const auto Borrow = [](const Resolved &Side) {
+    return Side.Home == Residence::Pageable ? memory::BorrowedBuffer(Side.Given.Address)
+                                            : memory::BorrowedBuffer();
+  };
+  Borrowed = std::make_unique<decltype(Borrowed)::element_type>(Borrow(To), Borrow(From));
+}
+
 Operation::Result Copy::run() {
+  if (Borrowed && !(Borrowed->first.checkLive("writes") && Borrowed->second.checkLive("reads")))
+    return {};
   if (!isStillThere(To, *this) || !isStillThere(From, *this))
     return {};
   if (isOrderChecked())
@@ -220,8 +229,10 @@ cudaError_t copy(const StreamRef &Target, Form Call, Operand To, Operand From, E
 
   auto Work = std::make_shared<Copy>(*Destination, *Source, Size, Direction);
   // A graph reads its source at each launch.
-  if (Call == Form::Asynchronous && isRecording(*Target))
+  if (Call == Form::Asynchronous && isRecording(*Target)) {
+    Work->borrowHostMemory();
     return submit(Target, std::move(Work));
+  }
 
   const bool StaysOnDevice =
       Source->Home == Residence::Device && Destination->Home == Residence::Device;

@@ -3,6 +3,7 @@
 
 #include "devrt/core/stream/Stream.h"
 #include "devrt/memory/Copy.h"
+#include "devrt/memory/HostBuffers.h"
 
 namespace waste::stream {
 
@@ -46,6 +47,8 @@ public:
 
   /// Reads the source now.
   void stageSource();
+  /// For a graph, which may outlive the pageable memory.
+  void borrowHostMemory();
 
   Result run() override;
   std::string name() const override { return "a copy"; }
@@ -57,6 +60,7 @@ private:
   memory::Extent Size;
   cudaMemcpyKind Direction;
   std::vector<char> Staged;
+  std::unique_ptr<std::pair<memory::BorrowedBuffer, memory::BorrowedBuffer>> Borrowed;
 };
 
 class Fill final : public Operation {
