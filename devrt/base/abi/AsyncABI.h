@@ -81,8 +81,7 @@ struct AsyncForm {
 
   /// Then code that raises no events leaves it out.
   constexpr bool isOnlyObserved() const {
-    return Op == AsyncOp::MatrixRead || Op == AsyncOp::ProxyFence ||
-           ((Op == AsyncOp::Commit || Op == AsyncOp::WaitForGroups) && Detail == MatrixGroups);
+    return Op == AsyncOp::MatrixRead || Op == AsyncOp::ProxyFence;
   }
 };
 

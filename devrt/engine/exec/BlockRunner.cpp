@@ -106,6 +106,7 @@ void BlockRunner::runBlocks() {
 void BlockRunner::runBlock() {
   Waits.noteProgress();
   Shown.startBlock();
+  Matrices.startBlock();
   if (Observed)
     Observed->startBlock(*this);
   if (runsScalarCode())

@@ -24,6 +24,13 @@ template <class Visitor> void forEachStretch(const BulkCopy &Copy, const Piece &
   if (!Copy.Span)
     return Visit(reinterpret_cast<char *>(Start), 0, Of.Size);
   const uintptr_t Mask = Copy.Span - Chunk;
+  constexpr uint32_t WidestRow = 128;
+  if (Of.Size == WidestRow && Start % WidestRow == 0) {
+#pragma unroll
+    for (uint32_t Done = 0; Done < WidestRow; Done += Chunk)
+      Visit(reinterpret_cast<char *>(Start + (Done ^ (Start >> 3 & Mask))), Done, Chunk);
+    return;
+  }
   auto PlaceOf = [&](uint32_t Done) {
     return reinterpret_cast<char *>((Start + Done) ^ ((Start + Done) >> 3 & Mask));
   };
@@ -152,19 +159,6 @@ void BulkCopy::begin(const AsyncCall &Call, unsigned Lane, uint32_t Size, uint32
               : nullptr;
 }
 
-void BulkCopy::addPiece(const Piece &Added) {
-  if (!Added.Size || (!Added.Memory && !Loads))
-    return;
-  if (Piece *Last = Pieces.empty() ? nullptr : &Pieces.back();
-      Last && Last->Offset + Last->Size == Added.Offset &&
-      (Last->Memory ? Last->Memory + Last->Size == Added.Memory &&
-                          Last->Address + Last->Size == Added.Address
-                    : !Added.Memory))
-    Last->Size += Added.Size;
-  else
-    Pieces.push_back(Added);
-}
-
 /// A range may run on from one mapping of virtual memory into the next.
 void BulkCopy::addRange(const AsyncCall &Call, unsigned Lane, uint64_t Address, uint32_t Offset,
                         uint32_t Size) {
@@ -221,7 +215,14 @@ void BulkCopy::showPieces(const AsyncCall &Call, unsigned Lane) const {
 void BulkCopy::land(Journal *Writes) const {
   if (!Tile)
     return;
+  constexpr size_t RowsAhead = 12, LineSize = 64;
   for (const Piece &Each : Pieces) {
+    // Rows lie too far apart for the CPU to foresee them.
+    if (static_cast<size_t>(&Pieces.back() - &Each) >= RowsAhead)
+      if (const char *Later = (&Each)[RowsAhead].Memory) {
+        __builtin_prefetch(Later);
+        __builtin_prefetch(Later + LineSize);
+      }
     for (uint32_t Done = 0; Writes && !Loads && Done < Each.Size; Done += sizeof(uint64_t))
       Writes->noteWrite(Each.Address + Done, Each.Memory + Done,
                         std::min<uint32_t>(Each.Size - Done, sizeof(uint64_t)),

@@ -46,4 +46,18 @@ struct BulkCopy {
                 uint32_t Size);
 };
 
+/// A tensor copy calls this for each row.
+[[gnu::always_inline]] inline void BulkCopy::addPiece(const Piece &Added) {
+  if (!Added.Size || (!Added.Memory && !Loads))
+    return;
+  if (Piece *Last = Pieces.empty() ? nullptr : &Pieces.back();
+      Last && Last->Offset + Last->Size == Added.Offset &&
+      (Last->Memory ? Last->Memory + Last->Size == Added.Memory &&
+                          Last->Address + Last->Size == Added.Address
+                    : !Added.Memory))
+    Last->Size += Added.Size;
+  else
+    Pieces.emplace_back() = Added;
+}
+
 } // namespace waste::exec

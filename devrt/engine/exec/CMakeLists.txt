@@ -27,6 +27,7 @@ target_sources(wasteRuntime PRIVATE
   ThreadServices.cpp
   WaitWatch.cpp
   WarpFibers.cpp
+  WarpGroup.cpp
   WarpLayout.cpp
   Worker.cpp)
 target_link_libraries(wasteRuntime PRIVATE Boost::context waste::openmp ${CMAKE_DL_LIBS})

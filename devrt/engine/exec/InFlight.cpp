@@ -103,6 +103,8 @@ void InFlight::waitForGroups(const AsyncCall &Call) {
       Warp.Small.landGroups(Party, Warp.Committed[abi::SmallGroups], Allowed);
     else if (Call.Site.Form.Detail == abi::BulkGroups)
       landBulkGroups(Call.Block, Warp, Party, Allowed);
+    else if (First == 0)
+      Call.Block.Matrices.groupOf(Call.Warp).wait(Call.Warp % WarpGroup::Size, Allowed, *Call.Site.Place);
   });
 }
 
@@ -122,6 +124,8 @@ uint64_t InFlight::perform(const AsyncCall &Call) {
   case AsyncOp::Commit: {
     LaneCounts &Committed = stateOf(Call.Block, Call.Warp).Committed[Call.Site.Form.Detail];
     forEachLane(Call.Lanes, [&](unsigned Lane) { ++Committed[Lane]; });
+    if (Call.Site.Form.Detail == abi::MatrixGroups && Call.firstLane() == 0)
+      Call.Block.Matrices.groupOf(Call.Warp).commit(Call.Warp % WarpGroup::Size);
     return 0;
   }
   case AsyncOp::WaitForGroups:

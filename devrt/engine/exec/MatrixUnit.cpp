@@ -13,11 +13,9 @@ namespace {
 
 using abi::MatrixForm, abi::WarpSize, matrix::Tile;
 
-constexpr unsigned WarpsInGroup = 4;
-
 struct Scratch {
   matrix::Workspace Room;
-  Tile A[abi::MaxBands * abi::MaxDepth], B[abi::MaxStrips * abi::MaxDepth];
+  Tile A[abi::MaxBands * abi::MaxDepth];
 };
 
 bool namesHopper() { return runOptions().NamedCard && runOptions().NamedCard->Capability == 90; }
@@ -47,7 +45,13 @@ void negate(const Tile *From, unsigned Count, abi::MatrixElement Kind, Tile *To)
 
 } // namespace
 
-MatrixUnit::MatrixUnit(BlockRunner &Owner) : Owner(Owner), Cores(usableCpuLevel(), namesHopper()) {}
+MatrixUnit::MatrixUnit(BlockRunner &Owner) : Owner(Owner), Cores(usableCpuLevel(), namesHopper()), TakesSamples(!(runOptions().Checks & CheckRace)) {}
+
+WarpGroup &MatrixUnit::groupOf(uint32_t Warp) {
+  while (Groups.size() <= Warp / WarpGroup::Size)
+    Groups.push_back(std::make_unique<WarpGroup>(Owner));
+  return *Groups[Warp / WarpGroup::Size];
+}
 
 /// Also names the thread, for reports.
 MatrixUnit::Caller MatrixUnit::select(const abi::Warp *Warp, uint32_t Lanes) const {
@@ -74,18 +78,22 @@ void MatrixUnit::multiply(const abi::Product &What, Caller By, const Tile *Facto
   auto DescriptorAt = [&](const Tile *Pair) {
     return Pair[0].Words[By.Lane] | uint64_t{Pair[1].Words[By.Lane]} << 32;
   };
+  const unsigned Rank = By.Warp % WarpGroup::Size;
   if (Form.has(MatrixForm::AIsShared)) {
-    readShared(Owner, *What.Place,
-               {DescriptorAt(Factors), Form.has(MatrixForm::TransposesA),
-                By.Warp % WarpsInGroup * Form.Bands, Form.Bands, Form.depthOfA()},
-               Own.A);
+    const SharedMatrix OfA{DescriptorAt(Factors), Form.has(MatrixForm::TransposesA),
+                           Rank * Form.Bands, Form.Bands, Form.depthOfA()};
+    if (readShared(Owner, *What.Place, OfA, Own.A) && TakesSamples)
+      groupOf(By.Warp).sample(Rank, *What.Place, OfA, 0);
     Given.A = Own.A;
   }
   if (Form.has(MatrixForm::BIsShared)) {
-    readShared(Owner, *What.Place,
-               {DescriptorAt(B), Form.has(MatrixForm::TransposesB), 0, Form.Strips, Form.Depth},
-               Own.B);
-    Given.B = Own.B;
+    const SharedMatrix OfB{DescriptorAt(B), Form.has(MatrixForm::TransposesB), 0, Form.Strips,
+                           Form.Depth};
+    WarpGroup::CommonB &Common = groupOf(By.Warp).takeB(Rank, *What.Place, OfB);
+    if (Common.IsInBounds && TakesSamples)
+      groupOf(By.Warp).sample(Rank, *What.Place, OfB, Rank * Form.Strips / WarpGroup::Size);
+    Given.B = Common.Tiles.data();
+    Given.Prepared = &Common.Prepared;
     Given.AddsC = Rest->Words[By.Lane];
   }
   if (Form.has(MatrixForm::Negates)) {

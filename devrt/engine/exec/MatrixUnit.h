@@ -1,7 +1,7 @@
 // A block's tensor cores: brings a warp's operands together, and has them multiplied.
 #pragma once
 
-#include "devrt/engine/matrix/Multiplier.h"
+#include "devrt/engine/exec/WarpGroup.h"
 
 #include <array>
 #include <vector>
@@ -13,6 +13,12 @@ class BlockRunner;
 class MatrixUnit {
 public:
   explicit MatrixUnit(BlockRunner &Owner);
+
+  void startBlock() {
+    for (const std::unique_ptr<WarpGroup> &Each : Groups)
+      Each->startBlock();
+  }
+  WarpGroup &groupOf(uint32_t Warp);
 
   /// The meaning of __wasteMultiply.
   void multiply(const abi::Product &What, const abi::Warp &Warp, uint32_t Lanes,
@@ -40,7 +46,9 @@ private:
 
   BlockRunner &Owner;
   const matrix::Multiplier Cores;
+  const bool TakesSamples; ///< The race check needs none.
   std::array<Exchange, abi::WarpSize> Exchanges; ///< By warp.
+  std::vector<std::unique_ptr<WarpGroup>> Groups; ///< As many as have been used.
 };
 
 } // namespace waste::exec

@@ -28,7 +28,14 @@ public:
   /// Of its first piece, before the swizzle.
   uint32_t cornerOf(unsigned Band, unsigned AlongK) const {
     const unsigned Along = IsTransposed ? Band : AlongK, Across = IsTransposed ? AlongK : Band;
-    return Start + Along * LineBytes % span() + (Along >> InSpanLog2) * Leading + Across * Stride;
+    return Start + (Along * LineBytes & (span() - 1)) + (Along >> InSpanLog2) * Leading + Across * Stride;
+  }
+
+  /// Past all pieces up to this tile's. The leading offset may be less than the span.
+  uint32_t boundOf(unsigned Band, unsigned AlongK) const {
+    const unsigned InSpan = (1U << InSpanLog2) - 1, Along = IsTransposed ? Band : AlongK;
+    const uint32_t Rest = Along > InSpan ? (InSpan - (Along & InSpan)) * LineBytes : 0;
+    return ((cornerOf(Band, AlongK) + Rest) & -span()) + TileLines * span();
   }
 
   uint32_t pieceOf(uint32_t Corner, unsigned Piece) const {
@@ -67,13 +74,14 @@ WASTE_INLINE inline void gather(Function PieceAt, bool Transposes, Tile &To) {
 /// The swizzle repeats after 1,024 bytes, so tiles that lie a multiple of that apart share it.
 WASTE_INLINE inline void readTiles(const char *Shared, const SharedMatrix &Matrix, Tile *To) {
   const Layout Places(Matrix);
+  const uint32_t Period = TileLines * Places.span() - 1;
   for (unsigned AlongK = 0; AlongK < Matrix.Depth; ++AlongK) {
     uint32_t Phase = UINT32_MAX;
     ptrdiff_t Offsets[TileLines];
     for (unsigned Band = 0; Band < Matrix.Bands; ++Band) {
       const uint32_t Corner = Places.cornerOf(Matrix.FirstBand + Band, AlongK);
-      if (Corner % (TileLines * Places.span()) != Phase) {
-        Phase = Corner % (TileLines * Places.span());
+      if ((Corner & Period) != Phase) {
+        Phase = Corner & Period;
         for (unsigned Piece = 0; Piece < TileLines; ++Piece)
           Offsets[Piece] = ptrdiff_t{Places.pieceOf(Corner, Piece)} - Corner;
       }
@@ -106,21 +114,25 @@ const char *checkPiece(BlockRunner &Self, const abi::Site &Site, uint32_t Offset
 
 } // namespace
 
-void readShared(BlockRunner &Self, const abi::Site &Site, const SharedMatrix &Matrix, Tile *To) {
+uint32_t offsetOfBand(const SharedMatrix &Matrix, unsigned Band) {
   const Layout Places(Matrix);
-  // Addresses grow both ways, but for a wrap within the span. A swizzle stays within the span too.
-  const uint32_t First = Places.cornerOf(Matrix.FirstBand, 0) & -Places.span();
-  uint32_t Last = 0;
-  for (unsigned Band = 0; Band < Matrix.Bands; ++Band)
-    for (unsigned AlongK = 0; AlongK < Matrix.Depth; ++AlongK)
-      Last = std::max(Last, Places.cornerOf(Matrix.FirstBand + Band, AlongK));
-  const uint32_t End = (Last & -Places.span()) + TileLines * Places.span();
+  return Places.pieceOf(Places.cornerOf(Matrix.FirstBand + Band, 0), 0);
+}
+
+bool readShared(BlockRunner &Self, const abi::Site &Site, const SharedMatrix &Matrix, Tile *To) {
+  const Layout Places(Matrix);
+  // A swizzle stays within the span.
+  const uint32_t First = Places.cornerOf(Matrix.IsTransposed ? 0 : Matrix.FirstBand, 0) & -Places.span();
+  const uint32_t End = Places.boundOf(Matrix.FirstBand + Matrix.Bands - 1, Matrix.Depth - 1);
   const auto Base = std::bit_cast<uint64_t>(Self.block().Shared);
   if (End <= Self.block().Facts[abi::SharedStride])
     if (std::optional<KernelRegion> Found = findKernelRegion(Self, Base + First);
-        Found && Found->holds(Base + First, End - First))
-      return cpu::runVectorized([&]() WASTE_INLINE { readTiles(Self.block().Shared, Matrix, To); });
+        Found && Found->holds(Base + First, End - First)) {
+      cpu::runVectorized([&]() WASTE_INLINE { readTiles(Self.block().Shared, Matrix, To); });
+      return true;
+    }
 
+  bool IsInBounds = true;
   char Padding[LineBytes];
   std::ranges::fill(Padding, runOptions().PaddingByte);
   for (unsigned Band = 0; Band < Matrix.Bands; ++Band)
@@ -129,9 +141,11 @@ void readShared(BlockRunner &Self, const abi::Site &Site, const SharedMatrix &Ma
           [&](unsigned Piece) {
             const uint32_t Corner = Places.cornerOf(Matrix.FirstBand + Band, AlongK);
             const char *Found = checkPiece(Self, Site, Places.pieceOf(Corner, Piece));
+            IsInBounds &= Found != nullptr;
             return Found ? Found : Padding;
           },
           Places.IsTransposed, *To++);
+  return IsInBounds;
 }
 
 } // namespace waste::exec

@@ -12,10 +12,15 @@ struct SharedMatrix {
   uint64_t Descriptor;
   bool IsTransposed; ///< Its elements have 16 bits, and lie along M or N.
   unsigned FirstBand, Bands, Depth;
+
+  bool operator==(const SharedMatrix &) const = default;
 };
 
-/// Reports what lies outside its variable.
-void readShared(BlockRunner &Self, const abi::Site &Site, const SharedMatrix &Matrix,
+/// The same for one piece of a band.
+uint32_t offsetOfBand(const SharedMatrix &Matrix, unsigned Band);
+
+/// Returns false, after a report, if some of it lies outside its variable.
+bool readShared(BlockRunner &Self, const abi::Site &Site, const SharedMatrix &Matrix,
                 matrix::Tile *To);
 
 } // namespace waste::exec

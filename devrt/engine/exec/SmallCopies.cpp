@@ -51,8 +51,17 @@ WASTE_VECTORIZED uint32_t lanesBehind(const uint32_t *Group, const uint32_t *Com
   return Lanes;
 }
 
+/// For a body so short that finding the next lane would take longer.
+template <class Function> void forAllOrEachLane(uint32_t Lanes, Function Visit) {
+  if (Lanes != UINT32_MAX)
+    return forEachLane(Lanes, Visit);
+#pragma unroll
+  for (unsigned Lane = 0; Lane < WarpSize; ++Lane)
+    Visit(Lane);
+}
+
 template <size_t Size> void copyLanes(char *const *To, const char *const *From, uint32_t Lanes) {
-  forEachLane(Lanes, [&](unsigned Lane) { std::memcpy(To[Lane], From[Lane], Size); });
+  forAllOrEachLane(Lanes, [&](unsigned Lane) { std::memcpy(To[Lane], From[Lane], Size); });
 }
 
 template <size_t Size> void clearLanes(char *const *To, uint32_t Lanes) {
@@ -161,7 +170,7 @@ void SmallCopies::issue(const AsyncCall &Call, const LaneCounts &Committed) {
       Admit(Whole, From, AddressSpace::Global, static_cast<void *>(Into.From)) |
       (Lanes & ~Whole & ~Wanted.Nothing);
   // The source is on its way to the cache while the program works on an earlier stage.
-  forEachLane(Whole & ~Unusual, [&](unsigned Lane) { __builtin_prefetch(Into.From[Lane], 0, 2); });
+  forAllOrEachLane(Whole & ~Unusual, [&](unsigned Lane) { __builtin_prefetch(Into.From[Lane], 0, 2); });
   if (!Unusual)
     return;
   forEachLane(Unusual, [&](unsigned Lane) { admitLane(Call, Lane, Into); });

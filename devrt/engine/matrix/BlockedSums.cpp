@@ -132,21 +132,36 @@ private:
     return Given.Sums + Given.What.startOf(Square);
   }
 
-  WASTE_INLINE static void arrangeB(const Operands &Given, Workspace &Room) {
-    for (unsigned I = 0, End = Given.What.Form.Strips * Given.What.Form.Depth; I < End; ++I)
-      store(Room.WideB + I, arranged<true>(Given.B[I]));
+  template <PreparedB::Kind Wanted>
+  WASTE_INLINE static const Tile *prepareB(const Operands &Given, Workspace &Room) {
+    const MatrixForm Form = Given.What.Form;
+    const unsigned Count = Form.Strips * Form.Depth;
+    Tile *To = Room.WideB;
+    if (PreparedB *Kept = Given.Prepared) {
+      if (std::exchange(Kept->Form, Wanted) == Wanted)
+        return Kept->Tiles.data();
+      if (Kept->Tiles.size() < size_t{Count} * partsOf(Form.B))
+        Kept->Tiles.resize(size_t{Count} * partsOf(Form.B));
+      To = Kept->Tiles.data();
+    }
+    if (Wanted == PreparedB::Widened)
+      widen<true>(Given.B, Count, Form.B, To);
+    else
+      for (unsigned I = 0; I < Count; ++I)
+        store(To + I, arranged<true>(Given.B[I]));
+    return To;
   }
 
   /// A float holds the sum of a line's integer products exactly.
   WASTE_INLINE static void multiplyFloats(const Operands &Given, Workspace &Room) {
     const MatrixForm Form = Given.What.Form;
     widen<false>(Given.A, Form.Bands * Form.Depth, Form.A, Room.WideA);
-    widen<true>(Given.B, Form.Strips * Form.Depth, Form.B, Room.WideB);
+    const Tile *B = prepareB<PreparedB::Widened>(Given, Room);
     const bool IsInPlace = Form.C == Element::F32 && Form.D == Element::F32;
     const bool StartsAtZero = !Given.AddsC || Form.D == Element::S32;
     for (unsigned Half = 0; !IsInPlace && !StartsAtZero && Half < 2 * Form.squares(); ++Half)
       store(Room.Sums + Half, readSums(squareOf(Given, Half / 2), Form.C, Half % 2));
-    Blocks<Unit, Term::Float>::sum(Form, {Room.WideA, Room.WideB, Form.Depth * partsOf(Form.A),
+    Blocks<Unit, Term::Float>::sum(Form, {Room.WideA, B, Form.Depth * partsOf(Form.A),
                                           IsInPlace ? Given.Sums : Room.Sums,
                                           IsInPlace ? Given.What.Starts : nullptr, StartsAtZero});
     if (Form.D == Element::S32)
@@ -187,7 +202,8 @@ private:
     };
     for (unsigned I = 0; I < Form.Bands * Form.Depth; ++I)
       Note(Factor, Given.A[I]);
-    for (unsigned I = 0; I < Form.Strips * Form.Depth; ++I)
+    const bool HasPassed = Given.Prepared && Given.Prepared->Form == PreparedB::Arranged;
+    for (unsigned I = 0; !HasPassed && I < Form.Strips * Form.Depth; ++I)
       Note(Factor, Given.B[I]);
     for (unsigned Square = 0; Given.AddsC && Square < Form.squares(); ++Square) {
       Note(Sum, squareOf(Given, Square)[0]);
@@ -195,9 +211,9 @@ private:
     }
     if (__builtin_reduce_min(Factor) < 2 * LeastFactor || __builtin_reduce_min(Sum) < 2 * LeastSum)
       return false;
-    arrangeB(Given, Room);
+    const Tile *B = prepareB<PreparedB::Arranged>(Given, Room);
     Blocks<Unit, Term::BfloatPair>::sum(
-        Form, {Given.A, Room.WideB, Form.Depth, Given.Sums, Given.What.Starts, !Given.AddsC});
+        Form, {Given.A, B, Form.Depth, Given.Sums, Given.What.Starts, !Given.AddsC});
     return true;
   }
 
@@ -208,15 +224,15 @@ private:
     const uint32_t Added = Form.A == Element::S8 ? 0x80808080 : 0;
     for (unsigned I = 0; I < Form.Bands * Form.Depth; ++I)
       store(Room.WideA + I, load<Words>(Given.A + I) ^ Added);
-    arrangeB(Given, Room);
+    const Tile *B = prepareB<PreparedB::Arranged>(Given, Room);
     Blocks<Unit, Term::FourBytes>::sum(
-        Form, {Room.WideA, Room.WideB, Form.Depth, Room.Sums, nullptr, true});
+        Form, {Room.WideA, B, Form.Depth, Room.Sums, nullptr, true});
 
     using Register = Vector<uint32_t, Unit::Lanes>;
     const Register Offset = Added;
     for (size_t Strip = 0; Added && Strip < Form.Strips; ++Strip) {
       Register Parts = 0;
-      const uint32_t *First = Room.WideB[Strip * Form.Depth].Words;
+      const uint32_t *First = B[Strip * Form.Depth].Words;
       for (unsigned Word = 0; Word < Form.Depth * WarpSize; Word += Unit::Lanes)
         Unit::addProducts(Parts, Offset, load<Register>(First + Word));
       const auto Excess = Parts.lo + Parts.hi;

@@ -4,6 +4,8 @@
 #include "devrt/base/abi/KernelABI.h"
 #include "devrt/base/abi/MatrixForm.h"
 
+#include <vector>
+
 namespace waste::matrix {
 
 constexpr unsigned TileLines = 8, LineBytes = 16, QuadSize = 4;
@@ -12,12 +14,20 @@ struct alignas(64) Tile {
   uint32_t Words[abi::WarpSize];
 };
 
+/// A B that several products have, as the first of them made it ready.
+struct PreparedB {
+  enum Kind : uint8_t { Nothing, Widened, Arranged };
+  Kind Form = Nothing;
+  std::vector<Tile> Tiles;
+};
+
 /// All in registers' layout, wherever they came from.
 struct Operands {
   const abi::Product &What;
   const Tile *A, *B, *Metadata;
   Tile *Sums;
   bool AddsC = true;
+  PreparedB *Prepared = nullptr;
 };
 
 /// Room for operands in the forms that the sums are made from.
