@@ -3,8 +3,10 @@
 #include "rewriter/vectorize/WarpBuilder.h"
 #include "rewriter/vectorize/WideValues.h"
 
+#include "llvm/ADT/MapVector.h"
 #include "llvm/Analysis/VectorUtils.h"
 #include "llvm/IR/IntrinsicInst.h"
+#include "llvm/IR/Operator.h"
 
 using namespace llvm;
 
@@ -87,6 +89,12 @@ Value *widenCall(WarpBuilder &B, CallInst &Call) {
                 : B.CreateIntrinsic(wideTypeOf(Call.getType()), Id, Arguments);
 }
 
+/// Or its distance from another.
+bool isAddress(const Value *V) {
+  const auto *Difference = dyn_cast<SubOperator>(V);
+  return isa<PtrToIntInst>(Difference ? Difference->getOperand(0) : V);
+}
+
 Value *widenOnParts(WarpBuilder &B, Instruction &I) {
   auto Wide = [&](unsigned Operand) { return B.vectorOf(I.getOperand(Operand)); };
   if (auto *Extract = dyn_cast<ExtractValueInst>(&I))
@@ -109,12 +117,48 @@ Value *widenOnParts(WarpBuilder &B, Instruction &I) {
 
 } // namespace
 
+static Value *lowWordsOf(WarpBuilder &B, Value *V, unsigned Depth) {
+  Type *Words = wideTypeOf(B.getInt32Ty());
+  auto *Step = dyn_cast<Instruction>(V);
+  if (Step && isa<SExtInst, ZExtInst>(Step) && !hasParts(Step->getType()))
+    return B.CreateIntCast(B.vectorOf(Step->getOperand(0)), Words, isa<SExtInst>(Step));
+  if (Step && Depth && B.Values.of(V).IsVarying) {
+    auto Low = [&](Value *Operand) { return lowWordsOf(B, Operand, Depth - 1); };
+    if (isa<PtrToIntInst>(Step))
+      return Low(Step->getOperand(0));
+    if (is_contained({Instruction::Add, Instruction::Sub, Instruction::Mul}, Step->getOpcode())) {
+      Value *Left = Low(Step->getOperand(0));
+      return B.CreateBinOp(cast<BinaryOperator>(Step)->getOpcode(), Left, Low(Step->getOperand(1)));
+    }
+    MapVector<Value *, APInt> Indices;
+    if (APInt Fixed(64, 0); isa<GetElementPtrInst>(Step) &&
+                            cast<GEPOperator>(Step)->collectOffset(Step->getDataLayout(), 64, Indices, Fixed)) {
+      Value *Sum = B.CreateAdd(Low(Step->getOperand(0)), ConstantInt::get(Words, Fixed.trunc(32)));
+      for (auto &[Index, Scale] : Indices)
+        Sum = B.CreateAdd(Sum, B.CreateMul(Low(Index), ConstantInt::get(Words, Scale.trunc(32))));
+      return Sum;
+    }
+  }
+  return V->getType()->isPointerTy() ? B.CreatePtrToInt(B.vectorOf(V), Words)
+                                     : B.CreateSExtOrTrunc(B.vectorOf(V), Words);
+}
+
+Value *lowWordsOf(WarpBuilder &B, Value *V) {
+  // A step with two uses is visited twice.
+  constexpr unsigned MaxDepth = 8;
+  return lowWordsOf(B, V, MaxDepth);
+}
+
 Value *widen(WarpBuilder &B, Instruction &I) {
   if (hasParts(I.getType()) ||
       any_of(I.operands(), [](Value *V) { return hasParts(V->getType()); }))
     return widenOnParts(B, I);
   if (auto *Call = dyn_cast<CallInst>(&I))
     return widenCall(B, *Call);
+  if (isa<PtrToIntInst>(I) && I.getType()->isIntegerTy(32))
+    return lowWordsOf(B, I.getOperand(0));
+  if (isa<TruncInst>(I) && I.getType()->isIntegerTy(32) && isAddress(I.getOperand(0)))
+    return lowWordsOf(B, I.getOperand(0));
   if (I.isIntDivRem() && !isSafeToSpeculativelyExecute(&I))
     return I.getType()->getIntegerBitWidth() <= 32 ? divideAsDoubles(B, I) : nullptr;
 

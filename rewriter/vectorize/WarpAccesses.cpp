@@ -283,7 +283,7 @@ private:
   /// The inner loop of a histogram: one check for all lanes, and no counter or mask between them.
   void emitSharedUpdates(AtomicRMWInst &Update) {
     AccessCheck Check = checkFor(A.Size);
-    Value *Offsets = narrowed(A.Address), *Operand = Update.getValOperand();
+    Value *Offsets = lowWordsOf(B, A.Address), *Operand = Update.getValOperand();
     Value *Operands = B.vectorOf(Operand);
     auto UpdateAll = [&]() -> Value * {
       auto Spill = [&](unsigned Index, Value *Vector) {
@@ -488,23 +488,9 @@ private:
     }
   }
 
-  /// Offsets into shared and local memory have 32 bits on a GPU too, which halves the vectors.
-  Value *narrowed(Value *Offset) {
-    auto *Step = dyn_cast<Instruction>(Offset);
-    Type *Narrow = wideTypeOf(B.getInt32Ty());
-    if (Step && isa<SExtInst, ZExtInst>(Step))
-      return B.CreateIntCast(B.vectorOf(Step->getOperand(0)), Narrow, isa<SExtInst>(Step));
-    if (!Step || !is_contained({Instruction::Add, Instruction::Mul}, Step->getOpcode()) ||
-        !B.Values.of(Step).IsVarying)
-      return B.CreateTrunc(B.vectorOf(Offset), Narrow);
-    Value *Left = narrowed(Step->getOperand(0));
-    return B.CreateBinOp(cast<BinaryOperator>(Step)->getOpcode(), Left,
-                         narrowed(Step->getOperand(1)));
-  }
-
   Value *emitScattered() {
     AccessCheck Check = checkFor(A.Size);
-    Value *Offsets = A.Object ? narrowed(A.Address) : Check.offsetOf(B.vectorOf(A.Address));
+    Value *Offsets = A.Object ? lowWordsOf(B, A.Address) : Check.offsetOf(B.vectorOf(A.Address));
     auto Move = [&] {
       if (!A.Object)
         return moveMaybeRegular(Check.memory(), Offsets);

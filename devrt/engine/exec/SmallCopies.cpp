@@ -21,6 +21,16 @@ WASTE_VECTORIZED uint32_t translate(const memory::Region &Region, uint64_t Size,
   auto *Pointers = static_cast<uint64_t *>(Real);
   const uint64_t Begin = Region.Begin, Memory = reinterpret_cast<uint64_t>(Region.Memory);
   const uint64_t Limit = Region.Size < Size ? 0 : Region.Size - Size + 1;
+  if (Lanes == UINT32_MAX) {
+    uint64_t Farthest = 0, Bits = 0;
+    for (uint32_t Lane = 0; Lane < WarpSize; ++Lane) {
+      Pointers[Lane] = Memory + (Addresses[Lane] - Begin);
+      Farthest = std::max(Farthest, Addresses[Lane] - Begin);
+      Bits |= Addresses[Lane];
+    }
+    if (Farthest < Limit && (Bits & (Size - 1)) == 0)
+      return 0;
+  }
   uint32_t Refused = 0;
   for (uint32_t Lane = 0; Lane < WarpSize; ++Lane) {
     const uint64_t Offset = Addresses[Lane] - Begin;
