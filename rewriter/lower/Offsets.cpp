@@ -81,7 +81,8 @@ void exposeOffsets(Function &F) {
     Instruction *Place = isa<Constant>(Offset) && isa<AllocaInst>(Object)
                              ? cast<AllocaInst>(Object)->getNextNode()
                              : &I;
-    Pointer->set(GetElementPtrInst::Create(Type::getInt8Ty(F.getContext()), Object, Offset, "", Place));
+    Pointer->set(
+        GetElementPtrInst::Create(Type::getInt8Ty(F.getContext()), Object, Offset, "", Place));
   }
 }
 

@@ -131,8 +131,9 @@ static Value *lowWordsOf(WarpBuilder &B, Value *V, unsigned Depth) {
       return B.CreateBinOp(cast<BinaryOperator>(Step)->getOpcode(), Left, Low(Step->getOperand(1)));
     }
     MapVector<Value *, APInt> Indices;
-    if (APInt Fixed(64, 0); isa<GetElementPtrInst>(Step) &&
-                            cast<GEPOperator>(Step)->collectOffset(Step->getDataLayout(), 64, Indices, Fixed)) {
+    if (APInt Fixed(64, 0);
+        isa<GetElementPtrInst>(Step) &&
+        cast<GEPOperator>(Step)->collectOffset(Step->getDataLayout(), 64, Indices, Fixed)) {
       Value *Sum = B.CreateAdd(Low(Step->getOperand(0)), ConstantInt::get(Words, Fixed.trunc(32)));
       for (auto &[Index, Scale] : Indices)
         Sum = B.CreateAdd(Sum, B.CreateMul(Low(Index), ConstantInt::get(Words, Scale.trunc(32))));

@@ -107,8 +107,8 @@ void emitComputation(WarpBuilder &B, llvm::Instruction &I);
 /// I on vectors, or null if it has no vector form.
 llvm::Value *widen(WarpBuilder &B, llvm::Instruction &I);
 
-/// The low 32 bits of a 64-bit integer or a pointer, computed in that width as far as can be. Shared
-/// and local addresses have no more on a GPU either, and it halves the vectors.
+/// The low 32 bits of a 64-bit integer or a pointer, computed in that width as far as can be.
+/// Shared and local addresses have no more on a GPU either, and it halves the vectors.
 llvm::Value *lowWordsOf(WarpBuilder &B, llvm::Value *V);
 
 /// The active lanes in which a condition holds.

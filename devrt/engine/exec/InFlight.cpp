@@ -104,7 +104,8 @@ void InFlight::waitForGroups(const AsyncCall &Call) {
     else if (Call.Site.Form.Detail == abi::BulkGroups)
       landBulkGroups(Call.Block, Warp, Party, Allowed);
     else if (First == 0)
-      Call.Block.Matrices.groupOf(Call.Warp).wait(Call.Warp % WarpGroup::Size, Allowed, *Call.Site.Place);
+      Call.Block.Matrices.groupOf(Call.Warp).wait(Call.Warp % WarpGroup::Size, Allowed,
+                                                  *Call.Site.Place);
   });
 }
 

@@ -45,7 +45,9 @@ void negate(const Tile *From, unsigned Count, abi::MatrixElement Kind, Tile *To)
 
 } // namespace
 
-MatrixUnit::MatrixUnit(BlockRunner &Owner) : Owner(Owner), Cores(usableCpuLevel(), namesHopper()), TakesSamples(!(runOptions().Checks & CheckRace)) {}
+MatrixUnit::MatrixUnit(BlockRunner &Owner)
+    : Owner(Owner), Cores(usableCpuLevel(), namesHopper()),
+      TakesSamples(!(runOptions().Checks & CheckRace)) {}
 
 WarpGroup &MatrixUnit::groupOf(uint32_t Warp) {
   while (Groups.size() <= Warp / WarpGroup::Size)

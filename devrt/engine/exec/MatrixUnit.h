@@ -46,8 +46,8 @@ private:
 
   BlockRunner &Owner;
   const matrix::Multiplier Cores;
-  const bool TakesSamples; ///< The race check needs none.
-  std::array<Exchange, abi::WarpSize> Exchanges; ///< By warp.
+  const bool TakesSamples;                        ///< The race check needs none.
+  std::array<Exchange, abi::WarpSize> Exchanges;  ///< By warp.
   std::vector<std::unique_ptr<WarpGroup>> Groups; ///< As many as have been used.
 };
 

@@ -28,7 +28,8 @@ public:
   /// Of its first piece, before the swizzle.
   uint32_t cornerOf(unsigned Band, unsigned AlongK) const {
     const unsigned Along = IsTransposed ? Band : AlongK, Across = IsTransposed ? AlongK : Band;
-    return Start + (Along * LineBytes & (span() - 1)) + (Along >> InSpanLog2) * Leading + Across * Stride;
+    return Start + (Along * LineBytes & (span() - 1)) + (Along >> InSpanLog2) * Leading +
+           Across * Stride;
   }
 
   /// Past all pieces up to this tile's. The leading offset may be less than the span.
@@ -122,7 +123,8 @@ uint32_t offsetOfBand(const SharedMatrix &Matrix, unsigned Band) {
 bool readShared(BlockRunner &Self, const abi::Site &Site, const SharedMatrix &Matrix, Tile *To) {
   const Layout Places(Matrix);
   // A swizzle stays within the span.
-  const uint32_t First = Places.cornerOf(Matrix.IsTransposed ? 0 : Matrix.FirstBand, 0) & -Places.span();
+  const uint32_t First =
+      Places.cornerOf(Matrix.IsTransposed ? 0 : Matrix.FirstBand, 0) & -Places.span();
   const uint32_t End = Places.boundOf(Matrix.FirstBand + Matrix.Bands - 1, Matrix.Depth - 1);
   const auto Base = std::bit_cast<uint64_t>(Self.block().Shared);
   if (End <= Self.block().Facts[abi::SharedStride])

@@ -180,7 +180,8 @@ void SmallCopies::issue(const AsyncCall &Call, const LaneCounts &Committed) {
       Admit(Whole, From, AddressSpace::Global, static_cast<void *>(Into.From)) |
       (Lanes & ~Whole & ~Wanted.Nothing);
   // The source is on its way to the cache while the program works on an earlier stage.
-  forAllOrEachLane(Whole & ~Unusual, [&](unsigned Lane) { __builtin_prefetch(Into.From[Lane], 0, 2); });
+  forAllOrEachLane(Whole & ~Unusual,
+                   [&](unsigned Lane) { __builtin_prefetch(Into.From[Lane], 0, 2); });
   if (!Unusual)
     return;
   forEachLane(Unusual, [&](unsigned Lane) { admitLane(Call, Lane, Into); });

@@ -225,8 +225,7 @@ private:
     for (unsigned I = 0; I < Form.Bands * Form.Depth; ++I)
       store(Room.WideA + I, load<Words>(Given.A + I) ^ Added);
     const Tile *B = prepareB<PreparedB::Arranged>(Given, Room);
-    Blocks<Unit, Term::FourBytes>::sum(
-        Form, {Room.WideA, B, Form.Depth, Room.Sums, nullptr, true});
+    Blocks<Unit, Term::FourBytes>::sum(Form, {Room.WideA, B, Form.Depth, Room.Sums, nullptr, true});
 
     using Register = Vector<uint32_t, Unit::Lanes>;
     const Register Offset = Added;
