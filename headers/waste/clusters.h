@@ -44,7 +44,11 @@ __WASTE_DEVICE unsigned __clusterRelativeBlockRank() {
 __WASTE_DEVICE unsigned __clusterSizeInBlocks() { return __waste::volumeOf(__clusterDim()); }
 
 __WASTE_DEVICE void __cluster_barrier_arrive() { __waste_cluster_arrive(); }
-__WASTE_DEVICE void __cluster_barrier_arrive_relaxed() { __waste_cluster_arrive(); }
+__WASTE_DEVICE void __cluster_barrier_arrive_relaxed() {
+  __waste_block_scope(1);
+  __waste_cluster_arrive();
+  __waste_block_scope(0);
+}
 __WASTE_DEVICE void __cluster_barrier_wait() { __waste_cluster_wait(); }
 __WASTE_DEVICE void __threadfence_cluster() { __atomic_thread_fence(__ATOMIC_SEQ_CST); }
 

@@ -25,6 +25,7 @@ add_library(wasteLower STATIC
   Records.cpp
   ScalarCode.cpp
   Screening.cpp
+  SumTickets.cpp
   Unrolling.cpp
   Variables.cpp
   Waits.cpp)

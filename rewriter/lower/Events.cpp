@@ -341,7 +341,7 @@ private:
       raise(When::Before, {abi::Event::NamedBarrier, abi::GoesOn}, Call.getOperand(0));
       break;
     case Primitive::ClusterArrive:
-      raise(When::Before, {abi::Event::ClusterBarrier, abi::GoesOn});
+      raise(When::Before, {abi::Event::ClusterBarrier, abi::GoesOn, 0, abi::Strength::Atomic});
       break;
     case Primitive::ClusterWait:
       raiseAround({abi::Event::ClusterBarrier});

@@ -54,6 +54,9 @@ void raiseEvents(Program &Whole, llvm::Function &F);
 /// Removes the marks of block scope, which mean something only to raiseEvents.
 void dropScopes(llvm::Function &F);
 
+/// Needs the sums of products in registers.
+void markUsesOfSums(llvm::Function &F);
+
 /// Answers what it can of `__isShared` and its like, and makes the rest cheap to ask again.
 void settleAddressSpaces(llvm::Function &F);
 

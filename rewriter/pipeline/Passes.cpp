@@ -129,6 +129,7 @@ constexpr NamedPass Passes[] = {
     {Stage::Shared, "simplify-again", byLlvm<SimplifyAgain, SimplifyLargeAgain>, optimizes},
     {Stage::Shared, "split-accesses", onFunction<splitAccesses>},
     {Stage::Shared, "scalarize", byLlvm<Scalarize>, optimizes},
+    {Stage::Shared, "sum-tickets", onFunction<markUsesOfSums>, raisesEvents},
     {Stage::Shared, "fuse", onFunction<fuseMultiplyAdds>},
     {Stage::Shared, "flush-denormals", onFunction<flushDenormals>, flushesDenormals},
     // The checks come last, so that code which turned out to be dead may be anything.

@@ -221,12 +221,13 @@ void StepTranslator::atomic(const Step &Each) {
         B.CreateAtomicRMW(Updates[Each.Index], Pointer, Operand, Alignment, Ordering));
 }
 
+void StepTranslator::narrowScope(const Step &Each, bool Begins) {
+  if (Each.Mode.HasBlockScope)
+    callPrimitive(symbolOf(Primitive::BlockScope), B.getVoidTy(), B.getInt32(Begins));
+}
+
 void StepTranslator::access(const Step &Each) {
-  auto NarrowScope = [&](bool Narrow) {
-    if (Each.Mode.HasBlockScope)
-      callPrimitive(symbolOf(Primitive::BlockScope), B.getVoidTy(), B.getInt32(Narrow));
-  };
-  NarrowScope(true);
+  narrowScope(Each, true);
   if (Each.What == Action::Load)
     load(Each);
   else if (Each.What == Action::Store)
@@ -236,7 +237,7 @@ void StepTranslator::access(const Step &Each) {
   else // One CPU thread runs the whole of a block.
     B.CreateFence(orderingOf(Each),
                   Each.Mode.HasBlockScope ? SyncScope::SingleThread : SyncScope::System);
-  NarrowScope(false);
+  narrowScope(Each, false);
 }
 
 Value *StepTranslator::pack(ArrayRef<Value *> Parts) {
@@ -351,7 +352,9 @@ void StepTranslator::translate(const Step &Each) {
     return startBlock();
   }
   case Action::Service:
-    return service(Each);
+    narrowScope(Each, true);
+    service(Each);
+    return narrowScope(Each, false);
   }
 }
 

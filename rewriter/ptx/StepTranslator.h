@@ -56,6 +56,7 @@ private:
   void startBlock();
 
   llvm::Value *pointerOf(const ptx::Step &Access);
+  void narrowScope(const ptx::Step &Each, bool Begins);
   void access(const ptx::Step &Each);
   void load(const ptx::Step &Each);
   void store(const ptx::Step &Each);

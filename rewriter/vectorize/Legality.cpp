@@ -15,7 +15,7 @@ bool observesWarps(const Instruction &I) {
   std::optional<Primitive> Kind = primitiveCalledBy(I);
   if (Kind == Primitive::Register)
     return primitiveIndex(I) == LaneId;
-  if (Kind == Primitive::NamedBarrier || Kind == Primitive::NamedArrive || Kind == Primitive::Async)
+  if (Kind == Primitive::NamedBarrier || Kind == Primitive::NamedArrive)
     return true;
   return Kind ? isWarpFunction(*Kind) : I.isVolatile();
 }
@@ -46,6 +46,11 @@ uint32_t flagsOf(const KernelCopy &Kernel, Function &Body) {
   auto Observes = [](Function *F) { return any_of(instructions(F), observesWarps); };
   if (Observes(&Body) || any_of(Kernel.callees(), Observes))
     Flags |= abi::ObservesWarps;
+  auto IsAsync = [](Function *F) {
+    return any_of(instructions(F), [](Instruction &I) { return asyncFormOf(I).has_value(); });
+  };
+  if (IsAsync(&Body) || any_of(Kernel.callees(), IsAsync))
+    Flags |= abi::HasAsync | abi::ObservesWarps;
   return Flags;
 }
 

@@ -20,10 +20,11 @@ enum AsyncOperand : uint8_t {
 };
 
 enum class AsyncOp : uint8_t {
-  SmallCopy,     ///< Of Detail bytes, of which Amount are read and the rest are zeros.
-  BulkCopy,      ///< Of Amount bytes. Detail is the DataType of a reduction.
-  TensorCopy,    ///< Of Detail dimensions. One side is a map. Amount has im2col's 16-bit offsets.
-  MatrixRead,    ///< A product's shared operand: its descriptor in From, and its shape in Amount.
+  SmallCopy,  ///< Of Detail bytes, of which Amount are read and the rest are zeros.
+  BulkCopy,   ///< Of Amount bytes. Detail is the DataType of a reduction.
+  TensorCopy, ///< Of Detail dimensions. One side is a map. Amount has im2col's 16-bit offsets.
+  /// Of Detail bands, Amount tiles deep, by the descriptor in From. Returns the product's ticket.
+  MatrixRead,
   Commit,        ///< Closes one of the thread's Groups, which Detail names.
   WaitForGroups, ///< All but the last Amount.
   ProxyFence,
@@ -31,6 +32,7 @@ enum class AsyncOp : uint8_t {
   Arrive,            ///< Amount has the arrivals, and above them 32 bits of bytes to expect.
   ArriveAfterCopies, ///< Once the thread's small copies so far are complete.
   Test,              ///< Whether the phase of the token in Amount is over.
+  UseSums,           ///< Of the product whose ticket is Amount.
 };
 
 enum Groups : uint8_t { SmallGroups, BulkGroups, MatrixGroups, GroupKinds };
@@ -46,6 +48,9 @@ enum AsyncFlags : uint8_t {
   KeepsCount = 1, ///< The arrival after copies is not one of those that were expected.
   ByParity = 1,
   Relaxed = 16,
+  // Of a matrix.
+  IsTransposed = 1,
+  IsPerWarp = 2, ///< Each warp of the group has bands of its own.
   // Of a wait for bulk groups.
   ReadsOnly = 1,
 };
@@ -88,7 +93,8 @@ struct AsyncForm {
 /// The low bits of an mbarrier, and of a token, count the arrivals that are still to come.
 constexpr unsigned ArrivalBits = 20;
 
-/// The runtime raises an operation's events itself, from a site for each of these.
+/// The runtime raises an operation's events itself, from a site for each of these. Each half of an
+/// mbarrier is a flag for the phases of one parity, so a test learns nothing of the next phase.
 enum AsyncRole : uint8_t { Reading, Writing, Ordering, AsyncRoleCount };
 
 struct AsyncEventForm {
@@ -100,15 +106,18 @@ struct AsyncEventForm {
 
 constexpr std::array<AsyncEventForm, AsyncRoleCount> eventFormsOf(AsyncForm Form) {
   AsyncEventForm Read{Event::Read}, Write{Event::Write, Strength::Plain, LacksValue},
-      Order{Event::Update, Strength::Atomic, LacksValue, sizeof(uint64_t)};
-  if (Form.Op != AsyncOp::MatrixRead)
-    Read.Traits = MayDiscard;
+      Order{Event::Write, Strength::Atomic, LacksValue, sizeof(uint32_t)};
+  if (Form.Op == AsyncOp::MatrixRead)
+    Read.Size = 16;
+  // Its source's address stands for its value.
   if (Form.Op == AsyncOp::SmallCopy)
-    Write.Size = Form.Detail;
+    Write = {Event::Write, Strength::Plain, 0, Form.Detail};
+  if (Form.Op == AsyncOp::Initialize)
+    Write = {Event::Write, Strength::Plain, 0, sizeof(uint64_t)};
   if (Form.Reduces != Reduction::None)
     Write = {Event::Update, Strength::Atomic, LacksValue};
   if (Form.Op == AsyncOp::Test)
-    Order = {Event::Read, Strength::Atomic, Polls, sizeof(uint64_t)};
+    Order = {Event::Read, Strength::Atomic, Polls, sizeof(uint32_t)};
   else if (!(Form.Flags & Relaxed))
     Order.Traits |= Releases;
   return {Read, Write, Order};

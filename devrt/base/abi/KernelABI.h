@@ -178,6 +178,7 @@ enum CodeFlags : uint32_t {
   LoopsOverWarps = 8, ///< Its barriers have become loops, and need no fibers.
   Yields = 16,        ///< Its warps or threads also take turns between barriers.
   Recurses = 32,      ///< As a warp, whose frames hold those of all its lanes.
+  HasAsync = 64,      ///< It has an operation of AsyncABI.h.
 };
 
 /// Scalar code runs the thread Block::ThreadIdx and ignores the warps. Vector code runs the warps

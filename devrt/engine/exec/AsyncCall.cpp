@@ -3,6 +3,7 @@
 #include "devrt/base/cpu/Cpu.h"
 #include "devrt/engine/exec/Events.h"
 #include "devrt/engine/exec/KernelReports.h"
+#include "devrt/engine/exec/Lanes.h"
 #include "devrt/engine/exec/Meter.h"
 
 #include <algorithm>
@@ -45,9 +46,9 @@ const uint64_t *AsyncCall::byLane(unsigned Which) const {
 
 uint32_t AsyncCall::partyAmong(uint32_t Left) const {
   const unsigned First = std::countr_zero(Left);
-  for (unsigned Which : {abi::Mbarrier, abi::Amount})
-    if (Varying >> Which & 1)
-      Left &= lanesHolding(Operands.ByLane[Which], Operands.ByLane[Which][First]);
+  forEachLane(Varying, [&](unsigned Which) {
+    Left &= lanesHolding(Operands.ByLane[Which], Operands.ByLane[Which][First]);
+  });
   return Left;
 }
 
@@ -96,11 +97,18 @@ void AsyncCall::report(unsigned Lane, report::Kind What, std::string Subject, Ou
   Block.abandon();
 }
 
+uint64_t AsyncCall::tell(AsyncEvent::Kind What, uint32_t Telling, const void *Mbarrier,
+                         uint64_t Amount) const {
+  return Block.Observed
+             ? Block.Observed->raiseAsync(
+                   {What, Block, std::bit_cast<uint64_t>(Mbarrier), Amount, &Site, Warp, Telling})
+             : 0;
+}
+
 void AsyncCall::raise(abi::AsyncRole Role, uint32_t Raising, const uint64_t *First,
                       const uint64_t *Second) const {
   if (isObserved() && Raising)
-    Block.Observed->raise({Block, *Site.Events[Role], Warp, Raising, First, Second, !Fiber},
-                                 0);
+    Block.Observed->raise({Block, *Site.Events[Role], Warp, Raising, First, Second, !Fiber}, 0);
 }
 
 void AsyncCall::raiseForLane(abi::AsyncRole Role, unsigned Lane, uint64_t First,

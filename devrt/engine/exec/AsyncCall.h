@@ -1,7 +1,7 @@
 // One asynchronous instruction as some lanes of a warp issue it, in any engine.
 #pragma once
 
-#include "devrt/base/abi/AsyncABI.h"
+#include "devrt/engine/exec/AsyncEvent.h"
 #include "devrt/engine/exec/KernelMemory.h"
 
 #include <bit>
@@ -49,7 +49,7 @@ struct AsyncCall {
   }
   const uint64_t *byLane(unsigned Which) const;
 
-  /// Calls Visit(first lane, lanes) for each set of lanes that name one mbarrier and one amount.
+  /// Calls Visit(first lane, lanes) for each set of lanes with the same operands.
   template <class Visitor> void forEachParty(Visitor Visit) const {
     for (uint32_t Left = Lanes; Left;) {
       const uint32_t Party = Varying ? partyAmong(Left) : Left;
@@ -70,6 +70,9 @@ struct AsyncCall {
               std::vector<report::Note> Notes = {}) const;
 
   bool isObserved() const { return Site.Events[0]; }
+  /// Returns the event's number, or 0 if nobody watches.
+  uint64_t tell(AsyncEvent::Kind What, uint32_t Telling, const void *Mbarrier = nullptr,
+                uint64_t Amount = 0) const;
   void raise(abi::AsyncRole Role, uint32_t Raising, const uint64_t *First,
              const uint64_t *Second) const;
   void raiseForLane(abi::AsyncRole Role, unsigned Lane, uint64_t First, uint64_t Second) const;

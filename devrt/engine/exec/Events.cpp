@@ -1,6 +1,7 @@
 #include "devrt/engine/exec/Events.h"
 
 #include "devrt/base/cpu/Cpu.h"
+#include "devrt/engine/exec/AsyncEvent.h"
 #include "devrt/engine/exec/KernelReports.h"
 #include "devrt/engine/exec/Lanes.h"
 #include "devrt/engine/exec/WarpLayout.h"
@@ -184,6 +185,14 @@ void Events::raise(const Event &Raised, uint64_t Base) {
   for (Observer *Each : Heeding)
     Raised.Site.Kind == abi::Event::Branch ? Each->onBranch(Raised) : Each->onOrder(Raised);
   Attendance::of(Raised.Block).note(Raised, Heeding);
+}
+
+uint64_t Events::raiseAsync(AsyncEvent Raised) {
+  Raised.Number = ++AsyncCount;
+  Raised.Block.block().Attending->HaveJustMet &= ~(1U << Raised.Warp);
+  for (auto &Each : Watching)
+    Each->onAsync(Raised);
+  return Raised.Number;
 }
 
 void Events::raiseAccess(const Event &Raised, uint64_t Base, Hints Known) {

@@ -38,12 +38,14 @@ public:
   void endBlock(BlockRunner &Block);
   void raise(const Event &Raised, uint64_t Base);
   void raiseAccess(const Event &Raised, uint64_t Base, Hints Known);
+  /// Returns the number that it gives the event.
+  uint64_t raiseAsync(AsyncEvent Raised);
   void pause();
   /// Between blocks, for other code that numbers its sites anew.
   void forgetSites();
 
 private:
-  static constexpr size_t MostObservers = 8;
+  static constexpr size_t MostObservers = 12;
 
   struct Listeners {
     std::array<Observer *, MostObservers> All;
@@ -72,6 +74,7 @@ private:
   void keepQuiet(const SiteState &State, const Event &Raised, abi::Window &Quiet);
 
   Observers Watching;
+  uint64_t AsyncCount = 0;
   std::vector<SiteState> Sites;
   std::vector<uint32_t> QuietInShared; ///< The sites that a new block resets.
   PerRunner<BlockState> Blocks;

@@ -1,8 +1,10 @@
 #include "devrt/engine/exec/InFlight.h"
 
+#include "devrt/base/options/Options.h"
 #include "devrt/engine/exec/ClusterRunner.h"
 #include "devrt/engine/exec/Lanes.h"
 #include "devrt/engine/exec/Meter.h"
+#include "devrt/engine/exec/SharedMatrices.h"
 #include "devrt/engine/exec/WarpLayout.h"
 
 namespace waste::exec {
@@ -14,6 +16,34 @@ using abi::AsyncOp;
 constexpr size_t MaxBulkCopies = 1024;
 /// Far more turns than lie between a copy and its wait.
 constexpr unsigned Patience = 1024;
+
+bool isPlainStore(const AsyncCall &Call) {
+  return !Call.has(abi::Signals) && Call.Site.Form.Reduces == abi::Reduction::None;
+}
+
+/// The threads that read a matrix take its pieces in turn. Returns the number of the start.
+uint64_t showMatrix(const AsyncCall &Call) {
+  const unsigned Bands = Call.Site.Form.Detail, InGroup = Call.Warp % WarpGroup::Size;
+  const bool IsOwn = Call.has(abi::IsPerWarp);
+  const SharedMatrix Matrix{Call.operand(abi::From, Call.firstLane()), Call.has(abi::IsTransposed),
+                            IsOwn ? InGroup * Bands : 0, Bands,
+                            static_cast<unsigned>(Call.operand(abi::Amount, Call.firstLane()))};
+  const unsigned Count = Bands * Matrix.Depth * matrix::TileLines;
+  const uint64_t Number = Call.tell(AsyncEvent::Starts, Call.Lanes);
+  for (unsigned First = IsOwn ? 0 : InGroup * abi::WarpSize; First < Count;
+       First += (IsOwn ? 1 : WarpGroup::Size) * abi::WarpSize) {
+    const uint32_t Lanes =
+        Call.Lanes & UINT32_MAX >> (abi::WarpSize - std::min(Count - First, abi::WarpSize));
+    uint64_t Addresses[abi::WarpSize]{};
+    forEachLane(Lanes, [&](unsigned Lane) {
+      Addresses[Lane] =
+          std::bit_cast<uint64_t>(Call.Block.block().Shared) + offsetOfPiece(Matrix, First + Lane);
+    });
+    Call.raise(abi::Reading, Lanes, Addresses, Addresses);
+  }
+  Call.tell(AsyncEvent::IsIssued, Call.Lanes);
+  return Number;
+}
 
 } // namespace
 
@@ -38,29 +68,70 @@ void InFlight::land(std::unique_ptr<BulkCopy> Copy, const BlockRunner &Issuer, b
   Spare.push_back(std::move(Copy));
 }
 
-void InFlight::issueBulk(const AsyncCall &Call, unsigned Lane) {
+/// Libraries have all lanes of a warp issue the same store, which is no race.
+void InFlight::issueStores(const AsyncCall &Call) {
+  const LaneCounts &Committed = stateOf(Call.Block, Call.Warp).Committed[abi::BulkGroups];
+  for (uint32_t Left = Call.Lanes; Left;) {
+    uint32_t Alike = 0;
+    forEachLane(Call.partyAmong(Left), [&](unsigned Lane) {
+      Alike |= uint32_t{Committed[Lane] == Committed[std::countr_zero(Left)]} << Lane;
+    });
+    issueBulk(Call, Alike);
+    Left &= ~Alike;
+  }
+}
+
+/// For lanes that come one by one.
+bool InFlight::repeatsStore(const AsyncCall &Call, uint32_t Lanes) {
+  constexpr size_t MostRemembered = 64;
+  std::deque<Shown> &Stores = stateOf(Call.Block, Call.Warp).Stores;
+  Shown Own{{}, Lanes};
+  for (unsigned Which = 0; Which < abi::AsyncOperandCount; ++Which)
+    Own.Operands[Which] = Call.operand(Which, std::countr_zero(Lanes));
+  if (auto Found = std::ranges::find(Stores, Own.Operands, &Shown::Operands);
+      Found != Stores.end()) {
+    const bool Repeats = !(Found->Lanes & Lanes);
+    Found->Lanes = Repeats ? Found->Lanes | Lanes : Lanes;
+    return Repeats;
+  }
+  if (Stores.size() == MostRemembered)
+    Stores.pop_front();
+  Stores.push_back(Own);
+  return false;
+}
+
+/// The lanes make one copy between them.
+void InFlight::issueBulk(const AsyncCall &Call, uint32_t Lanes) {
+  const unsigned Lane = std::countr_zero(Lanes);
   if (!Planned)
     Planned = newCopy();
   if (Call.Site.Form.Op == AsyncOp::TensorCopy)
     Planned->planTensor(Call, Lane);
   else
     Planned->planPlain(Call, Lane);
-  Planned->showPieces(Call, Lane);
+  const bool Signals = Call.has(abi::Signals);
+  Mbarrier *Target =
+      Signals ? findMbarrier(Call, Lane, Call.operand(abi::Mbarrier, Lane)) : nullptr;
   if (Call.has(abi::Multicasts))
-    return multicast(Call, Lane, *Planned);
-  Planned->showTile(Call, Lane);
-  if (Call.has(abi::Signals)) {
-    Mbarrier *Target = findMbarrier(Call, Lane, Call.operand(abi::Mbarrier, Lane));
-    return addSignal(Call, Lane, {Target, &Call.Block, std::move(Planned)});
+    return multicast(Call, Lane, *Planned, Target);
+  uint64_t Number = 0;
+  if (Call.isObserved() && !(isPlainStore(Call) && repeatsStore(Call, Lanes))) {
+    Number = Call.tell(AsyncEvent::Starts, 1U << Lane, Target);
+    Planned->showPieces(Call, Lane);
+    Planned->showTile(Call, Lane);
+    Call.tell(AsyncEvent::IsIssued, 1U << Lane);
   }
+  if (Signals)
+    return addSignal(Call, 1U << Lane, {Target, &Call.Block, Number, std::move(Planned)});
   WarpState &Warp = stateOf(Call.Block, Call.Warp);
   if (Warp.Bulk.size() == MaxBulkCopies)
     landBulkGroups(Call.Block, Warp, UINT32_MAX, -1);
-  Warp.Bulk.push_back({std::move(Planned), Lane, Warp.Committed[abi::BulkGroups][Lane]});
+  Warp.Bulk.push_back({std::move(Planned), Lanes, Warp.Committed[abi::BulkGroups][Lane]});
 }
 
 /// Each block gets the bytes, and the signal, at the same place in its own shared memory.
-void InFlight::multicast(const AsyncCall &Call, unsigned Lane, const BulkCopy &Model) {
+void InFlight::multicast(const AsyncCall &Call, unsigned Lane, const BulkCopy &Model,
+                         Mbarrier *Own) {
   const ClusterRunner &Cluster = Call.Block.cluster();
   const uint32_t Ranks = Call.operand(abi::Ranks, Lane);
   if (Ranks >> Cluster.size())
@@ -68,7 +139,7 @@ void InFlight::multicast(const AsyncCall &Call, unsigned Lane, const BulkCopy &M
                 "multicast to block " + std::to_string(std::bit_width(Ranks) - 1) +
                     " of a cluster of " + std::to_string(Cluster.size()),
                 Outcome::IllegalInstruction);
-  auto *Own = reinterpret_cast<char *>(findMbarrier(Call, Lane, Call.operand(abi::Mbarrier, Lane)));
+  Model.showPieces(Call, Lane);
   forEachLane(Ranks, [&](unsigned Rank) {
     auto InRank = [&](const char *Place) {
       return Place ? Cluster.shared() + (Place - Cluster.shared()) % Cluster.sharedStride() +
@@ -78,9 +149,11 @@ void InFlight::multicast(const AsyncCall &Call, unsigned Lane, const BulkCopy &M
     std::unique_ptr<BulkCopy> Copy = newCopy();
     *Copy = Model;
     Copy->Tile = InRank(Model.Tile);
+    auto *Target = reinterpret_cast<Mbarrier *>(InRank(reinterpret_cast<char *>(Own)));
+    const uint64_t Number = Call.tell(AsyncEvent::Starts, 1U << Lane, Target);
     Copy->showTile(Call, Lane);
-    addSignal(Call, Lane,
-              {reinterpret_cast<Mbarrier *>(InRank(Own)), &Call.Block, std::move(Copy)});
+    Call.tell(AsyncEvent::IsIssued, 1U << Lane);
+    addSignal(Call, 1U << Lane, {Target, &Call.Block, Number, std::move(Copy)});
   });
 }
 
@@ -88,8 +161,9 @@ void InFlight::multicast(const AsyncCall &Call, unsigned Lane, const BulkCopy &M
 void InFlight::landBulkGroups(const BlockRunner &Block, WarpState &Warp, uint32_t Lanes,
                               int64_t Allowed) {
   for (Grouped &Each : Warp.Bulk)
-    if ((Lanes >> Each.Lane & 1) &&
-        Warp.Committed[abi::BulkGroups][Each.Lane] - Each.Group > Allowed)
+    if (const uint32_t Waiting = Lanes & Each.Lanes;
+        Waiting &&
+        Warp.Committed[abi::BulkGroups][std::countr_zero(Waiting)] - Each.Group > Allowed)
       land(std::move(Each.Copy), Block, true);
   std::erase_if(Warp.Bulk, [](const Grouped &Each) { return !Each.Copy; });
 }
@@ -99,6 +173,7 @@ void InFlight::waitForGroups(const AsyncCall &Call) {
   WarpState &Warp = stateOf(Call.Block, Call.Warp);
   Call.forEachParty([&](unsigned First, uint32_t Party) {
     const uint32_t Allowed = Call.operand(abi::Amount, First);
+    Call.tell(AsyncEvent::Waits, Party, nullptr, Allowed);
     if (Call.Site.Form.Detail == abi::SmallGroups)
       Warp.Small.landGroups(Party, Warp.Committed[abi::SmallGroups], Allowed);
     else if (Call.Site.Form.Detail == abi::BulkGroups)
@@ -119,12 +194,16 @@ uint64_t InFlight::perform(const AsyncCall &Call) {
   }
   case AsyncOp::BulkCopy:
   case AsyncOp::TensorCopy:
-    forEachLane(Call.Lanes, [&](unsigned Lane) { issueBulk(Call, Lane); });
+    if (isPlainStore(Call))
+      issueStores(Call);
+    else
+      forEachLane(Call.Lanes, [&](unsigned Lane) { issueBulk(Call, 1U << Lane); });
     TurnsWaited = 0;
     return 0;
   case AsyncOp::Commit: {
     LaneCounts &Committed = stateOf(Call.Block, Call.Warp).Committed[Call.Site.Form.Detail];
     forEachLane(Call.Lanes, [&](unsigned Lane) { ++Committed[Lane]; });
+    Call.tell(AsyncEvent::Commits, Call.Lanes);
     if (Call.Site.Form.Detail == abi::MatrixGroups && Call.firstLane() == 0)
       Call.Block.Matrices.groupOf(Call.Warp).commit(Call.Warp % WarpGroup::Size);
     return 0;
@@ -132,9 +211,18 @@ uint64_t InFlight::perform(const AsyncCall &Call) {
   case AsyncOp::WaitForGroups:
     waitForGroups(Call);
     return 0;
-  case AsyncOp::MatrixRead:
   case AsyncOp::ProxyFence:
+    Call.tell(AsyncEvent::FencesProxy, Call.Lanes);
     return 0;
+  case AsyncOp::UseSums:
+    Call.forEachParty([&](unsigned First, uint32_t Party) {
+      Call.tell(AsyncEvent::UsesSums, Party, nullptr, Call.operand(abi::Amount, First));
+    });
+    return 0;
+  case AsyncOp::MatrixRead:
+    std::ranges::fill(Call.Operands.ByLane[0],
+                      runOptions().Checks & CheckRace ? showMatrix(Call) : 0);
+    break;
   case AsyncOp::Initialize:
     forEachLane(Call.Lanes, [&](unsigned Lane) { initialize(Call, Lane); });
     return 0;

@@ -10,6 +10,8 @@
 #include "devrt/engine/exec/Mbarrier.h"
 #include "devrt/engine/exec/SmallCopies.h"
 
+#include <deque>
+#include <unordered_set>
 #include <utility>
 
 namespace waste::exec {
@@ -27,6 +29,7 @@ public:
   bool takeProgress() { return std::exchange(HasProgressed, false); }
 
   RegionCache Regions;
+  std::unordered_set<uint64_t> Initialized; ///< The mbarriers, if anyone watches.
 
 private:
   static constexpr unsigned MaxWarps = 32;
@@ -34,18 +37,24 @@ private:
   /// A copy of a bulk group.
   struct Grouped {
     std::unique_ptr<BulkCopy> Copy;
-    unsigned Lane;
-    uint32_t Group;
+    uint32_t Lanes, Group;
+  };
+  /// A plain store that the observers have been shown, and the lanes that have made it since.
+  struct Shown {
+    std::array<uint64_t, abi::AsyncOperandCount> Operands;
+    uint32_t Lanes;
   };
   struct WarpState {
     LaneCounts Committed[abi::GroupKinds]{};
     SmallCopies Small;
     std::vector<Grouped> Bulk;
+    std::deque<Shown> Stores;
   };
   /// A copy that ends on an mbarrier, or else the arrivals of lanes after their small copies.
   struct Signal {
     Mbarrier *Target;
     BlockRunner *Issuer;
+    uint64_t Number; ///< Of its event.
     std::unique_ptr<BulkCopy> Copy;
     uint32_t Warp = 0, Lanes = 0;
     uint64_t Mark = 0;
@@ -54,17 +63,19 @@ private:
   WarpState &stateOf(const BlockRunner &Block, uint32_t Warp);
   std::unique_ptr<BulkCopy> newCopy();
   void land(std::unique_ptr<BulkCopy> Copy, const BlockRunner &Issuer, bool IsGlobal);
-  void issueBulk(const AsyncCall &Call, unsigned Lane);
-  void multicast(const AsyncCall &Call, unsigned Lane, const BulkCopy &Model);
+  void issueBulk(const AsyncCall &Call, uint32_t Lanes);
+  void issueStores(const AsyncCall &Call);
+  bool repeatsStore(const AsyncCall &Call, uint32_t Lanes);
+  void multicast(const AsyncCall &Call, unsigned Lane, const BulkCopy &Model, Mbarrier *Own);
   void waitForGroups(const AsyncCall &Call);
   void landBulkGroups(const BlockRunner &Block, WarpState &Warp, uint32_t Lanes, int64_t Allowed);
 
   // Mbarriers.cpp
   static Mbarrier *findMbarrier(const AsyncCall &Call, unsigned Lane, uint64_t Address);
-  void addSignal(const AsyncCall &Call, unsigned Lane, Signal Added);
+  void addSignal(const AsyncCall &Call, uint32_t Lanes, Signal Added);
   void landSignal(size_t Index);
   void landNextSignal(Mbarrier &Target);
-  void advance(Mbarrier &Target, uint32_t Arrivals, int32_t Bytes);
+  void advance(BlockRunner &By, Mbarrier &Target, uint32_t Arrivals, int32_t Bytes);
   void initialize(const AsyncCall &Call, unsigned Lane);
   void arrive(const AsyncCall &Call);
   void arriveAfterCopies(const AsyncCall &Call);

@@ -3,6 +3,7 @@
 
 #include "devrt/base/abi/AsyncABI.h"
 
+#include <optional>
 #include <string>
 
 namespace waste::exec {
@@ -16,5 +17,10 @@ struct Mbarrier {
   /// What its phase still lacks.
   std::string describe() const;
 };
+
+class BlockRunner;
+
+/// What a thread that polls this address waits for. Nothing unless it is half of an mbarrier.
+std::optional<std::string> describePhase(const BlockRunner &Block, uint64_t Flag);
 
 } // namespace waste::exec

@@ -3,6 +3,7 @@
 
 #include "devrt/base/report/Wording.h"
 #include "devrt/engine/exec/ClusterRunner.h"
+#include "devrt/engine/exec/Events.h"
 #include "devrt/engine/exec/Lanes.h"
 
 #include <algorithm>
@@ -13,7 +14,36 @@ namespace {
 /// Bounds the memory of a program that never waits.
 constexpr size_t MaxSignals = 4096;
 
+unsigned phaseAwaitedBy(const AsyncCall &Call, unsigned Lane) {
+  const uint64_t Given = Call.operand(abi::Amount, Lane);
+  return Call.has(abi::ByParity) ? Given & 1 : std::bit_cast<Mbarrier>(Given).Phase;
+}
+
+void tell(BlockRunner &By, AsyncEvent::Kind What, const Mbarrier &Target, uint64_t Amount = 0) {
+  if (By.Observed)
+    By.Observed->raiseAsync({What, By, std::bit_cast<uint64_t>(&Target), Amount});
+}
+
+void showFlag(const AsyncCall &Call, uint32_t Lanes, const Mbarrier &Target, unsigned Phase,
+              uint64_t Value = 0) {
+  if (!Call.isObserved())
+    return;
+  uint64_t Addresses[abi::WarpSize], Values[abi::WarpSize];
+  std::ranges::fill(Addresses, std::bit_cast<uint64_t>(&Target) + Phase * sizeof(uint32_t));
+  std::ranges::fill(Values, Value);
+  Call.raise(abi::Ordering, Lanes, Addresses, Values);
+}
+
 } // namespace
+
+std::optional<std::string> describePhase(const BlockRunner &Block, uint64_t Flag) {
+  const uint64_t Address = Flag & -sizeof(Mbarrier);
+  const InFlight *Issued = Block.cluster().usedInFlight();
+  if (!Issued || !Issued->Initialized.contains(Address))
+    return std::nullopt;
+  return "on " + describeShared(Block, Address, sizeof(Mbarrier)) + ", where " +
+         std::bit_cast<const Mbarrier *>(Address)->describe();
+}
 
 std::string Mbarrier::describe() const {
   std::string Text = "the mbarrier's phase of parity " + std::to_string(Phase) + " lacks " +
@@ -33,7 +63,7 @@ Mbarrier *InFlight::findMbarrier(const AsyncCall &Call, unsigned Lane, uint64_t 
                                 Reads ? abi::AccessKind::Read : abi::AccessKind::Atomic}));
 }
 
-void InFlight::advance(Mbarrier &Target, uint32_t Arrivals, int32_t Bytes) {
+void InFlight::advance(BlockRunner &By, Mbarrier &Target, uint32_t Arrivals, int32_t Bytes) {
   Target.Pending -= Arrivals;
   Target.Bytes += Bytes;
   if (Target.Pending || Target.Bytes)
@@ -41,13 +71,13 @@ void InFlight::advance(Mbarrier &Target, uint32_t Arrivals, int32_t Bytes) {
   Target.Pending = Target.Expected;
   Target.Phase ^= 1;
   HasProgressed = true;
+  tell(By, AsyncEvent::EndsPhase, Target);
 }
 
-void InFlight::addSignal(const AsyncCall &Call, unsigned Lane, Signal Added) {
+void InFlight::addSignal(const AsyncCall &Call, uint32_t Lanes, Signal Added) {
   if (!Added.Target)
     return;
-  if (Added.Copy)
-    Call.raiseForLane(abi::Ordering, Lane, reinterpret_cast<uint64_t>(Added.Target), 0);
+  showFlag(Call, Lanes, *Added.Target, Added.Target->Phase);
   if (Signals.size() == MaxSignals)
     landSignal(0);
   Added.Target->HasSignals = true;
@@ -63,9 +93,10 @@ void InFlight::landSignal(size_t Index) {
   else
     stateOf(*Due.Issuer, Due.Warp).Small.landUpTo(Due.Lanes, Due.Mark);
   Due.Target->HasSignals = std::ranges::find(Signals, Due.Target, &Signal::Target) != Signals.end();
-  forEachLane(Due.Lanes, [&](unsigned) { advance(*Due.Target, 1, 0); });
+  tell(*Due.Issuer, AsyncEvent::Signals, *Due.Target, Due.Number);
+  forEachLane(Due.Lanes, [&](unsigned) { advance(*Due.Issuer, *Due.Target, 1, 0); });
   if (Bytes)
-    advance(*Due.Target, 0, -Bytes);
+    advance(*Due.Issuer, *Due.Target, 0, -Bytes);
 }
 
 void InFlight::landNextSignal(Mbarrier &Target) {
@@ -80,7 +111,9 @@ void InFlight::initialize(const AsyncCall &Call, unsigned Lane) {
   Mbarrier *Target = findMbarrier(Call, Lane, Address);
   if (!Target)
     return;
-  Call.raiseForLane(abi::Writing, Lane, Address, sizeof(Mbarrier));
+  Call.raiseForLane(abi::Writing, Lane, Address, Call.operand(abi::Amount, Lane));
+  if (Call.isObserved())
+    Initialized.insert(Address);
   do
     landNextSignal(*Target);
   while (Target->HasSignals);
@@ -104,11 +137,17 @@ void InFlight::arrive(const AsyncCall &Call) {
                     Outcome::Trap, {{{}, Target->describe()}});
       Call.Operands.ByLane[0][Lane] = std::bit_cast<uint64_t>(*Target);
       Target->Expected -= Call.has(abi::Drops) ? Arrivals : 0;
-      advance(*Target, Arrivals, static_cast<int32_t>(Amount >> 32));
+      advance(Call.Block, *Target, Arrivals, static_cast<int32_t>(Amount >> 32));
     });
+    if (!Call.isObserved())
+      return;
+    uint32_t Odd = 0;
+    forEachLane(Party, [&](unsigned Lane) {
+      Odd |= uint32_t{std::bit_cast<Mbarrier>(Call.Operands.ByLane[0][Lane]).Phase != 0} << Lane;
+    });
+    showFlag(Call, Party & ~Odd, *Target, 0);
+    showFlag(Call, Odd, *Target, 1);
   });
-  if (Call.isObserved())
-    Call.raise(abi::Ordering, Call.Lanes, Call.byLane(abi::Mbarrier), Call.Operands.ByLane[0]);
 }
 
 void InFlight::arriveAfterCopies(const AsyncCall &Call) {
@@ -117,10 +156,10 @@ void InFlight::arriveAfterCopies(const AsyncCall &Call) {
     Mbarrier *Target = findMbarrier(Call, First, Call.operand(abi::Mbarrier, First));
     if (Target && Call.has(abi::KeepsCount))
       Target->Pending += std::popcount(Party);
-    addSignal(Call, First, {Target, &Call.Block, nullptr, Call.Warp, Party, Copies.markOf(Party)});
+    const uint64_t Number = Call.tell(AsyncEvent::ArrivesAfterCopies, Party, Target);
+    addSignal(Call, Party,
+              {Target, &Call.Block, Number, nullptr, Call.Warp, Party, Copies.markOf(Party)});
   });
-  if (Call.isObserved())
-    Call.raise(abi::Ordering, Call.Lanes, Call.byLane(abi::Mbarrier), Call.byLane(abi::Amount));
 }
 
 /// Lands no more than the phase needs, so that bytes which it was not told to expect stay away.
@@ -137,11 +176,8 @@ void InFlight::test(const AsyncCall &Call) {
   auto AnyPasses = [&] {
     bool Any = false;
     Call.forEachParty([&](unsigned First, uint32_t Party) {
-      const uint64_t Given = Call.operand(abi::Amount, First);
       Awaited = findMbarrier(Call, First, Call.operand(abi::Mbarrier, First));
-      const bool Passes = !Awaited || isOver(*Awaited, Call.has(abi::ByParity)
-                                                           ? Given & 1
-                                                           : std::bit_cast<Mbarrier>(Given).Phase);
+      const bool Passes = !Awaited || isOver(*Awaited, phaseAwaitedBy(Call, First));
       if (Party == UINT32_MAX)
         std::fill_n(Results, abi::WarpSize, Passes);
       else
@@ -163,7 +199,12 @@ void InFlight::test(const AsyncCall &Call) {
       Block.Waits.noteProgress();
   }
   if (Call.isObserved())
-    Call.raise(abi::Ordering, Call.Lanes, Call.byLane(abi::Mbarrier), Results);
+    Call.forEachParty([&](unsigned First, uint32_t Party) {
+      const auto *Tested = std::bit_cast<Mbarrier *>(Call.operand(abi::Mbarrier, First));
+      showFlag(Call, Party, *Tested, phaseAwaitedBy(Call, First), Results[First]);
+      if (Results[First])
+        Call.tell(AsyncEvent::Passes, Party, Tested);
+    });
 }
 
 } // namespace waste::exec

@@ -16,6 +16,8 @@ namespace waste::exec {
 
 inline bool isAccess(const abi::EventSite &Site) { return Site.Kind <= abi::Event::Update; }
 
+struct AsyncEvent;
+
 struct Event {
   BlockRunner &Block;
   const abi::EventSite &Site;
@@ -81,6 +83,8 @@ public:
   virtual void onAccess(const Event &, std::span<const Run> /*Runs*/) {}
   /// abi::Event::Publish, whatever it heeds.
   virtual void onPublish(const Event &) {}
+  /// Whatever it heeds.
+  virtual void onAsync(const AsyncEvent &) {}
   virtual void onBranch(const Event &) {}
   /// Any other abi::Event. See abi::Attendance for those that may be left out.
   virtual void onOrder(const Event &) {}

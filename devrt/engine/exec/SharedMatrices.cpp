@@ -115,9 +115,15 @@ const char *checkPiece(BlockRunner &Self, const abi::Site &Site, uint32_t Offset
 
 } // namespace
 
-uint32_t offsetOfBand(const SharedMatrix &Matrix, unsigned Band) {
+uint32_t offsetOfPiece(const SharedMatrix &Matrix, unsigned Index) {
   const Layout Places(Matrix);
-  return Places.pieceOf(Places.cornerOf(Matrix.FirstBand + Band, 0), 0);
+  const unsigned Band = Index / Matrix.Depth / TileLines;
+  return Places.pieceOf(Places.cornerOf(Matrix.FirstBand + Band, Index % Matrix.Depth),
+                        Index / Matrix.Depth % TileLines);
+}
+
+uint32_t offsetOfBand(const SharedMatrix &Matrix, unsigned Band) {
+  return offsetOfPiece(Matrix, Band * Matrix.Depth * TileLines);
 }
 
 bool readShared(BlockRunner &Self, const abi::Site &Site, const SharedMatrix &Matrix, Tile *To) {

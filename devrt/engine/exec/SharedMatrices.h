@@ -16,7 +16,10 @@ struct SharedMatrix {
   bool operator==(const SharedMatrix &) const = default;
 };
 
-/// The same for one piece of a band.
+/// Where one of its pieces of 16 bytes is, in the block's shared memory.
+uint32_t offsetOfPiece(const SharedMatrix &Matrix, unsigned Index);
+
+/// The same for the first piece of a band.
 uint32_t offsetOfBand(const SharedMatrix &Matrix, unsigned Band);
 
 /// Returns false, after a report, if some of it lies outside its variable.

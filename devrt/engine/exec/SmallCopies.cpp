@@ -156,8 +156,12 @@ void SmallCopies::issue(const AsyncCall &Call, const LaneCounts &Committed) {
     forEachLane(Lanes, [&](unsigned Lane) {
       Sizes[Lane] = std::min<uint64_t>(Call.operand(abi::Amount, Lane), Size);
     });
+    uint64_t Sources[WarpSize]{};
+    forEachLane(Lanes & ~Wanted.Nothing, [&](unsigned Lane) { Sources[Lane] = From[Lane]; });
+    Call.tell(AsyncEvent::Starts, Lanes);
     Call.raise(abi::Reading, Lanes & ~Wanted.Nothing, From, Sizes);
-    Call.raise(abi::Writing, Lanes, To, Sizes);
+    Call.raise(abi::Writing, Lanes, To, Sources);
+    Call.tell(AsyncEvent::IsIssued, Lanes);
   }
 
   Batch &Into = batchFor(Call);

@@ -5,6 +5,7 @@ target_sources(wasteRuntime PRIVATE
   LaneFunctions.cpp
   Products.cpp
   Services.cpp
+  SumTickets.cpp
   WaitingLoops.cpp
   WarpRunner.cpp
   Work.cpp)

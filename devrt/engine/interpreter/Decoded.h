@@ -60,7 +60,8 @@ struct Function {
 /// As an abi::Code, it is vector code that assumes nothing of the block's shape.
 struct Kernel : abi::Code {
   const ptx::Program *Source = nullptr;
-  std::vector<Function> Functions; ///< The entry is the first.
+  std::vector<Function> Functions;  ///< The entry is the first.
+  std::deque<ptx::Function> Marked; ///< Those of Source that the checks have added steps to.
   std::vector<char> Constants;
   std::vector<abi::SharedVariable> SharedVariables;
   std::deque<Sites> AllSites;

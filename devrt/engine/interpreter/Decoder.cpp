@@ -2,6 +2,7 @@
 
 #include "devrt/engine/exec/Events.h"
 #include "devrt/engine/interpreter/Flow.h"
+#include "devrt/engine/interpreter/SumTickets.h"
 #include "devrt/engine/interpreter/WaitingLoops.h"
 #include "devrt/engine/interpreter/WarpRunner.h"
 #include "devrt/engine/interpreter/Work.h"
@@ -352,6 +353,7 @@ private:
   }
 
   const Sites &addAsyncSites(size_t Index, const Instruction &Made) {
+    Shared.Result.Flags |= abi::HasAsync;
     Sites &Own = addSites(Index, Made);
     const auto Form = static_cast<uint32_t>(Source.Registers[Made.Source->Arguments[0]].Constant);
     Own.Async = {&Own.Place, {}, std::bit_cast<abi::AsyncForm>(Form)};
@@ -400,7 +402,10 @@ std::unique_ptr<Kernel> decode(const ptx::Program &Whole, std::string &Problem) 
   for (const ptx::Function &Each : std::span(Whole.Functions).subspan(1))
     Shared.CalleesSynchronize |= std::ranges::any_of(Each.Steps, synchronizes);
   uint64_t FramesSize = 0;
-  for (const ptx::Function &Each : Whole.Functions) {
+  for (const ptx::Function &Written : Whole.Functions) {
+    std::optional<ptx::Function> Marked =
+        Result->RaisesEvents ? markUsesOfSums(Written) : std::nullopt;
+    const ptx::Function &Each = Marked ? Result->Marked.emplace_back(std::move(*Marked)) : Written;
     std::optional<Function> Decoded =
         Each.Flaw ? std::nullopt : FunctionDecoder(Shared, Each).run();
     if (!Decoded) {

@@ -1,6 +1,7 @@
 #include "devrt/observers/check/Checks.h"
 
 #include "devrt/base/options/Options.h"
+#include "devrt/engine/exec/WarpLayout.h"
 #include "devrt/observers/check/Ledger.h"
 #include "devrt/observers/check/Races.h"
 
@@ -15,7 +16,7 @@ void forgetHeapBlock(const memory::Region &Block) {
 
 class LaunchChecks {
 public:
-  explicit LaunchChecks(exec::Grid &Launch) : Logs(Launch) {
+  explicit LaunchChecks(exec::Grid &Launch) : Launch(Launch), Logs(Launch) {
     if (!(Wanted & CheckSync))
       return;
     Deadlocks = watchForDeadlock(Launch);
@@ -28,7 +29,10 @@ public:
     if (Wanted & CheckRace) {
       auto Own = std::make_unique<Ordering>(InGlobal);
       Ordering &Order = *Own;
+      if (exec::volumeOf(Launch.ClusterDim) > 1)
+        All.push_back(watchPeerExits(Launch, Order));
       All.push_back(std::move(Own));
+      All.push_back(watchHazards(Launch, Order));
       All.push_back(watchRaces(Logs, Order));
     }
     if (Wanted & CheckInit)
@@ -42,6 +46,7 @@ public:
   }
 
 private:
+  exec::Grid &Launch;
   const uint8_t Wanted = runOptions().Checks;
   Flags InGlobal;
   RaceLogs Logs;

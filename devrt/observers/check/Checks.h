@@ -5,6 +5,8 @@
 
 namespace waste::check {
 
+class Ordering;
+
 /// Those that --check asks for, for one launch.
 exec::Watch watch(exec::Grid &Launch);
 
@@ -14,6 +16,9 @@ using Check = std::function<std::unique_ptr<exec::Observer>()>;
 // Each of these has a file of its own.
 std::unique_ptr<exec::Observer> watchInitialization();
 std::unique_ptr<exec::Observer> watchDivergence();
+std::unique_ptr<exec::Observer> watchHazards(exec::Grid &Launch, Ordering &Order);
+/// It must come before Order, which forgets what a block knew as that ends.
+std::unique_ptr<exec::Observer> watchPeerExits(exec::Grid &Launch, Ordering &Order);
 Check watchForDeadlock(exec::Grid &Launch);
 Check watchOtherStreams();
 

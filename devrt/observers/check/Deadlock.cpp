@@ -6,6 +6,7 @@
 #include "devrt/base/report/Wording.h"
 #include "devrt/engine/exec/KernelReports.h"
 #include "devrt/engine/exec/Lanes.h"
+#include "devrt/engine/exec/Mbarrier.h"
 #include "devrt/memory/Memory.h"
 #include "devrt/observers/check/Checks.h"
 #include "devrt/observers/check/Step.h"
@@ -156,6 +157,8 @@ private:
   std::string describeWait(const Waiter &Who) const {
     if (!Who.Polled)
       return "at this barrier";
+    if (std::optional<std::string> Phase = exec::describePhase(*Who.Block, Who.Polled))
+      return *Phase;
     return "for a change " + exec::locate(*Who.Block, Who.Region, Who.Polled, Who.Site->Size).Text;
   }
 

@@ -89,6 +89,7 @@ void Ordering::onBlockEnd(exec::BlockRunner &Ended) {
   --Block.Cluster->BlocksLeft;
   Block.HasFenced = Block.HasStandings = false;
   Block.Common = {};
+  Block.AtClusterBarrier = {};
   if (!Block.ForBlock.empty())
     Block.ForBlock.clear();
   if (!Block.Named.empty())
@@ -389,15 +390,22 @@ void Ordering::passNamedBarrier(const Event &Raised) {
   }
 }
 
-/// What a thread does between its arrival and its wait is not passed on.
+/// What a thread does between its arrival and its wait is not passed on. A relaxed arrival tells
+/// other blocks only what a fence has made ready.
 void Ordering::passClusterBarrier(const Event &Raised) {
   BlockState &Block = Blocks[Raised.Block];
   uint32_t &Rounds = Block.Warps[Raised.Warp].ClusterRounds;
-  Knowledge &Arrived = Block.Cluster->AtBarrier[Rounds >> Raised.firstLane() & 1];
+  const unsigned Round = Rounds >> Raised.firstLane() & 1;
+  Knowledge &Arrived = Block.Cluster->AtBarrier[Round], &InBlock = Block.AtClusterBarrier[Round];
   if (Raised.Site.Traits & abi::GoesOn) {
-    Arrived |= pastOf(Block, Raised.Warp, Raised.Lanes);
+    const bool IsRelaxed = strengthOf(Raised) == Strength::BlockAtomic;
+    (IsRelaxed ? InBlock : Arrived) |= pastOf(Block, Raised.Warp, Raised.Lanes);
+    for (const Standing &Each : standingsOf(Block, Raised.Warp))
+      if (const uint32_t Lanes = Each.Lanes & Raised.Lanes; Lanes && IsRelaxed)
+        Arrived |= Each.ForDevice.Others |
+                   Knowledge::ofLanes(Block.Number, Raised.Warp, Lanes, Each.ForDevice.Own);
   } else if (Raised.Site.Traits & abi::Leaves) {
-    learn(Block, Raised.Warp, Raised.Lanes, Arrived);
+    learn(Block, Raised.Warp, Raised.Lanes, Arrived | InBlock);
     Rounds ^= Raised.Lanes;
   }
 }

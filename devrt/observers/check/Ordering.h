@@ -67,6 +67,10 @@ public:
   /// Whether that is plainly so for every thread in the warp of Earlier, and every lane.
   bool warpPrecedes(Stamp Earlier, const exec::Event &Raised);
 
+  /// All that precedes the next step of any of its lanes.
+  Knowledge pastOf(const exec::Event &Raised) {
+    return pastOf(Blocks[Raised.Block], Raised.Warp, Raised.Lanes);
+  }
   const Knowledge &knownBy(const exec::Event &Raised, unsigned Lane);
   /// The lanes that plainly know the same as this one.
   uint32_t lanesLike(const exec::Event &Raised, unsigned Lane);
@@ -136,6 +140,7 @@ private:
     Standing Common;
     std::vector<WarpState> Warps;
     Messages ForBlock;
+    std::array<Knowledge, 2> AtClusterBarrier; ///< From relaxed arrivals.
     std::unordered_map<uint64_t, NamedBarrier> Named;
   };
 

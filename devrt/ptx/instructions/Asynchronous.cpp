@@ -199,13 +199,13 @@ void expandPublish(Expansion &E) {
 
 } // namespace
 
-Value callAsync(Expansion &E, AsyncForm Wanted, const AsyncArguments &Given) {
-  Values Arguments(abi::AsyncOperandCount, E.constant(64, 0));
+Value callAsync(Builder &B, AsyncForm Wanted, const AsyncArguments &Given) {
+  Values Arguments(abi::AsyncOperandCount, B.constant(64, 0));
   for (const auto &[Which, Operand] : Given)
     Arguments[Which] = Operand.resized(64);
   Arguments.insert(Arguments.begin(),
-                   {E.constant(32, std::bit_cast<uint32_t>(Wanted)), E.constant(32, UINT32_MAX)});
-  return E.service(Service::Async, Arguments);
+                   {B.constant(32, std::bit_cast<uint32_t>(Wanted)), B.constant(32, UINT32_MAX)});
+  return B.service(Service::Async, Arguments);
 }
 
 void waitForGroups(Expansion &E, abi::Groups Kind) {

@@ -19,8 +19,12 @@ Value firstLaneOf(Expansion &E, Value Lanes) {
 }
 
 void expandClusterBarrier(Expansion &E) {
-  E.ignore({"release", "acquire", "relaxed"});
-  E.service(E.needOneOf({"arrive", "wait"}) ? Service::ClusterWait : Service::ClusterArrive);
+  E.ignore({"release", "acquire"});
+  const Service Id =
+      E.needOneOf({"arrive", "wait"}) ? Service::ClusterWait : Service::ClusterArrive;
+  // To the race check, a relaxed arrival is one that is promised only to the block.
+  E.emit(Action::Service, static_cast<uint32_t>(Id), {}, {},
+         {.Ordering = Order::Relaxed, .HasBlockScope = E.take("relaxed")});
 }
 
 } // namespace

@@ -44,7 +44,7 @@ void reserveStack(Expansion &E, const std::vector<syntax::Statement> &Body);
 // Asynchronous.cpp
 /// Each is an abi::AsyncOperand with its value.
 using AsyncArguments = std::vector<std::pair<unsigned, Value>>;
-Value callAsync(Expansion &E, abi::AsyncForm Wanted, const AsyncArguments &Given = {});
+Value callAsync(Builder &B, abi::AsyncForm Wanted, const AsyncArguments &Given = {});
 /// Waits for all but as many of the thread's groups as the first operand says.
 void waitForGroups(Expansion &E, abi::Groups Kind);
 /// Tells an mbarrier that Bytes of a transfer have arrived.

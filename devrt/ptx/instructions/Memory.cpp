@@ -180,9 +180,12 @@ void expandAtomic(Expansion &E) {
 }
 
 void expandFence(Expansion &E) {
-  // All that a proxy fence orders is in order here.
-  if (E.take("proxy"))
+  // All that a proxy fence orders is in order here, but the checks miss one for shared memory.
+  if (E.take("proxy")) {
+    if (E.takeOneOf({"async", "async::generic"}) && !E.take("global"))
+      callAsync(E, {abi::AsyncOp::ProxyFence});
     return expandHint(E);
+  }
   AccessMode Mode;
   takeOrder(E, Mode, E.opcode() == "membar" ? Order::Sequential : Order::Both);
   E.ignore({"mbarrier_init", "sync_restrict::*"});

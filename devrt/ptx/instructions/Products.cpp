@@ -81,7 +81,21 @@ public:
             Words[(Along / Together * Form.Bands + Band) * Together + Along % Together]);
   }
   void readB(size_t Position) { append(readWords(Position, Form.wordsOfB(), Form.B)); }
-  void readDescriptor(size_t Position) { append(E.unpack(E.read(Position, U64), 32)); }
+  Value readDescriptor(size_t Position) {
+    const Value Descriptor = E.read(Position, U64);
+    append(E.unpack(Descriptor, 32));
+    return Descriptor;
+  }
+  /// For the checks, once the form is complete.
+  void noteRead(Value Descriptor, bool IsA) {
+    const uint8_t Flags =
+        (IsA ? abi::IsPerWarp : 0) |
+        (Form.has(IsA ? MatrixForm::TransposesA : MatrixForm::TransposesB) ? abi::IsTransposed : 0);
+    callAsync(
+        E, {abi::AsyncOp::MatrixRead, static_cast<uint8_t>(IsA ? Form.Bands : Form.Strips), Flags},
+        {{abi::From, Descriptor},
+         {abi::Amount, E.constant(32, IsA ? Form.depthOfA() : Form.Depth)}});
+  }
   void readMetadata(size_t Position) {
     append({E.read(Position, U32)});
     Form.Selector = immediate(Position + 1) & 3;
@@ -133,8 +147,12 @@ void multiplyInGroup(Expansion &E) {
   Product Made(E, {M / WarpsInGroup, N, K}, D, A, B, D,
                MatrixForm::BIsShared | (IsSparse ? MatrixForm::IsSparse : 0));
   Made.add(MatrixForm::AIsShared, AIsShared);
-  AIsShared ? Made.readDescriptor(1) : Made.readA(1);
-  Made.readDescriptor(2);
+  std::optional<Value> OfA;
+  if (AIsShared)
+    OfA = Made.readDescriptor(1);
+  else
+    Made.readA(1);
+  const Value OfB = Made.readDescriptor(2);
   if (IsSparse)
     Made.readMetadata(3);
   size_t Next = IsSparse ? 5 : 3;
@@ -147,6 +165,9 @@ void multiplyInGroup(Expansion &E) {
     Made.add(MatrixForm::TransposesA, AIsShared && Made.immediate(Next++));
     Made.add(MatrixForm::TransposesB, Made.immediate(Next));
   }
+  if (OfA)
+    Made.noteRead(*OfA, true);
+  Made.noteRead(OfB, false);
   Made.addToC(0);
 }
 
@@ -155,11 +176,11 @@ void multiplyInGroup(Expansion &E) {
 void waitForGroup(Expansion &E) {
   // That of a cooperative group's tile of the same threads.
   constexpr unsigned FirstBarrier = 24;
+  waitForGroups(E, abi::MatrixGroups);
   const Value Group = *readSpecialRegister(E, "%warpid", "") / WarpsInGroup;
   E.service(
       Service::NamedBarrier,
       {Group + FirstBarrier, E.constant(32, WarpsInGroup * abi::WarpSize), E.constant(32, 0)});
-  E.read(0, U32);
 }
 
 } // namespace
@@ -199,12 +220,14 @@ void expandFragmentProduct(Expansion &E) {
 
 void expandWarpGroupMatrix(Expansion &E) {
   E.ignore({"sync", "aligned"});
-  enum Kind : uint8_t { Multiply, Wait };
+  enum Kind : uint8_t { Multiply, Wait, Commit };
   const size_t Wanted = E.needOneOf({"mma_async", "wait_group", "commit_group", "fence"});
   if (Wanted == Multiply)
     multiplyInGroup(E);
   else if (Wanted == Wait)
     waitForGroup(E);
+  else if (Wanted == Commit)
+    callAsync(E, {abi::AsyncOp::Commit, abi::MatrixGroups});
 }
 
 } // namespace waste::ptx
