@@ -61,7 +61,10 @@ public:
       Home = *Found;
     if (!Map.Interleave)
       clipRows();
-    Map.IsIm2col ? walkPixels() : walkBox();
+    if (Map.IsIm2col)
+      walkPixels();
+    else if (!addWholeRows())
+      walkBox();
   }
 
 private:
@@ -116,6 +119,28 @@ private:
     Begin = InRow(0);
     End = InRow(Width);
     Excess = Loads ? 0 : InRow(Width + -static_cast<uint64_t>(Width) % TensorMap::Chunk) - End;
+  }
+
+  /// The usual box: rows along one dimension, all within the tensor. False for any other.
+  bool addWholeRows() {
+    const uint32_t Rows = Map.rowCount();
+    if (Map.Interleave || Map.rank() < 2 || Map.Steps[1] != 1 || Map.sideOf(1) != Rows ||
+        End - Begin != RowBytes)
+      return false;
+    uint64_t Address = Map.Address + Start[0] * sizeOf(Map.Type);
+    for (unsigned Dimension = 1; Dimension < Map.rank(); ++Dimension) {
+      if (Start[Dimension] < 0 ||
+          Start[Dimension] + (Dimension == 1 ? Rows : 1) > Map.size(Dimension))
+        return false;
+      Address += Start[Dimension] * Map.Pitches[Dimension - 1];
+    }
+    const uint64_t Apart = Map.Pitches[0];
+    if (!Home.holds(Address, (Rows - 1) * Apart + RowBytes))
+      return false;
+    Copy.Pieces.resize(Rows);
+    for (uint32_t Row = 0; Row < Rows; ++Row, Address += Apart)
+      Copy.Pieces[Row] = {Address, Home.translate(Address), Row * Pitch, RowBytes};
+    return true;
   }
 
   void walkBox() {

@@ -171,12 +171,11 @@ void multiplyInGroup(Expansion &E) {
   Made.addToC(0);
 }
 
-/// Each warp makes its own rows as it issues a product. But once any thread has waited, the product
-/// is done for the whole group, and its operands may be overwritten.
-void waitForGroup(Expansion &E) {
+/// Each warp makes its own rows as it issues a product. But a GPU starts it only once all four have
+/// come, and it is done for all of them once any has waited.
+void meetGroup(Expansion &E) {
   // That of a cooperative group's tile of the same threads.
   constexpr unsigned FirstBarrier = 24;
-  waitForGroups(E, abi::MatrixGroups);
   const Value Group = *readSpecialRegister(E, "%warpid", "") / WarpsInGroup;
   E.service(
       Service::NamedBarrier,
@@ -220,14 +219,16 @@ void expandFragmentProduct(Expansion &E) {
 
 void expandWarpGroupMatrix(Expansion &E) {
   E.ignore({"sync", "aligned"});
-  enum Kind : uint8_t { Multiply, Wait, Commit };
+  enum Kind : uint8_t { Multiply, Wait, Commit, Fence };
   const size_t Wanted = E.needOneOf({"mma_async", "wait_group", "commit_group", "fence"});
   if (Wanted == Multiply)
     multiplyInGroup(E);
-  else if (Wanted == Wait)
-    waitForGroup(E);
   else if (Wanted == Commit)
     callAsync(E, {abi::AsyncOp::Commit, abi::MatrixGroups});
+  else if (Wanted == Wait)
+    waitForGroups(E, abi::MatrixGroups);
+  if (Wanted == Wait || Wanted == Fence)
+    meetGroup(E);
 }
 
 } // namespace waste::ptx
