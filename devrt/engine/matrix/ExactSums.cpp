@@ -118,7 +118,7 @@ void addInStages(MatrixForm Form, FusedSum Terms, Tile &Sums) {
       addTerms(Terms, Sums);
     }
     const Floats Total = load<Floats>(&Sums) + C;
-    store(&Sums, Total == Total ? (Words)Total : Words(0x7fffffff));
+    store(&Sums, ((Words)Total & INT32_MAX) > 0x7f800000 ? Words(INT32_MAX) : (Words)Total);
   }
 }
 
