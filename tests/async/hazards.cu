@@ -44,6 +44,16 @@ __global__ void neighbour(int *data, bool mended) {
   data[32 + threadIdx.x] = slots[threadIdx.x / 2];
 }
 
+// Threads may make the very same copy.
+__global__ void repeated(int *data, bool mended) {
+  __shared__ int slots[32];
+  // CHECK: hazards.cu:[[@LINE+1]]:{{.*}} error: write by an asynchronous copy in shared 'slots' at offset 0, which an asynchronous copy may still be writing
+  copyWord(slots + threadIdx.x % 32, data + threadIdx.x % (mended ? 32 : 64));
+  PTX("cp.async.wait_all;");
+  __syncthreads();
+  data[threadIdx.x] = slots[threadIdx.x / 2];
+}
+
 __global__ void parity(int *data, bool mended) {
   __shared__ __align__(16) int tile[4];
   __shared__ uint64_t full;
@@ -159,6 +169,7 @@ int main(int count, char **) {
   lenient<<<1, 32>>>(data, mended);
   uncommitted<<<1, 1>>>(data, mended);
   neighbour<<<1, 32>>>(data, mended);
+  repeated<<<1, 64>>>(data, mended);
   parity<<<1, 1>>>(data, mended);
   tooFewBytes<<<1, 1>>>(data, mended);
   onlyRead<<<1, 1>>>(data, mended);

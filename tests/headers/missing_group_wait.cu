@@ -11,7 +11,7 @@ __global__ void mirror(int *Data, bool Waits) {
   cg::memcpy_async(cg::this_thread_block(), Staged, Data, sizeof Staged);
   if (Waits)
     cg::wait(cg::this_thread_block());
-  // CHECK-DAG: error: data race {{.*}}'Staged
+  // CHECK-DAG: error: read in shared 'Staged' {{.*}} which an asynchronous copy may still be writing
   // CHECK-DAG: missing_group_wait.cu:[[@LINE+1]]:
   Data[threadIdx.x] = Staged[63 - threadIdx.x];
 }

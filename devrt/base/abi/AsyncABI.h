@@ -109,9 +109,8 @@ constexpr std::array<AsyncEventForm, AsyncRoleCount> eventFormsOf(AsyncForm Form
       Order{Event::Write, Strength::Atomic, LacksValue, sizeof(uint32_t)};
   if (Form.Op == AsyncOp::MatrixRead)
     Read.Size = 16;
-  // Its source's address stands for its value.
   if (Form.Op == AsyncOp::SmallCopy)
-    Write = {Event::Write, Strength::Plain, 0, Form.Detail};
+    Write.Size = Form.Detail;
   if (Form.Op == AsyncOp::Initialize)
     Write = {Event::Write, Strength::Plain, 0, sizeof(uint64_t)};
   if (Form.Reduces != Reduction::None)

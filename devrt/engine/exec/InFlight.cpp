@@ -68,6 +68,29 @@ void InFlight::land(std::unique_ptr<BulkCopy> Copy, const BlockRunner &Issuer, b
   Spare.push_back(std::move(Copy));
 }
 
+/// Where a tile is smaller than the block, several threads make the same copy. That is no race, so
+/// only the first is shown.
+void InFlight::showSmallCopies(const AsyncCall &Call) {
+  const uint64_t *To = Call.byLane(abi::To), *From = Call.byLane(abi::From);
+  uint64_t Sizes[abi::WarpSize]{};
+  uint32_t Writing = 0, Reading = 0;
+  forEachLane(Call.Lanes, [&](unsigned Lane) {
+    Sizes[Lane] = std::min<uint64_t>(Call.operand(abi::Amount, Lane), Call.Site.Form.Detail);
+    const Filling Own{Sizes[Lane] ? From[Lane] : 0, Call.Block.blockNumber(),
+                      Call.Warp * abi::WarpSize + Lane};
+    Filling &Last = Fillings.try_emplace(To[Lane], Own).first->second;
+    if (Last.Source == Own.Source && Last.Block == Own.Block && Last.Thread != Own.Thread)
+      return;
+    Last = Own;
+    Writing |= 1U << Lane;
+    Reading |= uint32_t{Sizes[Lane] != 0} << Lane;
+  });
+  Call.tell(AsyncEvent::Starts, Call.Lanes);
+  Call.raise(abi::Reading, Reading, From, Sizes);
+  Call.raise(abi::Writing, Writing, To, Sizes);
+  Call.tell(AsyncEvent::IsIssued, Call.Lanes);
+}
+
 /// Libraries have all lanes of a warp issue the same store, which is no race.
 void InFlight::issueStores(const AsyncCall &Call) {
   const LaneCounts &Committed = stateOf(Call.Block, Call.Warp).Committed[abi::BulkGroups];
@@ -188,6 +211,8 @@ uint64_t InFlight::perform(const AsyncCall &Call) {
   switch (Call.Site.Form.Op) {
   case AsyncOp::SmallCopy: {
     WarpState &Warp = stateOf(Call.Block, Call.Warp);
+    if (Call.isObserved())
+      showSmallCopies(Call);
     Warp.Small.issue(Call, Warp.Committed[abi::SmallGroups]);
     TurnsWaited = 0;
     return 0;

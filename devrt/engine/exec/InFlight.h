@@ -11,6 +11,7 @@
 #include "devrt/engine/exec/SmallCopies.h"
 
 #include <deque>
+#include <unordered_map>
 #include <unordered_set>
 #include <utility>
 
@@ -44,6 +45,11 @@ private:
     std::array<uint64_t, abi::AsyncOperandCount> Operands;
     uint32_t Lanes;
   };
+  /// The last small copy to a place that the observers have been shown.
+  struct Filling {
+    uint64_t Source, Block;
+    uint32_t Thread;
+  };
   struct WarpState {
     LaneCounts Committed[abi::GroupKinds]{};
     SmallCopies Small;
@@ -64,6 +70,7 @@ private:
   std::unique_ptr<BulkCopy> newCopy();
   void land(std::unique_ptr<BulkCopy> Copy, const BlockRunner &Issuer, bool IsGlobal);
   void issueBulk(const AsyncCall &Call, uint32_t Lanes);
+  void showSmallCopies(const AsyncCall &Call);
   void issueStores(const AsyncCall &Call);
   bool repeatsStore(const AsyncCall &Call, uint32_t Lanes);
   void multicast(const AsyncCall &Call, unsigned Lane, const BulkCopy &Model, Mbarrier *Own);
@@ -84,6 +91,7 @@ private:
 
   std::vector<std::unique_ptr<WarpState>> Warps;
   std::vector<Signal> Signals; ///< Oldest first.
+  std::unordered_map<uint64_t, Filling> Fillings;
   std::vector<std::unique_ptr<BulkCopy>> Spare;
   std::unique_ptr<BulkCopy> Planned; ///< Kept here, since a fault abandons the stack.
   unsigned TurnsWaited = 0;          ///< Since the last copy was issued.

@@ -1,6 +1,7 @@
 // Mbarriers. A cluster runs on one host thread, so they need no atomic operations.
 #include "devrt/engine/exec/InFlight.h"
 
+#include "devrt/base/cpu/Cpu.h"
 #include "devrt/base/report/Wording.h"
 #include "devrt/engine/exec/ClusterRunner.h"
 #include "devrt/engine/exec/Events.h"
@@ -13,6 +14,11 @@ namespace {
 
 /// Bounds the memory of a program that never waits.
 constexpr size_t MaxSignals = 4096;
+
+WASTE_VECTORIZED void countDown(uint64_t First, uint32_t Step, uint64_t *ByLane) {
+  for (uint32_t Lane = 0; Lane < abi::WarpSize; ++Lane)
+    ByLane[Lane] = First - static_cast<uint32_t>(Lane * Step);
+}
 
 unsigned phaseAwaitedBy(const AsyncCall &Call, unsigned Lane) {
   const uint64_t Given = Call.operand(abi::Amount, Lane);
@@ -64,12 +70,16 @@ Mbarrier *InFlight::findMbarrier(const AsyncCall &Call, unsigned Lane, uint64_t 
 }
 
 void InFlight::advance(BlockRunner &By, Mbarrier &Target, uint32_t Arrivals, int32_t Bytes) {
-  Target.Pending -= Arrivals;
-  Target.Bytes += Bytes;
-  if (Target.Pending || Target.Bytes)
+  // Writing fields in place would stall the next read of the word.
+  Mbarrier Next = Target;
+  Next.Pending -= Arrivals;
+  Next.Bytes += Bytes;
+  Target = Next;
+  if (Next.Pending || Next.Bytes)
     return;
-  Target.Pending = Target.Expected;
-  Target.Phase ^= 1;
+  Next.Pending = Next.Expected;
+  Next.Phase ^= 1;
+  Target = Next;
   HasProgressed = true;
   tell(By, AsyncEvent::EndsPhase, Target);
 }
@@ -111,14 +121,15 @@ void InFlight::initialize(const AsyncCall &Call, unsigned Lane) {
   Mbarrier *Target = findMbarrier(Call, Lane, Address);
   if (!Target)
     return;
-  Call.raiseForLane(abi::Writing, Lane, Address, Call.operand(abi::Amount, Lane));
+  const uint64_t Count = Call.operand(abi::Amount, Lane);
+  const Mbarrier Fresh{Count, Count, 0, 0, 0};
+  Call.raiseForLane(abi::Writing, Lane, Address, std::bit_cast<uint64_t>(Fresh));
   if (Call.isObserved())
     Initialized.insert(Address);
   do
     landNextSignal(*Target);
   while (Target->HasSignals);
-  *Target = {};
-  Target->Pending = Target->Expected = Call.operand(abi::Amount, Lane);
+  *Target = Fresh;
 }
 
 void InFlight::arrive(const AsyncCall &Call) {
@@ -128,7 +139,13 @@ void InFlight::arrive(const AsyncCall &Call) {
       return;
     const uint64_t Amount = Call.operand(abi::Amount, First);
     const auto Arrivals = static_cast<uint32_t>(Amount);
-    forEachLane(Party, [&](unsigned Lane) {
+    const bool AreAtOnce = Party == UINT32_MAX && Amount * abi::WarpSize <= Target->Pending &&
+                           Amount == Arrivals && Arrivals && !Call.has(abi::Drops);
+    if (AreAtOnce) {
+      countDown(std::bit_cast<uint64_t>(*Target), Arrivals, Call.Operands.ByLane[0]);
+      advance(Call.Block, *Target, Arrivals * abi::WarpSize, 0);
+    }
+    forEachLane(AreAtOnce ? 0 : Party, [&](unsigned Lane) {
       // Such an arrival is for the next phase, and its thread trusts that this one has ended.
       while (Arrivals > Target->Pending && Target->HasSignals)
         landNextSignal(*Target);
@@ -179,7 +196,7 @@ void InFlight::test(const AsyncCall &Call) {
       Awaited = findMbarrier(Call, First, Call.operand(abi::Mbarrier, First));
       const bool Passes = !Awaited || isOver(*Awaited, phaseAwaitedBy(Call, First));
       if (Party == UINT32_MAX)
-        std::fill_n(Results, abi::WarpSize, Passes);
+        countDown(Passes, 0, Results);
       else
         forEachLane(Party, [&](unsigned Lane) { Results[Lane] = Passes; });
       Any |= Passes;

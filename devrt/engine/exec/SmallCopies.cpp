@@ -151,18 +151,6 @@ void SmallCopies::issue(const AsyncCall &Call, const LaneCounts &Committed) {
                             ? demandOf(Call.byLane(abi::Amount), Size)
                             : Demand{Amount >= Size ? Lanes : 0, Amount == 0 ? Lanes : 0};
   const uint32_t Whole = Wanted.Whole & Lanes;
-  if (Call.isObserved()) {
-    uint64_t Sizes[WarpSize];
-    forEachLane(Lanes, [&](unsigned Lane) {
-      Sizes[Lane] = std::min<uint64_t>(Call.operand(abi::Amount, Lane), Size);
-    });
-    uint64_t Sources[WarpSize]{};
-    forEachLane(Lanes & ~Wanted.Nothing, [&](unsigned Lane) { Sources[Lane] = From[Lane]; });
-    Call.tell(AsyncEvent::Starts, Lanes);
-    Call.raise(abi::Reading, Lanes & ~Wanted.Nothing, From, Sizes);
-    Call.raise(abi::Writing, Lanes, To, Sources);
-    Call.tell(AsyncEvent::IsIssued, Lanes);
-  }
 
   Batch &Into = batchFor(Call);
   if (!Into.Lanes)

@@ -237,20 +237,17 @@ private:
     Now.Cleared = Made;
     const Owner Old{*Earlier, static_cast<unsigned>(Made % abi::WarpSize), writes(*Earlier->Site)};
     const Accessor New{Now.Access, Lane};
-    auto IsOrdered = [&] { return Order.precedes(Earlier->stampOf(Old.Lane), Now.Access, Lane); };
-    auto IsSmall = [](const abi::AsyncSite *Site) { return Site->Form.Op == AsyncOp::SmallCopy; };
     if (!Earlier->Async) {
       if (!Now.IsAsync || writes(Now.Access.Site))
         return true;
-      if (!Now.Cluster.Known->isFenced(Old, New) && IsOrdered())
+      if (!Now.Cluster.Known->isFenced(Old, New) &&
+          Order.precedes(Earlier->stampOf(Old.Lane), Now.Access, Lane))
         reportUnfenced(Now, Old, Lane, Address);
       return false;
     }
-    // Threads that make the very same copy are the race check's to judge.
     const bool AreUpdates =
         Earlier->Site->Kind == abi::Event::Update && Now.Access.Site.Kind == abi::Event::Update;
-    if (!AreUpdates && !Now.Cluster.Known->isOver(Old, New) &&
-        !(Now.IsAsync && IsSmall(Issuing) && IsSmall(Earlier->Async) && !IsOrdered()))
+    if (!AreUpdates && !Now.Cluster.Known->isOver(Old, New))
       reportOwned(Now, Old, Lane, Address);
     return true;
   }
