@@ -39,12 +39,10 @@ public:
   void add(waste::abi::Event Kind, uint32_t Thread, uint64_t Word, Time When) {
     waste::abi::EventSite &Site = Sites[Kind == waste::abi::Event::Read];
     Site.Kind = Kind;
-    Record New{};
-    New.Site = &Site;
-    New.First.When = When;
-    New.place({&Everywhere, 4 * Word, 4, 4, uint8_t(Thread % 32), 1}, Thread / 32, 0,
-              bytesBetween(4 * Word, 4 * Word + 4));
-    Shadow.add(Line, New, usageOf(Kind, waste::abi::Strength::Plain, true), *this);
+    const auto Plain = waste::abi::Strength::Plain;
+    Shadow.add(Line, 0, bytesBetween(4 * Word, 4 * Word + 4),
+               {&Everywhere, 4 * Word, 4, 4, static_cast<uint8_t>(Thread % 32), 1},
+               {&Site, 0, Thread / 32, When, 0, Plain, usageOf(Kind, Plain, true)}, *this);
   }
 
   RaceShadow Shadow;

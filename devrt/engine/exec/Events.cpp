@@ -195,7 +195,7 @@ uint64_t Events::raiseAsync(AsyncEvent Raised) {
   return Raised.Number;
 }
 
-void Events::raiseAccess(const Event &Raised, uint64_t Base, Hints Known) {
+void Events::raiseAccess(const Event &Raised, uint64_t Base, const Hints &Known) {
   const abi::EventSite &Site = Raised.Site;
   SiteState &State = stateOf(Site);
   if (State.IsQuiet && !Known.Quiet && !Raised.IsScalar &&

@@ -37,9 +37,9 @@ public:
   void startBlock(BlockRunner &Block);
   void endBlock(BlockRunner &Block);
   void raise(const Event &Raised, uint64_t Base);
-  void raiseAccess(const Event &Raised, uint64_t Base, Hints Known);
   /// Returns the number that it gives the event.
   uint64_t raiseAsync(AsyncEvent Raised);
+  void raiseAccess(const Event &Raised, uint64_t Base, const Hints &Known);
   void pause();
   /// Between blocks, for other code that numbers its sites anew.
   void forgetSites();

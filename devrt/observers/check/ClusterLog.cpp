@@ -52,7 +52,7 @@ void ClusterLog::reindex() {
     slotOf(Lines[Index].Cell) = {Lines[Index].Cell, Generation, Index};
 }
 
-void ClusterLog::beginEvent(const LogEntry &Common, const uint64_t *Values) {
+void ClusterLog::beginEvent(const abi::EventSite &Site, const uint64_t *Values) {
   constexpr size_t MostWords = abi::WarpSize * (EntryWords + 1) + abi::WarpSize;
   if (WordCount + MostWords > Words.size()) [[unlikely]]
     Words.resize(2 * (WordCount + MostWords));
@@ -61,14 +61,13 @@ void ClusterLog::beginEvent(const LogEntry &Common, const uint64_t *Values) {
     Log->charge(WordsPerCharge * sizeof(uint64_t));
     Charged += WordsPerCharge;
   }
-  Next = Common;
-  Next.Cluster = Cluster;
-  Open.reset();
-  if (Next.hasValues())
+  Open = nullptr;
+  if (LogEntry::hasValues(Site))
     digest(Digests.data(), Values);
 }
 
-void ClusterLog::add(const exec::Run &Lanes, Screen &Where, const Knowledge *Known) {
+void ClusterLog::add(const exec::Run &Lanes, Screen &Where, const Occasion &Common, uint32_t Stage,
+                     const Knowledge *Known) {
   if (Known) {
     if (Knowledges.empty() || *Knowledges.back() != *Known)
       Knowledges.push_back(std::make_unique<Knowledge>(*Known));
@@ -79,26 +78,23 @@ void ClusterLog::add(const exec::Run &Lanes, Screen &Where, const Knowledge *Kno
     return Entry.Where == &Where && Entry.Known == Known && Entry.Size == Lanes.Size &&
            Distance == static_cast<int32_t>(Distance);
   };
-  if (!Open || !Fits(entryAt(*Open))) {
-    Open = std::exchange(WordCount, WordCount + EntryWords);
-    LogEntry &Added = *new (&Words[*Open]) LogEntry(Next);
-    Added.Where = &Where;
-    Added.Known = Known;
-    Added.Address = Lanes.address();
-    Added.Size = Lanes.Size;
+  if (!Open || !Fits(*Open)) {
+    Open = new (&Words[WordCount])
+        LogEntry{Common.Site, &Where, Known, Lanes.address(), Cluster, Stage, Common.Block, Common.When,
+                 0, Lanes.Size, EntryWords, static_cast<uint8_t>(Common.Warp), Common.Order};
+    WordCount += EntryWords;
   }
-  LogEntry &Entry = entryAt(*Open);
   if (Lanes.LaneCount > 1)
-    Entry.Stride = Lanes.Stride;
-  const LogEntry::Lanes Added{static_cast<int32_t>(Lanes.address() - Entry.Address),
-                              Lanes.FirstLane, Lanes.LaneCount, Digests[Lanes.FirstLane]};
-  std::memcpy(&Words[WordCount], &Added, sizeof Added);
+    Open->Stride = Lanes.Stride;
+  auto *Added = new (&Words[WordCount]) LogEntry::Lanes{
+      static_cast<int32_t>(Lanes.address() - Open->Address), Lanes.FirstLane, Lanes.LaneCount, Digests[Lanes.FirstLane]};
+  const size_t Length = Open->wordsFor(Lanes.LaneCount);
   // A copy of one size is quicker, and what it takes too many is never read.
-  if (Lanes.LaneCount > 1 && Next.hasValues())
-    std::memcpy(&Words[WordCount + 1], &Digests[Lanes.FirstLane + 1],
-                abi::WarpSize * sizeof(uint16_t));
-  WordCount += Next.wordsFor(Lanes.LaneCount);
-  Entry.Words = WordCount - *Open;
+  if (Length > 1)
+    std::memcpy(reinterpret_cast<char *>(Added) + offsetof(LogEntry::Lanes, Digest),
+                &Digests[Lanes.FirstLane], abi::WarpSize * sizeof(uint16_t));
+  WordCount += Length;
+  Open->Words += Length;
 }
 
 template <class Predicate> void ClusterLog::keepEntries(Predicate Keep) {

@@ -39,7 +39,7 @@ public:
     Slot *Own = &slotOf(Cell);
     if (Own->Generation == Generation)
       return Lines[Own->Index];
-    if (LineCount == Lines.size()) [[unlikely]] {
+    if (4 * LineCount >= SlotMask) [[unlikely]] {
       grow();
       Own = &slotOf(Cell);
     }
@@ -54,9 +54,10 @@ public:
   }
 
   /// Begins the entries of an event. Values are those of its lanes, if it has any.
-  void beginEvent(const LogEntry &Common, const uint64_t *Values);
+  void beginEvent(const abi::EventSite &Site, const uint64_t *Values);
   /// Known may be null.
-  void add(const exec::Run &Lanes, Screen &Where, const Knowledge *Known);
+  void add(const exec::Run &Lanes, Screen &Where, const Occasion &Common, uint32_t Stage,
+           const Knowledge *Known);
 
   /// Between events. It does the work only when the heap blocks that it knows have doubled.
   void forgetFreedMemory(RaceShadow &Shadow) {
@@ -102,8 +103,7 @@ private:
   std::vector<uint64_t> Words;
   size_t WordCount = 0, Charged = 0;
   std::vector<std::unique_ptr<Knowledge>> Knowledges;
-  LogEntry Next{};
-  std::optional<size_t> Open; ///< The entry that more runs may join.
+  LogEntry *Open = nullptr; ///< The entry that more runs may join.
   std::array<uint16_t, size_t{2} * abi::WarpSize> Digests{};
 };
 

@@ -70,17 +70,13 @@ public:
     std::unordered_map<const uint64_t *, RaceShadow::Line> Lines;
     for (uint32_t Tag = 0; Tag < Entries.size(); ++Tag) {
       const LogEntry &Entry = *Entries[Tag];
-      Record New{};
-      New.Site = Entry.Site;
-      New.First = {Entry.Block, 0, Entry.When};
-      New.Tag = Tag;
-      New.Order = Entry.Order;
+      const Occasion Common{Entry.Site, Entry.Block, Entry.Warp, Entry.When, Tag, Entry.Order,
+                            usageOf(Entry.Site->Kind, Entry.Order, false)};
       Entry.forEachRun([&](const exec::Run &Whole, const char *) {
         forEachLine(Whole, [&](uint64_t Address, LineBytes Bytes, const exec::Run &Part) {
-          New.place(Part, Entry.Warp, Line = Address, Bytes & Entry.Where->suspectsIn(Address));
-          if (New.Bytes)
-            Shadow.add(Lines[&Entry.Where->cellOf(Address)], New,
-                       usageOf(Entry.Site->Kind, Entry.Order, false), *this);
+          if (const LineBytes Suspect = Bytes & Entry.Where->suspectsIn(Address))
+            Shadow.add(Lines[&Entry.Where->cellOf(Address)], Line = Address, Suspect, Part, Common,
+                       *this);
         });
       });
     }
@@ -120,7 +116,7 @@ private:
   }
 
   bool writeSameValue(const Encounter &Two) override {
-    return entryOf(Two.Old).hasValues() && Two.Old.Size == Two.New.Size &&
+    return LogEntry::hasValues(*Two.Old.Site) && Two.Old.Size == Two.New.Size &&
            writeOf(Two.Old, Two.OldIndex, Two.Byte) == writeOf(Two.New, Two.NewIndex, Two.Byte);
   }
 

@@ -166,13 +166,27 @@ void RaceShadow::compare(Line &Here, Record &New, Usage How, Judge &Court) {
   }
 }
 
-/// Puts New into the newest record if it fits there, and says whether that has changed.
-std::optional<bool> RaceShadow::extend(Line &Here, const Record &New, Usage How) {
-  Record &Old = Records[Here.Newest[How]];
-  if (keyOf(Old) != keyOf(New) || !areSimultaneous(Old, New))
-    return std::nullopt;
+/// For records with the same first thread. Each thread of a loop may go through its own elements.
+bool RaceShadow::fitsInto(const Record &New, const Record &Old) {
+  if (Old.Site != New.Site || Old.LaneCount != New.LaneCount ||
+      Old.First.Block != New.First.Block || Old.Order != New.Order || !areSimultaneous(Old, New))
+    return false;
+  const int64_t Distance = int64_t{New.Start} - Old.Start;
+  return New.LaneCount == 1 ||
+         (Old.Stride == New.Stride &&
+          (Distance == 0 || (Distance > 0 && Distance + New.Size <= New.Stride)));
+}
+
+/// Moves the record at Index into the newest one, and says whether that has changed.
+bool RaceShadow::extend(Line &Here, uint32_t Index, Usage How) {
+  Record &Old = Records[Here.Newest[How]], &New = Records[Index];
+  New.Next = std::exchange(Free, Index);
+  if (New.LaneCount > 1)
+    Old.Size = std::max(Old.Size, New.Start - Old.Start + New.Size);
   Here.Bytes[How] |= New.Bytes;
-  return std::exchange(Old.Bytes, Old.Bytes | New.Bytes) != Old.Bytes;
+  const bool IsNews = New.Bytes & ~Old.Bytes;
+  Old.Bytes |= New.Bytes;
+  return IsNews;
 }
 
 /// A loop that only reads would add records without end, but its last turn stands for the others.
@@ -193,9 +207,12 @@ void RaceShadow::thinOut(Line &Here) {
       Each.Bytes &= IsAlike ? ~Covered : ~LineBytes{};
       Covered = (IsAlike ? Covered : 0) | Each.Bytes;
       if (IsAlike && areSimultaneous(*Later, Each))
+      {
         Later->Bytes |= std::exchange(Each.Bytes, 0);
-      else if (Each.Bytes)
+        Later->Size = std::max(Later->Size, Each.Size);
+      } else if (Each.Bytes) {
         Later = &Each;
+      }
     }
     for (uint32_t *Link = &Newest; *Link;) {
       if (Records[*Link].Bytes) {

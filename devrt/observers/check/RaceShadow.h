@@ -22,26 +22,47 @@ inline LineBytes bytesBetween(uint32_t Begin, uint32_t End) {
   return ((LineBytes{1} << (End - Begin)) - 1) << Begin;
 }
 
+/// For a run with gaps, several of whose lanes are in one line.
+class Comb {
+public:
+  explicit Comb(const exec::Run &Whole) : Stride(Whole.Stride), Teeth(bytesBetween(0, Whole.Size)) {
+    for (uint32_t Period = Stride; Period < LineSize; Period *= 2)
+      Teeth |= Teeth << Period;
+  }
+
+  /// The bytes of a line that starts this far beyond the start of some element.
+  LineBytes at(uint32_t Distance) const {
+    const uint32_t Phase = Distance % Stride;
+    return Phase == 0 ? Teeth : Teeth >> Phase | Teeth << (Stride - Phase);
+  }
+
+private:
+  uint32_t Stride;
+  LineBytes Teeth;
+};
+
 /// Calls Visit with the address of each line that a run reaches, its bytes there, and lanes of the
 /// run that include all who access them.
 template <class Visitor>
 [[gnu::always_inline]] inline void forEachLine(const exec::Run &Whole, Visitor Visit) {
-  const bool HasPattern = Whole.Stride > Whole.Size && Whole.Stride < LineSize &&
-                          std::has_single_bit(Whole.Stride) &&
-                          Whole.address() % Whole.Stride + Whole.Size <= Whole.Stride;
-  LineBytes Pattern = ~LineBytes{};
-  if (HasPattern) {
-    Pattern = bytesBetween(0, Whole.Size) << Whole.address() % Whole.Stride;
-    for (uint32_t Period = Whole.Stride; Period < LineSize; Period *= 2)
-      Pattern |= Pattern << Period;
-  }
-  const bool IsWhole = HasPattern || Whole.Stride <= Whole.Size;
-  for (unsigned Index = 0; Index < (IsWhole ? 1 : Whole.LaneCount); ++Index) {
-    const exec::Run Part = IsWhole ? Whole : Whole.ofLane(Index);
-    for (uint64_t Address = Part.address(), End = Address + Part.bytes(); Address < End;) {
+  exec::Run OneLane;
+  const exec::Run *Part = &Whole;
+  std::optional<Comb> Pattern;
+  unsigned Parts = 1;
+  if (Whole.Stride > Whole.Size && Whole.Stride < LineSize)
+    Pattern.emplace(Whole);
+  else if (Whole.Stride > Whole.Size)
+    Parts = Whole.LaneCount;
+  for (unsigned Index = 0; Index < Parts; ++Index) {
+    if (Parts > 1)
+      Part = &(OneLane = Whole.ofLane(Index));
+    const uint64_t Begin = Part->address(), End = Begin + Part->bytes();
+    for (uint64_t Address = Begin; Address < End;) {
       const uint64_t Line = Address / LineSize * LineSize;
-      const auto Last = static_cast<uint32_t>(std::min<uint64_t>(End - Line, LineSize));
-      Visit(Line, Pattern & bytesBetween(Address - Line, Last), Part);
+      LineBytes Bytes = bytesBetween(Address - Line, std::min<uint64_t>(End - Line, LineSize));
+      if (Pattern)
+        Bytes &= Pattern->at(Line - Begin + uint64_t{Whole.Stride} * LineSize);
+      Visit(Line, Bytes, *Part);
       Address = Line + LineSize;
     }
   }
@@ -56,6 +77,16 @@ inline Usage usageOf(abi::Event Kind, abi::Strength Order, bool IsOneBlock) {
     return Atomics;
   return Kind == abi::Event::Read ? Reads : Writes;
 }
+
+/// What the records of one event have in common.
+struct Occasion {
+  const abi::EventSite *Site;
+  uint32_t Block, Warp;
+  Time When;
+  uint32_t Tag;
+  abi::Strength Order;
+  Usage How;
+};
 
 struct Record {
   LineBytes Bytes;
@@ -77,15 +108,6 @@ struct Record {
     return Known.covers(stampOf(Index)) ||
            (Order != abi::Strength::Plain && writes() && Later.writes() &&
             Known.covers(stampOf(Index), Knowledge::Flags));
-  }
-  void place(const exec::Run &Lanes, uint32_t Warp, uint64_t Line, LineBytes InLine) {
-    Bytes = InLine;
-    First.Thread = Warp * abi::WarpSize + Lanes.FirstLane;
-    Start = static_cast<int32_t>(Lanes.address() - Line);
-    Stride = Lanes.Stride;
-    Size = Lanes.Size;
-    LaneCount = Lanes.LaneCount;
-    IsRedundant = false;
   }
 };
 
@@ -125,24 +147,39 @@ public:
     uint32_t Added, Kept; ///< Records since it was last thinned out, and those that stayed then.
   };
 
-  /// Reports the races of New, which must not precede any access that has been added. Returns false
-  /// if it only repeats one.
-  [[gnu::always_inline]] bool add(Line &Here, Record &New, Usage How, Judge &Court) {
+  /// Reports the races of an access to the line at Address. It must not precede any that has been
+  /// added. Returns false if it only repeats one.
+  [[gnu::always_inline]] bool add(Line &Here, uint64_t Address, LineBytes Bytes,
+                                  const exec::Run &Lanes, const Occasion &Common, Judge &Court) {
+    // A copy of a record that has just been filled in would stall the processor.
+    const uint32_t Index = allocate();
+    Record &New = Records[Index];
+    New.Bytes = Bytes;
+    New.Site = Common.Site;
+    New.First = {Common.Block, Common.Warp * abi::WarpSize + Lanes.FirstLane, Common.When};
+    New.Start = static_cast<int32_t>(Lanes.address() - Address);
+    New.Stride = Lanes.Stride;
+    New.Size = Lanes.Size;
+    New.Tag = Common.Tag;
+    New.LaneCount = Lanes.LaneCount;
+    New.Order = Common.Order;
+    New.IsRedundant = false;
+
+    const Usage How = Common.How;
     if (Here.Generation != Generation) {
       Here = {};
       Here.Generation = Generation;
+    } else {
+      const LineBytes Rivals = Here.Bytes[Writes] | (How == Reads ? 0 : Here.Bytes[Reads]) |
+                               (How == Atomics ? 0 : Here.Bytes[Atomics]);
+      if (Rivals & Bytes)
+        compare(Here, New, How, Court);
+      if (const Record &Last = Records[Here.Newest[How]];
+          Here.Newest[How] && Last.First.Thread == New.First.Thread && fitsInto(New, Last))
+        return extend(Here, Index, How);
     }
-    const LineBytes Rivals = Here.Bytes[Writes] | (How == Reads ? 0 : Here.Bytes[Reads]) |
-                             (How == Atomics ? 0 : Here.Bytes[Atomics]);
-    if (Rivals & New.Bytes)
-      compare(Here, New, How, Court);
-    if (Here.Newest[How] && Records[Here.Newest[How]].Site == New.Site)
-      if (const std::optional<bool> IsNews = extend(Here, New, How))
-        return *IsNews;
-    const uint32_t Index = allocate();
-    Records[Index] = New;
-    Records[Index].Next = std::exchange(Here.Newest[How], Index);
-    Here.Bytes[How] |= New.Bytes;
+    New.Next = std::exchange(Here.Newest[How], Index);
+    Here.Bytes[How] |= Bytes;
     if (++Here.Added > Here.Kept + FewRecords) [[unlikely]]
       thinOut(Here);
     return true;
@@ -165,17 +202,18 @@ private:
   uint32_t allocate() {
     if (Free)
       return std::exchange(Free, Records[Free].Next);
-    if (Used >= Records.size()) [[unlikely]]
-      Records.resize(std::max<size_t>(32, 2 * Records.size()));
+    if (Used >= Room) [[unlikely]]
+      Records.resize(Room = std::max(32U, 2 * Room));
     return Used++;
   }
   void unlink(uint32_t &Link);
   void compare(Line &Here, Record &New, Usage How, Judge &Court);
-  std::optional<bool> extend(Line &Here, const Record &New, Usage How);
+  static bool fitsInto(const Record &New, const Record &Old);
+  bool extend(Line &Here, uint32_t Index, Usage How);
   void thinOut(Line &Here);
 
   std::vector<Record> Records; ///< The first is not used.
-  uint32_t Used = 1, Free = 0, Generation = 1;
+  uint32_t Room = 0, Used = 1, Free = 0, Generation = 1;
 };
 
 } // namespace waste::check

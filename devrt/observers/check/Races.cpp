@@ -84,22 +84,20 @@ public:
 
   void onAccess(const exec::Event &Raised, std::span<const exec::Run> Runs) override {
     ClusterState &Cluster = Clusters[Raised.Block.cluster().number()];
+    const abi::EventSite &Site = Raised.Site;
     Access = &Raised;
     IsLogging = false;
-    Record New;
-    New.Site = &Raised.Site;
-    New.First = Order.stampOfAccess(Raised);
-    New.Tag = 0;
-    New.Order = Order.strengthOf(Raised);
-    const Usage How = usageOf(Raised.Site.Kind, New.Order, IsOneBlock);
+    const Stamp Now = Order.stampOfAccess(Raised);
+    const abi::Strength Strength = Order.strengthOf(Raised);
+    const Occasion Common{&Site, Now.Block, Raised.Warp, Now.When, 0, Strength,
+                          usageOf(Site.Kind, Strength, IsOneBlock)};
     for (const exec::Run &Each : Runs) {
       Region = Each.Region;
       if (Region->Space == exec::AddressSpace::Shared)
-        visitShared(Cluster, Each, New, How);
+        visitShared(Cluster, Each, Common);
       else
-        visitGlobal(Cluster, Each, New, How);
+        visitGlobal(Cluster, Each, Common);
     }
-    Cluster.InGlobal.forgetFreedMemory(Cluster.Shadow);
   }
 
 private:
@@ -112,26 +110,26 @@ private:
   };
 
   [[gnu::always_inline]] void visitShared(ClusterState &Cluster, const exec::Run &Whole,
-                                          Record &New, Usage How) {
+                                          const Occasion &Common) {
     forEachLine(Whole, [&](uint64_t Address, LineBytes Bytes,
                            const exec::Run &Part) __attribute__((always_inline)) {
-      New.place(Part, Access->Warp, Line = Address, Bytes);
-      Cluster.Shadow.add(Cluster.InShared[(Address - Cluster.SharedBegin) / LineSize], New, How,
-                         *this);
+      Cluster.Shadow.add(Cluster.InShared[(Address - Cluster.SharedBegin) / LineSize],
+                         Line = Address, Bytes, Part, Common, *this);
     });
   }
 
-  [[gnu::always_inline]] void visitGlobal(ClusterState &Cluster, const exec::Run &Whole,
-                                          Record &New, Usage How) {
+  [[gnu::noinline]] void visitGlobal(ClusterState &Cluster, const exec::Run &Whole,
+                                     const Occasion &Common) {
     ClusterLog &Own = Cluster.InGlobal;
+    if (!IsLogging)
+      Own.forgetFreedMemory(Cluster.Shadow);
     Screen &Where = Own.screenOf(*Whole.Region);
-    const Usage ForOthers = usageOf(New.Site->Kind, New.Order, false);
+    const Usage ForOthers = usageOf(Common.Site->Kind, Common.Order, false);
     bool IsRepeat = true, HasNewBytes = false;
     forEachLine(Whole, [&](uint64_t Address, LineBytes Bytes, const exec::Run &Part)
                            __attribute__((always_inline)) {
                              ClusterLog::Line &Here = Own.lineOf(Where, Address);
-                             New.place(Part, Access->Warp, Line = Address, Bytes);
-                             IsRepeat &= !Cluster.Shadow.add(Here.Recent, New, How, *this);
+                                                    IsRepeat &= !Cluster.Shadow.add(Here.Recent, Line = Address, Bytes, Part, Common, *this);
                              const LineBytes Read = ForOthers == Atomics ? 0 : Bytes;
                              const LineBytes Updated = ForOthers == Reads ? 0 : Bytes;
                              HasNewBytes |= (Read & ~Here.Read) || (Updated & ~Here.Updated);
@@ -139,27 +137,19 @@ private:
                              Here.Updated |= Updated;
                            });
     if (Launch.ClusterCount > 1 && (HasNewBytes || !(IsRepeat || Own.isOverBudget())))
-      log(Own, Whole, Where, New);
+      log(Own, Whole, Where, Common);
   }
 
-  void log(ClusterLog &Own, const exec::Run &Whole, Screen &Where, const Record &New) {
+  void log(ClusterLog &Own, const exec::Run &Whole, Screen &Where, const Occasion &Common) {
+    if (!std::exchange(IsLogging, true))
+      Own.beginEvent(Access->Site, Access->Second);
     const uint32_t Stage = Order.stageOf(*Access);
-    if (!std::exchange(IsLogging, true)) {
-      LogEntry Common{};
-      Common.Site = New.Site;
-      Common.Stage = Stage;
-      Common.Block = New.First.Block;
-      Common.When = New.First.When;
-      Common.Warp = Access->Warp;
-      Common.Order = New.Order;
-      Own.beginEvent(Common, Access->Second);
-    }
     if (Stage == 0)
-      return Own.add(Whole, Where, nullptr);
+      return Own.add(Whole, Where, Common, Stage, nullptr);
     if (!(Whole.lanes() & ~Order.lanesLike(*Access, Whole.FirstLane)))
-      return Own.add(Whole, Where, &Order.knownBy(*Access, Whole.FirstLane));
+      return Own.add(Whole, Where, Common, Stage, &Order.knownBy(*Access, Whole.FirstLane));
     for (unsigned Index = 0; Index < Whole.LaneCount; ++Index)
-      Own.add(Whole.ofLane(Index), Where, &Order.knownBy(*Access, Whole.FirstLane + Index));
+      Own.add(Whole.ofLane(Index), Where, Common, Stage, &Order.knownBy(*Access, Whole.FirstLane + Index));
   }
 
   static unsigned laneOf(const Record &Whole, unsigned Index) {
@@ -191,7 +181,7 @@ private:
 
   void report(const Encounter &Race, bool IsHarmless) override {
     reportRace(Launch, Race, IsHarmless, [&] {
-      return exec::locate(Access->Block, *Region, Line + Race.Byte, Race.New.Size);
+      return exec::locate(Access->Block, *Region, Line + Race.Byte, Access->Site.Size);
     });
   }
 
