@@ -18,6 +18,7 @@ add_library(wasteLower STATIC
   MathCalls.cpp
   Normalize.cpp
   Offsets.cpp
+  OwnElements.cpp
   Parts.cpp
   Pieces.cpp
   Products.cpp

@@ -2,11 +2,13 @@
 
 #include "rewriter/ir/Primitives.h"
 #include "rewriter/lower/Access.h"
+#include "rewriter/lower/OwnElements.h"
 
 #include "llvm/ADT/SetVector.h"
 #include "llvm/Analysis/ValueTracking.h"
 #include "llvm/IR/InstIterator.h"
 #include "llvm/IR/IntrinsicInst.h"
+#include "llvm/IR/Operator.h"
 
 using namespace llvm;
 
@@ -22,6 +24,7 @@ struct Touch {
   Instruction *By;
   Usage What;
   const Value *Origin;
+  uint64_t ElementSize; ///< If it is to the thread's own element, or else 0.
 };
 
 /// For each instruction, the barriers that a thread can have passed last. Bit 0 is the start.
@@ -52,11 +55,16 @@ SmallVector<Touch> findTouches(Function &F) {
   bool HasFence = any_of(instructions(F), [](Instruction &I) { return isa<FenceInst>(I); });
   SmallVector<Touch> Touches;
   auto Add = [&](Instruction &I, Usage What, const Value *Pointer) {
+    uint64_t Bytes = 0;
+    if (auto *Move = dyn_cast<MemIntrinsic>(&I); Move && isa<ConstantInt>(Move->getLength()))
+      Bytes = cast<ConstantInt>(Move->getLength())->getZExtValue();
+    else if (isa<LoadInst, StoreInst>(I) && !I.isAtomic() && !I.isVolatile())
+      Bytes = F.getDataLayout().getTypeStoreSize(getLoadStoreType(&I));
     SmallVector<const Value *> Origins;
     getUnderlyingObjects(Pointer, Origins, nullptr, 0);
     for (const Value *Origin : Origins)
       if (!isKnownObject(*Origin))
-        Touches.push_back({&I, What, Origin});
+        Touches.push_back({&I, What, Origin, sizeOfOwnElement(*Pointer, Bytes, *Origin, F.getDataLayout())});
   };
   for (Instruction &I : instructions(F)) {
     auto *Update = dyn_cast<AtomicRMWInst>(&I);
@@ -72,9 +80,27 @@ SmallVector<Touch> findTouches(Function &F) {
   return Touches;
 }
 
+/// PTX has integers for pointers, and of two words that are added, either may be the pointer.
+bool addsTwoWords(Function &F) {
+  SmallSetVector<const Value *, 16> Sums;
+  for (Instruction &I : instructions(F))
+    if (isa<LoadInst, PtrToIntInst>(I) && I.getType()->isIntegerTy(64))
+      Sums.insert(&I);
+  for (size_t Next = 0; Next < Sums.size(); ++Next)
+    for (const User *Each : Sums[Next]->users()) {
+      if (const auto *Step = dyn_cast<GetElementPtrInst>(Each);
+          Step && Step->getSourceElementType()->isIntegerTy(8))
+        return true;
+      if (isa<PHINode, SelectInst, AddOperator>(Each))
+        Sums.insert(Each);
+    }
+  return false;
+}
+
 /// Which 8-byte word of the kernel's arguments Origin is.
-std::optional<unsigned> argumentWordOf(const Value &Origin) {
-  const auto *Load = dyn_cast<LoadInst>(&Origin);
+std::optional<unsigned> argumentWordOf(const Value &Origin, bool TrustsIntegers) {
+  const auto *Cast = TrustsIntegers ? dyn_cast<IntToPtrInst>(&Origin) : nullptr;
+  const auto *Load = dyn_cast<LoadInst>(Cast ? Cast->getOperand(0) : &Origin);
   int64_t Offset = -1;
   if (!Load ||
       !isa<Argument>(GetPointerBaseWithConstantOffset(Load->getPointerOperand(), Offset,
@@ -106,10 +132,17 @@ Contention::Contention(const Program &Whole, Function &F) {
   auto PhasesWith = [&](const GlobalVariable &Shared, Usage What) -> uint64_t & {
     return PhasesOf[Shared.isDeclaration() ? nullptr : &Shared][static_cast<size_t>(What)];
   };
-  bool WritesVariables = false, ReadsAnywhere = false;
+  const bool TrustsIntegers = !addsTwoWords(F);
+  bool WritesVariables = false, ReadsAnywhere = false, UsesOnlyArguments = true;
+  std::array<std::optional<uint64_t>, MaxArguments> ElementSizes;
   for (const Touch &Each : Touches) {
-    std::optional<unsigned> Word = argumentWordOf(*Each.Origin);
-    bool IsKnown = Word || isa<GlobalVariable>(Each.Origin);
+    std::optional<unsigned> Word = argumentWordOf(*Each.Origin, TrustsIntegers);
+    if (Word)
+      ElementSizes[*Word] =
+          ElementSizes[*Word].value_or(Each.ElementSize) == Each.ElementSize ? Each.ElementSize : 0;
+    const auto *Variable = dyn_cast<GlobalVariable>(Each.Origin);
+    UsesOnlyArguments &= Word || SharedVariableOf(Each) || (Variable && Variable->isConstant());
+    bool IsKnown = Word || Variable;
     if (const GlobalVariable *Shared = SharedVariableOf(Each))
       PhasesWith(*Shared, Each.What) |= Phases[Each.By];
     else if (Each.What == Usage::Read)
@@ -123,9 +156,10 @@ Contention::Contention(const Program &Whole, Function &F) {
   }
 
   for (const Touch &Each : Touches) {
-    if (Each.What == Usage::Write && isa<MemTransferInst>(Each.By))
-      continue;
     unsigned Trait = Each.What == Usage::Read && !WritesVariables ? abi::AloneInGlobal : 0;
+    if (std::optional<unsigned> Word = argumentWordOf(*Each.Origin, TrustsIntegers);
+        Word && UsesOnlyArguments && ElementSizes[*Word] != 0)
+      Trait |= abi::OwnsElement;
     if (const GlobalVariable *Shared = SharedVariableOf(Each)) {
       bool Reads = Each.What == Usage::Read;
       uint64_t Contended = PhasesWith(*Shared, Usage::Write) |
@@ -135,7 +169,7 @@ Contention::Contention(const Program &Whole, Function &F) {
       Trait = IsAlone ? abi::AloneInShared : 0;
     }
     bool IsPlain = Each.What == Usage::Count || !(Each.By->isAtomic() || Each.By->isVolatile());
-    Traits.try_emplace(Each.By, Trait).first->second &= IsPlain ? Trait : 0;
+    Traits[Each.What != Usage::Read].try_emplace(Each.By, Trait).first->second &= IsPlain ? Trait : 0;
   }
 }
 

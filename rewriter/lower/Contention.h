@@ -5,6 +5,8 @@
 //   an atomic update where all other accesses are such updates.
 // - A read of global memory, if all writes go through the kernel's arguments. The runtime has to
 //   see that none of those points to the same allocation.
+// - Any access through an argument with which each thread reaches only its own element
+//   (OwnElements.h). The runtime has to see that no other argument points to the same allocation.
 #pragma once
 
 #include "rewriter/lower/Program.h"
@@ -15,13 +17,15 @@ class Contention {
 public:
   Contention(const Program &Whole, llvm::Function &F);
 
-  /// abi::AloneInShared, abi::AloneInGlobal or 0.
-  unsigned traitsOf(const llvm::Instruction &Access) const { return Traits.lookup(&Access); }
+  /// Any of abi::AloneInShared, abi::AloneInGlobal and abi::OwnsElement. A copy has two accesses.
+  unsigned traitsOf(const llvm::Instruction &Access, bool Writes) const {
+    return Traits[Writes].lookup(&Access);
+  }
   /// See abi::EventSite::WrittenArguments.
   uint64_t writtenArguments() const { return WrittenArguments; }
 
 private:
-  llvm::DenseMap<const llvm::Instruction *, unsigned> Traits;
+  std::array<llvm::DenseMap<const llvm::Instruction *, unsigned>, 2> Traits;
   uint64_t WrittenArguments = 0;
 };
 

@@ -173,8 +173,7 @@ private:
   void raise(When Moment, Description What, Value *First = nullptr, Value *Second = nullptr) {
     B.SetInsertPoint(Moment == When::After ? Current->getNextNode() : Current);
     B.SetCurrentDebugLocation(Current->getDebugLoc());
-    if (What.Kind != abi::Event::Write)
-      What.Traits |= Rivals.traitsOf(*Current);
+    What.Traits |= Rivals.traitsOf(*Current, What.Kind != abi::Event::Read);
     createPrimitive(B, Primitive::Event,
                     {B.getInt32(addSite(What)), asWord(First), asWord(Second), baseOf(First)});
   }
@@ -331,7 +330,10 @@ private:
     case Primitive::Barrier:
     case Primitive::BarrierCount: {
       auto Number = static_cast<uint32_t>(find(Barriers, &Call) - Barriers.begin());
-      raiseAround({abi::Event::Barrier, 0, Number < Barriers.size() ? Number : UINT32_MAX});
+      // Those that are not followed still have numbers that tell them apart.
+      if (Number == Barriers.size())
+        Number = MaxBarriers + countOf(Whole.EventSites);
+      raiseAround({abi::Event::Barrier, 0, Number});
       break;
     }
     case Primitive::NamedBarrier:

@@ -19,6 +19,7 @@ constexpr StringLiteral Tidy = "lower-expect,sroa,early-cse,simplifycfg";
 /// Leaves other memory accesses as they were written.
 constexpr StringLiteral TidyLocals =
     "lower-expect,sroa,instsimplify,simplifycfg<no-speculate-blocks>";
+constexpr StringLiteral Promote = "sroa";
 
 // LLVM's passes must keep the shape that the vectorizer reads: none threads jumps or widens
 // indices. Unrolling comes before the last SROA so that small local arrays end up in registers.
@@ -119,6 +120,7 @@ constexpr NamedPass Passes[] = {
     {Stage::Shared, "finish-ptx", onFunction<finishPtx>},
     {Stage::Shared, "recover-pointers", onFunction<recoverPointers>},
     {Stage::Shared, "builtin-variables", onFunction<lowerBuiltinVariables>},
+    {Stage::Shared, "tidy-builtins", byLlvm<Promote>, raisesEvents},
     {Stage::Shared, "events", raiseEvents, raisesEvents},
     {Stage::Shared, "drop-scopes", onFunction<dropScopes>},
     {Stage::Shared, "simplify", byLlvm<Simplify, SimplifyLarge>, optimizes},

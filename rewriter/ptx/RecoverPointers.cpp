@@ -53,7 +53,7 @@ bool isObject(const Value &V) {
   return isa<AllocaInst, GlobalVariable>(V);
 }
 
-/// Takes a 64-bit word that was read or passed in for a pointer, and what is added for an offset.
+/// Takes a 64-bit word that was read, passed in or cast for a pointer, and what is added for an offset.
 /// A wrong guess costs only speed.
 class PointerSteps {
 public:
@@ -62,7 +62,7 @@ public:
     for (Argument &Parameter : F.args())
       Work.push_back(&Parameter);
     for (Instruction &I : instructions(F))
-      if (isa<LoadInst>(I))
+      if (isa<LoadInst, PtrToIntInst>(I))
         Work.push_back(&I);
     while (!Work.empty())
       if (Value *Next = Work.pop_back_val();
@@ -75,6 +75,8 @@ public:
   Value *pointerOf(Value *Address) {
     if (Value *Done = Pointers.lookup(Address))
       return Done;
+    if (auto *Cast = dyn_cast<PtrToIntInst>(Address))
+      return Cast->getOperand(0);
     auto *I = dyn_cast<Instruction>(Address);
     IRBuilder<> B(&*(I ? *I->getInsertionPointAfterDef() : Entry.getFirstInsertionPt()));
     if (auto *Phi = dyn_cast<PHINode>(Address); Phi && startsFromWord(Phi)) {

@@ -10,6 +10,9 @@ namespace {
 
 using ptx::Action, ptx::Op, ptx::Service, ptx::Step;
 
+/// A set of those that are followed is one 64-bit word.
+constexpr size_t MaxBarriers = 64;
+
 bool isService(const Step &Each, Service First, Service Last) {
   return Each.What == Action::Service && Each.Index >= static_cast<uint32_t>(First) &&
          Each.Index <= static_cast<uint32_t>(Last);
@@ -91,7 +94,6 @@ std::vector<size_t> Flow::topologicalOrder() const {
 
 /// A step follows a barrier if some ways to it pass the barrier and others go round.
 void Flow::followBarriers(const std::vector<size_t> &Order) {
-  constexpr size_t MaxBarriers = 64;
   std::vector<uint64_t> Some(Source.Steps.size()), All(Source.Steps.size(), UINT64_MAX);
   All[0] = 0;
   for (size_t Index : Order) {
@@ -160,7 +162,7 @@ void Flow::describe(size_t Index, abi::EventSite &Site) const {
   Site.Follows = Follows[Index];
   if (Site.Kind == abi::Event::Barrier) {
     size_t Number = std::ranges::find(Barriers, Index) - Barriers.begin();
-    Site.Size = Number < Barriers.size() ? Number : UINT32_MAX;
+    Site.Size = Number < Barriers.size() ? Number : MaxBarriers + Site.Index;
   }
   if (Site.Kind == abi::Event::Shuffle && !isUsedAtOnce(Index))
     Site.Traits |= abi::MayDiscard;

@@ -24,6 +24,22 @@ std::shared_ptr<RaceLog> RaceLogs::after(uint64_t GridBarriers) {
 
 namespace {
 
+/// Whether abi::OwnsElement holds: the launch has one dimension, and one way into Region.
+bool keepsElementsApart(const exec::Launch &Work, const memory::Region &Region) {
+  if (Work.Block.Y * Work.Block.Z != 1 || Work.Grid.Y * Work.Grid.Z != 1 ||
+      uint64_t{Work.Grid.X} * Work.Block.X > INT32_MAX)
+    return false;
+  // A pointer may have been moved out of its array on purpose.
+  const uint64_t Slack = std::max<uint64_t>(Region.Size, 1 << 20);
+  unsigned Ways = 0;
+  for (size_t At = 0; At + sizeof(uint64_t) <= Work.Kernel->ParamsSize; At += sizeof(uint64_t)) {
+    uint64_t Word = 0;
+    std::memcpy(&Word, Work.Params + At, sizeof Word);
+    Ways += Word - (Region.Begin - Slack) < Region.Size + 2 * Slack;
+  }
+  return Ways == 1;
+}
+
 class Races final : public exec::Observer, Judge {
 public:
   Races(RaceLogs &Logs, Ordering &Order)
@@ -43,7 +59,8 @@ public:
   bool ignores(const exec::Event &Raised, const exec::KernelRegion &Region) override {
     if (Region.Space == exec::AddressSpace::Shared)
       return (Raised.Site.Traits & abi::AloneInShared) && IsOneBlock;
-    return (Raised.Site.Traits & abi::AloneInGlobal) && !exec::mayBeWritten(Raised, Region);
+    return ((Raised.Site.Traits & abi::AloneInGlobal) && !exec::mayBeWritten(Raised, Region)) ||
+           ((Raised.Site.Traits & abi::OwnsElement) && keepsElementsApart(Launch.Work, Region));
   }
 
   void onBlockStart(exec::BlockRunner &Started) override {
