@@ -69,6 +69,7 @@ private:
 
   SiteState &stateOf(const abi::EventSite &Site);
   void meetSite(const abi::EventSite &Site);
+  void raiseAnyAccess(const Event &Raised, uint64_t Base, const Hints &Known);
   void enterRegion(SiteState &State, const Event &Raised, const KernelRegion &Region);
   void offerToOverlook(SiteState &State, const Event &Raised);
   void keepQuiet(const SiteState &State, const Event &Raised, abi::Window &Quiet);

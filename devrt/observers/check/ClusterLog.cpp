@@ -164,6 +164,11 @@ void ClusterLog::end(LogCursor &Cursor) {
     *std::copy(&Words[Begin], &Words[End], Cursor.Room.data()) = 0;
     Cursor.Room = Cursor.Room.subspan(End - Begin);
   }
+  // The next cluster will need about as much.
+  constexpr size_t WordsInCacheLine = 8, MostAhead = 512;
+  for (size_t Ahead = 0; Ahead < std::min({WordCount, Cursor.Room.size(), MostAhead});
+       Ahead += WordsInCacheLine)
+    __builtin_prefetch(&Cursor.Room[Ahead], 1);
   if (WordCount && !Knowledges.empty())
     Log->keepAlive(Knowledges);
   if (Charged)

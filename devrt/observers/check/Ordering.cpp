@@ -68,7 +68,10 @@ Flags::Message Flags::at(uint64_t Address) {
 void Ordering::onBlockStart(exec::BlockRunner &Started) {
   ClusterState &Cluster = Clusters[Started.cluster().number()];
   if (Cluster.BlocksLeft == 0) {
-    Cluster = {};
+    Cluster.Now = Cluster.GridBarrier = Cluster.GridOpenings = Cluster.Stage = 0;
+    Cluster.AtBarrier[0] = Cluster.AtBarrier[1] = {};
+    if (!Cluster.InShared.empty())
+      Cluster.InShared.clear();
     Cluster.BlocksLeft = Started.cluster().size();
   }
   BlockState &Block = Blocks[Started];
@@ -88,8 +91,9 @@ void Ordering::onBlockEnd(exec::BlockRunner &Ended) {
   BlockState &Block = Blocks[Ended];
   --Block.Cluster->BlocksLeft;
   Block.HasFenced = Block.HasStandings = false;
-  Block.Common = {};
   Block.AtClusterBarrier = {};
+  if (Block.Common.Known || Block.Common.ForBlock.Others)
+    Block.Common = {};
   if (!Block.ForBlock.empty())
     Block.ForBlock.clear();
   if (!Block.Named.empty())

@@ -54,7 +54,9 @@ public:
     const BlockState &Block = Blocks[Raised.Block];
     return {Block.Number, Raised.threadOf(Lane), Block.Cluster->Now};
   }
-  /// The same for an access. One that hands data over does so after itself.
+  /// That of a block that has started, for as long as it runs.
+  const Time &clockOf(const exec::BlockRunner &Block) { return Blocks[Block].Cluster->Now; }
+  /// The present of an access. One that hands data over does so after itself.
   Stamp stampOfAccess(const exec::Event &Access) {
     Stamp Present = stamp(Access, Access.firstLane());
     if (Access.Site.Order != abi::Strength::Plain && Access.Site.Kind != abi::Event::Read)
@@ -75,7 +77,9 @@ public:
   /// The lanes that plainly know the same as this one.
   uint32_t lanesLike(const exec::Event &Raised, unsigned Lane);
   /// Is greater than the stage of any other cluster's access that the cluster knows of.
-  uint32_t stageOf(const exec::Event &Raised) { return Blocks[Raised.Block].Cluster->Stage; }
+  uint32_t stageOf(const exec::Event &Raised) {
+    return InGlobal.size() == 0 ? 0 : Blocks[Raised.Block].Cluster->Stage;
+  }
   abi::Strength strengthOf(const exec::Event &Access) {
     const bool IsNarrowed = Access.Site.Order == abi::Strength::Atomic &&
                             (warpOf(Access).InBlockScope >> Access.firstLane() & 1);

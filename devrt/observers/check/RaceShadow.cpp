@@ -27,7 +27,7 @@ Users usersOf(const Record &Whole, unsigned Byte) {
 }
 
 /// Whether each byte that both have is plainly accessed by one and the same thread.
-bool haveSameOwners(const Record &Old, const Record &New) {
+[[gnu::always_inline]] inline bool haveSameOwners(const Record &Old, const Record &New) {
   if (Old.First.Block != New.First.Block)
     return false;
   if (Old.LaneCount == 1 || New.LaneCount == 1)
@@ -60,7 +60,7 @@ public:
   Trial(Record &New, Judge &Court) : New(New), Court(Court) {}
 
   /// Returns the bytes at which Old precedes.
-  LineBytes hear(Record &Old) {
+  [[gnu::always_inline]] LineBytes hear(Record &Old) {
     const LineBytes Common = Old.Bytes & New.Bytes;
     if (haveSameOwners(Old, New))
       return Common;
@@ -143,6 +143,7 @@ void RaceShadow::unlink(uint32_t &Link) {
 
 void RaceShadow::compare(Line &Here, Record &New, Usage How, Judge &Court) {
   Trial Case(New, Court);
+#pragma clang loop unroll(full)
   for (const Usage Other : {Writes, Reads, Atomics}) {
     if ((Other == How && How != Writes) || !(Here.Bytes[Other] & New.Bytes))
       continue;

@@ -41,31 +41,41 @@ private:
   LineBytes Teeth;
 };
 
-/// Calls Visit with the address of each line that a run reaches, its bytes there, and lanes of the
-/// run that include all who access them.
+/// Calls Visit with the address of each line that a range reaches, and its bytes there.
+template <class Visitor>
+[[gnu::always_inline]] inline void forEachLine(uint64_t Address, uint64_t Size, Visitor Visit) {
+  for (const uint64_t End = Address + Size; Address < End;) {
+    const uint64_t Line = Address / LineSize * LineSize;
+    Visit(Line, bytesBetween(Address - Line, std::min<uint64_t>(End - Line, LineSize)));
+    Address = Line + LineSize;
+  }
+}
+
+template <class Visitor>
+[[gnu::noinline]] void forEachLineWithGaps(const exec::Run &Whole, Visitor Visit) {
+  if (Whole.Stride >= LineSize) {
+    for (unsigned Index = 0; Index < Whole.LaneCount; ++Index) {
+      const exec::Run One = Whole.ofLane(Index);
+      forEachLine(One.address(), One.Size,
+                  [&](uint64_t Line, LineBytes Bytes) { Visit(Line, Bytes, One); });
+    }
+    return;
+  }
+  const Comb Pattern(Whole);
+  const uint64_t Origin = Whole.address() - uint64_t{Whole.Stride} * LineSize;
+  forEachLine(Whole.address(), Whole.bytes(), [&](uint64_t Line, LineBytes Bytes) {
+    Visit(Line, Bytes & Pattern.at(Line - Origin), Whole);
+  });
+}
+
+/// The same for a run. Visit also gets lanes of it that include all who access those bytes.
 template <class Visitor>
 [[gnu::always_inline]] inline void forEachLine(const exec::Run &Whole, Visitor Visit) {
-  exec::Run OneLane;
-  const exec::Run *Part = &Whole;
-  std::optional<Comb> Pattern;
-  unsigned Parts = 1;
-  if (Whole.Stride > Whole.Size && Whole.Stride < LineSize)
-    Pattern.emplace(Whole);
-  else if (Whole.Stride > Whole.Size)
-    Parts = Whole.LaneCount;
-  for (unsigned Index = 0; Index < Parts; ++Index) {
-    if (Parts > 1)
-      Part = &(OneLane = Whole.ofLane(Index));
-    const uint64_t Begin = Part->address(), End = Begin + Part->bytes();
-    for (uint64_t Address = Begin; Address < End;) {
-      const uint64_t Line = Address / LineSize * LineSize;
-      LineBytes Bytes = bytesBetween(Address - Line, std::min<uint64_t>(End - Line, LineSize));
-      if (Pattern)
-        Bytes &= Pattern->at(Line - Begin + uint64_t{Whole.Stride} * LineSize);
-      Visit(Line, Bytes, *Part);
-      Address = Line + LineSize;
-    }
-  }
+  if (Whole.Stride > Whole.Size)
+    return forEachLineWithGaps(Whole, Visit);
+  forEachLine(Whole.address(), Whole.bytes(),
+              [&](uint64_t Line, LineBytes Bytes)
+                  __attribute__((always_inline)) { Visit(Line, Bytes, Whole); });
 }
 
 /// Two accesses cannot race if both are reads, or both are atomic for all who take part.

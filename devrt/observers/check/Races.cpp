@@ -64,6 +64,7 @@ public:
   }
 
   void onBlockStart(exec::BlockRunner &Started) override {
+    Running.Runner = nullptr;
     const exec::ClusterRunner &Runner = Started.cluster();
     ClusterState &Cluster = Clusters[Runner.number()];
     if (Cluster.BlocksLeft)
@@ -100,20 +101,25 @@ public:
   }
 
   void onAccess(const exec::Event &Raised, std::span<const exec::Run> Runs) override {
-    ClusterState &Cluster = Clusters[Raised.Block.cluster().number()];
+    if (&Raised.Block != Running.Runner) [[unlikely]]
+      Running = {&Raised.Block, &Clusters[Raised.Block.cluster().number()],
+                 &Order.clockOf(Raised.Block), Order.stamp(Raised, 0).Block};
     const abi::EventSite &Site = Raised.Site;
     Access = &Raised;
     IsLogging = false;
-    const Stamp Now = Order.stampOfAccess(Raised);
-    const abi::Strength Strength = Order.strengthOf(Raised);
-    const Occasion Common{&Site, Now.Block, Raised.Warp, Now.When, 0, Strength,
-                          usageOf(Site.Kind, Strength, IsOneBlock)};
+    Occasion Common{&Site, Running.Number, Raised.Warp, *Running.Now, 0, abi::Strength::Plain,
+                    Site.Kind == abi::Event::Read ? Reads : Writes};
+    if (Site.Order != abi::Strength::Plain) [[unlikely]] {
+      Common.When = Order.stampOfAccess(Raised).When;
+      Common.Order = Order.strengthOf(Raised);
+      Common.How = usageOf(Site.Kind, Common.Order, IsOneBlock);
+    }
     for (const exec::Run &Each : Runs) {
       Region = Each.Region;
       if (Region->Space == exec::AddressSpace::Shared)
-        visitShared(Cluster, Each, Common);
+        visitShared(*Running.Cluster, Each, Common);
       else
-        visitGlobal(Cluster, Each, Common);
+        visitGlobal(*Running.Cluster, Each, Common);
     }
   }
 
@@ -211,6 +217,12 @@ private:
   exec::PerRunner<ClusterState> Clusters;
 
   // Of the event in hand.
+  struct {
+    const exec::BlockRunner *Runner;
+    ClusterState *Cluster;
+    const Time *Now;
+    uint32_t Number;
+  } Running{};
   const exec::Event *Access = nullptr;
   const exec::KernelRegion *Region = nullptr;
   uint64_t Line = 0;
