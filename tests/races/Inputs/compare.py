@@ -41,7 +41,8 @@ def disagreements(kernel: Kernel, findings: list[Finding]) -> Iterator[str]:
     races = {frozenset((each.line, each.thread) for each in pair) for pair in kernel.model.races}
     for each in findings:
         other = each["notes"][0]
-        pair = side_of(each["label"], each["location"]), side_of(other["message"], other["location"])
+        pair = (side_of(each["label"], each["location"]),
+                side_of(other["message"], other["location"]))
         if frozenset(pair) not in races:
             yield f"no race: {pair}"
     reported = {each["location"]["line"] for each in findings}
@@ -74,8 +75,8 @@ def main() -> int:
     parser.add_argument("--way", action="append", choices=WAYS, help="all, unless some are named")
     options = parser.parse_args()
     options.folder.mkdir(parents=True, exist_ok=True)
-    subprocess.run([options.toolkit / "bin/wastecc", Path(__file__).with_name("launch.cu"), "-lcuda",
-                    "-o", options.folder / "launch"], check=True)
+    subprocess.run([options.toolkit / "bin/wastecc", Path(__file__).with_name("launch.cu"),
+                    "-lcuda", "-o", options.folder / "launch"], check=True)
 
     problems = racy = 0
     end = options.seed + options.count

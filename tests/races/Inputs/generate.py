@@ -5,7 +5,7 @@ which accesses race does not depend on the schedule.
 """
 
 import random
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Callable, Optional
 
 from model import Access, Model, Thread
@@ -124,7 +124,7 @@ class Kernel:
                   pick([0, 0, 0, 1, 16, 32]), 2**32 - 1, operation, strength)
         if max(map(use.offset, use.crew.threads())) < count * size:
             return use
-        return Use(**{**vars(use), "mask": count - 1})
+        return replace(use, mask=count - 1)
 
     def try_use(self, use: Use) -> tuple[Model, int]:
         model, ordered = self.model.copy(), 0
