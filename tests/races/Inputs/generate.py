@@ -78,7 +78,7 @@ class Kernel:
             f'.file {self.name[1:]} "{self.name}.cu"',
             f".visible .entry {self.name}(.param .u64 p0, .param .u64 p1, .param .u64 p2)",
             ".reqnctapercluster 2, 1, 1" if self.has_clusters else "",
-            "{", ".reg .pred %p, %q; .reg .b32 %t, %b, %i, %v, %w, %x, %y, %sum;",
+            "{", ".reg .pred %p, %q; .reg .b32 %t, %b, %i, %u, %v, %w, %x, %y, %sum;",
             ".reg .b64 %global, %other, %flags, %a, %wide;",
             f".shared .align 16 .b8 tile[{SHARED_SIZE}];",
             "ld.param.u64 %global, [p0]; ld.param.u64 %other, [p1]; ld.param.u64 %flags, [p2];",
@@ -163,11 +163,11 @@ class Kernel:
             code.append(f"mad.wide.u32 %a, %i, {use.size}, %{use.space};")
         else:
             space, address = "shared", "%i"
-            code.append(f"mov.u32 %v, tile; mad.lo.u32 %i, %i, {use.size}, %v;")
+            code.append(f"mov.u32 %u, tile; mad.lo.u32 %i, %i, {use.size}, %u;")
         if use.space == "peer":
             space = "shared::cluster"
-            code.append("mov.u32 %v, %cluster_ctarank; xor.b32 %v, %v, 1;"
-                        "mapa.shared::cluster.u32 %i, %i, %v;")
+            code.append("mov.u32 %u, %cluster_ctarank; xor.b32 %u, %u, 1;"
+                        "mapa.shared::cluster.u32 %i, %i, %u;")
         order = {"plain": "", "volatile": ".volatile", "block": ".relaxed.cta",
                  "device": ".relaxed.gpu"}[use.strength]
         form = f"{order}.{space}.{TYPES[use.size]}"
@@ -246,8 +246,8 @@ class Kernel:
         load = self.random.choice(["volatile", "relaxed.gpu", "acquire.gpu"])
         self.waits = True
         label = f"wait{len(self.code)}"
-        return (f"{label}: ld.{load}.global.u32 %v, {self.flag()};"
-                f"setp.lt.u32 %q, %v, {count}; @%q bra {label};")
+        return (f"{label}: ld.{load}.global.u32 %u, {self.flag()};"
+                f"setp.lt.u32 %q, %u, {count}; @%q bra {label};")
 
     def hand_over(self) -> None:
         """Each sender has a flag of its own, and each receiver waits for one of them."""
