@@ -1,5 +1,6 @@
 #include "rewriter/lower/Contention.h"
 
+#include "devrt/base/abi/EventABI.h"
 #include "rewriter/ir/Primitives.h"
 #include "rewriter/lower/Access.h"
 #include "rewriter/lower/OwnElements.h"
@@ -64,7 +65,8 @@ SmallVector<Touch> findTouches(Function &F) {
     getUnderlyingObjects(Pointer, Origins, nullptr, 0);
     for (const Value *Origin : Origins)
       if (!isKnownObject(*Origin))
-        Touches.push_back({&I, What, Origin, sizeOfOwnElement(*Pointer, Bytes, *Origin, F.getDataLayout())});
+        Touches.push_back(
+            {&I, What, Origin, sizeOfOwnElement(*Pointer, Bytes, *Origin, F.getDataLayout())});
   };
   for (Instruction &I : instructions(F)) {
     auto *Update = dyn_cast<AtomicRMWInst>(&I);
@@ -169,7 +171,8 @@ Contention::Contention(const Program &Whole, Function &F) {
       Trait = IsAlone ? abi::AloneInShared : 0;
     }
     bool IsPlain = Each.What == Usage::Count || !(Each.By->isAtomic() || Each.By->isVolatile());
-    Traits[Each.What != Usage::Read].try_emplace(Each.By, Trait).first->second &= IsPlain ? Trait : 0;
+    Traits[Each.What != Usage::Read].try_emplace(Each.By, Trait).first->second &=
+        IsPlain ? Trait : 0;
   }
 }
 

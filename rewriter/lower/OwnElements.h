@@ -1,5 +1,6 @@
-// Recognizes the access that most kernels make, `array[blockIdx.x * blockDim.x + threadIdx.x]`, also
-// in a grid-stride loop. If a launch has one dimension, no two of its threads have the same element.
+// Recognizes the access that most kernels make, `array[blockIdx.x * blockDim.x + threadIdx.x]`,
+// also in a grid-stride loop. If a launch has one dimension, no two of its threads have the same
+// element.
 #pragma once
 
 #include "llvm/IR/DataLayout.h"

@@ -53,8 +53,8 @@ bool isObject(const Value &V) {
   return isa<AllocaInst, GlobalVariable>(V);
 }
 
-/// Takes a 64-bit word that was read, passed in or cast for a pointer, and what is added for an offset.
-/// A wrong guess costs only speed.
+/// Takes a 64-bit word that was read, passed in or cast for a pointer, and what is added for an
+/// offset. A wrong guess costs only speed.
 class PointerSteps {
 public:
   explicit PointerSteps(Function &F) : Entry(F.getEntryBlock()) {

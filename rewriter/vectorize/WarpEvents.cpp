@@ -26,7 +26,8 @@ public:
   void emit() {
     if (B.Kernel.program().Way.RaisesBranches)
       return raise();
-    if (Kind <= abi::Event::Update && (Traits & (abi::AloneInShared | abi::AloneInGlobal | abi::OwnsElement)))
+    if (Kind <= abi::Event::Update &&
+        (Traits & (abi::AloneInShared | abi::AloneInGlobal | abi::OwnsElement)))
       return emitLoneAccess();
     if (Kind == abi::Event::Barrier)
       return emitBarrier();

@@ -196,23 +196,26 @@ uint64_t Events::raiseAsync(AsyncEvent Raised) {
 }
 
 /// Most are one row, in the region where their site was before.
-[[gnu::always_inline]] inline void Events::raiseAccess(const Event &Raised, uint64_t Base, const Hints &Known) {
+[[gnu::always_inline]] inline void Events::raiseAccess(const Event &Raised, uint64_t Base,
+                                                       const Hints &Known) {
   const abi::EventSite &Site = Raised.Site;
   const unsigned Lane = Raised.firstLane();
   const uint32_t FromFirst = Raised.Lanes >> Lane;
-  const bool IsRow = FromFirst == 1 || (Known.RowWidth == abi::WarpSize && Known.Stride == Site.Size &&
-                                        !(FromFirst & (FromFirst + 1)));
+  const bool IsRow =
+      FromFirst == 1 || (Known.RowWidth == abi::WarpSize && Known.Stride == Site.Size &&
+                         !(FromFirst & (FromFirst + 1)));
   if (!IsRow || Known.Quiet || Site.Size == 0 || Site.Index >= Sites.size())
     return raiseAnyAccess(Raised, Base, Known);
   const SiteState &State = Sites[Site.Index];
   const uint64_t Address = Raised.First[Lane];
   const auto Count = static_cast<uint8_t>(std::bit_width(FromFirst));
-  if (State.Region.Space > AddressSpace::Shared || !State.Region.holds(Address, uint64_t{Count} * Site.Size))
+  if (State.Region.Space > AddressSpace::Shared ||
+      !State.Region.holds(Address, uint64_t{Count} * Site.Size))
     return raiseAnyAccess(Raised, Base, Known);
   if (State.IsQuiet)
     return;
-  const Run Row{&State.Region, Address - State.Region.Begin, Site.Size, Site.Size,
-                static_cast<uint8_t>(Lane), Count};
+  const Run Row{&State.Region, Address - State.Region.Begin, Site.Size,
+                Site.Size,     static_cast<uint8_t>(Lane),   Count};
   Raised.Block.block().Attending->HaveJustMet &= ~(1U << Raised.Warp);
   for (Observer *Each : State.Interested.list())
     Each->onAccess(Raised, {&Row, 1});

@@ -80,14 +80,17 @@ void ClusterLog::add(const exec::Run &Lanes, Screen &Where, const Occasion &Comm
   };
   if (!Open || !Fits(*Open)) {
     Open = new (&Words[WordCount])
-        LogEntry{Common.Site, &Where, Known, Lanes.address(), Cluster, Stage, Common.Block, Common.When,
-                 0, Lanes.Size, EntryWords, static_cast<uint8_t>(Common.Warp), Common.Order};
+        LogEntry{Common.Site, &Where,     Known,        Lanes.address(),
+                 Cluster,     Stage,      Common.Block, Common.When,
+                 0,           Lanes.Size, EntryWords,   static_cast<uint8_t>(Common.Warp),
+                 Common.Order};
     WordCount += EntryWords;
   }
   if (Lanes.LaneCount > 1)
     Open->Stride = Lanes.Stride;
-  auto *Added = new (&Words[WordCount]) LogEntry::Lanes{
-      static_cast<int32_t>(Lanes.address() - Open->Address), Lanes.FirstLane, Lanes.LaneCount, Digests[Lanes.FirstLane]};
+  auto *Added = new (&Words[WordCount])
+      LogEntry::Lanes{static_cast<int32_t>(Lanes.address() - Open->Address), Lanes.FirstLane,
+                      Lanes.LaneCount, Digests[Lanes.FirstLane]};
   const size_t Length = Open->wordsFor(Lanes.LaneCount);
   // A copy of one size is quicker, and what it takes too many is never read.
   if (Length > 1)

@@ -10,7 +10,12 @@ Ledger &ledger() {
 }
 
 void Ledger::forgetFreedMemory() {
-  constexpr size_t Slack = 1024;
+  // With one stream, these matter only if a second is made before they are over.
+  constexpr size_t Slack = 1024, MostWithOneStream = 16384;
+  if (!Step::MayBeUnordered && PageCount > MostWithOneStream) {
+    Pages.keepIf([](const std::unique_ptr<LedgerPage> &) { return false; });
+    PageCount = PagesAfterForgetting = 0;
+  }
   if (PageCount < 2 * PagesAfterForgetting + Slack)
     return;
   PageCount = 0;

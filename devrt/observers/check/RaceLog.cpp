@@ -70,7 +70,12 @@ public:
     std::unordered_map<const uint64_t *, RaceShadow::Line> Lines;
     for (uint32_t Tag = 0; Tag < Entries.size(); ++Tag) {
       const LogEntry &Entry = *Entries[Tag];
-      const Occasion Common{Entry.Site, Entry.Block, Entry.Warp, Entry.When, Tag, Entry.Order,
+      const Occasion Common{Entry.Site,
+                            Entry.Block,
+                            Entry.Warp,
+                            Entry.When,
+                            Tag,
+                            Entry.Order,
                             usageOf(Entry.Site->Kind, Entry.Order, false)};
       Entry.forEachRun([&](const exec::Run &Whole, const char *) {
         forEachLine(Whole, [&](uint64_t Address, LineBytes Bytes, const exec::Run &Part) {

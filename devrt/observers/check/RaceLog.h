@@ -62,7 +62,9 @@ struct LogEntry {
   static bool hasValues(const abi::EventSite &Site) {
     return Site.Kind == abi::Event::Write && !(Site.Traits & abi::LacksValue);
   }
-  size_t wordsFor(unsigned LaneCount) const { return 1 + (hasValues(*Site) ? (LaneCount + 2) / 4 : 0); }
+  size_t wordsFor(unsigned LaneCount) const {
+    return 1 + (hasValues(*Site) ? (LaneCount + 2) / 4 : 0);
+  }
   /// Calls Visit with each exec::Run, and the digests of its lanes.
   template <class Visitor> void forEachRun(Visitor Visit) const;
 };

@@ -207,8 +207,7 @@ void RaceShadow::thinOut(Line &Here) {
       const bool IsAlike = Later && Later->Site == Each.Site && keyOf(*Later) == keyOf(Each);
       Each.Bytes &= IsAlike ? ~Covered : ~LineBytes{};
       Covered = (IsAlike ? Covered : 0) | Each.Bytes;
-      if (IsAlike && areSimultaneous(*Later, Each))
-      {
+      if (IsAlike && areSimultaneous(*Later, Each)) {
         Later->Bytes |= std::exchange(Each.Bytes, 0);
         Later->Size = std::max(Later->Size, Each.Size);
       } else if (Each.Bytes) {

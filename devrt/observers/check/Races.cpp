@@ -107,7 +107,12 @@ public:
     const abi::EventSite &Site = Raised.Site;
     Access = &Raised;
     IsLogging = false;
-    Occasion Common{&Site, Running.Number, Raised.Warp, *Running.Now, 0, abi::Strength::Plain,
+    Occasion Common{&Site,
+                    Running.Number,
+                    Raised.Warp,
+                    *Running.Now,
+                    0,
+                    abi::Strength::Plain,
                     Site.Kind == abi::Event::Read ? Reads : Writes};
     if (Site.Order != abi::Strength::Plain) [[unlikely]] {
       Common.When = Order.stampOfAccess(Raised).When;
@@ -149,16 +154,16 @@ private:
     Screen &Where = Own.screenOf(*Whole.Region);
     const Usage ForOthers = usageOf(Common.Site->Kind, Common.Order, false);
     bool IsRepeat = true, HasNewBytes = false;
-    forEachLine(Whole, [&](uint64_t Address, LineBytes Bytes, const exec::Run &Part)
-                           __attribute__((always_inline)) {
-                             ClusterLog::Line &Here = Own.lineOf(Where, Address);
-                                                    IsRepeat &= !Cluster.Shadow.add(Here.Recent, Line = Address, Bytes, Part, Common, *this);
-                             const LineBytes Read = ForOthers == Atomics ? 0 : Bytes;
-                             const LineBytes Updated = ForOthers == Reads ? 0 : Bytes;
-                             HasNewBytes |= (Read & ~Here.Read) || (Updated & ~Here.Updated);
-                             Here.Read |= Read;
-                             Here.Updated |= Updated;
-                           });
+    forEachLine(Whole, [&](uint64_t Address, LineBytes Bytes,
+                           const exec::Run &Part) __attribute__((always_inline)) {
+      ClusterLog::Line &Here = Own.lineOf(Where, Address);
+      IsRepeat &= !Cluster.Shadow.add(Here.Recent, Line = Address, Bytes, Part, Common, *this);
+      const LineBytes Read = ForOthers == Atomics ? 0 : Bytes;
+      const LineBytes Updated = ForOthers == Reads ? 0 : Bytes;
+      HasNewBytes |= (Read & ~Here.Read) || (Updated & ~Here.Updated);
+      Here.Read |= Read;
+      Here.Updated |= Updated;
+    });
     if (Launch.ClusterCount > 1 && (HasNewBytes || !(IsRepeat || Own.isOverBudget())))
       log(Own, Whole, Where, Common);
   }
@@ -172,7 +177,8 @@ private:
     if (!(Whole.lanes() & ~Order.lanesLike(*Access, Whole.FirstLane)))
       return Own.add(Whole, Where, Common, Stage, &Order.knownBy(*Access, Whole.FirstLane));
     for (unsigned Index = 0; Index < Whole.LaneCount; ++Index)
-      Own.add(Whole.ofLane(Index), Where, Common, Stage, &Order.knownBy(*Access, Whole.FirstLane + Index));
+      Own.add(Whole.ofLane(Index), Where, Common, Stage,
+              &Order.knownBy(*Access, Whole.FirstLane + Index));
   }
 
   static unsigned laneOf(const Record &Whole, unsigned Index) {
