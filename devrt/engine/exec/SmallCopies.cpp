@@ -98,9 +98,9 @@ void SmallCopies::Batch::land(uint32_t Due) {
 /// Lanes that come one by one, as those of scalar code do, still share their batches.
 SmallCopies::Batch &SmallCopies::batchFor(const AsyncCall &Call) {
   Batch *Found = nullptr;
-  for (size_t Index = Used; Index-- && !(Batches[Index]->Lanes & Call.Lanes);)
-    if (Batches[Index]->Site == &Call.Site)
-      Found = Batches[Index].get();
+  for (size_t End = Used; End && !(Batches[End - 1]->Lanes & Call.Lanes); --End)
+    if (Batches[End - 1]->Site == &Call.Site)
+      Found = Batches[End - 1].get();
   if (Found)
     return *Found;
   if (Used == MaxBatches)

@@ -167,12 +167,25 @@ bool Completions::isOver(const Owner &Earlier, const Accessor &Later) {
   const Operation &Issued = Earlier.Of;
   if (endsOnMbarrier(*Issued.Async))
     return hasSeen(Issued.Number, Later);
-  if (waitsOf(Issued).Forgotten > Issued.Number)
-    return true;
-  if (const Wait *Found = findWait(Earlier))
-    if (Order.precedes({Issued.Block, Found->First.Thread + Earlier.Lane, Found->First.When},
-                       Later.Access, Later.Lane))
+  if (!(Issued.Waited >> Earlier.Lane & 1)) {
+    if (waitsOf(Issued).Forgotten > Issued.Number)
       return true;
+    if (const Wait *Found = findWait(Earlier)) {
+      Issued.Waited = Found->Lanes;
+      // Some of them may have had an earlier one.
+      for (const Wait &Each : waitsOf(Issued).after(Issued.Number)) {
+        if (&Each == Found)
+          break;
+        if (Each.Covered > Issued.Number)
+          Issued.Waited &= ~Each.Lanes | 1U << Earlier.Lane;
+      }
+      Issued.WaitedAt = Found->First.When;
+    }
+  }
+  if ((Issued.Waited >> Earlier.Lane & 1) &&
+      Order.precedes({Issued.Block, Issued.stampOf(Earlier.Lane).Thread, Issued.WaitedAt},
+                     Later.Access, Later.Lane))
+    return true;
   Log<Deed> &Arrivals = logsOf(Issued.Rank, Issued.Warp).Arrivals;
   return groupsOf(*Issued.Async) == abi::SmallGroups &&
          (Arrivals.Forgotten > Issued.Number ||

@@ -23,6 +23,9 @@ struct Operation {
   const abi::AsyncSite *Async; ///< Null for an ordinary write.
   uint32_t Block, Rank, Warp;
   Time When;
+  // The lanes of the last wait that was found to cover it, and its time.
+  mutable uint32_t Waited = 0;
+  mutable Time WaitedAt = 0;
 
   Stamp stampOf(unsigned Lane) const { return {Block, Warp * abi::WarpSize + Lane, When}; }
 };
