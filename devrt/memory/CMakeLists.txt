@@ -13,7 +13,8 @@ target_sources(wasteRuntimeCore PRIVATE
   Leaks.cpp
   Memory.cpp
   Padding.cpp
-  SharedPages.cpp)
+  SharedPages.cpp
+  WrittenBytes.cpp)
 
 # The launcher preloads this, to learn the sizes of host buffers.
 add_library(wasteHostHeap MODULE HostHeap.cpp)

@@ -15,6 +15,8 @@ struct Region {
   uint64_t Begin, Size;
   char *Memory;
   bool IsConstant; ///< Kernels may not write it.
+  /// For WrittenBytes. Null if all its bytes count as written.
+  uint64_t *Written = nullptr;
 };
 
 /// The allocation, variable, heap block, or pinned or managed range that holds Address. Kernels

@@ -11,6 +11,7 @@
 #include "devrt/memory/Owner.h"
 #include "devrt/memory/Padding.h"
 #include "devrt/memory/SharedPages.h"
+#include "devrt/memory/WrittenBytes.h"
 
 #include <algorithm>
 #include <array>
@@ -107,9 +108,30 @@ void giveBackMemory(State &All, const Allocation &Old) {
   All.Real.giveBack(Block, realSizeOf(Old));
 }
 
+/// Variables start with a value, and the host writes pinned and managed memory unseen.
+void obtainWrittenBytes(State &All, Allocation &New) {
+  if ((runOptions().Checks & CheckInit) &&
+      (New.From == Origin::Device || New.From == Origin::Pool || New.From == Origin::Heap))
+    New.Range.Written =
+        reinterpret_cast<uint64_t *>(All.Real.obtain(WrittenBytes::roomFor(New.Range.Size)));
+}
+
+void giveBackWrittenBytes(State &All, const Region &Old) {
+  if (Old.Written)
+    All.Real.giveBack(reinterpret_cast<char *>(Old.Written), WrittenBytes::roomFor(Old.Size));
+}
+
+uint64_t giveDeviceAddress(State &All, Allocation New) {
+  obtainWrittenBytes(All, New);
+  const uint64_t Begin = (New.From == Origin::Heap ? All.Heap : All.Global).add(New);
+  if (Begin == 0)
+    giveBackWrittenBytes(All, New.Range);
+  return Begin;
+}
+
 uint64_t giveAddress(State &All, const Allocation &New) {
   if (New.isDeviceOnly())
-    return (New.From == Origin::Heap ? All.Heap : All.Global).add(New);
+    return giveDeviceAddress(All, New);
   return All.Host.add(New) ? New.Range.Begin : 0;
 }
 
@@ -177,7 +199,7 @@ uint64_t adopt(Allocation New) {
   stamp(New);
   State &All = state();
   const std::lock_guard Guard(All.Lock);
-  return noteOwner(New.OwnedBy, All.Global.add(New));
+  return noteOwner(New.OwnedBy, giveDeviceAddress(All, New));
 }
 
 bool release(uint64_t Begin, Origin From) {
@@ -199,6 +221,7 @@ bool release(uint64_t Begin, Origin From) {
     Old->OwnedBy->Live.erase(Begin);
   if (!Old->isBorrowed())
     giveBackMemory(All, *Old);
+  giveBackWrittenBytes(All, Old->Range);
   if (uint64_t *Used = usageOf(All, *Old))
     *Used -= Old->Range.Size;
   Guard.unlock();

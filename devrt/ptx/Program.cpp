@@ -29,7 +29,8 @@ private:
   void add(const Local &Each) { (*this)(Each.Size, Each.Alignment, Each.IsParameter); }
   void add(const Step &Each) {
     (*this)(Each.What, Each.Index, Each.Results, Each.Arguments, Each.Mode.Offset, Each.Mode.Where,
-            Each.Mode.Ordering, Each.Mode.HasBlockScope, Each.Mode.IsByQuads, Each.At);
+            Each.Mode.Ordering, Each.Mode.HasBlockScope, Each.Mode.IsReadOnly, Each.Mode.IsByQuads,
+            Each.At);
   }
   void add(const Function &Each) {
     (*this)(Each.Name, Each.At, Each.IsKernel, Each.KernelParameters, Each.MaxThreads, Each.Cluster,

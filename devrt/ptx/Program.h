@@ -84,7 +84,8 @@ struct AccessMode {
   Space Where = Space::Generic;
   Order Ordering = Order::Weak;
   bool HasBlockScope = false;
-  bool IsByQuads = false; ///< Each four lanes of the warp take four consecutive words.
+  bool IsReadOnly = false; ///< The kernel promises not to write what it loads.
+  bool IsByQuads = false;  ///< Each four lanes of the warp take four consecutive words.
 };
 
 /// Those with a symbol mean what headers/waste/primitives.def or the C library says of it.

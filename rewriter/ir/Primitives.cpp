@@ -51,6 +51,8 @@ std::optional<Primitive> primitiveOf(const Function &F) {
   StringRef Name = F.getName();
   if (!Name.starts_with(Prefix))
     return std::nullopt;
+  // A suffix tells the forms of one primitive for different types apart.
+  Name = Name.split('.').first;
   const auto *Found = find_if(Rows, [&](const PrimitiveRow &Row) { return Row.Symbol == Name; });
   if (Found == std::end(Rows))
     return std::nullopt;

@@ -54,7 +54,9 @@ SourceMessage messageAt(const Instruction &I, const Twine &Text) {
 std::vector<SourceMessage> callersOf(const Instruction &I) {
   std::vector<SourceMessage> Callers;
   for (const DILocation *At = locationOf(I); At && (At = At->getInlinedAt());)
-    if (isUsersLine(*At))
+    // A kernel's entry calls its body, at no column.
+    if (isUsersLine(*At) &&
+        !(At->getColumn() == 0 && At->getScope()->getSubprogram()->isArtificial()))
       Callers.push_back({pathOf(*At->getScope()), At->getLine(), At->getColumn(), ""});
   return Callers;
 }

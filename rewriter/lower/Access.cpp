@@ -30,16 +30,25 @@ std::tuple<Type *, abi::AccessKind, Align> describeOperation(Instruction &I) {
   return {Exchange.getCompareOperand()->getType(), abi::AccessKind::Atomic, Exchange.getAlign()};
 }
 
-/// Accesses with one origin most likely hit one allocation. Nothing but speed depends on it.
+constexpr StringLiteral InBoundsMark = "waste.inbounds", ShadowMark = "waste.shadow";
+
+bool isShadow(const Value *Object) {
+  if (const auto *Local = dyn_cast_or_null<AllocaInst>(Object))
+    return Local->hasMetadata(ShadowMark);
+  return isa_and_nonnull<CallInst>(Object) && (primitiveIndex(*Object) & KernelCopy::ShadowSlot);
+}
+
+} // namespace
+
 const Value *originOf(const Value *Pointer) {
   SmallVector<const Value *> Origins;
   getUnderlyingObjects(Pointer, Origins, nullptr, 0);
   return Origins.size() == 1 ? Origins[0] : getUnderlyingObject(Pointer, 0);
 }
 
-constexpr StringLiteral InBoundsMark = "waste.inbounds";
-
-} // namespace
+void markAsShadow(AllocaInst &Local) {
+  Local.setMetadata(ShadowMark, MDNode::get(Local.getContext(), {}));
+}
 
 void markInBounds(Instruction &I, uint32_t Window) {
   Constant *Index = ConstantInt::get(Type::getInt32Ty(I.getContext()), Window);
@@ -100,6 +109,7 @@ AccessCheck::AccessCheck(IRBuilderBase &B, KernelCopy &Kernel, Value *Block, con
   Description.LaneStride = Where.LaneStride;
   Description.Kind = Checked.Kind;
   Description.AlignLog2 = Log2(Checked.Required);
+  Description.IsShadow = isShadow(Checked.Object);
   if (MDNode *Mark = Checked.Operation->getMetadata(InBoundsMark)) {
     if (Checked.Object)
       return;

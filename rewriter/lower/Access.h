@@ -22,6 +22,12 @@ llvm::Use *accessedPointer(llvm::Instruction &I);
 /// A local variable, a shared variable, or a kernel's parameters.
 bool isKnownObject(const llvm::Value &V);
 
+/// Accesses with one origin most likely hit one allocation. Nothing but speed depends on it.
+const llvm::Value *originOf(const llvm::Value *Pointer);
+
+/// Says that Local mirrors another variable, whose accesses report any fault.
+void markAsShadow(llvm::AllocaInst &Local);
+
 /// Says that every thread's access is valid. Unless its object is known, Window holds it.
 void markInBounds(llvm::Instruction &I, uint32_t Window);
 void unmarkInBounds(llvm::Instruction &I);

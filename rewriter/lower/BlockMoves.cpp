@@ -22,16 +22,22 @@ void expand(MemIntrinsic &Move) {
   Value *Count = B.CreateLShr(B.CreateZExt(Move.getLength(), B.getInt64Ty()), Log2(Word));
   auto *Transfer = dyn_cast<MemTransferInst>(&Move);
 
+  auto AsPiece = [&](Instruction *Piece) {
+    if (Transfer)
+      Piece->copyMetadata(Move, LLVMContext::MD_tbaa);
+    return Piece;
+  };
   auto Read = [&](Value *Index) -> Value * {
     if (Transfer)
-      return B.CreateAlignedLoad(WordType, B.CreateGEP(WordType, Transfer->getRawSource(), Index),
-                                 Word, Move.isVolatile());
+      return AsPiece(B.CreateAlignedLoad(WordType,
+                                         B.CreateGEP(WordType, Transfer->getRawSource(), Index),
+                                         Word, Move.isVolatile()));
     Constant *Ones = B.getInt(APInt::getSplat(WordType->getBitWidth(), APInt(8, 1)));
     return B.CreateMul(B.CreateZExt(cast<MemSetInst>(Move).getValue(), WordType), Ones);
   };
   auto Write = [&](Value *Index, Value *Data) {
-    return B.CreateAlignedStore(Data, B.CreateGEP(WordType, Move.getRawDest(), Index), Word,
-                                Move.isVolatile());
+    return cast<StoreInst>(AsPiece(B.CreateAlignedStore(
+        Data, B.CreateGEP(WordType, Move.getRawDest(), Index), Word, Move.isVolatile())));
   };
 
   if (auto *Fixed = dyn_cast<ConstantInt>(Count);
@@ -47,8 +53,6 @@ void expand(MemIntrinsic &Move) {
       Store->setAlignment(commonAlignment(Move.getDestAlign().valueOrOne(), Length));
       cast<LoadInst>(Data)->setAlignment(
           commonAlignment(Transfer->getSourceAlign().valueOrOne(), Length));
-      for (Value *Piece : {Data, cast<Value>(Store)})
-        cast<Instruction>(Piece)->copyMetadata(Move, LLVMContext::MD_tbaa);
     }
     return;
   }

@@ -26,7 +26,10 @@ add_library(wasteLower STATIC
   Records.cpp
   ScalarCode.cpp
   Screening.cpp
+  ShadowMemory.cpp
+  Shadows.cpp
   SumTickets.cpp
+  UndefinedValues.cpp
   Unrolling.cpp
   Variables.cpp
   Waits.cpp)

@@ -4,8 +4,8 @@
 // touch all memory. So the checks see each access where it was written. What the checks need to
 // know of the program's text is worked out here, and goes in the event's site.
 #include "rewriter/ir/Primitives.h"
+#include "rewriter/ir/Promises.h"
 #include "rewriter/ir/SourcePlace.h"
-#include "rewriter/ir/StructCopies.h"
 #include "rewriter/lower/Access.h"
 #include "rewriter/lower/Contention.h"
 #include "rewriter/lower/Program.h"
@@ -56,20 +56,6 @@ bool decidesBranch(Instruction &Read) {
 bool isFirstGuess(Instruction &Read) {
   return reaches(Read, movesBits, [](const Use &U) {
     return isa<AtomicCmpXchgInst>(U.getUser()) && U.getOperandNo() == 1;
-  });
-}
-
-bool isComputedWith(Instruction &Read) {
-  return reaches(Read, movesBits, [](const Use &U) {
-    return !movesBits(*cast<Instruction>(U.getUser())) && !isa<StoreInst>(U.getUser());
-  });
-}
-
-/// Code often shuffles in a value first, and asks afterwards whether its lane was there.
-bool isUsedAtOnce(Instruction &Shuffle) {
-  return reaches(Shuffle, movesBits, [&](const Use &U) {
-    auto *User = cast<Instruction>(U.getUser());
-    return User->getParent() == Shuffle.getParent() && !movesBits(*User) && !isa<SelectInst>(User);
   });
 }
 
@@ -185,7 +171,8 @@ private:
     Whole.EventSites.push_back(Records.data(Records.record<abi::EventSite>(
         Records.string(At.File), At.Line, At.Column, Index, What.Size, followedBarriers(),
         Rivals.writtenArguments(), What.Kind, What.Order, static_cast<uint8_t>(What.Traits),
-        static_cast<uint8_t>(Log2(What.Alignment)), Records.inlinedCalls(*Current))));
+        static_cast<uint8_t>(Log2(What.Alignment)), promiseOf(*Current, What.Kind),
+        Records.inlinedCalls(*Current))));
     return Index;
   }
 
@@ -285,10 +272,6 @@ private:
       if ((What.Traits & abi::Polls) || isFirstGuess(I))
         What.Order = abi::Strength::Atomic;
     }
-    auto *Update = dyn_cast<AtomicRMWInst>(&I);
-    bool IsExchange = Update && Update->getOperation() == AtomicRMWInst::Xchg;
-    if ((isStructCopy(I) || IsExchange) && !isComputedWith(I))
-      What.Traits |= abi::MayDiscard;
     // Another worker may see the new value before this one has raised the update's event.
     if (What.Kind == abi::Event::Update && (MayFence || (What.Traits & abi::Releases))) {
       Description Warning = What;
@@ -300,7 +283,6 @@ private:
 
   /// A length that is not constant goes in place of the value.
   void visitBlockMove(MemIntrinsic &Move) {
-    constexpr uint64_t MostPadding = 15;
     auto *Fixed = dyn_cast<ConstantInt>(Move.getLength());
     auto Size = static_cast<uint32_t>(Fixed ? Fixed->getZExtValue() : 0);
     if (Fixed && Size == 0)
@@ -309,8 +291,8 @@ private:
     if (auto *Transfer = dyn_cast<MemTransferInst>(&Move);
         Transfer && !isReadOnlyOrPrivate(Transfer->getRawSource()))
       raise(When::Before,
-            {abi::Event::Read, Size <= MostPadding ? abi::MayDiscard : 0U, Size,
-             abi::Strength::Plain, Transfer->getSourceAlign().valueOrOne()},
+            {abi::Event::Read, 0, Size, abi::Strength::Plain,
+             Transfer->getSourceAlign().valueOrOne()},
             Transfer->getRawSource(), Length);
     if (!isReadOnlyOrPrivate(Move.getRawDest()))
       raise(When::Before,
@@ -356,8 +338,7 @@ private:
       raiseAround({abi::Event::Vote}, Call.getOperand(0));
       break;
     case Primitive::Shuffle:
-      raiseAround({abi::Event::Shuffle, isUsedAtOnce(Call) ? 0U : abi::MayDiscard},
-                  Call.getOperand(0), Call.getOperand(2));
+      raiseAround({abi::Event::Shuffle}, Call.getOperand(0), Call.getOperand(2));
       break;
     case Primitive::Async:
       Call.setArgOperand(AsyncEventsAt, B.getInt32(countOf(Whole.EventSites)));

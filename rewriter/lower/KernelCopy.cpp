@@ -140,7 +140,7 @@ uint32_t KernelCopy::localSize() const {
 }
 
 const SharedSlot &KernelCopy::sharedSlot(const Value &SharedCall) const {
-  return SharedSlots[primitiveIndex(SharedCall)];
+  return SharedSlots[primitiveIndex(SharedCall) & ~ShadowSlot];
 }
 
 const SharedSlot *KernelCopy::findSharedSlot(const GlobalVariable &Variable) const {
@@ -169,9 +169,11 @@ Value *KernelCopy::emitBlockValue(IRBuilderBase &B, Value *Block, CallInst &Call
     return site(Call);
   if (Kind == Primitive::Clock)
     return WASTE_CALL(B, __wasteClock);
-  if (Kind == Primitive::Shared)
-    return fieldAddress(B, loadFixedField(B, B.getPtrTy(), Block, offsetof(abi::Block, Shared)),
-                        sharedSlot(Call).Offset);
+  if (Kind == Primitive::Shared) {
+    const size_t Base = primitiveIndex(Call) & ShadowSlot ? offsetof(abi::Block, SharedShadow)
+                                                          : offsetof(abi::Block, Shared);
+    return fieldAddress(B, loadFixedField(B, B.getPtrTy(), Block, Base), sharedSlot(Call).Offset);
+  }
   if (Kind == Primitive::SharedBase)
     return loadFixedField(B, B.getPtrTy(), Block, offsetof(abi::Block, ClusterShared));
   if (Kind == Primitive::Variable)
@@ -201,7 +203,7 @@ Constant *KernelCopy::site(const Instruction &Place, const abi::Site &Access,
   return Records.data(Records.record<abi::Site>(
       Records.string(At.File), Records.string(ObjectName), At.Line, At.Column, Access.Size,
       Access.Span, Access.Window, Access.ObjectSize, Access.Scale, Access.LaneStride, Access.Kind,
-      Access.Memory, Access.AlignLog2, Records.inlinedCalls(Place)));
+      Access.Memory, Access.AlignLog2, Access.IsShadow, Records.inlinedCalls(Place)));
 }
 
 Constant *KernelCopy::siteOfMeeting(const CallInst &Call) {

@@ -41,6 +41,12 @@ public:
     return llvm::ArrayRef(Functions).drop_front();
   }
 
+  /// Old stays in the module.
+  void replace(llvm::Function &Old, llvm::Function &New) { *llvm::find(Functions, &Old) = &New; }
+
+  /// Added to the index of a shared variable, this names its undefined bits.
+  static constexpr uint32_t ShadowSlot = 1U << 31;
+
   uint32_t paramsSize() const;
   uint32_t staticSharedSize() const;
   /// Only until an engine uses the functions up.

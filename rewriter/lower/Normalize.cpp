@@ -1,5 +1,6 @@
 #include "rewriter/ir/DeviceModule.h"
 #include "rewriter/ir/Primitives.h"
+#include "rewriter/ir/Promises.h"
 #include "rewriter/lower/Steps.h"
 
 #include "llvm/Analysis/ValueTracking.h"
@@ -123,6 +124,7 @@ void alignArgumentsInPlace(Function &Entry) {
 } // namespace
 
 void normalize(Module &M) {
+  markRestrictedParameters(M);
   for (GlobalAlias &Alias : make_early_inc_range(M.aliases())) {
     Alias.replaceAllUsesWith(Alias.getAliasee());
     Alias.eraseFromParent();

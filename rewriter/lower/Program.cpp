@@ -12,7 +12,7 @@ namespace {
 DeviceOptions optionsFor(const Module &M, abi::Variant Way) {
   DeviceOptions Options = deviceOptions(M);
   // The checks must see a kernel whole.
-  Options.Debug &= !Way.RaisesEvents;
+  Options.Debug &= !Way.RaisesEvents && !Way.FollowsValues;
   return Options;
 }
 

@@ -7,6 +7,7 @@
 #include "rewriter/lower/MathCalls.h"
 #include "rewriter/lower/Pieces.h"
 #include "rewriter/lower/Products.h"
+#include "rewriter/lower/Shadows.h"
 #include "rewriter/lower/Waits.h"
 
 #include "llvm/IR/DebugInfo.h"
@@ -121,6 +122,8 @@ private:
       append_range(Arguments, drop_begin(Call.args(), AsyncOperandsAt));
       return WASTE_CALL(B, __wasteThreadAsync, Arguments);
     }
+    case Primitive::Follow:
+      return emitFollowForThread(B, Block, Call);
     case Primitive::Wait:
       Flags |= abi::HasWaits | abi::Yields;
       return WASTE_CALL(B, __wasteWait, Call.getOperand(0), Call.getOperand(1));

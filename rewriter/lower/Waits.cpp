@@ -178,7 +178,7 @@ private:
     for (BasicBlock *Block : L.blocks())
       for (Instruction &I : *Block) {
         if (isa<LoadInst, FenceInst>(I) || !I.mayWriteToMemory() ||
-            primitiveCalledBy(I) == Primitive::Event)
+            primitiveCalledBy(I) == Primitive::Event || primitiveCalledBy(I) == Primitive::Follow)
           continue;
         if (Exchange || !(Exchange = dyn_cast<AtomicCmpXchgInst>(&I)))
           return false;

@@ -18,7 +18,7 @@ EngineCode makeGeneralCode(KernelCopy &Kernel, unsigned RowWidth) {
 EngineCode addInterior(KernelCopy &Kernel, const EngineCode &General) {
   const Program &Whole = Kernel.program();
   if (!runsWholeBlocks(General) || General.RowWidth == 1 || Whole.Way.RaisesEvents ||
-      Whole.Way.KeepsFibers)
+      Whole.Way.FollowsValues || Whole.Way.KeepsFibers)
     return General;
   KernelVersion Version(Kernel, Kernel.body(), General.RowWidth);
   runVersionPasses(Stage::Interior, Version);

@@ -5,6 +5,7 @@
 #include "rewriter/pipeline/Lower.h"
 
 #include "rewriter/ir/SourcePlace.h"
+#include "rewriter/ir/Unset.h"
 #include "rewriter/lower/Parts.h"
 #include "rewriter/lower/Screening.h"
 #include "rewriter/lower/Steps.h"
@@ -13,7 +14,6 @@
 
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/IR/DebugInfo.h"
-#include "llvm/IR/Dominators.h"
 #include "llvm/Linker/Linker.h"
 #include "llvm/Support/BLAKE3.h"
 #include "llvm/Support/TimeProfiler.h"
@@ -34,10 +34,8 @@ void promoteScalars(Function &F) {
   for (Instruction &I : F.getEntryBlock())
     if (auto *Local = dyn_cast<AllocaInst>(&I); Local && isAllocaPromotable(Local))
       Scalars.push_back(Local);
-  if (Scalars.empty() || mayJumpBetweenStatements(F))
-    return;
-  DominatorTree Dominators(F);
-  PromoteMemToReg(Scalars, Dominators);
+  if (!Scalars.empty() && !mayJumpBetweenStatements(F))
+    promoteVariables(Scalars, /*FromStart=*/false);
 }
 
 struct Batch {

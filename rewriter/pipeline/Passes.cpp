@@ -1,10 +1,13 @@
 #include "rewriter/pipeline/Passes.h"
 
+#include "rewriter/ir/Promises.h"
 #include "rewriter/ir/StructCopies.h"
+#include "rewriter/ir/Unset.h"
 #include "rewriter/lower/FloatAtomics.h"
 #include "rewriter/lower/Pieces.h"
 #include "rewriter/lower/Products.h"
 #include "rewriter/lower/Steps.h"
+#include "rewriter/lower/UndefinedValues.h"
 #include "rewriter/ptx/Steps.h"
 #include "rewriter/vectorize/Callees.h"
 
@@ -98,6 +101,8 @@ Error checkSharedSizes(Program &Whole) {
 
 bool optimizes(const Program &Whole) { return !Whole.Options.Debug; }
 bool raisesEvents(const Program &Whole) { return Whole.Way.RaisesEvents; }
+bool followsValues(const Program &Whole) { return Whole.Way.FollowsValues; }
+bool ignoresValues(const Program &Whole) { return !Whole.Way.FollowsValues; }
 bool flushesDenormals(const Program &Whole) { return Whole.Flushes; }
 /// Code for the checks is optimized less, and may keep variables that the default code lost.
 bool limitsSharedSize(const Program &Whole) {
@@ -111,16 +116,20 @@ constexpr NamedPass Passes[] = {
     {Stage::Shared, "function-pointers", onModule<lowerFunctionPointers>},
     {Stage::Shared, "library-calls", onModule<lowerLibraryCalls>},
     {Stage::Shared, "select-kernels", selectKernels},
+    {Stage::Shared, "mark-unset", onFunction<markUnset>, followsValues},
+    {Stage::Shared, "drop-unset", onFunction<dropUnset>, ignoresValues},
     {Stage::Shared, "claim", claimForCpu},
     {Stage::Shared, "arithmetic", defineGpuArithmetic},
     {Stage::Shared, "shield-from-flushing", shieldOperations},
     {Stage::Shared, "struct-copies", onModule<markStructCopies>},
+    {Stage::Shared, "read-only-loads", onModule<markReadOnlyLoads>, raisesEvents},
     {Stage::Shared, "inline", inlineAndTidy},
     {Stage::Shared, "drop-inlined", dropUncalled},
     {Stage::Shared, "finish-ptx", onFunction<finishPtx>},
     {Stage::Shared, "recover-pointers", onFunction<recoverPointers>},
     {Stage::Shared, "builtin-variables", onFunction<lowerBuiltinVariables>},
     {Stage::Shared, "tidy-builtins", byLlvm<Promote>, raisesEvents},
+    {Stage::Shared, "promises", onModule<findPromises>, raisesEvents},
     {Stage::Shared, "events", raiseEvents, raisesEvents},
     {Stage::Shared, "drop-scopes", onFunction<dropScopes>},
     {Stage::Shared, "simplify", byLlvm<Simplify, SimplifyLarge>, optimizes},
@@ -139,6 +148,7 @@ constexpr NamedPass Passes[] = {
     {Stage::Shared, "check-supported", checkFunctions},
     {Stage::Shared, "check-shared-size", checkSharedSizes, limitsSharedSize},
 
+    {Stage::Kernel, "undefined-values", followUndefinedValues, followsValues},
     {Stage::Kernel, "products", placeProducts},
     {Stage::Kernel, "offsets", onFunction<exposeOffsets>},
     {Stage::Kernel, "tidy-offsets", byLlvm<TidyOffsets>, optimizes},

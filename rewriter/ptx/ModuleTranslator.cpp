@@ -1,12 +1,11 @@
 #include "rewriter/ptx/ModuleTranslator.h"
 
 #include "rewriter/ir/DeviceModule.h"
+#include "rewriter/ir/Unset.h"
 #include "rewriter/ptx/StepTranslator.h"
 
 #include "llvm/IR/DIBuilder.h"
-#include "llvm/IR/Dominators.h"
 #include "llvm/Target/TargetMachine.h"
-#include "llvm/Transforms/Utils/PromoteMemToReg.h"
 
 using namespace llvm;
 
@@ -96,8 +95,7 @@ private:
       Translator.translate(Each);
     }
     B.CreateUnreachable();
-    DominatorTree Dominators(F);
-    PromoteMemToReg(Translator.Slots, Dominators);
+    promoteVariables(Translator.Slots, /*FromStart=*/true);
   }
 
   Module &M;

@@ -2,6 +2,7 @@
 
 #include "rewriter/ir/DeviceModule.h"
 #include "rewriter/ir/Primitives.h"
+#include "rewriter/ir/Promises.h"
 #include "rewriter/ir/StructCopies.h"
 
 using namespace llvm;
@@ -189,6 +190,8 @@ void StepTranslator::load(const Step &Each) {
         B.CreateAlignedLoad(Part, B.CreatePtrAdd(Start, B.getInt64(I * Size)),
                             commonAlignment(Align(Size * Each.Results.size()), I * Size));
     setMode(*Loaded, Each);
+    if (Each.Mode.IsReadOnly)
+      setPromise(*Loaded, abi::Promise::ReadOnly);
     write(Result, Loaded);
   }
 }

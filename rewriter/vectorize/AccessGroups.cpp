@@ -85,7 +85,8 @@ public:
       return false;
     bool IsPure = !I.mayReadOrWriteMemory() && !isa<AllocaInst>(I) && !(traitsOf(I) & HasWarpForm);
     std::optional<Access> Found = Access::of(I);
-    if (!IsPure && !isHint(I) && (!Found || I.isAtomic() || I.isVolatile()))
+    const bool IsHarmless = isHint(I) || primitiveCalledBy(I) == Primitive::Follow;
+    if (!IsPure && !IsHarmless && (!Found || I.isAtomic() || I.isVolatile()))
       return false;
     bool ReadsParameter =
         Found && isa_and_nonnull<Argument>(Found->Object) && isa<Constant>(Found->Address);

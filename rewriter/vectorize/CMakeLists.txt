@@ -25,4 +25,5 @@ target_sources(wasteLower PRIVATE
   WarpMeetings.cpp
   WarpPrimitives.cpp
   WarpProducts.cpp
+  WarpShadows.cpp
   WideValues.cpp)

@@ -125,6 +125,9 @@ Shape Shapes::inferCall(CallInst &Call) const {
     return testsMbarrier(Call) && all_of(Call.args(), [&](Value *V) { return of(V).isUniform(); })
                ? Shape{}
                : Shape::varying();
+  if (Kind == Primitive::Follow &&
+      !all_of(Call.args(), [&](Value *Argument) { return of(Argument).isUniform(); }))
+    return Shape::varying();
   if (Kind)
     return {};
   if (traitsOf(Call) & HasWarpForm)

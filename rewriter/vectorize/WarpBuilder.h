@@ -119,6 +119,7 @@ void emitInstructions(WarpBuilder &B, llvm::BasicBlock &Block);
 
 void emitPrimitive(WarpBuilder &B, llvm::CallInst &Call);
 void emitEvent(WarpBuilder &B, llvm::CallInst &Call);
+void emitFollow(WarpBuilder &B, llvm::CallInst &Call);
 /// For an operand that all active lanes must agree on.
 llvm::Value *commonValueOf(WarpBuilder &B, llvm::Value *Operand);
 

@@ -87,6 +87,9 @@ void emitPrimitive(WarpBuilder &B, CallInst &Call) {
   case Primitive::Async:
     emitAsync(B, Call);
     break;
+  case Primitive::Follow:
+    emitFollow(B, Call);
+    break;
   case Primitive::Interleave:
     createPrimitive(B, Primitive::Interleave);
     break;

@@ -149,7 +149,6 @@ TEST(ThisVersion, EventTraits) {
   EXPECT_EQ(Leaves, 1);
   EXPECT_EQ(Releases, 2);
   EXPECT_EQ(Polls, 4);
-  EXPECT_EQ(MayDiscard, 8);
   EXPECT_EQ(LacksValue, 16);
   EXPECT_EQ(GoesOn, 32);
   EXPECT_EQ(AloneInShared, 64);
@@ -174,7 +173,7 @@ TEST(ThisVersion, Window) {
 
 TEST(ThisVersion, Block) {
   using Tested = Block;
-  EXPECT_EQ(sizeof(Tested), 128U);
+  EXPECT_EQ(sizeof(Tested), 136U);
   EXPECT_FIELD(BlockIdx, 0, 12);
   EXPECT_FIELD(BlockDim, 12, 12);
   EXPECT_FIELD(GridDim, 24, 12);
@@ -187,6 +186,7 @@ TEST(ThisVersion, Block) {
   EXPECT_FIELD(ClusterShared, 104, 8);
   EXPECT_FIELD(Variables, 112, 8);
   EXPECT_FIELD(Attending, 120, 8);
+  EXPECT_FIELD(SharedShadow, 128, 8);
 }
 
 TEST(ThisVersion, Warp) {
@@ -221,6 +221,7 @@ TEST(ThisVersion, Site) {
   EXPECT_FIELD(Kind, 48, 1);
   EXPECT_FIELD(Memory, 49, 1);
   EXPECT_FIELD(AlignLog2, 50, 1);
+  EXPECT_FIELD(IsShadow, 51, 1);
   EXPECT_FIELD(InlinedAt, 56, 8);
 }
 
@@ -247,6 +248,7 @@ TEST(ThisVersion, EventSite) {
   EXPECT_FIELD(Order, 41, 1);
   EXPECT_FIELD(Traits, 42, 1);
   EXPECT_FIELD(AlignLog2, 43, 1);
+  EXPECT_FIELD(Promised, 44, 1);
   EXPECT_FIELD(InlinedAt, 48, 8);
 }
 

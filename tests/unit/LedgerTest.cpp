@@ -108,24 +108,16 @@ TEST(Ledger, AStepThatComesBackAddsToItsOwnTouch) {
   EXPECT_EQ(Page.concurrent()[0]->Place.Line, 3U);
 }
 
-TEST(Ledger, OnlyTheDevicesOwnMemoryStartsUnwritten) {
-  for (const memory::Origin From : {memory::Origin::Device, memory::Origin::Pinned}) {
-    const uint64_t Address = allocateBytes(64, From);
-    EXPECT_EQ(LedgerPage(Address).Written.hasAll(Address, 64), From == memory::Origin::Pinned);
-    memory::release(Address, From);
-  }
-}
-
 TEST(Ledger, ForgetsFreedMemoryAndKeepsTheRest) {
   constexpr uint64_t Large = 2000 * PageSize;
   const uint64_t Kept = allocateBytes(64, memory::Origin::Device),
                  Freed = allocateBytes(Large, memory::Origin::Device);
   Ledger Book;
-  Book.pageOf(Kept).Written.add(Kept, 4);
+  Book.pageOf(Kept);
   forEachPage(Freed, Large, [&](uint64_t Address, uint32_t) { Book.pageOf(Address); });
   memory::release(Freed, memory::Origin::Device);
   Book.forgetFreedMemory();
-  EXPECT_TRUE(Book.pageOf(Kept).Written.hasAll(Kept, 4));
+  EXPECT_EQ(Book.pageOf(Kept + 1).Witness, Kept);
   EXPECT_EQ(Book.pageOf(Freed + 1).Witness, Freed + 1);
   memory::release(Kept, memory::Origin::Device);
 }

@@ -109,7 +109,7 @@ cudaError_t api::mallocFromPoolAsync(void **Pointer, size_t Size, cudaMemPool_t 
     if (stream::isCaptured(*Target))
       return allocateInGraph(*Pointer, Size, *From, Target);
     const cudaError_t Error = stream::refuseIfCapturedOrUnsafe(*Target);
-    return Error != cudaSuccess ? Error : From->allocate(Size, *Pointer);
+    return Error != cudaSuccess ? Error : From->allocate(Size, Target, *Pointer);
   });
 }
 

@@ -31,6 +31,7 @@ struct Variant {
   bool RaisesEvents = false;
   bool KeepsFibers = false; ///< Even where barriers could become loops.
   bool RaisesBranches = false;
+  bool FollowsValues = false; ///< See ValueABI.h.
   /// Asks only for the sizes that the default code would have. FrameSize is then Kernel::LocalSize,
   /// and the one shared variable has Kernel::StaticSharedSize.
   bool OnlyMeasures = false;

@@ -58,6 +58,7 @@ struct Block {
   char *ClusterShared;       ///< That of the cluster's first block.
   const uint64_t *Variables; ///< The address of each of Image::Variables.
   Attendance *Attending;     ///< For code that raises events; see EventABI.h.
+  char *SharedShadow;        ///< The undefined bits of Shared, if values are followed.
 };
 
 /// The threads that one call of vector code runs, and the fiber that runs them.
@@ -115,6 +116,7 @@ struct Site {
   AccessKind Kind;
   Space Memory;
   uint8_t AlignLog2;
+  bool IsShadow; ///< It mirrors another access, which reports any fault.
   const InlinedCall *InlinedAt;
 };
 
@@ -140,14 +142,22 @@ enum class Event : uint8_t {
 enum class Strength : uint8_t { Plain, Volatile, BlockAtomic, Atomic };
 
 enum EventTraits : uint8_t {
-  Leaves = 1,     ///< The second event of a pair.
-  Releases = 2,   ///< An atomic operation that has a fence built in.
-  Polls = 4,      ///< A branch depends on what it reads.
-  MayDiscard = 8, ///< What it reads may be padding, or go unused.
+  Leaves = 1,   ///< The second event of a pair.
+  Releases = 2, ///< An atomic operation that has a fence built in.
+  Polls = 4,    ///< A branch depends on what it reads.
   LacksValue = 16,
   GoesOn = 32,         ///< An arrival that does not wait.
   AloneInShared = 64,  ///< No thread of its block can race with this access to shared memory.
   AloneInGlobal = 128, ///< A read that can race in global memory only with WrittenArguments.
+};
+
+/// What a GPU's compiler takes for granted of a read.
+enum class Promise : uint8_t {
+  None,
+  ReadOnly,   ///< The launch does not write the data.
+  Unshared,   ///< No other thread does, so the value that the thread last saw will do.
+  MayBreak,   ///< For the writes of a kernel that has such reads.
+  Remembered, ///< For the access whose value an Unshared read may be given.
 };
 
 struct EventSite {
@@ -163,6 +173,7 @@ struct EventSite {
   Strength Order;
   uint8_t Traits;
   uint8_t AlignLog2; ///< What the compiler knows of an access's address.
+  Promise Promised;
   const InlinedCall *InlinedAt;
 };
 

@@ -2,6 +2,7 @@
 
 #include "devrt/base/options/Options.h"
 #include "devrt/engine/exec/BlockRunner.h"
+#include "devrt/engine/exec/Definedness.h"
 #include "devrt/engine/exec/Events.h"
 #include "devrt/engine/exec/WarpLayout.h"
 #include "devrt/engine/interpreter/Work.h"
@@ -16,6 +17,8 @@ constexpr uint64_t WorkBetweenWeighings = 100'000;
 constexpr uint64_t EndlessWork = 3'600'000'000'000;
 
 uint64_t bounded(double Work) { return static_cast<uint64_t>(std::min<double>(Work, EndlessWork)); }
+
+bool isChecked(const Grid &Shared) { return Shared.Observed || followsValues(); }
 
 uint64_t forcedBlocks() { return runOptions().InterpretedBlocks; }
 
@@ -45,7 +48,7 @@ uint64_t InterpretedStart::projectWork() const {
 
 /// Observers cannot forget a block, and the blocks of a cooperative launch end together.
 uint64_t InterpretedStart::guessInescapableWork() const {
-  if (Kernel.WorkDone != 0 || !(Shared.Observed || Shared.Work.IsCooperative))
+  if (Kernel.WorkDone != 0 || !(isChecked(Shared) || Shared.Work.IsCooperative))
     return 0;
   const uint64_t Clusters = Shared.Work.IsCooperative ? Shared.ClusterCount : 1;
   return bounded(static_cast<double>(interpreter::guessWork(Kernel.Interpreted)) *
@@ -126,7 +129,7 @@ bool InterpretedStart::nextStage() {
   Shared.WorkerCount =
       wantsWorkers() ? std::min<uint64_t>(workerCount(), Shared.ClusterCount - Shared.NextCluster)
                      : 1;
-  Writes = IsFirst && Kernel.Interpreted.Repeats && !Shared.Observed ? &Undo : nullptr;
+  Writes = IsFirst && Kernel.Interpreted.Repeats && !isChecked(Shared) ? &Undo : nullptr;
   return true;
 }
 

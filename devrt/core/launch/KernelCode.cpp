@@ -4,6 +4,7 @@
 #include "devrt/base/options/Options.h"
 #include "devrt/core/launch/Progress.h"
 #include "devrt/core/launch/Promotion.h"
+#include "devrt/engine/exec/Definedness.h"
 #include "devrt/engine/exec/Events.h"
 #include "devrt/engine/exec/PlugIn.h"
 #include "devrt/engine/exec/Stacks.h"
@@ -30,7 +31,8 @@ bool interpretsFirst() {
 }
 
 abi::Variant variantFor(uint32_t RowWidth) {
-  return {static_cast<uint8_t>(RowWidth), raisesEvents(), wantsFibers(), runOptions().Profiles};
+  return {static_cast<uint8_t>(RowWidth), raisesEvents(), wantsFibers(), runOptions().Profiles,
+          followsValues()};
 }
 
 } // namespace
@@ -46,7 +48,7 @@ const abi::Code *KernelCode::codeFor(abi::Dim3 BlockDim) {
   // The profile counts by warps, also where -G has made scalar code.
   if ((Default.RowWidth || runOptions().Profiles) && !wantsScalarCode())
     RowWidth = bestRowWidth(BlockDim, raisesEvents() || (Default.Flags & abi::ObservesWarps));
-  if (raisesEvents())
+  if (raisesEvents() || followsValues())
     return fromJit(RowWidth);
   if (const abi::Code *Code = fromObject(RowWidth)) {
     if (Code->Run)

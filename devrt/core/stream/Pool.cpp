@@ -2,11 +2,13 @@
 
 #include "devrt/base/report/HostFinding.h"
 #include "devrt/core/device/Properties.h"
+#include "devrt/core/stream/Order.h"
 #include "devrt/core/stream/Scheduler.h"
 #include "devrt/core/stream/Submit.h"
 #include "devrt/memory/Describe.h"
 #include "devrt/memory/Interprocess.h"
 #include "devrt/memory/Memory.h"
+#include "devrt/observers/check/Contents.h"
 
 #include <cstring>
 #include <set>
@@ -44,13 +46,30 @@ template <class Value> cudaError_t store(void *To, Value From) {
   return cudaSuccess;
 }
 
+/// Gives an allocation its place in a stream, for the checks.
+class Acquisition final : public Operation {
+public:
+  Acquisition(uint64_t Address, uint64_t Size)
+      : Operation(Nature::Instant), Address(Address), Size(Size) {}
+
+  Result run() override { return {}; }
+  std::string name() const override { return "cudaMallocAsync"; }
+  void onQueued(const StreamRef &, uint64_t, const StepRef &Step) override {
+    check::noteAllocation(Step, Address, Size);
+  }
+
+private:
+  const uint64_t Address, Size;
+};
+
 } // namespace
 
 /// Takes an allocation off its pool's books at once, and releases its memory when it runs.
 class Release final : public Operation {
 public:
-  explicit Release(const memory::Allocation &Old)
-      : Operation(Nature::Instant), Address(Old.Range.Begin), From(Old.From) {
+  Release(const memory::Allocation &Old, bool IsInStream)
+      : Operation(Nature::Instant), Address(Old.Range.Begin), Size(Old.Range.Size), From(Old.From),
+        IsInStream(IsInStream) {
     const std::lock_guard Guard(books().Lock);
     books().BeingFreed.insert(Address);
     if (auto Entry = books().Owners.extract(Address)) {
@@ -60,6 +79,8 @@ public:
   }
 
   Result run() override {
+    if (IsInStream)
+      check::noteRelease(Address, Size);
     if (From == memory::Origin::Imported)
       memory::closeImport(Address);
     else
@@ -75,8 +96,9 @@ public:
   std::string name() const override { return "cudaFreeAsync"; }
 
 private:
-  const uint64_t Address;
+  const uint64_t Address, Size;
   const memory::Origin From;
+  const bool IsInStream;
   std::shared_ptr<Pool> Owner;
 };
 
@@ -109,7 +131,7 @@ void Pool::unreserve(size_t Size) {
   Used -= Size;
 }
 
-cudaError_t Pool::allocate(size_t Size, void *&Result) {
+cudaError_t Pool::allocate(size_t Size, const StreamRef &Target, void *&Result) {
   const bool IsOnDevice = Properties.location.type == cudaMemLocationTypeDevice;
   // It has no owner, since it outlives contexts on a GPU too.
   const memory::Allocation Wanted{.Range = {0, Size, nullptr, false},
@@ -127,6 +149,9 @@ cudaError_t Pool::allocate(size_t Size, void *&Result) {
     memory::release(Address, Wanted.From);
     return cudaErrorMemoryAllocation;
   }
+  if ((runOptions().Checks & CheckSync) && check::Step::MayBeUnordered &&
+      memory::isDeviceAddress(Address))
+    Scheduler::get().enqueue(Target, std::make_shared<Acquisition>(Address, Size));
   const std::lock_guard Guard(books().Lock);
   books().Owners[Address] = shared_from_this();
   Result = memory::pointerTo(Address);
@@ -225,7 +250,7 @@ cudaError_t freeInOrder(void *Pointer, const StreamRef &Target) {
     return refuseFree(Address, ", which it has been given before");
   if (!poolOf(Pointer) && Old->From != Origin::Device && Old->From != Origin::Imported)
     return Old->isManaged() ? cudaErrorNotSupported : refuseFree(Address, "");
-  return submit(Target, std::make_shared<Release>(*Old));
+  return submit(Target, std::make_shared<Release>(*Old, /*IsInStream=*/true));
 }
 
 bool freeToPool(const void *Pointer) {
@@ -235,7 +260,8 @@ bool freeToPool(const void *Pointer) {
     return false;
   if (const std::lock_guard Guard(books().Lock); books().BeingFreed.contains(Old->Range.Begin))
     return false;
-  Scheduler::get().afterQueuedWork(Old->Device, std::make_shared<Release>(*Old));
+  Scheduler::get().afterQueuedWork(Old->Device,
+                                   std::make_shared<Release>(*Old, /*IsInStream=*/false));
   return true;
 }
 

@@ -25,7 +25,7 @@ public:
 
   bool isShareable() const { return Properties.handleTypes != cudaMemHandleTypeNone; }
 
-  cudaError_t allocate(size_t Size, void *&Result);
+  cudaError_t allocate(size_t Size, const StreamRef &Target, void *&Result);
   void trimTo(uint64_t BytesToKeep);
 
   cudaError_t getAttribute(cudaMemPoolAttr Which, void *Value) const;

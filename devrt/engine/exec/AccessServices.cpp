@@ -22,9 +22,9 @@ const char *verbOf(const abi::Site &Site) {
 }
 
 /// Where a stray access goes: a read finds the padding byte, and a write harms nothing.
-char *scratch() {
+char *scratch(uint8_t Byte = runOptions().PaddingByte) {
   alignas(64) thread_local char Bytes[64];
-  std::memset(Bytes, runOptions().PaddingByte, sizeof Bytes);
+  std::memset(Bytes, Byte, sizeof Bytes);
   return Bytes;
 }
 
@@ -56,6 +56,8 @@ public:
 
   /// Reports the running thread's access. Ends the launch if a GPU would.
   char *fail(uint64_t Offset) {
+    if (Site.IsShadow)
+      return scratch(0);
     // With the check off, the damage to the padding is what gives an overrun away.
     if (!(runOptions().Checks & CheckMemory) && Site.Memory == abi::Space::Unknown &&
         isAligned(Offset))

@@ -74,8 +74,6 @@ void Attendance::noteWarpFunction(const Event &Raised, std::span<Observer *const
     InWarp &Warp = inWarp(Raised.Warp);
     Warp.AtFunction |= Raised.Lanes;
     keep(Warp.Masks.data(), Raised.First, Raised.Lanes);
-    if (Raised.Site.Kind == abi::Event::Shuffle)
-      keep(Warp.Sources.data(), Raised.Second, Raised.Lanes);
   }
 }
 

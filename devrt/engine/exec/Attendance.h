@@ -20,7 +20,7 @@ class Attendance : public abi::Attendance {
 public:
   struct InWarp {
     uint32_t AtFunction;
-    std::array<uint32_t, abi::WarpSize> Masks, Sources;
+    std::array<uint32_t, abi::WarpSize> Masks;
   };
 
   /// Of a block that is observed.

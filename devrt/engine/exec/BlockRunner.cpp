@@ -51,6 +51,7 @@ bool BlockRunner::prepare(ClusterRunner &Parent, unsigned Rank) {
     return false;
 
   MeetsOtherBlocks = Parent.size() > 1 || Work.IsCooperative;
+  FollowsValues = followsValues();
   abi::Dim3 Cluster = Current->ClusterDim;
   RankInCluster = Rank;
   PlaceInCluster = indexOf(Rank, Cluster);
@@ -107,6 +108,8 @@ void BlockRunner::runBlock() {
   Waits.noteProgress();
   Shown.startBlock();
   Matrices.startBlock();
+  if (FollowsValues)
+    Owner->Values.startBlock(*this);
   if (Observed)
     Observed->startBlock(*this);
   if (runsScalarCode())

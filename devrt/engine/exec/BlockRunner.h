@@ -74,7 +74,7 @@ private:
   Fiber Inside = nullptr, Outside = nullptr;
   uint64_t BlocksLeft = 0; ///< Of its chunk, after the one that runs.
   unsigned Yields = 0;
-  bool MeetsOtherBlocks = false;
+  bool MeetsOtherBlocks = false, FollowsValues = false;
 };
 
 } // namespace waste::exec

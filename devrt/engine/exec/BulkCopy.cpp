@@ -1,6 +1,7 @@
 #include "devrt/engine/exec/BulkCopy.h"
 
 #include "devrt/base/abi/TensorMap.h"
+#include "devrt/engine/exec/Definedness.h"
 #include "devrt/engine/exec/Journal.h"
 #include "devrt/ptx/Meanings.h"
 
@@ -210,6 +211,25 @@ void BulkCopy::showPieces(const AsyncCall &Call, unsigned Lane) const {
     for (const Piece &Each : Pieces)
       if (Each.Memory)
         Call.raiseForLane(Loads ? abi::Reading : abi::Writing, Lane, Each.Address, Each.Size);
+}
+
+void BulkCopy::passShadows(const AsyncCall &Call) const {
+  if (!followsValues() || !Tile)
+    return;
+  const auto Start = reinterpret_cast<uint64_t>(Tile);
+  const bool IsTileDefined = !Loads && isDefined(Call.Block, Start, TileSize);
+  if (Loads)
+    noteDefined(Call.Block, Start, TileSize);
+  for (const Piece &Each : Pieces) {
+    if (IsTileDefined)
+      noteDefined(Call.Block, Each.Address, Each.Size);
+    else if (Each.Memory && !(Loads && isDefined(Call.Block, Each.Address, Each.Size)))
+      forEachStretch(*this, Each, [&](const char *Place, uint32_t Done, uint32_t Size) {
+        const auto InTile = reinterpret_cast<uint64_t>(Place);
+        noteCopied(Call.Block, *Call.Site.Place, Loads ? InTile : Each.Address + Done,
+                   Loads ? Each.Address + Done : InTile, Size);
+      });
+  }
 }
 
 void BulkCopy::land(Journal *Writes) const {

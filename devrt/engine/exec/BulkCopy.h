@@ -35,6 +35,9 @@ struct BulkCopy {
   void showTile(const AsyncCall &Call, unsigned Lane) const;
   void showPieces(const AsyncCall &Call, unsigned Lane) const;
 
+  /// Gives the destination the undefined bytes of the source, if values are followed.
+  void passShadows(const AsyncCall &Call) const;
+
   /// Writes is null unless the block may be started again.
   void land(Journal *Writes) const;
 

@@ -6,6 +6,7 @@ target_sources(wasteRuntime PRIVATE
   BlockRunner.cpp
   BulkCopy.cpp
   ClusterRunner.cpp
+  Definedness.cpp
   Events.cpp
   HeldFindings.cpp
   InFlight.cpp
@@ -25,6 +26,7 @@ target_sources(wasteRuntime PRIVATE
   TensorCopy.cpp
   ThreadFibers.cpp
   ThreadServices.cpp
+  UndefinedReports.cpp
   WaitWatch.cpp
   WarpFibers.cpp
   WarpGroup.cpp

@@ -28,6 +28,8 @@ bool ClusterRunner::prepare(Grid &Whole, ClusterRange &OfWorker) {
   Issued.reset();
   Shared = SharedMemory.reserve(size_t{Size} * SharedStride + DescriptorReach);
   Shared += -std::bit_cast<uintptr_t>(Shared) % DescriptorReach;
+  if (followsValues())
+    Values.prepare(*this);
   Idle = 0;
   Taken = {};
   TakenEnd = 0;

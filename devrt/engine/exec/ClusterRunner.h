@@ -3,6 +3,7 @@
 #pragma once
 
 #include "devrt/engine/exec/BlockRunner.h"
+#include "devrt/engine/exec/Definedness.h"
 
 #include <deque>
 
@@ -51,6 +52,8 @@ public:
   InFlight &inFlight() { return Issued ? *Issued : beginInFlight(); }
   /// Null until the launch has an asynchronous operation.
   InFlight *usedInFlight() const { return Issued.get(); }
+
+  Definedness Values;
 
 private:
   InFlight &beginInFlight();

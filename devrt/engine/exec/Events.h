@@ -10,7 +10,7 @@
 
 namespace waste::exec {
 
-inline bool checksEvents() { return runOptions().Checks & (CheckRace | CheckInit | CheckSync); }
+inline bool checksEvents() { return runOptions().Checks & (CheckRace | CheckSync); }
 inline bool raisesEvents() { return checksEvents() || runOptions().Profiles; }
 
 /// Whether all that a launch does must have one order, and so run on one thread.

@@ -137,6 +137,7 @@ void InFlight::issueBulk(const AsyncCall &Call, uint32_t Lanes) {
       Signals ? findMbarrier(Call, Lane, Call.operand(abi::Mbarrier, Lane)) : nullptr;
   if (Call.has(abi::Multicasts))
     return multicast(Call, Lane, *Planned, Target);
+  Planned->passShadows(Call);
   uint64_t Number = 0;
   if (Call.isObserved() && !(isPlainStore(Call) && repeatsStore(Call, Lanes))) {
     Number = Call.tell(AsyncEvent::Starts, 1U << Lane, Target);
@@ -175,6 +176,7 @@ void InFlight::multicast(const AsyncCall &Call, unsigned Lane, const BulkCopy &M
     auto *Target = reinterpret_cast<Mbarrier *>(InRank(reinterpret_cast<char *>(Own)));
     const uint64_t Number = Call.tell(AsyncEvent::Starts, 1U << Lane, Target);
     Copy->showTile(Call, Lane);
+    Copy->passShadows(Call);
     Call.tell(AsyncEvent::IsIssued, 1U << Lane);
     addSignal(Call, 1U << Lane, {Target, &Call.Block, Number, std::move(Copy)});
   });
@@ -249,7 +251,10 @@ uint64_t InFlight::perform(const AsyncCall &Call) {
                       runOptions().Checks & CheckRace ? showMatrix(Call) : 0);
     break;
   case AsyncOp::Initialize:
-    forEachLane(Call.Lanes, [&](unsigned Lane) { initialize(Call, Lane); });
+    forEachLane(Call.Lanes, [&](unsigned Lane) {
+      initialize(Call, Lane);
+      noteDefined(Call.Block, Call.operand(abi::Mbarrier, Lane), sizeof(Mbarrier));
+    });
     return 0;
   case AsyncOp::ArriveAfterCopies:
     arriveAfterCopies(Call);

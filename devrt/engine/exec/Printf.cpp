@@ -1,5 +1,6 @@
 #include "devrt/engine/exec/Printf.h"
 
+#include "devrt/engine/exec/Definedness.h"
 #include "devrt/engine/exec/KernelMemory.h"
 #include "devrt/engine/exec/KernelReports.h"
 
@@ -74,6 +75,21 @@ private:
     std::free(Formatted);
   }
 
+  /// A GPU prints such a conversion as it stands, or prints garbage for it and all that follow.
+  void refuse(const std::string &Conversion, uint64_t Size) {
+    Text += Conversion;
+    nextArgument(Size);
+    const bool IsWarning = runOptions().Checks != CheckAll;
+    if (!report::countIfRepeat(report::Kind::BadArgument, Site.File, Site.Line, IsWarning))
+      reportFromKernel(*BlockRunner::running(), Site,
+                       {report::Kind::BadArgument,
+                        "printf with '" + Conversion + "', which a GPU does not expand,",
+                        "called",
+                        {{{}, "it knows only the sizes h, l and ll; cast the argument to one"}},
+                        false,
+                        IsWarning});
+  }
+
   void convert() {
     std::string Start(take(1));
     Start += takeAny("-+ #0");
@@ -93,6 +109,8 @@ private:
 
     if (Kind == "%")
       Text += '%';
+    else if (!Length.empty() && Length != "h" && Length != "l" && Length != "ll")
+      refuse(Start + Length + Kind, Length == "hh" ? sizeof(int) : sizeof(uint64_t));
     else if (KindIsIn("diouxX") && !Length.empty() && Length[0] != 'h')
       append(Start + "ll" + Kind, static_cast<unsigned long long>(nextArgument()));
     else if (KindIsIn("diouxXc"))
@@ -163,8 +181,11 @@ void flushPrintf() {
 extern "C" int __wastePrintf(const abi::Site *Site, uint64_t Format, const uint64_t *Arguments,
                              uint32_t Count) {
   uint32_t Next = 0;
-  return print(*Site, Format, [&](uint64_t) {
-    return Next < Count ? std::optional(Arguments[Next++]) : std::nullopt;
+  return print(*Site, Format, [&](uint64_t Size) -> std::optional<uint64_t> {
+    if (Next == Count)
+      return std::nullopt;
+    notePrinted(*BlockRunner::running(), *Site, reinterpret_cast<uint64_t>(&Arguments[Next]), Size);
+    return Arguments[Next++];
   });
 }
 
@@ -175,6 +196,7 @@ int __wasteVprintf(const abi::Site *Site, uint64_t Format, uint64_t Arguments) {
     std::optional<KernelRegion> Region = findKernelRegion(*BlockRunner::running(), Address);
     if (!Region || !Region->holds(Address, Size))
       return std::nullopt;
+    notePrinted(*BlockRunner::running(), *Site, Address, Size);
     std::memcpy(&Bits, Region->translate(Address), Size);
     return Bits;
   });

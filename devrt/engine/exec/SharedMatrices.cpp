@@ -126,6 +126,14 @@ uint32_t offsetOfBand(const SharedMatrix &Matrix, unsigned Band) {
   return offsetOfPiece(Matrix, Band * Matrix.Depth * TileLines);
 }
 
+bool readShadow(const BlockRunner &Self, const SharedMatrix &Matrix, Tile *To) {
+  if (Layout(Matrix).boundOf(Matrix.FirstBand + Matrix.Bands - 1, Matrix.Depth - 1) >
+      Self.block().Facts[abi::SharedStride])
+    return false;
+  cpu::runVectorized([&]() WASTE_INLINE { readTiles(Self.block().SharedShadow, Matrix, To); });
+  return true;
+}
+
 bool readShared(BlockRunner &Self, const abi::Site &Site, const SharedMatrix &Matrix, Tile *To) {
   const Layout Places(Matrix);
   // A swizzle stays within the span.

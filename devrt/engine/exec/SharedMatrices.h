@@ -26,4 +26,7 @@ uint32_t offsetOfBand(const SharedMatrix &Matrix, unsigned Band);
 bool readShared(BlockRunner &Self, const abi::Site &Site, const SharedMatrix &Matrix,
                 matrix::Tile *To);
 
+/// The same from abi::Block::SharedShadow. False if the matrix is not within shared memory.
+bool readShadow(const BlockRunner &Self, const SharedMatrix &Matrix, matrix::Tile *To);
+
 } // namespace waste::exec

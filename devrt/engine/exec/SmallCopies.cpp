@@ -2,6 +2,7 @@
 
 #include "devrt/base/cpu/Cpu.h"
 #include "devrt/base/options/Options.h"
+#include "devrt/engine/exec/Definedness.h"
 #include "devrt/engine/exec/Lanes.h"
 
 #include <algorithm>
@@ -151,6 +152,13 @@ void SmallCopies::issue(const AsyncCall &Call, const LaneCounts &Committed) {
                             ? demandOf(Call.byLane(abi::Amount), Size)
                             : Demand{Amount >= Size ? Lanes : 0, Amount == 0 ? Lanes : 0};
   const uint32_t Whole = Wanted.Whole & Lanes;
+  forEachLane(followsValues() ? Lanes : 0, [&](unsigned Lane) {
+    const uint64_t Bytes = std::min<uint64_t>(Call.operand(abi::Amount, Lane), Size);
+    if (Bytes != Size)
+      noteDefined(Call.Block, To[Lane], Size);
+    if (Bytes != 0)
+      noteCopied(Call.Block, *Call.Site.Place, To[Lane], From[Lane], Bytes);
+  });
 
   Batch &Into = batchFor(Call);
   if (!Into.Lanes)

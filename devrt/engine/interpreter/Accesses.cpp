@@ -241,17 +241,24 @@ void WarpRunner::access(const Path &Running) {
   accessByLane(Running);
 }
 
+WarpRunner::Words WarpRunner::addressesOf(const Path &Running) const {
+  const ptx::AccessMode &Mode = Running.At->Source->Mode;
+  const bool IsShared = Mode.Where == ptx::Space::Shared;
+  Words Addresses = readWords(Running, Running.At->Arguments[0]);
+  const uint64_t Offset = Mode.Offset, Kept = IsShared ? UINT32_MAX : UINT64_MAX;
+  const uint64_t Base = IsShared ? std::bit_cast<uint64_t>(Block.ClusterShared) : 0;
+  for (uint64_t &Address : Addresses)
+    Address = Base + ((Address + Offset) & Kept);
+  return Addresses;
+}
+
 void WarpRunner::accessByLane(const Path &Running) {
   const Instruction &Access = *Running.At;
   if (Access.Compute)
     return fetch(Running);
   const ptx::AccessMode &Mode = Access.Source->Mode;
   bool IsShared = Mode.Where == ptx::Space::Shared;
-  Words Addresses = readWords(Running, Access.Arguments[0]);
-  const uint64_t Offset = Mode.Offset, Kept = IsShared ? UINT32_MAX : UINT64_MAX;
-  const uint64_t Base = IsShared ? std::bit_cast<uint64_t>(Block.ClusterShared) : 0;
-  for (uint64_t &Address : Addresses)
-    Address = Base + ((Address + Offset) & Kept);
+  const Words Addresses = addressesOf(Running);
 
   // As in compiled code, a strong read's event follows it, with the value; any other comes first.
   bool Observes = Mode.Ordering != Order::Weak && Access.What != Action::Store;

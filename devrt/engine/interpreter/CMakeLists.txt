@@ -6,6 +6,7 @@ target_sources(wasteRuntime PRIVATE
   Products.cpp
   Services.cpp
   SumTickets.cpp
+  UndefinedValues.cpp
   WaitingLoops.cpp
   WarpRunner.cpp
   Work.cpp)

@@ -3,6 +3,7 @@
 #pragma once
 
 #include "devrt/base/abi/AsyncABI.h"
+#include "devrt/base/abi/ValueABI.h"
 #include "devrt/engine/interpreter/LaneFunctions.h"
 #include "devrt/ptx/Program.h"
 
@@ -43,7 +44,8 @@ struct Instruction {
   const ptx::Step *Source = nullptr;
   /// A plain load or store of 4 or 8 bytes in one piece, through a window and with no event.
   bool MovesWords = false;
-  uint16_t Work = 0; ///< For exec::Meter.
+  uint16_t Work = 0;      ///< For exec::Meter.
+  uint32_t ValueSite = 0; ///< An index in Kernel::ValueSites.
 };
 
 /// A frame has the registers, and then each lane's local memory.
@@ -53,6 +55,8 @@ struct Function {
   uint32_t RegisterSize = 0, LocalSize = 0;
   /// Where a kernel's local variable lies, if it has just one.
   uint32_t SoleLocal = 0;
+  /// If values are followed, the registers end here, and their shadows take three times as much.
+  uint32_t ShadowOffset = 0;
 
   uint64_t frameSize() const { return RegisterSize + uint64_t{LocalSize} * abi::WarpSize; }
 };
@@ -66,7 +70,10 @@ struct Kernel : abi::Code {
   std::vector<abi::SharedVariable> SharedVariables;
   std::deque<Sites> AllSites;
   std::map<const ptx::Place *, abi::InlinedCall> Calls;
-  bool RaisesEvents = false, Traces = false;
+  /// Empty unless values are followed. The one at VariableSite stands for all variables.
+  std::vector<abi::ValueSite> ValueSites;
+  static constexpr uint32_t VariableSite = abi::FixedValueSites;
+  bool RaisesEvents = false, FollowsValues = false, Traces = false;
   bool Repeats = false; ///< Whether it has a loop, or recursion.
 };
 

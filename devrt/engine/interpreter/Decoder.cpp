@@ -1,5 +1,6 @@
 #include "devrt/engine/interpreter/Decoded.h"
 
+#include "devrt/engine/exec/Definedness.h"
 #include "devrt/engine/exec/Events.h"
 #include "devrt/engine/interpreter/Flow.h"
 #include "devrt/engine/interpreter/SumTickets.h"
@@ -56,13 +57,30 @@ std::optional<abi::Event> eventOf(const Step &Each) {
   return std::nullopt;
 }
 
+/// PTX does not tell the copy of a struct, padding and all, from any other store.
+abi::ValueRole valueRoleOf(const Instruction &Each) {
+  using enum abi::ValueRole;
+  if (Each.What == Action::Load && !Each.Compute)
+    return Read;
+  if (Each.What == Action::Store)
+    return Copy;
+  if (const auto How = static_cast<ptx::Update>(Each.Index); Each.What == Action::Atomic)
+    return How == ptx::Update::Exchange || How == ptx::Update::And ? Copy : Update;
+  if (const auto Id = static_cast<Service>(Each.Index); Each.What == Action::Service)
+    return Id == Service::Shuffle   ? Shuffle
+           : Id == Service::Ballot  ? Vote
+           : Id == Service::Product ? Product
+                                    : Use;
+  return Use;
+}
+
 /// What all functions of a kernel share.
 struct KernelDecoder {
   Kernel &Result;
   const ptx::Program &Whole;
   std::map<uint32_t, uint32_t> SharedOffsets;
   std::map<std::pair<uint8_t, uint64_t>, uint32_t> ConstantOffsets;
-  bool CalleesSynchronize = false, CallsBack = false;
+  bool CalleesSynchronize = false, CallsBack = false, MakesPromises = false;
 
   void layOutShared();
   Operand constant(uint8_t Bytes, uint64_t Bits);
@@ -129,12 +147,18 @@ public:
     }
     for (Instruction &Each : Result.Instructions) {
       Each.Work = workOf(Each);
+      if (Shared.Result.FollowsValues)
+        addValueSite(Each);
       if (Each.What == Action::Jump) {
         size_t Target = Facts.stepOfLabel(Each.Index);
         const bool GoesBack = rankOf(Target) <= Each.Rank;
         Each.Index = (GoesBack ? TurnPositions : Positions)[Target];
         Shared.Result.Repeats |= GoesBack;
       }
+    }
+    if (Shared.Result.FollowsValues) {
+      Result.ShadowOffset = alignUp(RegisterSize, LocalAlignment);
+      RegisterSize = 4 * alignUp(RegisterSize, LocalAlignment);
     }
     if (RegisterSize + LocalSize * abi::WarpSize > MaxFramesSize)
       return std::nullopt;
@@ -313,6 +337,26 @@ private:
     return &Entry->second;
   }
 
+  void addValueSite(Instruction &Made) {
+    if (Made.Arguments.empty())
+      return;
+    const ptx::Place &At = Made.Source->At;
+    const Operand Data = Made.Results.empty() ? Made.Arguments.back() : Made.Results[0];
+    Made.ValueSite = Shared.Result.ValueSites.size();
+    Shared.Result.ValueSites.push_back(
+        {Shared.Whole.Files[At.File].c_str(), nullptr, describeCall(At.InlinedAt.get()), At.Line,
+         At.Column, Made.ValueSite, abi::NoWindow, std::min<uint32_t>(Data.Bytes, sizeof(uint64_t)),
+         valueRoleOf(Made)});
+    // A product's shared operands have the two sites after its own.
+    if (valueRoleOf(Made) == abi::ValueRole::Product)
+      for (abi::ValueRole Role : {abi::ValueRole::SharedRows, abi::ValueRole::SharedColumns}) {
+        abi::ValueSite Next = Shared.Result.ValueSites.back();
+        ++Next.Index;
+        Next.Role = Role;
+        Shared.Result.ValueSites.push_back(Next);
+      }
+  }
+
   Sites &addSites(size_t Index, const Instruction &Made) {
     const Step &Each = Source.Steps[Index];
     auto &[Place, Arrival, Departure, Async] = Shared.Result.AllSites.emplace_back();
@@ -344,6 +388,10 @@ private:
         Each.What == Action::Service &&
         (Id == Service::NamedArrive || Id == Service::ClusterArrive))
       Arrival.Traits |= abi::GoesOn;
+    if (Each.Mode.IsReadOnly)
+      Arrival.Promised = abi::Promise::ReadOnly;
+    else if (Shared.MakesPromises && (Each.What == Action::Store || Each.What == Action::Atomic))
+      Arrival.Promised = abi::Promise::MayBreak;
     Facts.describe(Index, Arrival);
     Departure = Arrival;
     Departure.Traits |= abi::Leaves;
@@ -395,12 +443,19 @@ std::unique_ptr<Kernel> decode(const ptx::Program &Whole, std::string &Problem) 
   Result->Run = WarpRunner::runWarps;
   Result->RowWidth = 1;
   Result->RaisesEvents = exec::raisesEvents();
+  Result->FollowsValues = exec::followsValues();
+  for (uint8_t Role = 0; Result->FollowsValues && Role <= Kernel::VariableSite; ++Role)
+    Result->ValueSites.push_back({nullptr, nullptr, nullptr, 0, 0, Role, abi::NoWindow, 0,
+                                  static_cast<abi::ValueRole>(Role)});
   Result->Traces = runOptions().TracesInstructions;
 
   KernelDecoder Shared{*Result, Whole, {}, {}};
   Shared.layOutShared();
   for (const ptx::Function &Each : std::span(Whole.Functions).subspan(1))
     Shared.CalleesSynchronize |= std::ranges::any_of(Each.Steps, synchronizes);
+  for (const ptx::Function &Each : Whole.Functions)
+    Shared.MakesPromises |=
+        std::ranges::any_of(Each.Steps, [](const Step &Load) { return Load.Mode.IsReadOnly; });
   uint64_t FramesSize = 0;
   for (const ptx::Function &Written : Whole.Functions) {
     std::optional<ptx::Function> Marked =

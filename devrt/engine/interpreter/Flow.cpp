@@ -3,7 +3,6 @@
 #include "devrt/ptx/Operations.h"
 
 #include <algorithm>
-#include <set>
 
 namespace waste::interpreter {
 namespace {
@@ -51,11 +50,6 @@ Flow::Flow(const ptx::Function &Source)
   IsGuess = markSources(
       [](const Step &Use, size_t Position) {
         return Use.What == Action::Atomic && Use.Arguments.size() == 3 && Position == 1;
-      },
-      movesBits);
-  IsComputedWith = markSources(
-      [](const Step &Use, size_t Position) {
-        return !movesBits(Use) && !(Use.What == Action::Store && Position);
       },
       movesBits);
 }
@@ -136,24 +130,6 @@ Flow::Marks Flow::markSources(Ends IsEnd, Passes PassesOn) const {
   return Marked;
 }
 
-/// Code often shuffles in a value first, and asks afterwards whether its lane was there.
-bool Flow::isUsedAtOnce(size_t Shuffle) const {
-  constexpr size_t Horizon = 64;
-  std::set<ptx::Register> Holders{Source.Steps[Shuffle].Results[0]};
-  for (size_t Index = Shuffle + 1; Index < std::min(Shuffle + Horizon, Source.Steps.size());
-       ++Index) {
-    const Step &Each = Source.Steps[Index];
-    if (Each.What == Action::Label || Each.What == Action::Jump || isOperation(Each, {Op::Select}))
-      return false;
-    if (std::ranges::none_of(Each.Arguments, [&](auto Id) { return Holders.contains(Id); }))
-      continue;
-    if (!movesBits(Each))
-      return true;
-    Holders.insert(Each.Results.begin(), Each.Results.end());
-  }
-  return false;
-}
-
 void Flow::describe(size_t Index, abi::EventSite &Site) const {
   const Step &Each = Source.Steps[Index];
   auto ResultIn = [&](const Marks &Marked) {
@@ -164,20 +140,12 @@ void Flow::describe(size_t Index, abi::EventSite &Site) const {
     size_t Number = std::ranges::find(Barriers, Index) - Barriers.begin();
     Site.Size = Number < Barriers.size() ? Number : MaxBarriers + Site.Index;
   }
-  if (Site.Kind == abi::Event::Shuffle && !isUsedAtOnce(Index))
-    Site.Traits |= abi::MayDiscard;
   if (Site.Kind != abi::Event::Read && Site.Kind != abi::Event::Update)
     return;
   if (Site.Order != abi::Strength::Plain && ResultIn(DecidesBranch))
     Site.Traits |= abi::Polls;
   if (Site.Kind == abi::Event::Read && ((Site.Traits & abi::Polls) || ResultIn(IsGuess)))
     Site.Order = abi::Strength::Atomic;
-  // PTX does not tell the copy of a struct, padding and all, from any other.
-  bool OnlyMoves =
-      Site.Kind == abi::Event::Read || Each.Index == static_cast<uint32_t>(ptx::Update::Exchange);
-  if (OnlyMoves &&
-      !std::ranges::all_of(Each.Results, [&](ptx::Register Id) { return IsComputedWith[Id]; }))
-    Site.Traits |= abi::MayDiscard;
 }
 
 } // namespace waste::interpreter

@@ -28,14 +28,13 @@ private:
   std::vector<size_t> topologicalOrder() const;
   void followBarriers(const std::vector<size_t> &Order);
   template <class Ends, class Passes> Marks markSources(Ends IsEnd, Passes PassesOn) const;
-  bool isUsedAtOnce(size_t Shuffle) const;
 
   const ptx::Function &Source;
   std::vector<size_t> Labels;
   std::vector<uint32_t> Ranks;
   std::vector<uint64_t> Follows;
   std::vector<size_t> Barriers;
-  Marks DecidesBranch, IsGuess, IsComputedWith;
+  Marks DecidesBranch, IsGuess;
 };
 
 } // namespace waste::interpreter

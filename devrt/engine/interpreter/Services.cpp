@@ -202,6 +202,8 @@ void WarpRunner::resume(uint32_t Released) {
     }
     if (!(Each.At->At->Arrival.Traits & abi::GoesOn))
       raiseMeeting(Each, Each.At->At->Departure);
+    if (Code.FollowsValues)
+      followMeeting(Each, Released);
     if (serviceOf(*Each.At) == Service::Product)
       takeSums(Each);
     else if (!Each.At->Results.empty())

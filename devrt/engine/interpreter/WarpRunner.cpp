@@ -100,6 +100,8 @@ void WarpRunner::advance(Path &Running) {
     const Instruction &Next = *Running.At;
     if (Code.Traces) [[unlikely]]
       trace(Running);
+    if (Code.FollowsValues) [[unlikely]]
+      follow(Running);
     Work += Next.Work;
     switch (Next.What) {
     case Action::Compute: {
@@ -190,8 +192,11 @@ WarpRunner::Frame *WarpRunner::pushFrame(const Function &Callee, const Path &Fro
     const auto &[File, Line, Column, InlinedAt] = From.At->Source->At;
     exec::failForStack(Owner, {Code.Source->Files[File], Line, Column});
   }
-  return Top = new (Start)
-             Frame{&Callee, From.In, Top, From.At, From.Lanes, From.In ? From.In->Depth + 1 : 0};
+  Top = new (Start)
+      Frame{&Callee, From.In, Top, From.At, From.Lanes, From.In ? From.In->Depth + 1 : 0};
+  if (Code.FollowsValues)
+    unset(*Top);
+  return Top;
 }
 
 void WarpRunner::release(Frame &Left, uint32_t Lanes) {
@@ -205,6 +210,8 @@ void WarpRunner::call(Path &Running) {
   Path Inside{pushFrame(Callee, Running), Callee.Instructions.data(), Running.Lanes};
   for (size_t I = 0; I < Callee.Parameters.size(); ++I)
     write(Inside, Callee.Parameters[I], read(Running, Running.At->Arguments[I]));
+  if (Code.FollowsValues)
+    passShadows(Inside, Callee.Parameters, Running);
   Running = Inside;
 }
 
@@ -215,6 +222,8 @@ void WarpRunner::leave(Path &Running) {
   Path Outside{Left.Caller, Left.Call + 1, Running.Lanes};
   for (size_t I = 0; I < Left.Call->Results.size(); ++I)
     write(Outside, Left.Call->Results[I], read(Running, Running.At->Arguments[I]));
+  if (Code.FollowsValues)
+    passShadows(Outside, Left.Call->Results, Running);
   release(Left, Running.Lanes);
   Running = Outside;
 }

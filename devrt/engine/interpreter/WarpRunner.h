@@ -8,6 +8,7 @@
 // A call makes a frame for the lanes that call together. Frames lie on the warp's fiber stack.
 #pragma once
 
+#include "devrt/engine/exec/Definedness.h"
 #include "devrt/engine/exec/Meetings.h"
 #include "devrt/engine/exec/Meter.h"
 #include "devrt/engine/interpreter/Decoded.h"
@@ -86,6 +87,7 @@ private:
              const Words &Second = {});
 
   // Accesses.cpp
+  Words addressesOf(const Path &Running) const;
   void access(const Path &Running);
   void accessByLane(const Path &Running);
   void fetch(const Path &Running);
@@ -110,6 +112,15 @@ private:
   void noteWaiting();
   bool takeTurn(Path &Running);
 
+  // UndefinedValues.cpp
+  class Follower;
+  /// Comes before the instruction runs.
+  void follow(const Path &Running);
+  void followMeeting(const Path &Leaving, uint32_t Released);
+  /// From the arguments of From's instruction.
+  static void passShadows(const Path &To, std::span<const Operand> Targets, const Path &From);
+  void unset(Frame &New);
+
   const Kernel &Code;
   abi::Block &Block;
   abi::Warp &Warp;
@@ -119,6 +130,8 @@ private:
   std::span<Path> Paths;
   exec::BlockRunner &Owner;
   exec::Meetings Met;
+  /// The shadow of what each lane has brought to a shuffle or a vote.
+  std::array<exec::Definedness::Shadow, abi::WarpSize> Offered;
   exec::Journal *const Writes; ///< Null unless the block may be started again.
   uint64_t Work;               ///< Not yet reported. Waiting is none, and drops it.
 };

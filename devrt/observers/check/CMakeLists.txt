@@ -5,11 +5,11 @@ target_sources(wasteRuntime PRIVATE
   Deadlock.cpp
   Divergence.cpp
   Hazards.cpp
-  Initialization.cpp
   Knowledge.cpp
   Ordering.cpp
   OtherStreams.cpp
   PeerExits.cpp
+  Promises.cpp
   RaceLog.cpp
   RaceReport.cpp
   RaceShadow.cpp

@@ -17,6 +17,8 @@ void forgetHeapBlock(const memory::Region &Block) {
 class LaunchChecks {
 public:
   explicit LaunchChecks(exec::Grid &Launch) : Launch(Launch), Logs(Launch) {
+    if (Wanted & CheckRace)
+      Promises = watchPromises();
     if (!(Wanted & CheckSync))
       return;
     Deadlocks = watchForDeadlock(Launch);
@@ -35,11 +37,9 @@ public:
       All.push_back(watchHazards(Launch, Order));
       All.push_back(watchRaces(Logs, Order));
     }
-    if (Wanted & CheckInit)
-      All.push_back(watchInitialization());
     if (Wanted & CheckSync)
       All.push_back(watchDivergence());
-    for (const Check *Each : {&Deadlocks, &OtherStreams})
+    for (const Check *Each : {&Promises, &Deadlocks, &OtherStreams})
       if (*Each)
         All.push_back((*Each)());
     return All;
@@ -50,7 +50,7 @@ private:
   const uint8_t Wanted = runOptions().Checks;
   Flags InGlobal;
   RaceLogs Logs;
-  Check Deadlocks, OtherStreams;
+  Check Promises, Deadlocks, OtherStreams;
 };
 
 } // namespace

@@ -14,12 +14,12 @@ exec::Watch watch(exec::Grid &Launch);
 using Check = std::function<std::unique_ptr<exec::Observer>()>;
 
 // Each of these has a file of its own.
-std::unique_ptr<exec::Observer> watchInitialization();
 std::unique_ptr<exec::Observer> watchDivergence();
 std::unique_ptr<exec::Observer> watchHazards(exec::Grid &Launch, Ordering &Order);
 /// It must come before Order, which forgets what a block knew as that ends.
 std::unique_ptr<exec::Observer> watchPeerExits(exec::Grid &Launch, Ordering &Order);
 Check watchForDeadlock(exec::Grid &Launch);
 Check watchOtherStreams();
+Check watchPromises();
 
 } // namespace waste::check

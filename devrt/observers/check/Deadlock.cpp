@@ -194,11 +194,14 @@ private:
       return;
 
     std::vector<report::Note> Notes;
-    Notes.reserve(Places.size());
-    for (const Queue &Each : Places)
+    for (const Queue &Each : Places) {
       Notes.push_back({exec::placeOf(*Each.Site), report::counted(Each.Threads, "thread") +
                                                       (Each.Threads == 1 ? " waits " : " wait ") +
                                                       Each.Reason});
+      // Those of the first follow the caret.
+      if (&Each != &Places.front())
+        std::ranges::move(exec::noteCallers(Each.Site->InlinedAt), std::back_inserter(Notes));
+    }
     if (Launch.NextCluster < Launch.ClusterCount)
       Notes.push_back({{},
                        "some blocks cannot start until others end; blocks that wait for each "

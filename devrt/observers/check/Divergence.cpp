@@ -212,23 +212,6 @@ private:
         reportAbsentee(Raised, Warp, std::countr_zero(Stuck),
                        Stuck & AtBarrier ? Blocks[Raised.Block].Awaited : nullptr);
     }
-    if (Raised.Site.Kind == abi::Event::Shuffle && !(Raised.Site.Traits & abi::MayDiscard))
-      checkSources(Raised, Lanes, Group, Absent);
-  }
-
-  /// In a reduction over part of a warp, the last lanes read beyond the mask and are then ignored.
-  static void checkSources(const Event &Raised, const Attendance::InWarp &Lanes, uint32_t Group,
-                           uint32_t Absent) {
-    uint32_t Sources = 0;
-    exec::forEachLane(Group,
-                      [&](unsigned Lane) { Sources |= 1U << Lanes.Sources[Lane] % abi::WarpSize; });
-    uint32_t Wrong = Sources & Group ? Sources & Absent : Sources;
-    exec::forEachLane(Wrong ? Group : 0, [&](unsigned Lane) {
-      if (unsigned Source = Lanes.Sources[Lane] % abi::WarpSize; Wrong >> Source & 1)
-        reportMask(Raised, Lane, Raised.Site,
-                   "shuffle from lane " + std::to_string(Source) + ", which takes no part,",
-                   {{{}, "the value is undefined; let spare lanes stay, with a neutral value"}});
-    });
   }
 
   exec::PerRunner<BlockState> Blocks;

@@ -27,14 +27,6 @@ void Ledger::forgetFreedMemory() {
   PagesAfterForgetting = PageCount;
 }
 
-// Variables start with a value, and the host writes pinned and managed memory unseen.
-LedgerPage::LedgerPage(uint64_t Address) : Witness(Address) {
-  std::optional<memory::Allocation> Owner = memory::findAllocation(Address);
-  using enum memory::Origin;
-  if (!Owner || (Owner->From != Device && Owner->From != Pool && Owner->From != Heap))
-    Written.add(0, PageSize);
-}
-
 void LedgerPage::changeStep(const std::shared_ptr<const Step> &Now) {
   // Whatever is unordered with the older of two ordered steps is unordered with the newer too.
   for (const Touch *Newer : OwnTouches)
@@ -69,7 +61,8 @@ std::vector<report::Note> explainConflict(const Touch &Earlier, const Step &Late
   const Step &Other = *Earlier.By;
   constexpr const char *Verbs[] = {" reads it", " writes it", " uses it as a flag or counter"};
   std::string Description =
-      Other.Name + " on " + Other.StreamName + Verbs[static_cast<int>(Earlier.How)];
+      Other.Name + " on " + Other.StreamName +
+      (Earlier.Allocates ? " allocates it" : Verbs[static_cast<int>(Earlier.How)]);
   std::vector<report::Note> Notes;
   if (Earlier.Place.File.empty()) {
     Notes.push_back({Other.place(), Description});

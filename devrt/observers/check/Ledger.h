@@ -1,5 +1,5 @@
-// What the checks remember of global memory from one stream operation to the next: which bytes have
-// ever been written, and which bytes the last few operations touched.
+// What the checks remember of global memory from one stream operation to the next: which bytes the
+// last few operations touched.
 #pragma once
 
 #include "devrt/observers/check/ByteSet.h"
@@ -18,11 +18,12 @@ struct Touch {
   Use How;
   report::Location Place; ///< Of a kernel's first such access to the page.
   ByteSet Bytes;
+  bool Allocates = false; ///< It counts as a write.
 };
 
 class LedgerPage {
 public:
-  explicit LedgerPage(uint64_t Address);
+  explicit LedgerPage(uint64_t Address) : Witness(Address) {}
 
   /// Makes Now the step whose touches are recorded.
   void enter(const std::shared_ptr<const Step> &Now) {
@@ -36,11 +37,14 @@ public:
       Own = addTouch(How, Site);
     Own->Bytes.add(Address, Size);
   }
+  void recordAllocation(uint64_t Address, uint32_t Size) {
+    record(Use::Write, Address, Size, nullptr);
+    OwnTouches[static_cast<size_t>(Use::Write)]->Allocates = true;
+  }
   /// Those of other steps that do not precede the current one.
   const std::vector<const Touch *> &concurrent() const { return Concurrent; }
 
   const uint64_t Witness; ///< An address that is allocated for as long as the page matters.
-  ByteSet Written;
 
 private:
   void changeStep(const std::shared_ptr<const Step> &Now);

@@ -102,6 +102,7 @@ void expandLoad(Expansion &E) {
   Address From = E.address(1, E.space());
   // Programs poll with the loads that bypass a cache, so those must not be hoisted out of a loop.
   takeOrder(E, From.Mode, E.takeOneOf({"cg", "cv"}) ? Order::Volatile : Order::Weak);
+  From.Mode.IsReadOnly = E.take("nc");
   takeCacheHints(E, 2);
   unsigned Count = E.vectorLength();
   Type Of = E.type();
