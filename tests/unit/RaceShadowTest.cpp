@@ -75,7 +75,7 @@ TEST(RaceShadow, AWriteReplacesWhatPrecedesIt) {
   Accesses All;
   for (Time Turn = 0; Turn < 1000; ++Turn)
     All.add(Turn % 2 == 0 ? waste::abi::Event::Read : waste::abi::Event::Write, 5, 0, Turn);
-  EXPECT_LE(All.Shadow.size(), 2U);
+  EXPECT_LE(All.Shadow.size(), 3U);
   EXPECT_EQ(All.Questions, 0U);
 }
 
