@@ -29,6 +29,7 @@ public:
     T *Found = find();
     if (Found)
       return Found;
+    // NOLINTNEXTLINE(bugprone-sizeof-expression): an element may be a pointer.
     auto *Made = static_cast<T *>(std::calloc(Count, sizeof(T)));
     if (Elements.compare_exchange_strong(Found, Made))
       return Made;
