@@ -9,10 +9,10 @@
 
 #ifdef __CUDACC__
 #include "waste/inline.h"
+#include "waste/primitives.h"
 
-/* A grid starts only when the one before it in its stream has ended, which keeps both promises. */
-__WASTE_DEVICE void cudaTriggerProgrammaticLaunchCompletion() {}
-__WASTE_DEVICE void cudaGridDependencySynchronize() {}
+__WASTE_DEVICE void cudaTriggerProgrammaticLaunchCompletion() { __waste_launch_dependents(); }
+__WASTE_DEVICE void cudaGridDependencySynchronize() { __waste_await_dependency(); }
 
 #ifdef __CUDACC_RDC__
 #include "waste/nested/device_forms.h"

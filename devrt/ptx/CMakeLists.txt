@@ -13,6 +13,7 @@ add_library(wastePtx STATIC
   Program.cpp
   SettledNaNs.cpp
   SourceMap.cpp
+  SpareThreads.cpp
   Type.cpp
   instructions/Asynchronous.cpp
   instructions/Bits.cpp

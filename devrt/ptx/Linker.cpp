@@ -4,6 +4,7 @@
 #include "devrt/ptx/Parser.h"
 #include "devrt/ptx/SettledNaNs.h"
 #include "devrt/ptx/SourceMap.h"
+#include "devrt/ptx/SpareThreads.h"
 #include "devrt/ptx/instructions/Instructions.h"
 
 #include <algorithm>
@@ -297,6 +298,7 @@ Program Linker::extract(uint32_t Kernel) {
   while (Made.Functions.size() < Reached.size()) {
     Made.Functions.push_back(expand(Reached[Made.Functions.size()], Made.Files));
     settleNaNs(Made.Functions.back());
+    markSpareThreads(Made.Functions.back());
     for (Step &Each : Made.Functions.back().Steps) {
       if (Each.What != Action::Call)
         continue;

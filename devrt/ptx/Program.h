@@ -84,8 +84,9 @@ struct AccessMode {
   Space Where = Space::Generic;
   Order Ordering = Order::Weak;
   bool HasBlockScope = false;
-  bool IsReadOnly = false; ///< The kernel promises not to write what it loads.
-  bool IsByQuads = false;  ///< Each four lanes of the warp take four consecutive words.
+  bool IsReadOnly = false;   ///< The kernel promises not to write what it loads.
+  bool IsByQuads = false;    ///< Each four lanes of the warp take four consecutive words.
+  uint16_t SpareThreads = 0; ///< As in abi::EventSite. It follows from the steps.
 };
 
 /// Those with a symbol mean what headers/waste/primitives.def or the C library says of it.

@@ -23,7 +23,9 @@ enum {
   __waste_dynamic_shared_size,
   __waste_multiprocessor,
   // The bytes from a shared variable of one block of a cluster to that of the next in rank.
-  __waste_shared_stride
+  __waste_shared_stride,
+  __waste_static_shared_size,
+  __waste_launch_number
 };
 }
 

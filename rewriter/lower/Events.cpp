@@ -6,6 +6,7 @@
 #include "rewriter/ir/Primitives.h"
 #include "rewriter/ir/Promises.h"
 #include "rewriter/ir/SourcePlace.h"
+#include "rewriter/ir/SpareThreads.h"
 #include "rewriter/lower/Access.h"
 #include "rewriter/lower/Contention.h"
 #include "rewriter/lower/Program.h"
@@ -172,7 +173,7 @@ private:
         Records.string(At.File), At.Line, At.Column, Index, What.Size, followedBarriers(),
         Rivals.writtenArguments(), What.Kind, What.Order, static_cast<uint8_t>(What.Traits),
         static_cast<uint8_t>(Log2(What.Alignment)), promiseOf(*Current, What.Kind),
-        Records.inlinedCalls(*Current))));
+        spareThreadsOf(*Current), Records.inlinedCalls(*Current))));
     return Index;
   }
 
@@ -345,6 +346,12 @@ private:
       for (abi::AsyncEventForm Each : abi::eventFormsOf(*asyncFormOf(Call)))
         addSite({Each.Kind, Each.Traits, Each.Size, Each.Order});
       break;
+    case Primitive::LaunchDependents:
+      raise(When::Before, {abi::Event::LaunchDependents});
+      break;
+    case Primitive::AwaitDependency:
+      raise(When::Before, {abi::Event::AwaitDependency});
+      break;
     case Primitive::BlockScope:
       raise(When::Before, {abi::Event::BlockScope}, Call.getOperand(0));
       break;
@@ -377,7 +384,9 @@ void raiseEvents(Program &Whole, Function &F) { EventRaiser(Whole, F).run(); }
 void dropScopes(Function &F) {
   for (Instruction &I : make_early_inc_range(instructions(F)))
     if (std::optional<abi::AsyncForm> Form = asyncFormOf(I);
-        primitiveCalledBy(I) == Primitive::BlockScope ||
+        is_contained(
+            {Primitive::BlockScope, Primitive::LaunchDependents, Primitive::AwaitDependency},
+            primitiveCalledBy(I)) ||
         (Form && Form->isOnlyObserved() &&
          cast<ConstantInt>(I.getOperand(AsyncEventsAt))->isMinusOne()))
       I.eraseFromParent();

@@ -3,6 +3,7 @@
 #include "rewriter/ir/DeviceModule.h"
 #include "rewriter/ir/Primitives.h"
 #include "rewriter/ir/Promises.h"
+#include "rewriter/ir/SpareThreads.h"
 #include "rewriter/ir/StructCopies.h"
 
 using namespace llvm;
@@ -47,6 +48,7 @@ template <class Operation> void setMode(Operation &Made, const Step &Each) {
   markAsStructCopy(Made);
   if (Each.Mode.IsByQuads)
     Made.setMetadata(ByQuadsMark, MDNode::get(Made.getContext(), {}));
+  setSpareThreads(Made, Each.Mode.SpareThreads);
   Type *Data = getLoadStoreType(&Made);
   // Only as an atomic access do 16 bytes stay in one piece.
   bool IsAtomic = Each.Mode.Ordering > Order::Volatile ||

@@ -59,3 +59,21 @@ def test_report(name: str, tmp_path: Path) -> None:
     for number, line in enumerate(BUGS[name].splitlines(), 1):
         if expected := line.partition("# CHECK ")[2]:
             assert re.search(rf"bug\.py:{number}:\d+: {expected}", run.stderr), run.stderr
+
+
+IN_PLACE = """
+import torch, triton, triton.language as tl
+@triton.jit
+def normalize(data, size, BLOCK: tl.constexpr):
+    at = tl.program_id(0) * BLOCK + tl.arange(0, BLOCK)
+    x = tl.load(data + at, mask=at < size, other=0)
+    tl.store(data + at, x / tl.sum(x, 0), mask=at < size)
+for block in 1, 8, 32, 64:
+    normalize[(2,)](torch.ones(100, device="cuda"), 100, block)
+"""
+
+
+@pytest.mark.skipif(not find_spec("torch"), reason="it needs Triton")
+def test_spare_threads_draw_no_race(tmp_path: Path) -> None:
+    (tmp_path / "correct.py").write_text(IN_PLACE)
+    subprocess.run(["waste", "--check=race", sys.executable, tmp_path / "correct.py"], check=True)

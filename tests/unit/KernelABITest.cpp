@@ -126,8 +126,8 @@ TEST(ThisVersion, Space) {
 
 TEST(ThisVersion, Event) {
   using enum Event;
-  expectInOrder<Read, Write, Update, Fence, BlockScope, Publish, Branch, Barrier, NamedBarrier,
-                ClusterBarrier, GridBarrier, Vote, Shuffle>();
+  expectInOrder<Read, Write, Update, Fence, BlockScope, Publish, LaunchDependents, AwaitDependency,
+                Branch, Barrier, NamedBarrier, ClusterBarrier, GridBarrier, Vote, Shuffle>();
 }
 
 TEST(ThisVersion, Strength) {
@@ -142,7 +142,9 @@ TEST(ThisVersion, LaunchFact) {
   EXPECT_EQ(DynamicSharedSize, 5);
   EXPECT_EQ(Multiprocessor, 6);
   EXPECT_EQ(SharedStride, 7);
-  EXPECT_EQ(LaunchFactCount, 8);
+  EXPECT_EQ(StaticSharedSize, 8);
+  EXPECT_EQ(LaunchNumber, 9);
+  EXPECT_EQ(LaunchFactCount, 10);
 }
 
 TEST(ThisVersion, EventTraits) {
@@ -173,20 +175,20 @@ TEST(ThisVersion, Window) {
 
 TEST(ThisVersion, Block) {
   using Tested = Block;
-  EXPECT_EQ(sizeof(Tested), 136U);
+  EXPECT_EQ(sizeof(Tested), 144U);
   EXPECT_FIELD(BlockIdx, 0, 12);
   EXPECT_FIELD(BlockDim, 12, 12);
   EXPECT_FIELD(GridDim, 24, 12);
   EXPECT_FIELD(ThreadIdx, 36, 12);
   EXPECT_FIELD(Lane, 48, 4);
-  EXPECT_FIELD(Facts, 52, 32);
-  EXPECT_FIELD(BarrierVotes, 84, 4);
-  EXPECT_FIELD(Params, 88, 8);
-  EXPECT_FIELD(Shared, 96, 8);
-  EXPECT_FIELD(ClusterShared, 104, 8);
-  EXPECT_FIELD(Variables, 112, 8);
-  EXPECT_FIELD(Attending, 120, 8);
-  EXPECT_FIELD(SharedShadow, 128, 8);
+  EXPECT_FIELD(Facts, 52, 40);
+  EXPECT_FIELD(BarrierVotes, 92, 4);
+  EXPECT_FIELD(Params, 96, 8);
+  EXPECT_FIELD(Shared, 104, 8);
+  EXPECT_FIELD(ClusterShared, 112, 8);
+  EXPECT_FIELD(Variables, 120, 8);
+  EXPECT_FIELD(Attending, 128, 8);
+  EXPECT_FIELD(SharedShadow, 136, 8);
 }
 
 TEST(ThisVersion, Warp) {
@@ -249,6 +251,7 @@ TEST(ThisVersion, EventSite) {
   EXPECT_FIELD(Traits, 42, 1);
   EXPECT_FIELD(AlignLog2, 43, 1);
   EXPECT_FIELD(Promised, 44, 1);
+  EXPECT_FIELD(SpareThreads, 46, 2);
   EXPECT_FIELD(InlinedAt, 48, 8);
 }
 

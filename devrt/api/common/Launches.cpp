@@ -4,6 +4,7 @@
 #include "devrt/base/report/HostFinding.h"
 #include "devrt/core/device/Properties.h"
 #include "devrt/core/module/KernelLaunch.h"
+#include "devrt/core/stream/EarlyStart.h"
 #include "devrt/core/stream/Submit.h"
 
 #include <span>
@@ -100,7 +101,10 @@ cudaError_t api::launchByStub(const void *HostStub, const LaunchRequest &Request
   if (const cudaError_t Error = Kernel->prepare(Request.Shape, Arguments, Work))
     return Error;
   Work->Tuning.assign(Request.Attributes.begin(), Request.Attributes.end());
-  cudaError_t Error = stream::submit(Target, std::move(Work));
+  // In a graph, the edges say so.
+  const bool IsDependent = Work->isDependent() && !stream::isRecording(*Target);
+  cudaError_t Error = stream::submit(Target, IsDependent ? stream::EarlyStart::of(std::move(Work))
+                                                         : std::move(Work));
   for (const auto &[Handle, Edges] : Request.Events)
     if (const auto Marker = events().find(Handle); Error == cudaSuccess)
       Error = Marker ? Marker->record(Target, /*IsExternal=*/false, Edges)

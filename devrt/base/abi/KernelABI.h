@@ -41,6 +41,8 @@ enum LaunchFact : uint8_t {
   DynamicSharedSize,
   Multiprocessor,
   SharedStride,
+  StaticSharedSize,
+  LaunchNumber,
   LaunchFactCount
 };
 
@@ -129,6 +131,8 @@ enum class Event : uint8_t {
   BlockScope, ///< Whether it begins.
   /// Address. It comes before an Update that may hand data over, whose own event comes after it.
   Publish,
+  LaunchDependents,
+  AwaitDependency,
   Branch, ///< The way taken. Only the profile asks for it.
   // These are raised twice, as the lanes arrive and as they leave.
   Barrier,
@@ -174,6 +178,8 @@ struct EventSite {
   uint8_t Traits;
   uint8_t AlignLog2; ///< What the compiler knows of an access's address.
   Promise Promised;
+  /// A thread whose threadIdx.x has any of these bits makes no use of what it reads here.
+  uint16_t SpareThreads;
   const InlinedCall *InlinedAt;
 };
 

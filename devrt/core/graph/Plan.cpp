@@ -36,6 +36,16 @@ bool needsTheHost(const Graph &Body) {
          Body.has(cudaGraphNodeTypeWaitEvent) || Body.hasMemoryNodes();
 }
 
+bool isDependent(const Node &Launch) {
+  bool HasEarlyEdge = false;
+  for (const stream::Dependency &Edge : Launch.Dependencies)
+    if (Edge.Data.from_port == cudaGraphKernelNodePortProgrammatic)
+      HasEarlyEdge = true;
+    else if (Node::find(Edge.Node)->What.launch())
+      return false;
+  return HasEarlyEdge && Launch.What.launch();
+}
+
 std::vector<size_t> sinksOf(const Plan &Whole) {
   std::vector<bool> HasFollower(Whole.Parts.size());
   for (const Plan::Part &Each : Whole.Parts)
@@ -119,6 +129,7 @@ cudaGraphInstantiateResult makePlan(const Graph &Source, Plan &Result, cudaGraph
     Plan::Part &Copy = Result.Parts.emplace_back(Plan::Part{Each->handle(), Each->What});
     for (const stream::Dependency &Edge : Each->Dependencies)
       Copy.After.push_back(Indices[Edge.Node]);
+    Copy.IsDependent = isDependent(*Each);
     for (const auto &Body : Each->Bodies) {
       if (Each->What.Test && needsTheHost(*Body)) {
         Blamed = Each->handle();

@@ -12,6 +12,7 @@ struct Plan {
     std::vector<size_t> After{}; ///< In the order of the node's edges.
     std::vector<Plan> Bodies{};
     bool IsEnabled = true;
+    bool IsDependent = false; ///< No edge from a kernel makes it wait for that kernel's end.
   };
 
   std::vector<Part> Parts;

@@ -52,9 +52,8 @@ private:
     for (const cudaLaunchAttribute &Given : Launch->Tuning)
       if (belongsToKernelNodes(Given.id))
         What.Attributes[Given.id] = Given.val;
-      else if (Given.id == cudaLaunchAttributeProgrammaticStreamSerialization &&
-               Given.val.programmaticStreamSerializationAllowed != 0)
-        makeProgrammatic(After);
+    if (Launch->isDependent())
+      makeProgrammatic(After);
     return Target.add(std::move(What), After);
   }
 

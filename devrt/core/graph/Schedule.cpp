@@ -1,5 +1,7 @@
 #include "devrt/core/graph/Schedule.h"
 
+#include "devrt/core/stream/EarlyStart.h"
+
 #include <algorithm>
 
 namespace waste::graph {
@@ -57,7 +59,9 @@ private:
 OperationRef workOf(const Plan::Part &Part) {
   if (Part.What.Test)
     return std::make_shared<Branch>(Part);
-  return Part.IsEnabled ? Part.What.Work : nullptr;
+  if (!Part.IsEnabled)
+    return nullptr;
+  return Part.IsDependent ? stream::EarlyStart::of(Part.What.Work) : Part.What.Work;
 }
 
 void collect(const Plan &Whole, Conditions &Tests, std::vector<std::shared_ptr<const void>> &Kept) {

@@ -83,11 +83,19 @@ void KernelLaunch::copyReferences() {
   }
 }
 
+bool KernelLaunch::isDependent() const {
+  return std::ranges::any_of(Tuning, [](const cudaLaunchAttribute &Each) {
+    return Each.id == cudaLaunchAttributeProgrammaticStreamSerialization &&
+           Each.val.programmaticStreamSerializationAllowed != 0;
+  });
+}
+
 Operation::Result KernelLaunch::run() {
   return Home->isDestroyed() ? Result{cudaErrorContextIsDestroyed} : Family::run(*this);
 }
 
 Operation::Result KernelLaunch::runBlocks(Family &Children) {
+  static std::atomic<uint32_t> Launches = 0;
   const report::RunningKernel Running(Kernel.kernel().DisplayName, Shape.Caller);
   return resultOf(launch::run(
       Kernel.Code,
@@ -101,6 +109,7 @@ Operation::Result KernelLaunch::runBlocks(Family &Children) {
        .Cluster = Shape.Cluster,
        .IsCooperative = Shape.IsCooperative,
        .Multiprocessors = static_cast<uint32_t>(device::properties().multiProcessorCount),
+       .Number = ++Launches,
        .Caller = Shape.Caller,
        .Heap = Home.get(),
        .Children = &Children,

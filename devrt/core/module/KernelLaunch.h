@@ -27,6 +27,9 @@ public:
   /// Laid out by abi::Kernel::Parameters.
   std::span<const char> arguments() const override { return Params; }
 
+  /// Whether Tuning lets it start before the kernel ahead of it has ended.
+  bool isDependent() const;
+
   const Function &Kernel;
   const LaunchShape Shape;
   std::vector<cudaLaunchAttribute> Tuning; ///< For a capture to keep.

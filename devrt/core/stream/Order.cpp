@@ -49,6 +49,21 @@ public:
       Step.SawFlagAt = std::max<uint64_t>(Step.SawFlagAt, Earlier->SawFlagAt);
   }
 
+  void beginEarly(OrderedStep &Step) const {
+    // A chain of kernels that all signal at once and never wait could be endless.
+    constexpr size_t LongestChain = 4;
+    auto &Unfinished = Step.Early.Unfinished;
+    for (const StepRef &Earlier : Step.Predecessors) {
+      const check::Step::Overlap &Theirs = Earlier->Early;
+      if (!Theirs.LaunchesDependents || Earlier->StreamName != Step.StreamName)
+        continue;
+      Unfinished.push_back(Earlier);
+      if (!Theirs.WaitsFirst)
+        std::ranges::copy(Theirs.Unfinished | std::views::take(LongestChain),
+                          std::back_inserter(Unfinished));
+    }
+  }
+
   /// Target's own comes first.
   std::vector<StepRef> lastStepsFor(const Stream &Target) const {
     const Lines &Own = Devices[Target.Device];
@@ -197,6 +212,11 @@ void announceProgress() {
 void noteFlagSeen() {
   if (const StepRef Step = runningStep())
     OrderedStep::wholeOf(Step)->SawFlagAt = tick();
+}
+
+void noteEarlyStart() {
+  if (const StepRef Step = runningStep())
+    Timelines().beginEarly(*Step);
 }
 
 void learnEnded(std::span<const StepRef> Steps) {

@@ -88,6 +88,9 @@ void announceProgress();
 /// For an operation that has waited for such a flag.
 void noteFlagSeen();
 
+/// For a dependent launch, as it starts.
+void noteEarlyStart();
+
 /// The host now knows that these steps have ended, and so have all that precede them.
 void learnEnded(std::span<const StepRef> Steps);
 

@@ -66,6 +66,8 @@ bool BlockRunner::prepare(ClusterRunner &Parent, unsigned Rank) {
   Block->Facts[abi::DynamicSharedSize] = Work.DynamicSharedSize;
   Block->Facts[abi::Multiprocessor] = Slot % Work.Multiprocessors;
   Block->Facts[abi::SharedStride] = Parent.sharedStride();
+  Block->Facts[abi::StaticSharedSize] = Work.Kernel->StaticSharedSize;
+  Block->Facts[abi::LaunchNumber] = Work.Number;
   Block->Params = Work.Params;
   Block->ClusterShared = Parent.shared();
   Block->Shared = Parent.shared() + size_t{Rank} * Parent.sharedStride();

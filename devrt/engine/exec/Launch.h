@@ -30,6 +30,7 @@ struct Launch {
   abi::Dim3 Cluster{};       ///< In blocks, and a divisor of Grid; zeros if none was asked for.
   bool IsCooperative = false;
   uint32_t Multiprocessors = 1;
+  uint32_t Number = 0; ///< Counts the process's launches.
   report::CallSite Caller{};
   memory::Owner *Heap = nullptr;      ///< Whose heap malloc uses.
   module::Family *Children = nullptr; ///< Takes what the kernel's threads launch.

@@ -41,16 +41,19 @@ std::optional<abi::Event> eventOf(const Step &Each) {
     return Branch;
   if (Each.What >= Action::Load && Each.What <= Action::Fence)
     return static_cast<abi::Event>(static_cast<int>(Each.What) - static_cast<int>(Action::Load));
-  constexpr std::pair<Service, abi::Event> Meetings[] = {{Service::Barrier, Barrier},
-                                                         {Service::BarrierCount, Barrier},
-                                                         {Service::NamedBarrier, NamedBarrier},
-                                                         {Service::NamedArrive, NamedBarrier},
-                                                         {Service::GridBarrier, GridBarrier},
-                                                         {Service::ClusterArrive, ClusterBarrier},
-                                                         {Service::ClusterWait, ClusterBarrier},
-                                                         {Service::Ballot, Vote},
-                                                         {Service::Product, Vote},
-                                                         {Service::Shuffle, Shuffle}};
+  constexpr std::pair<Service, abi::Event> Meetings[] = {
+      {Service::Barrier, Barrier},
+      {Service::BarrierCount, Barrier},
+      {Service::NamedBarrier, NamedBarrier},
+      {Service::NamedArrive, NamedBarrier},
+      {Service::GridBarrier, GridBarrier},
+      {Service::ClusterArrive, ClusterBarrier},
+      {Service::ClusterWait, ClusterBarrier},
+      {Service::LaunchDependents, LaunchDependents},
+      {Service::AwaitDependency, AwaitDependency},
+      {Service::Ballot, Vote},
+      {Service::Product, Vote},
+      {Service::Shuffle, Shuffle}};
   for (auto [Id, Raised] : Meetings)
     if (Each.What == Action::Service && Each.Index == static_cast<uint32_t>(Id))
       return Raised;
@@ -376,6 +379,7 @@ private:
     Arrival.Kind = *Raised;
     Arrival.Size = Place.Size;
     Arrival.AlignLog2 = Place.AlignLog2;
+    Arrival.SpareThreads = Each.Mode.SpareThreads;
     Arrival.Order = Ordering == Order::Weak       ? abi::Strength::Plain
                     : Ordering == Order::Volatile ? abi::Strength::Volatile
                     : Each.Mode.HasBlockScope     ? abi::Strength::BlockAtomic

@@ -79,6 +79,10 @@ bool WarpRunner::serve(Path &Running) {
   case Service::Async:
     serveAsync(Running);
     break;
+  case Service::LaunchDependents:
+  case Service::AwaitDependency:
+    raiseMeeting(Running, Call.At->Arrival);
+    break;
   case Service::Yield:
     if (!Call.Results.empty())
       return takeTurn(Running);

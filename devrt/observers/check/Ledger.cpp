@@ -72,8 +72,11 @@ std::vector<report::Note> explainConflict(const Touch &Earlier, const Step &Late
       Notes.push_back({Launch, "that kernel is launched here"});
   }
   Notes.push_back({{},
-                   "record an event on " + Other.StreamName + " after it, and make " +
-                       Later.StreamName + " wait for that with cudaStreamWaitEvent"});
+                   Other.precedes(Later)
+                       ? "a dependent launch may start before that kernel ends; call "
+                         "cudaGridDependencySynchronize() before this access"
+                       : "record an event on " + Other.StreamName + " after it, and make " +
+                             Later.StreamName + " wait for that with cudaStreamWaitEvent"});
   return Notes;
 }
 

@@ -43,6 +43,7 @@ public:
   }
   /// Those of other steps that do not precede the current one.
   const std::vector<const Touch *> &concurrent() const { return Concurrent; }
+  const std::list<Touch> &touches() const { return Touches; }
 
   const uint64_t Witness; ///< An address that is allocated for as long as the page matters.
 

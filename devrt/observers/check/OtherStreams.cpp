@@ -1,4 +1,6 @@
-// Finds a kernel's accesses that conflict with those of an operation on another stream.
+// Finds a kernel's accesses that conflict with those of an operation on another stream,
+// or of a kernel that it was launched to overlap. A block has waited for such kernels once any of
+// its threads has, or has looked at a flag or met other blocks.
 //
 // The ledger has one lock for all workers. So a block's accesses are gathered, those of one site
 // into one range where they follow on from each other, and entered together.
@@ -13,7 +15,7 @@ namespace {
 struct Launched {
   const std::shared_ptr<const Step> Now = Step::running();
   const bool HasRivals = Step::MayBeUnordered;
-  std::atomic<bool> HasFenced = false;
+  std::atomic<bool> HasFenced = false, HasWaited = false;
   std::vector<std::shared_ptr<const Step>> Partners; ///< Under the ledger's lock.
 };
 
@@ -23,7 +25,9 @@ public:
   ~OtherStreams() override { enterAll(); }
 
   bool heeds(const abi::EventSite &Site) const override {
-    return exec::isAccess(Site) || Site.Kind == abi::Event::Fence;
+    return exec::isAccess(Site) || Site.Kind == abi::Event::Fence ||
+           Site.Kind == abi::Event::LaunchDependents || Site.Kind == abi::Event::AwaitDependency ||
+           Site.Kind == abi::Event::ClusterBarrier || Site.Kind == abi::Event::GridBarrier;
   }
 
   bool ignores(const exec::Event &, const exec::KernelRegion &Region) override {
@@ -59,7 +63,26 @@ public:
       }
   }
 
-  void onOrder(const exec::Event &) override { Whole.HasFenced = true; }
+  void onOrder(const exec::Event &Raised) override {
+    BlockState &Own = Blocks[Raised.Block];
+    Step::Overlap &Early = Whole.Now->Early;
+    if (Raised.Site.Kind == abi::Event::Fence) {
+      Whole.HasFenced = true;
+    } else if (Raised.Site.Kind == abi::Event::LaunchDependents) {
+      Early.LaunchesDependents = Own.HasSignalled = true;
+    } else if (Raised.Site.Kind == abi::Event::AwaitDependency) {
+      Own.IsEarly = false;
+      Whole.HasWaited = true;
+      if (!Own.HasSignalled)
+        Early.WaitsFirst = true;
+    } else if (Whole.HasWaited) {
+      Own.IsEarly = false;
+    }
+  }
+
+  void onBlockStart(exec::BlockRunner &Started) override {
+    Blocks[Started] = {.IsEarly = !Whole.Now->Early.Unfinished.empty()};
+  }
   void onBlockEnd(exec::BlockRunner &) override { enterAll(); }
   void onPause() override { enterAll(); }
 
@@ -70,6 +93,11 @@ private:
     const abi::EventSite *Site;
     uint64_t Block, Address, Bytes;
     uint32_t Thread, Size;
+    bool IsEarly;
+  };
+
+  struct BlockState {
+    bool IsEarly = false, HasSignalled = false;
   };
 
   bool maySignal(const abi::EventSite &Site) const {
@@ -88,17 +116,20 @@ private:
   }
 
   void gather(const exec::Event &Access, const exec::Run &Each) {
+    bool &IsEarly = Blocks[Access.Block].IsEarly;
+    IsEarly &= !(Access.Site.Traits & abi::Polls);
     const Range New{&Access.Block.grid(),
                     &Access.Site,
                     Access.Block.blockNumber(),
                     Each.address(),
                     Each.bytes(),
                     Access.threadOf(Each.FirstLane),
-                    Each.Size};
+                    Each.Size,
+                    IsEarly};
     size_t &Last = LastOfSite[Access.Site.Index % LastOfSite.size()];
     if (Last < Gathered.size())
       if (Range &Old = Gathered[Last]; Old.Site == New.Site && Old.Block == New.Block &&
-                                       Old.Size == New.Size &&
+                                       Old.Size == New.Size && Old.IsEarly == New.IsEarly &&
                                        Old.Address + Old.Bytes == New.Address &&
                                        Old.Bytes == uint64_t{New.Thread - Old.Thread} * Old.Size) {
         Old.Bytes += New.Bytes;
@@ -126,9 +157,18 @@ private:
     forEachPage(Each.Address, Each.Bytes, [&](uint64_t Address, uint32_t Size) {
       LedgerPage &Page = Book.pageOf(Address);
       Page.enter(Whole.Now);
+      const auto Compare = [&](const Touch &Other) {
+        if (std::optional<uint64_t> Both = Other.Bytes.find(Address, Size))
+          judge(Each, How, Other, *Both);
+      };
       for (const Touch *Other : Page.concurrent())
-        if (std::optional<uint64_t> Both = Other->Bytes.find(Address, Size))
-          judge(Each, How, *Other, *Both);
+        Compare(*Other);
+      if (Each.IsEarly)
+        for (const Touch &Other : Page.touches())
+          if (std::ranges::any_of(Whole.Now->Early.Unfinished, [&](const auto &Overlapped) {
+                return Overlapped.lock() == Other.By;
+              }))
+            Compare(Other);
       Page.record(How, Address, Size, &Site);
     });
   }
@@ -158,6 +198,7 @@ private:
 
   Launched &Whole;
   Ledger &Book = ledger();
+  exec::PerRunner<BlockState> Blocks;
   std::vector<Range> Gathered;
   std::array<size_t, 16> LastOfSite{};
 };

@@ -101,6 +101,21 @@ public:
   }
 
   void onAccess(const exec::Event &Raised, std::span<const exec::Run> Runs) override {
+    if (Raised.Site.SpareThreads == 0) [[likely]]
+      return visit(Raised, Runs);
+    exec::Run Used[abi::WarpSize];
+    size_t Count = 0;
+    for (const exec::Run &Each : Runs)
+      for (unsigned Index = 0; Index < Each.LaneCount; ++Index)
+        if (!(Raised.threadOf(Each.FirstLane + Index) % Launch.Work.Block.X &
+              Raised.Site.SpareThreads))
+          Used[Count++] = Each.ofLane(Index);
+    if (Count != 0)
+      visit(Raised, {Used, Count});
+  }
+
+private:
+  void visit(const exec::Event &Raised, std::span<const exec::Run> Runs) {
     if (&Raised.Block != Running.Runner) [[unlikely]]
       Running = {&Raised.Block, &Clusters[Raised.Block.cluster().number()],
                  &Order.clockOf(Raised.Block), Order.stamp(Raised, 0).Block};
@@ -128,7 +143,6 @@ public:
     }
   }
 
-private:
   struct ClusterState {
     uint32_t Number = 0, BlocksLeft = 0;
     uint64_t GridOpenings = 0, SharedBegin = 0;

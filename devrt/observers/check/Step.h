@@ -42,6 +42,16 @@ public:
   /// Set once the program has a second stream, or a graph. Until then all steps have one order.
   static inline std::atomic<bool> MayBeUnordered = false;
 
+  /// What a kernel and its dependent launches tell each other.
+  struct Overlap {
+    /// Those that a GPU may still be running when it starts this one. Set before it runs.
+    std::vector<std::weak_ptr<const Step>> Unfinished;
+    std::atomic<bool> LaunchesDependents = false;
+    /// Whether a block waited before it signalled, so that the dependents follow all of Unfinished.
+    std::atomic<bool> WaitsFirst = false;
+  };
+  mutable Overlap Early;
+
   std::string Name;       ///< Such as "kernel 'blur'" or "a copy".
   std::string StreamName; ///< Such as "the default stream" or "stream 2".
 };

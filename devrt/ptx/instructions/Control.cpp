@@ -216,6 +216,11 @@ void expandExit(Expansion &E) {
 /// With no debugger attached, a breakpoint ends the kernel too.
 void expandTrap(Expansion &E) { E.service(Service::Trap); }
 
+void expandGridDependency(Expansion &E) {
+  E.service(E.needOneOf({"launch_dependents", "wait"}) ? Service::AwaitDependency
+                                                       : Service::LaunchDependents);
+}
+
 /// Any sleep from none to twice what was asked for is allowed.
 void expandSleep(Expansion &E) {
   E.read(0, E.type());

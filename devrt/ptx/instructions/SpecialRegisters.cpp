@@ -8,6 +8,8 @@ namespace {
 
 /// The most that a GPU has room for; programs size arrays by these.
 constexpr uint32_t WarpIdCount = 64, MultiprocessorIdCount = 256;
+/// As on an H100.
+constexpr uint32_t SharedUnit = 128, ReservedSharedSize = 1024;
 
 using Reader = Value (*)(Expansion &, unsigned Component);
 
@@ -34,6 +36,11 @@ Value rankOf(Expansion &E, Reader Index, Reader Shape) {
     Rank = Rank + Index(E, I);
   }
   return Rank;
+}
+
+Value sharedSize(Expansion &E) {
+  Value Static = E.fact(abi::StaticSharedSize);
+  return Static + E.fact(abi::DynamicSharedSize);
 }
 
 Value ownBit(Expansion &E) { return E.constant(32, 1) << E.lane(); }
@@ -89,6 +96,9 @@ constexpr SpecialRegister Table[] = {
     {"%globaltimer_lo", clock},
     {"%globaltimer_hi", highClock},
     {"%dynamic_smem_size", READER(E.fact(abi::DynamicSharedSize))},
+    {"%total_smem_size", READER((sharedSize(E) + (SharedUnit - 1)) & -SharedUnit)},
+    {"%aggr_smem_size", READER(sharedSize(E) + ReservedSharedSize)},
+    {"%gridid", READER(E.fact(abi::LaunchNumber))},
     {"%is_explicit_cluster", READER(differs(E.fact(abi::HasClusters), 0))},
     {"%cluster_nctaid", clusterDim, true},
     {"%cluster_ctaid", blockInCluster, true},
@@ -106,9 +116,6 @@ constexpr SpecialRegister Table[] = {
     {"%envreg2", READER(gridWorkspace(E) & UINT32_MAX)}};
 
 #undef READER
-
-/// How the names of those that have no meaning here begin.
-constexpr std::string_view Refused[] = {"%gridid", "%total_smem_size", "%aggr_smem_size"};
 
 /// The counters of a profiler that is not running, and what a driver may leave for its own use.
 bool isAlwaysZero(std::string_view Name) {
@@ -138,9 +145,6 @@ std::optional<Value> readSpecialRegister(Expansion &E, std::string_view Name,
   }
   if (isAlwaysZero(Name))
     return E.constant(32, 0);
-  for (std::string_view Start : Refused)
-    if (Name.starts_with(Start))
-      E.refuse("the special register " + quoted(Name));
   return std::nullopt;
 }
 
