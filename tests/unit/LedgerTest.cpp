@@ -92,8 +92,8 @@ TEST(Ledger, KeepsTheLatestEightTouchesOfAPage) {
 }
 
 TEST(Ledger, AStepThatComesBackAddsToItsOwnTouch) {
-  constexpr waste::abi::EventSite First{"a.cu", 3, 1, 0,  4,      0, 0, waste::abi::Event::Write,
-                                        {},     0, 0, {}, nullptr};
+  constexpr waste::abi::EventSite First{"a.cu", 3, 1, 0,  4, 0,      0, waste::abi::Event::Write,
+                                        {},     0, 0, {}, 0, nullptr};
   const std::shared_ptr<const Step> Kernel = std::make_shared<StreamStep>(0, 0),
                                     Other = std::make_shared<StreamStep>(1, 0);
   LedgerPage Page(0);

@@ -10,10 +10,6 @@ namespace waste::abi {
 
 constexpr uint32_t MaxWarps = 32;
 
-/// A trait of accesses, which have no other use for this bit. All that go through the same argument
-/// of the kernel are to the element with the thread's index in a grid of one dimension.
-constexpr EventTraits OwnsElement = GoesOn;
-
 /// Of one block. Heeded and HaveJustMet have a bit for each warp.
 struct Attendance {
   /// Where a thread last arrived at the block's barrier, if that has not opened since. Lanes that

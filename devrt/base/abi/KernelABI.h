@@ -149,6 +149,9 @@ enum EventTraits : uint8_t {
   Leaves = 1,   ///< The second event of a pair.
   Releases = 2, ///< An atomic operation that has a fence built in.
   Polls = 4,    ///< A branch depends on what it reads.
+  /// All accesses through the same argument of the kernel are to the element with the thread's
+  /// index in a grid of one dimension.
+  OwnsElement = 8,
   LacksValue = 16,
   GoesOn = 32,         ///< An arrival that does not wait.
   AloneInShared = 64,  ///< No thread of its block can race with this access to shared memory.

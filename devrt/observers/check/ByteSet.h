@@ -20,13 +20,6 @@ public:
     Begin = Begin == End ? First : std::min(Begin, First);
     End = std::max(End, First + Size);
   }
-  void remove(uint64_t Address, uint32_t Size) {
-    if (!find(Address, Size))
-      return;
-    if (!Words)
-      makeBitmap();
-    forEachWord(Address % PageSize, Size, [&](size_t I, uint64_t Bits) { (*Words)[I] &= ~Bits; });
-  }
 
   bool hasAll(uint64_t Address, uint32_t Size) const {
     const uint32_t First = Address % PageSize;
