@@ -76,9 +76,13 @@ TEST(ByteSet, AgreesWithAFlagForEachByte) {
     Range.add(Offset, Size);
     ASSERT_EQ(Set.hasAll(Range), Set.hasAll(Offset, Size)) << "turn " << Turn;
 
-    const bool Adds = Random() % 2 == 0;
-    (Set.*(Adds ? &ByteSet::add : &ByteSet::remove))(Page + Offset, Size);
-    std::fill(Begin, End, Adds);
+    if (Random() % 2 == 0) {
+      Set.add(Page + Offset, Size);
+      std::fill(Begin, End, true);
+    } else if (Random() % 4 == 0) {
+      Set = ByteSet();
+      Model = {};
+    }
   }
 }
 
