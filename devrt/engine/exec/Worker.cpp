@@ -97,10 +97,14 @@ void Worker::run(Grid &Whole) {
     for (ClusterRunner *Each : Busy)
       HasMoved |= Each->takeEndings();
     IdleRounds = HasMoved ? 0 : IdleRounds + 1;
-    if (shouldGrow(Whole, IdleRounds))
-      addRunner(Whole);
-    else if (IdleRounds % Patience == Patience - 1)
+    if (shouldGrow(Whole, IdleRounds)) {
+      // Another worker may want the device's last free place too.
+      const std::scoped_lock Guard(Whole.Stuck.Lock);
+      if (shouldGrow(Whole, IdleRounds))
+        addRunner(Whole);
+    } else if (IdleRounds % Patience == Patience - 1) {
       rest(Whole);
+    }
   }
   if (Whole.IsTimed)
     Whole.Nanoseconds.fetch_add((Clock::now() - Start) / 1ns, std::memory_order_relaxed);
