@@ -1,5 +1,7 @@
 // Where an access is known to reach one object, its check is a comparison of the offset with the
 // object's size. This step builds that offset, as a chain of integers beside the chain of pointers.
+#include "rewriter/lower/Offsets.h"
+
 #include "rewriter/lower/Access.h"
 #include "rewriter/lower/Steps.h"
 
@@ -84,6 +86,15 @@ void exposeOffsets(Function &F) {
     Pointer->set(
         GetElementPtrInst::Create(Type::getInt8Ty(F.getContext()), Object, Offset, "", Place));
   }
+}
+
+void exposeOffsetsBehindPhis(Function &F) {
+  OffsetBuilder Builder;
+  for (Instruction &I : instructions(F))
+    if (Use *Pointer = accessedPointer(I); Pointer && isa<PHINode>(Pointer->get()))
+      if (Value *Object = soleObjectOf(*Pointer))
+        Pointer->set(GetElementPtrInst::Create(Type::getInt8Ty(F.getContext()), Object,
+                                               Builder.offsetOf(*Pointer), "", &I));
 }
 
 } // namespace waste

@@ -1,5 +1,6 @@
 #include "rewriter/vectorize/Linearization.h"
 
+#include "rewriter/lower/Offsets.h"
 #include "rewriter/target/Target.h"
 #include "rewriter/vectorize/Callees.h"
 
@@ -53,6 +54,7 @@ void canonicalizeControlFlow(Function &F, Target &Cpu) {
   Cpu.runPasses(F, "lower-switch");
   EliminateUnreachableBlocks(F);
   Cpu.runPasses(F, "fix-irreducible,loop-simplify,lcssa");
+  exposeOffsetsBehindPhis(F);
 }
 
 Linearization::Linearization(Function &F, const LoopInfo &Loops,
