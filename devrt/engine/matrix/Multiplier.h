@@ -32,7 +32,7 @@ struct Operands {
 
 /// Room for operands in the forms that the sums are made from.
 struct Workspace {
-  /// A word has at most 8 elements that are widened, and at most 4 where B has many strips.
+  /// A word has at most 8 elements that are widened.
   static constexpr unsigned MaxWideDepth = 8 * abi::MaxDepth;
 
   Tile WideA[abi::MaxBands * MaxWideDepth], WideB[abi::MaxStrips * MaxWideDepth];
