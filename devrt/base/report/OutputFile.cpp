@@ -13,19 +13,26 @@ namespace waste::report {
 namespace fs = std::filesystem;
 
 OutputFile::OutputFile(const std::string &Name, const char *Purpose)
-    : Path(Name), Purpose(Purpose) {
-  if (Path.empty())
+    : Pattern(Name), Purpose(Purpose) {
+  if (Name.empty())
     return;
-  if (const size_t Mark = Path.rfind("%p"); Mark != std::string::npos)
-    Path.replace(Mark, 2, std::to_string(platform::processId()));
   std::error_code Ignored;
   // The program may change its folder.
-  Path = fs::absolute(Path, Ignored);
-  const fs::file_status Status = fs::symlink_status(Path, Ignored);
+  Pattern = fs::absolute(Name, Ignored);
+  HasProcessId = Name.find("%p") != std::string::npos;
+  const fs::file_status Status = fs::symlink_status(path(), Ignored);
   IsReplaceable = !fs::exists(Status) || fs::is_regular_file(Status);
 }
 
+std::string OutputFile::path() const {
+  std::string Own = Pattern;
+  if (HasProcessId)
+    Own.replace(Own.rfind("%p"), 2, std::to_string(platform::processId()));
+  return Own;
+}
+
 bool OutputFile::write(const std::string &Contents) const {
+  const std::string Path = path();
   const std::string Draft =
       IsReplaceable ? Path + "." + std::to_string(platform::processId()) : Path;
   std::ofstream File(Draft);

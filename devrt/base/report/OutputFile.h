@@ -10,16 +10,17 @@ public:
   /// "%p" in Name stands for the process's id. Purpose, such as "report", is for messages.
   OutputFile(const std::string &Name, const char *Purpose);
 
-  const std::string &path() const { return Path; }
+  /// A forked child has its own, if the name has "%p".
+  std::string path() const;
   /// A pipe or a device can be written only once.
   bool isReplaceable() const { return IsReplaceable; }
   /// Replaces the file whole or leaves it as it was, and then says why.
   bool write(const std::string &Contents) const;
 
 private:
-  std::string Path;
+  std::string Pattern;
   const char *Purpose;
-  bool IsReplaceable = true;
+  bool HasProcessId = false, IsReplaceable = true;
 };
 
 } // namespace waste::report

@@ -117,7 +117,7 @@ bool ReportFile::finish(std::span<const LogEntry> Entries) const {
 }
 
 bool ReportFile::write(std::span<const LogEntry> Entries, bool IsComplete) const {
-  const std::string &Path = File.path();
+  const std::string Path = File.path();
   const bool IsSarif = Path.ends_with(".sarif") || Path.ends_with(".sarif.json");
   return Path.empty() || File.write((IsSarif ? formatSarif : formatJson)(Entries, IsComplete));
 }
