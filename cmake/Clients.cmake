@@ -16,6 +16,7 @@ foreach(name IN LISTS bare_names)
 endforeach()
 
 waste_toolkit_link(bin/ptxas wastecc-ptxas)
+waste_toolkit_link(compat/bin/nvidia-smi ../../bin/nvidia-smi)
 
 # pytest finds a plug-in through the metadata of a distribution.
 set(metadata wastecc-${PROJECT_VERSION}.dist-info)

@@ -6,9 +6,10 @@ add_custom_command(
           ${CMAKE_CURRENT_SOURCE_DIR}/Options.td
   DEPENDS Options.td
   VERBATIM)
-add_library(wasteCompilerOptions STATIC Help.cpp OptionTable.cpp Options.inc)
+add_library(wasteHelp STATIC Help.cpp)
+add_library(wasteCompilerOptions STATIC OptionTable.cpp Options.inc)
 target_include_directories(wasteCompilerOptions PUBLIC ${PROJECT_BINARY_DIR})
-target_link_libraries(wasteCompilerOptions PUBLIC waste::llvm)
+target_link_libraries(wasteCompilerOptions PUBLIC wasteHelp waste::llvm)
 
 add_executable(wastecc
   Architectures.cpp
@@ -31,7 +32,12 @@ target_link_libraries(wastecc PRIVATE wasteCompilerOptions wasteRewriter Boost::
 add_executable(waste Packages.cpp WasteMain.cpp)
 target_link_libraries(waste PRIVATE wasteOptions)
 
-add_executable(wastecc-ptxas PtxasMain.cpp)
+set(binary ${PROJECT_SOURCE_DIR}/devrt/core/binary)
+add_library(wasteDeviceCode STATIC DeviceCode.cpp ${binary}/ElfFile.cpp ${binary}/FatBinary.cpp)
+target_link_libraries(wasteDeviceCode PRIVATE ${WASTE_LZ4} ${WASTE_ZSTD})
+
+add_subdirectory(doctor)
+add_subdirectory(standins)
 
 add_executable(waste-manual ManualMain.cpp Packages.cpp)
 target_link_libraries(waste-manual PRIVATE wasteCompilerOptions wasteOptions)

@@ -47,7 +47,7 @@ void printRoff(const HelpSection &Section) {
 void printPackageSettings() {
   std::cout << "\n| Variable | Value | Why |\n| --- | --- | --- |\n";
   for (const auto &[Variable, Where, Value, Reason] : packageSettings())
-    std::cout << "| `" << Variable << "` | `" << (Where == PackageSetting::Last ? "...:" : "")
+    std::cout << "| `" << Variable << "` | `" << (Where >= PackageSetting::Last ? "...:" : "")
               << Value << (Where == PackageSetting::First ? ":..." : "") << "` | " << Reason
               << " |\n";
 }

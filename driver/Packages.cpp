@@ -13,6 +13,7 @@ using enum PackageSetting::Placement;
 constexpr PackageSetting Settings[] = {
     {"LD_LIBRARY_PATH", Last, "ROOT/compat",
      "Has a file for each name of the driver, NVML and the math libraries"},
+    {"PATH", LastIfSet, "ROOT/compat/bin", "Has `nvidia-smi`, for a machine with no other"},
     {"PYTHONPATH", First, "ROOT/share/wastecc/python",
      "Has the pytest plug-in, and a `sitecustomize` that goes on to load any other"},
     {"TRITON_PTXAS_PATH", IfUnsetAndPlain, "ROOT/bin/ptxas", "Triton makes no machine code"},
@@ -58,10 +59,10 @@ void applyPackageSettings(const fs::path &Root) {
   for (const auto &[Variable, Where, Pattern, Reason] : Settings) {
     const std::string Value = expand(Pattern, Root);
     const char *Earlier = std::getenv(Variable);
-    if (Value.empty() ||
+    if (Value.empty() || (Where == LastIfSet && (!Earlier || *Earlier == '\0')) ||
         (Where == IfUnsetAndPlain && Value.find_first_of(" \t\n\"'\\$`&|;<>()") != Value.npos))
       continue;
-    if (Where == First || Where == Last)
+    if (Where >= First)
       setenv(Variable, withFolder(Earlier ? Earlier : "", Value, Where == First).c_str(),
              /*overwrite=*/1);
     else

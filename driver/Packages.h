@@ -14,6 +14,7 @@ struct PackageSetting {
     IfUnsetAndPlain, ///< The package gives the value to a shell, with no quotes.
     First,           ///< In a list of folders.
     Last,
+    LastIfSet, ///< Without the variable there is a default list.
   };
 
   const char *Variable;

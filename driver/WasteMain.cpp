@@ -5,6 +5,7 @@
 #include "devrt/base/options/Cards.h"
 #include "devrt/base/options/OptionTable.h"
 #include "driver/Packages.h"
+#include "driver/ToolkitFolder.h"
 
 #include <cerrno>
 #include <cstdlib>
@@ -33,10 +34,7 @@ void appendTo(const char *Variable, const std::string &Word, char Separator = ' 
          /*overwrite=*/1);
 }
 
-fs::path libraryFolder() {
-  std::error_code Ignored;
-  return fs::canonical("/proc/self/exe", Ignored).parent_path().parent_path() / "lib64";
-}
+fs::path libraryFolder() { return toolkitFolder() / "lib64"; }
 
 /// The names of the libraries that a program needs come early in its file.
 bool needsLargeThreadStorage(const char *Program) {
@@ -90,13 +88,18 @@ std::string withAbsolutePath(const std::string &Argument) {
 /// Answers an option that asks about waste itself, if Argument is one.
 bool answer(std::string_view Argument) {
   if (Argument == "--help" || Argument == "-h")
-    std::cout << "Usage: waste [options] PROGRAM [arguments]\n"
-              << "Runs a CUDA program on the CPU. " << OptionsVariable
-              << " holds the same options.\n\n"
-              << describeOptions()
-              << "  --list-devices\n      Print the cards that --device can name\n";
+    std::cout
+        << "Usage: waste [options] PROGRAM [arguments]\n"
+        << "Runs a CUDA program on the CPU. " << OptionsVariable << " holds the same options.\n\n"
+        << describeOptions()
+        << "  --doctor [PROGRAM]\n      Say whether a program, a Python or wastecc itself can "
+           "run, and what to change if not\n"
+        << "  --toolkit\n      Print the toolkit's folder\n"
+        << "  --list-devices\n      Print the cards that --device can name\n";
   else if (Argument == "--version" || Argument == "-v")
     std::cout << "waste " WASTE_VERSION "\n";
+  else if (Argument == "--toolkit")
+    std::cout << toolkitFolder().native() << '\n';
   else if (Argument == "--list-devices")
     std::cout << describeCards();
   else
@@ -114,11 +117,11 @@ int run(char **Command) {
               "cannot run '" + std::string(Command[0]) + "': " + std::strerror(Cause));
 }
 
-int debug(char **Command) {
-  std::string Script = libraryFolder().parent_path() / "share/wastecc/cuda_gdb.py";
-  std::string Options[] = {"gdb", "--quiet", "--init-command", Script, "--args"};
+/// Runs another program, whose last arguments are Command.
+int runThrough(std::vector<std::string> Other, char **Command) {
   std::vector<char *> Arguments;
-  for (std::string &Each : Options)
+  Arguments.reserve(Other.size());
+  for (std::string &Each : Other)
     Arguments.push_back(Each.data());
   do
     Arguments.push_back(*Command);
@@ -136,6 +139,7 @@ int main(int, char **Argv) {
 
   // A program that is being debugged already may start waste again.
   const bool WasDebugged = Options.IsDebugged;
+  bool AsksDoctor = false;
   char **Next = Argv + 1;
   while (*Next && **Next == '-') {
     std::string Argument = *Next++;
@@ -143,13 +147,17 @@ int main(int, char **Argv) {
       break;
     if (answer(Argument))
       return 0;
+    if (Argument == "--doctor") {
+      AsksDoctor = true;
+      continue;
+    }
     if (valueFollows(Argument) && *Next)
       Argument.append("=").append(*Next++);
     if (OptionError Problem = applyOption(Argument, Options))
       return fail(BadUsage, *Problem);
     appendTo(OptionsVariable, quoteOption(withAbsolutePath(Argument)));
   }
-  if (!*Next)
+  if (!*Next && !AsksDoctor)
     return fail(BadUsage, "no program to run; see 'waste --help'");
 
   const bool StartsDebugger = Options.IsDebugged && !WasDebugged;
@@ -157,13 +165,19 @@ int main(int, char **Argv) {
     preload("libwastecc_hostheap.so");
   // The runtime explains a timeout. This ends a program that never loads it.
   constexpr unsigned GraceSeconds = 5;
-  if (Options.TimeoutSeconds != 0 && !StartsDebugger)
+  if (Options.TimeoutSeconds != 0 && !Options.IsDebugged)
     alarm(static_cast<unsigned>(Options.TimeoutSeconds) + GraceSeconds);
-  hookPrecompiledCode(*Next);
-  applyPackageSettings(libraryFolder().parent_path());
+  hookPrecompiledCode(*Next ? *Next : "");
+  applyPackageSettings(toolkitFolder());
   // This is where NVIDIA's NVTX headers look for a profiler.
   if (!Options.TimelineFile.empty() || !Options.ProfileFiles.empty())
     setenv("NVTX_INJECTION64_PATH", (libraryFolder() / "libwastecc_runtime.so").c_str(),
            /*overwrite=*/0);
-  return StartsDebugger ? debug(Next) : run(Next);
+  if (AsksDoctor)
+    return runThrough({toolkitFolder() / "bin/wastecc-doctor"}, Next);
+  if (StartsDebugger)
+    return runThrough({"gdb", "--quiet", "--init-command",
+                       toolkitFolder() / "share/wastecc/cuda_gdb.py", "--args"},
+                      Next);
+  return run(Next);
 }

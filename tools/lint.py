@@ -25,7 +25,7 @@ FORMATTED_FOLDERS = [
 ]
 CPP_SUFFIXES = [".c", ".cpp", ".cu", ".cuh", ".h"]
 PYTHON_FOLDERS = ["bench", "devrt", "driver", "tests", "tools"]
-SHELL_SCRIPTS = ["dev", ".ci/run"]
+SHELL_SCRIPTS = ["dev", ".ci/run", "driver/standins/cuda-gdb"]
 
 
 def find_files(folders: list[str], suffixes: list[str]) -> list[str]:

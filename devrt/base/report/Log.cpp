@@ -3,6 +3,7 @@
 #include "devrt/base/platform/Files.h"
 #include "devrt/base/platform/Process.h"
 #include "devrt/base/platform/Terminal.h"
+#include "devrt/base/report/Relay.h"
 #include "devrt/base/report/ReportFile.h"
 #include "devrt/base/report/StatusLine.h"
 #include "devrt/base/report/TextPrinter.h"
@@ -25,6 +26,11 @@ extern "C" [[gnu::noinline, gnu::visibility("default")]] void __wasteDebugFindin
 namespace waste::report {
 namespace {
 
+std::string relayedReport() {
+  const char *Folder = std::getenv(RelayVariable);
+  return Folder ? std::string(Folder) + "/%p.json" : "";
+}
+
 struct Log {
   std::mutex Lock;
   std::vector<LogEntry> Entries;
@@ -35,6 +41,8 @@ struct Log {
   /// A forked child does not answer for its parent's faults.
   platform::ProcessId Process = platform::processId();
   ReportFile File{runOptions().ReportFile};
+  ReportFile Relay{relayedReport()};
+  bool IsRelayed = !relayedReport().empty();
   OtherOutputs Others{};
 };
 
@@ -83,6 +91,9 @@ bool isProgramsOwnAffair(const Finding &Found) {
 }
 
 bool failsTheRun(const Finding &Found) {
+  // Whoever relays the findings judges them, but a kernel that did not run is wastecc's failure.
+  if (theLog().IsRelayed)
+    return Found.What == Kind::CannotRun;
   const RunOptions &Options = runOptions();
   return !Found.IsWarning &&
          (!isProgramsOwnAffair(Found) || Options.Checks == CheckAll || Options.SkipOnError);
@@ -109,7 +120,8 @@ bool record(Log &State, const Finding &Found) {
     State.Failures += formatFinding(Found, Colors::Off);
   if (!IsPrinted)
     return false;
-  print(formatFinding(Found, colorsOfStderr()));
+  if (!State.IsRelayed || !State.Relay.update(State.Entries))
+    print(formatFinding(Found, colorsOfStderr()));
   State.File.update(State.Entries);
   return true;
 }
@@ -118,7 +130,7 @@ bool record(Log &State, const Finding &Found) {
 
 void openLog(const OtherOutputs &Others) {
   theLog().Others = Others;
-  if (!theLog().File.update({}))
+  if (!theLog().File.update({}) || !theLog().Relay.update({}))
     std::_Exit(EXIT_FAILURE);
 }
 
@@ -129,9 +141,10 @@ int closeLog(int Status) {
   const std::lock_guard Guard(State.Lock);
   eraseStatus();
   for (const auto &[First, Count] : State.Entries)
-    if (Count > 1)
+    if (Count > 1 && !State.IsRelayed)
       print(formatRepeats(First.What, First.Place, Count - 1, colorsOfStderr()));
   bool IsSaved = State.File.finish(State.Entries);
+  IsSaved &= State.Relay.finish(State.Entries);
   IsSaved &= State.Others.Write(State.Entries);
   if (Status != 0)
     return Status;

@@ -28,7 +28,13 @@ struct ContainerHeader {
 
 struct EntryHeader {
   enum Format : uint16_t { Ptx = 1, MachineCode = 2 };
-  enum Flag : uint64_t { Lz4 = 0x2000, Zstd = 0x8000, OneChip = 0x100000, OneFamily = 0x200000 };
+  enum Flag : uint64_t {
+    Debug = 0x2,
+    Lz4 = 0x2000,
+    Zstd = 0x8000,
+    OneChip = 0x100000,
+    OneFamily = 0x200000
+  };
 
   uint16_t Kind, Version;
   uint32_t HeaderSize;
@@ -42,14 +48,23 @@ static_assert(sizeof(EntryHeader) == 64);
 
 struct Entry {
   EntryHeader Header;
-  std::string_view Payload;
+  std::string_view WholeHeader, Payload;
+
+  bool isCompressed() const { return Header.Flags & (EntryHeader::Zstd | EntryHeader::Lz4); }
+
+  std::string architecture() const {
+    return std::to_string(Header.Architecture) + (Header.Flags & EntryHeader::OneChip     ? "a"
+                                                  : Header.Flags & EntryHeader::OneFamily ? "f"
+                                                                                          : "");
+  }
 
   std::string target() const {
-    return std::to_string(Header.Architecture) +
-           (Header.Flags & EntryHeader::OneChip     ? "a"
-            : Header.Flags & EntryHeader::OneFamily ? "f"
-                                                    : "") +
-           (Header.Kind == EntryHeader::Ptx ? "" : "r");
+    return architecture() + (Header.Kind == EntryHeader::Ptx ? "" : "r");
+  }
+
+  /// What lies beyond the header is left out.
+  std::string_view inHeader(size_t Offset, size_t Size) const {
+    return WholeHeader.substr(std::min(Offset, WholeHeader.size()), Size);
   }
 
   /// The least is the best. Targets after Hopper use instructions that wastecc lacks.
@@ -83,18 +98,19 @@ std::optional<std::vector<Entry>> entriesOf(std::string_view Bytes) {
     if (!Header || Header->HeaderSize < sizeof *Header || Header->HeaderSize > Bytes.size() ||
         Header->PaddedSize > Bytes.size() - Header->HeaderSize)
       return std::nullopt;
-    Entries.push_back({*Header, Bytes.substr(Header->HeaderSize, Header->PaddedSize)});
+    Entries.push_back({*Header, Bytes.substr(0, Header->HeaderSize),
+                       Bytes.substr(Header->HeaderSize, Header->PaddedSize)});
     Bytes.remove_prefix(Header->HeaderSize + Header->PaddedSize);
   }
   return Entries;
 }
 
-std::optional<std::string> textOf(const Entry &From) {
+std::optional<std::string> contentsOf(const Entry &From) {
   // Text shrinks far less than this; the limit keeps a false size from costing memory.
   constexpr uint64_t BestRatio = 1 << 12;
   const EntryHeader &Header = From.Header;
   std::string Text;
-  if (Header.Flags & (EntryHeader::Zstd | EntryHeader::Lz4)) {
+  if (From.isCompressed()) {
     std::string_view Packed = From.Payload.substr(0, Header.CompressedSize);
     if (Header.FullSize > std::min(ptx::MaxTextSize, BestRatio * Packed.size()) ||
         Packed.size() > INT32_MAX)
@@ -108,8 +124,27 @@ std::optional<std::string> textOf(const Entry &From) {
   } else {
     Text = From.Payload;
   }
-  Text.resize(std::strlen(Text.c_str()));
+  if (Header.Kind == EntryHeader::Ptx)
+    Text.resize(std::strlen(Text.c_str()));
   return Text;
+}
+
+ListedCode describe(const Entry &From) {
+  struct Range {
+    uint32_t Offset, Size;
+  };
+  const EntryHeader &Header = From.Header;
+  const std::optional<Range> Options =
+      readHeader<Range>(From.inHeader(Header.OptionsOffset, sizeof(Range)));
+  return {Header.Kind == EntryHeader::Ptx,
+          From.architecture(),
+          Header.Major,
+          Header.Minor,
+          From.isCompressed(),
+          (Header.Flags & EntryHeader::Debug) != 0,
+          From.inHeader(Header.NameOffset, Header.NameSize),
+          Options && Header.OptionsOffset != 0 ? From.inHeader(Options->Offset, Options->Size) : "",
+          [From] { return contentsOf(From); }};
 }
 
 } // namespace
@@ -133,9 +168,32 @@ std::variant<FatBinaryContents, Damage> readFatBinary(std::string_view Bytes, in
   auto Best = std::ranges::min_element(
       *Entries, {}, [&](const Entry &Each) { return Each.preference(Capability); });
   if (Best != Entries->end() && Best->Header.Kind == EntryHeader::Ptx &&
-      !(Contents.Ptx = textOf(*Best)))
+      !(Contents.Ptx = contentsOf(*Best)))
     return Damage{"the fat binary's PTX cannot be decompressed"};
   return Contents;
+}
+
+std::optional<std::vector<ListedCode>> listFatBinary(std::string_view Bytes) {
+  const std::optional<std::vector<Entry>> Entries = entriesOf(Bytes);
+  if (!isFatBinary(Bytes) || !Entries)
+    return std::nullopt;
+  std::vector<ListedCode> Listed;
+  for (const Entry &Each : *Entries)
+    if (Each.Header.Kind == EntryHeader::Ptx || Each.Header.Kind == EntryHeader::MachineCode)
+      Listed.push_back(describe(Each));
+  return Listed;
+}
+
+std::vector<std::string_view> containersOfSection(std::string_view Bytes) {
+  std::vector<std::string_view> Containers;
+  // The linker pads them with zeros.
+  for (size_t Start = 0; (Start = Bytes.find_first_not_of('\0')) != Bytes.npos;) {
+    Bytes.remove_prefix(Start);
+    const bool IsWhole = isFatBinary(Bytes) && entriesOf(Bytes);
+    Containers.push_back(Bytes.substr(0, IsWhole ? sizeOfFatBinary(Bytes.data()) : Bytes.npos));
+    Bytes.remove_prefix(Containers.back().size());
+  }
+  return Containers;
 }
 
 std::vector<std::string_view> containersOfWrapper(const void *Data) {

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstdint>
+#include <functional>
 #include <optional>
 #include <string>
 #include <string_view>
@@ -27,6 +28,23 @@ struct Damage {
 
 /// Capability is the device's, such as 90.
 std::variant<FatBinaryContents, Damage> readFatBinary(std::string_view Bytes, int Capability);
+
+/// A container's PTX or machine code for one architecture. It has views of the container.
+struct ListedCode {
+  bool IsPtx;
+  std::string Architecture; ///< Such as "90a".
+  unsigned Major, Minor;    ///< The version of its format.
+  bool IsCompressed, HasDebugInformation;
+  std::string_view Source, AssemblerOptions; ///< Either may be empty.
+  /// Gives nothing if it is damaged.
+  std::function<std::optional<std::string>()> Unpack;
+};
+
+/// Nothing if the container is damaged.
+std::optional<std::vector<ListedCode>> listFatBinary(std::string_view Bytes);
+
+/// A linker lays those of its objects end to end. A damaged one takes all that follows it.
+std::vector<std::string_view> containersOfSection(std::string_view Bytes);
 
 constexpr size_t WrapperSize = 24;
 
