@@ -3,7 +3,6 @@
 
 set(CPACK_GENERATOR DEB)
 set(CPACK_PACKAGING_INSTALL_PREFIX /usr/lib/wastecc)
-# libcudart.so holds the final prefix, so the staging folder must come as DESTDIR.
 set(CPACK_SET_DESTDIR ON)
 set(CPACK_INSTALL_PREFIX ${CPACK_PACKAGING_INSTALL_PREFIX})
 set(CPACK_PRE_BUILD_SCRIPTS ${CMAKE_CURRENT_LIST_DIR}/PackageLinks.cmake)
@@ -19,6 +18,6 @@ set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
 set(CPACK_DEBIAN_PACKAGE_SECTION devel)
 set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
 # What compiling and linking a user's program needs, beyond the libraries that we load.
-set(CPACK_DEBIAN_PACKAGE_DEPENDS "g++, libclang-common-19-dev, libomp-19-dev, libsleef-dev")
+set(CPACK_DEBIAN_PACKAGE_DEPENDS g++)
 
 include(CPack)

@@ -7,3 +7,13 @@ foreach(path bin/wastecc bin/waste share/wastecc share/doc/wastecc
   file(MAKE_DIRECTORY ${CPACK_TEMPORARY_DIRECTORY}/usr/${folder})
   file(CREATE_LINK ${target} ${CPACK_TEMPORARY_DIRECTORY}/usr/${path} SYMBOLIC)
 endforeach()
+
+# This toolkit does not move, so its linker scripts can say where it is; see LinkNames.cmake.
+file(GLOB candidates ${CPACK_TEMPORARY_DIRECTORY}${CPACK_INSTALL_PREFIX}/lib64/*.so)
+foreach(script IN LISTS candidates)
+  file(READ ${script} text LIMIT 1000)
+  if(text MATCHES "^INPUT" AND NOT IS_SYMLINK ${script})
+    string(REPLACE "\"lib" "\"${CPACK_INSTALL_PREFIX}/lib64/lib" text "${text}")
+    file(WRITE ${script} "${text}")
+  endif()
+endforeach()

@@ -48,6 +48,27 @@ void addCompilerFlags(const ArgList &Args, Words &Command) {
     append_values(Command, "-r", "-nostdlib");
 }
 
+/// An rpath cannot hold every character.
+bool linksByName(const Request &Asked) {
+  return Asked.Kit.Libraries.find_first_of(":$") == std::string::npos &&
+         !Asked.Args.hasArg(OPT_relocatable_link);
+}
+
+/// The toolkit's linker scripts make a program record a library's path (cmake/LinkNames.cmake). To
+/// have it record the name, the library itself comes first, which leaves the script's unneeded. The
+/// script stays, and the library is not given as -l, since CMake copies those into links of its
+/// own.
+void addLibrary(const Request &Asked, StringRef Name, Words &Command) {
+  if (!linksByName(Asked) || !Asked.Kit.hasLibrary(Name))
+    return Command.push_back(("-l" + Name).str());
+  StringRef Stem = Name;
+  Stem.consume_back("_static");
+  Stem.consume_back("emu");
+  const StringRef Own = Asked.Kit.hasLibrary("wastecc_" + Stem) ? Stem : "runtime";
+  append_values(Command, ("-Wl,--library=wastecc_" + Own + ",--push-state,--as-needed").str(),
+                ("-l" + Name).str(), "-Wl,--pop-state");
+}
+
 Error addLibraries(const Request &Asked, Words &Command) {
   for (const Arg *Given :
        Asked.Args.filtered(OPT_INPUT, OPT_library, OPT_library_path, OPT_linker_options)) {
@@ -56,7 +77,7 @@ Error addLibraries(const Request &Asked, Words &Command) {
       case OPT_library:
         if (Error Failure = Asked.Kit.checkLibrary(Value))
           return Failure;
-        Command.push_back("-l" + Value);
+        addLibrary(Asked, Value, Command);
         break;
       case OPT_library_path:
         Command.push_back("-L" + Value);
@@ -78,7 +99,9 @@ void addRuntime(const Request &Asked, Words &Command) {
     return;
   StringRef Runtime = Asked.Args.getLastArgValue(OPT_cudart, "static");
   if (Runtime != "none")
-    Command.emplace_back(Runtime == "shared" ? "-lcudart" : "-lcudart_static");
+    addLibrary(Asked, Runtime == "shared" ? "cudart" : "cudart_static", Command);
+  if (linksByName(Asked))
+    append_values(Command, "-Xlinker", "-rpath", "-Xlinker", Asked.Kit.Libraries);
   if (!StringRef(Asked.HostCompiler).contains("++"))
     Command.emplace_back("-lstdc++");
 }

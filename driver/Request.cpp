@@ -2,6 +2,7 @@
 
 #include "driver/Architectures.h"
 #include "driver/CommandLine.h"
+#include "rewriter/job/CudaRelease.h"
 
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/FileSystem.h"

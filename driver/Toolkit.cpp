@@ -1,5 +1,8 @@
 #include "driver/Toolkit.h"
 
+#include "driver/ToolkitFolder.h"
+#include "rewriter/job/CudaRelease.h"
+
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/FormatVariadic.h"
@@ -16,8 +19,6 @@ namespace fs = boost::filesystem;
 namespace waste {
 namespace {
 
-constexpr unsigned CudaMajor = 13, CudaMinor = 0, CudaBuild = 88;
-
 bool exists(const fs::path &Path) {
   boost::system::error_code Ignored;
   return fs::exists(Path, Ignored);
@@ -26,10 +27,9 @@ bool exists(const fs::path &Path) {
 } // namespace
 
 Expected<Toolkit> Toolkit::locate() {
-  boost::system::error_code Problem;
-  fs::path Root = fs::read_symlink("/proc/self/exe", Problem).parent_path().parent_path();
-  if (Problem)
-    return createStringError("cannot find the toolkit folder: " + Problem.message());
+  const fs::path Root = toolkitFolder().native();
+  if (Root.empty())
+    return createStringError("cannot find the toolkit folder without /proc");
   Toolkit Found{Root.string(), (Root / "include").string(), (Root / "lib64").string()};
   if (!waste::exists(Root / "include" / "cuda_runtime.h"))
     return createStringError("'" + Found.Include +
@@ -63,12 +63,15 @@ std::string Toolkit::settings() const {
                  joinForShell({libraryFlag()}));
 }
 
+bool Toolkit::hasLibrary(const Twine &Name) const {
+  return any_of(std::array{".so", ".a"}, [&](const char *Suffix) {
+    return waste::exists(fs::path(Libraries) / ("lib" + Name + Suffix).str());
+  });
+}
+
 Error Toolkit::checkLibrary(StringRef Name) const {
-  if (!Regex("^" WASTE_NVIDIA_LIBRARIES "$").match(Name))
+  if (!Regex("^" WASTE_NVIDIA_LIBRARIES "$").match(Name) || hasLibrary(Name))
     return Error::success();
-  for (const char *Suffix : {".so", ".a"})
-    if (waste::exists(fs::path(Libraries) / ("lib" + Name + Suffix).str()))
-      return Error::success();
   return createStringError("'-l" + Name + "' is not supported: wastecc does not provide " + Name);
 }
 
@@ -78,15 +81,6 @@ std::string versionText() {
                  "A stand-in for \"nvcc: NVIDIA (R) Cuda compiler driver\"\n"
                  "Compatible with release {1}.{2}, V{1}.{2}.{3}\n",
                  WASTE_VERSION, CudaMajor, CudaMinor, CudaBuild);
-}
-
-Words identityMacros() {
-  return {"-D__NVCC__",
-          "-D__CUDACC_VER_MAJOR__=" + utostr(CudaMajor),
-          "-D__CUDACC_VER_MINOR__=" + utostr(CudaMinor),
-          "-D__CUDACC_VER_BUILD__=" + utostr(CudaBuild),
-          "-D__CUDA_API_VER_MAJOR__=" + utostr(CudaMajor),
-          "-D__CUDA_API_VER_MINOR__=" + utostr(CudaMinor)};
 }
 
 bool holdsNvidiaHeaders(const std::string &Folder) {

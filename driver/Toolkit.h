@@ -27,6 +27,8 @@ struct Toolkit {
   /// The lines that open the output of -v, which CMake reads.
   std::string settings() const;
 
+  bool hasLibrary(const llvm::Twine &Name) const;
+
   /// Fails if -lName asks for one of NVIDIA's libraries that this toolkit lacks. The linker might
   /// otherwise find the original, which cannot work with our runtime.
   llvm::Error checkLibrary(llvm::StringRef Name) const;
@@ -34,9 +36,6 @@ struct Toolkit {
 
 /// The output of --version, which CMake and Meson read.
 std::string versionText();
-
-/// The -D flags with which nvcc introduces itself to C and C++ sources.
-Words identityMacros();
 
 bool holdsNvidiaHeaders(const std::string &Folder);
 

@@ -49,6 +49,3 @@ add_library(wasteRewriter STATIC
   source/Token.cpp
   source/UnusedDefinitions.cpp)
 target_link_libraries(wasteRewriter PUBLIC wasteIR PRIVATE wasteLower waste::clang)
-# Clang finds its own headers from where its program would be.
-set_source_files_properties(job/Invocation.cpp PROPERTIES
-  COMPILE_DEFINITIONS WASTE_CLANG_PROGRAM="${LLVM_TOOLS_BINARY_DIR}/clang++")

@@ -2,19 +2,17 @@
 
 import ctypes
 import os
-from pathlib import Path
 from typing import Any, Generator, List
 
 import pytest
 
-RUNTIME = Path(__file__).resolve().parents[3] / "lib64" / "libwastecc_runtime.so"
 Receiver = ctypes.CFUNCTYPE(None, ctypes.c_char_p)
 
 
 def take_failures() -> str:
     """Waits for queued kernels. What it returns no longer fails the process."""
     try:
-        runtime = ctypes.CDLL(str(RUNTIME), mode=os.RTLD_NOLOAD)
+        runtime = ctypes.CDLL("libwastecc_runtime.so", mode=os.RTLD_NOLOAD)
     except OSError:  # Nothing has used CUDA yet.
         return ""
     texts: List[bytes] = []

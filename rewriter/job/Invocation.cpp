@@ -1,5 +1,7 @@
 #include "rewriter/job/Invocation.h"
 
+#include "rewriter/job/CudaRelease.h"
+
 #include "clang/Driver/Options.h"
 #include "clang/Frontend/CompilerInvocation.h"
 #include "clang/Frontend/FrontendAction.h"
@@ -7,6 +9,7 @@
 #include "clang/Serialization/PCHContainerOperations.h"
 #include "clang/Tooling/Tooling.h"
 #include "llvm/Option/ArgList.h"
+#include "llvm/Support/Path.h"
 #include "llvm/Support/Regex.h"
 
 using namespace clang;
@@ -131,16 +134,10 @@ std::string architectureList(const DeviceOptions &Device) {
 }
 
 ArgumentList nvccMacros(const CompileJob &Job) {
-  ArgumentList Macros = {"-D__NVCC__",
-                         "-D__CUDACC__",
-                         "-D__CUDACC_VER_MAJOR__=13",
-                         "-D__CUDACC_VER_MINOR__=0",
-                         "-D__CUDACC_VER_BUILD__=88",
-                         "-D__CUDA_API_VER_MAJOR__=13",
-                         "-D__CUDA_API_VER_MINOR__=0",
-                         "-D__CUDACC_DEVICE_ATOMIC_BUILTINS__",
-                         "-D__NVCC_DIAG_PRAGMA_SUPPORT__",
-                         "-D__CUDA_ARCH_LIST__=" + architectureList(Job.Device)};
+  ArgumentList Macros = identityMacros();
+  append_values(Macros, "-D__CUDACC__", "-D__CUDACC_DEVICE_ATOMIC_BUILTINS__",
+                "-D__NVCC_DIAG_PRAGMA_SUPPORT__",
+                "-D__CUDA_ARCH_LIST__=" + architectureList(Job.Device));
   const std::pair<bool, const char *> Switches[] = {
       {Job.Relocatable, "-D__CUDACC_RDC__"},
       {Job.Device.Debug, "-D__CUDACC_DEBUG__"},
@@ -194,7 +191,8 @@ ArgumentList knownArguments(const ArgumentList &Arguments, Diagnostics &Diags) {
 }
 
 Invocation invocationFor(std::initializer_list<ArgumentList> Parts, Diagnostics &Diags) {
-  ArgumentList Arguments = {WASTE_CLANG_PROGRAM, "-c", "-x", "c++"};
+  // No such program is run. Clang seeks the C++ library's headers from its place.
+  ArgumentList Arguments = {"/usr/bin/clang++", "-c", "-x", "c++"};
   for (const ArgumentList &Part : Parts)
     append_range(Arguments, Part);
 
@@ -302,7 +300,8 @@ private:
 
 std::optional<Invocations> makeInvocations(const CompileJob &Job, Diagnostics &Diags) {
   ArgumentList User = knownArguments(Job.CompilerArguments, Diags);
-  User.insert(User.begin(), "--target=" + Job.Triple);
+  const std::string Root = sys::path::parent_path(Job.ToolkitInclude).str();
+  User.insert(User.begin(), {"--target=" + Job.Triple, "-resource-dir", Root + "/lib64/clang"});
   ArgumentList Prelude = {"-include", Job.ToolkitInclude + "/cuda_runtime.h"};
   // A fortified C library would send a kernel's printf and memcpy to functions of its own.
   ArgumentList Toolkit = {"-U_FORTIFY_SOURCE", "-isystem", Job.ToolkitInclude, Job.Input};

@@ -5,7 +5,7 @@
 // RUN: grep "kernel 'k' cannot run: .*'tcgen05'.*\[cannot-run\]" log
 
 // Here the kernel is our own, and the plug-in that would make its scalar code is missing.
-// RUN: cp %toolkit/lib64/libwastecc_runtime.so . && %wastecc -cudart none %s ./libwastecc_runtime.so -o alone
+// RUN: cp %toolkit/lib64/libwastecc_runtime.so . && %wastecc %s -Xlinker -rpath=%t -o alone
 // RUN: not env WASTE_OPTIONS=--engine=scalar ./alone 2>log | FileCheck %s
 // RUN: grep "kernel 'own' cannot run: it needs the JIT plug-in" log
 // RUN: %wastecc -ptx %s -o own.module

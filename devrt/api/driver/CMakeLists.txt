@@ -17,10 +17,7 @@ target_sources(wasteRuntimeCore PRIVATE
 # it as unneeded, and the loader takes each function from the runtime.
 add_library(wasteDriverName SHARED ${generated}/DriverNames.c)
 set_target_properties(wasteDriverName PROPERTIES OUTPUT_NAME cuda SUFFIX .so.1)
-# By name, since the linker would record the path of a library that has no soname.
-add_dependencies(wasteDriverName wasteRuntime)
-target_link_directories(wasteDriverName PRIVATE ${CMAKE_LIBRARY_OUTPUT_DIRECTORY})
-target_link_libraries(wasteDriverName PRIVATE -lwastecc_runtime)
+target_link_libraries(wasteDriverName PRIVATE wasteRuntime)
 target_link_options(wasteDriverName PRIVATE LINKER:--no-as-needed LINKER:--filter=libwastecc_runtime.so)
 
 target_sources(wasteRuntime PRIVATE ClaimName.cpp)

@@ -19,7 +19,7 @@ function(waste_add_sonames name ours source)
     set_target_properties(${library} PROPERTIES
       OUTPUT_NAME ${name} SUFFIX .so.${version} BUILD_WITH_INSTALL_RPATH ON)
     target_link_options(${library} PRIVATE LINKER:--default-symver LINKER:--no-as-needed)
-    # By name, since ours has no soname and would be recorded by the path that CMake gives.
+    # By name, since ours may have no soname and would be recorded by the path that CMake gives.
     target_link_directories(${library} PRIVATE ${CMAKE_LIBRARY_OUTPUT_DIRECTORY})
     target_link_libraries(${library} PRIVATE -l$<TARGET_FILE_BASE_NAME:${ours}>)
     add_dependencies(${library} ${ours})

@@ -117,6 +117,9 @@ extern "C" {
 unsigned la_version(unsigned) { return LAV_CURRENT; }
 
 char *la_objsearch(const char *Name, uintptr_t *, unsigned Stage) {
+  const bool IsPath = Stage == LA_SER_ORIG && nameIn(Name) != Name;
+  if (const char *Ours = findOwnLibrary(Name, IsPath || Stage == LA_SER_DEFAULT))
+    return const_cast<char *>(Ours);
   const char *Chosen = Stage == LA_SER_ORIG ? findStandIn(Name)
                                             : findNewestCopy(Name, Stage == LA_SER_CONFIG ||
                                                                        Stage == LA_SER_DEFAULT);

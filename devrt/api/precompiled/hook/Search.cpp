@@ -100,6 +100,15 @@ const char *findStandIn(const char *Name) {
   return nullptr;
 }
 
+const char *findOwnLibrary(const char *Name, bool IsLastResort) {
+  const std::string_view File = nameIn(Name);
+  const bool IsDependency = File.starts_with("libomp.so.") || File.starts_with("libsleef.so.");
+  if (File.starts_with("libwastecc_") || (IsDependency && IsLastResort && !realPath(Name)))
+    if (const char *Ours = ownFile(nameIn(Name)); realPath(Ours))
+      return Ours;
+  return nullptr;
+}
+
 const char *findNewestCopy(const char *Found, bool IsSystems) {
   const char *Name = nameIn(Found);
   if (std::ranges::find(SharedLibraries, Name) == std::end(SharedLibraries))
