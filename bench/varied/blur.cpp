@@ -1,0 +1,25 @@
+#include "problems.h"
+
+int main() {
+  using namespace bench;
+  Blur p;
+  constexpr int side = Blur::side, radius = Blur::radius;
+  Array<float> out(p.image.size());
+  double ms = best_ms([&] {
+#pragma omp parallel for
+    for (int y = 0; y < side; ++y) {
+      float *sums = &out[y * side];
+      std::fill_n(sums, side, 0);
+      for (int row = std::max(y - radius, 0); row <= std::min(y + radius, side - 1); ++row) {
+        float padded[side + 2 * radius] = {};
+        std::copy_n(&p.image[row * side], side, padded + radius);
+        const float *weights = &p.weights[(row - y + radius) * p.width];
+#pragma omp simd
+        for (int x = 0; x < side; ++x)
+          for (int dx = 0; dx < Blur::width; ++dx)
+            sums[x] += weights[dx] * padded[x + dx];
+      }
+    }
+  });
+  report("blur", ms, out);
+}
