@@ -122,7 +122,8 @@ AccessCheck::AccessCheck(IRBuilderBase &B, KernelCopy &Kernel, Value *Block, con
   }
   if (Checked.Object) {
     if (computeKnownBits(Checked.Address, Checked.Operation->getDataLayout())
-            .countMinTrailingZeros() >= Description.AlignLog2)
+                .countMinTrailingZeros() >= Description.AlignLog2 &&
+        isAligned(Checked.Required, Checked.Bias))
       Description.AlignLog2 = 0;
     Limit = limitOfObject(Block);
     return;

@@ -47,6 +47,7 @@ struct Access {
   uint32_t Size;
   llvm::Align Alignment;
   llvm::Align Required; ///< More than that for the first piece of what a GPU would move at once.
+  int64_t Bias = 0;     ///< To add to Address, which is then that of a neighbour.
 };
 
 /// Where lane L finds offset O of an object: at `Base + O * Scale + L * LaneStride`.

@@ -191,8 +191,7 @@ Value *KernelCopy::emitBlockValue(IRBuilderBase &B, Value *Block, CallInst &Call
 }
 
 uint32_t KernelCopy::windowFor(const Value *Origin, const abi::Site &Access) {
-  bool Writes = Access.Kind != abi::AccessKind::Read;
-  return Windows.try_emplace({Origin, Access.Span, Access.AlignLog2, Writes}, Windows.size())
+  return Windows.try_emplace({Origin, Access.Span, Access.AlignLog2, Access.Kind}, Windows.size())
       .first->second;
 }
 

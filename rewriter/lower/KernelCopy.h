@@ -85,7 +85,7 @@ private:
   llvm::SmallVector<llvm::GlobalVariable *> SharedVariables;
   llvm::SmallVector<SharedSlot> SharedSlots;
   uint32_t DynamicSharedOffset = 0;
-  std::map<std::tuple<const llvm::Value *, uint32_t, uint8_t, bool>, uint32_t> Windows;
+  std::map<std::tuple<const llvm::Value *, uint32_t, uint8_t, abi::AccessKind>, uint32_t> Windows;
 };
 
 } // namespace waste

@@ -10,6 +10,8 @@
 #include "rewriter/lower/UndefinedValues.h"
 #include "rewriter/ptx/Steps.h"
 #include "rewriter/vectorize/Callees.h"
+#include "rewriter/vectorize/DeferredUpdates.h"
+#include "rewriter/vectorize/Neighbours.h"
 
 #include "llvm/Support/TimeProfiler.h"
 
@@ -151,8 +153,10 @@ constexpr NamedPass Passes[] = {
     {Stage::Kernel, "undefined-values", followUndefinedValues, followsValues},
     {Stage::Kernel, "products", placeProducts},
     {Stage::Kernel, "offsets", onFunction<exposeOffsets>},
+    {Stage::Kernel, "neighbours", onFunction<relateNeighbours>, optimizes},
     {Stage::Kernel, "tidy-offsets", byLlvm<TidyOffsets>, optimizes},
     {Stage::Kernel, "callees", describeCallees},
+    {Stage::Kernel, "defer-updates", deferUpdates},
 
     {Stage::Interior, "interior", &KernelVersion::assumeInterior},
 

@@ -29,6 +29,7 @@ public:
     unsigned VectorBits;
     llvm::StringRef SleefSuffix; ///< Of its vector functions.
     bool FusesMultiplyAdds, ConvertsHalves, HasFastMaskedStores;
+    bool Scatters = false, PermutesLanes = false;
   };
 
   /// Name is a level, or "native": this machine's CPU, or the oldest level of another architecture.

@@ -35,7 +35,9 @@ Target::Traits traitsOf(abi::CpuLevel Level) {
                                    : "sse2",
           .FusesMultiplyAdds = HasAvx2,
           .ConvertsHalves = HasAvx2,
-          .HasFastMaskedStores = HasAvx512};
+          .HasFastMaskedStores = HasAvx512,
+          .Scatters = HasAvx512,
+          .PermutesLanes = HasAvx512};
 }
 
 class X86 final : public Target {

@@ -8,6 +8,7 @@
 #include "rewriter/lower/MathCalls.h"
 #include "rewriter/vectorize/Affine.h"
 #include "rewriter/vectorize/Callees.h"
+#include "rewriter/vectorize/Runs.h"
 #include "rewriter/vectorize/WarpAccesses.h"
 
 #include "llvm/IR/IntrinsicInst.h"
@@ -36,12 +37,19 @@ bool isCompilerBarrier(const Instruction &I) {
   return Call && Call->isInlineAsm() && Call->arg_empty() && Call->getType()->isVoidTy();
 }
 
-void emitInstruction(WarpBuilder &B, Instruction &I) {
+using RunsByPiece = DenseMap<const Instruction *, const Run *>;
+
+void emitInstruction(WarpBuilder &B, Instruction &I, const RunsByPiece &Runs) {
+  const Run *Around = Runs.lookup(&I);
+  if (Around && Around->anchor().Part.Operation != &I)
+    return;
   B.SetCurrentDebugLocation(I.getDebugLoc());
   if (B.PartsLanes && I.isVolatile())
     keepPartedLanesInStep(B);
   auto Emit = [&] {
-    if (auto *Local = dyn_cast<AllocaInst>(&I))
+    if (Around)
+      emitRun(B, *Around);
+    else if (auto *Local = dyn_cast<AllocaInst>(&I))
       emitLocal(B, *Local);
     else if (std::optional<Access> Found = Access::of(I))
       emitAccess(B, *Found);
@@ -77,12 +85,15 @@ struct Member {
 /// Collects instructions up to the next call, atomic or volatile access, and then emits them.
 class AccessGrouper {
 public:
-  explicit AccessGrouper(WarpBuilder &B) : B(B) {}
+  AccessGrouper(WarpBuilder &B, const RunsByPiece &Runs) : B(B), Runs(Runs) {}
 
   /// False if I must come after all that has been collected.
   bool add(Instruction &I) {
-    if (All.size() == MaxInstructions)
+    if (All.size() == MaxInstructions ||
+        (Runs.contains(&I) && Runs.lookup(&I)->anchor().Part.Operation == &I))
       return false;
+    if (Runs.contains(&I))
+      return true;
     bool IsPure = !I.mayReadOrWriteMemory() && !isa<AllocaInst>(I) && !(traitsOf(I) & HasWarpForm);
     std::optional<Access> Found = Access::of(I);
     const bool IsHarmless = isHint(I) || primitiveCalledBy(I) == Primitive::Follow;
@@ -123,7 +134,7 @@ public:
 private:
   void emitEach(ArrayRef<Instruction *> Instructions) {
     for (Instruction *I : Instructions)
-      emitInstruction(B, *I);
+      emitInstruction(B, *I, Runs);
   }
 
   void join(const Access &A) {
@@ -176,7 +187,7 @@ private:
       auto Found = Members.find(I);
       B.SetCurrentDebugLocation(I->getDebugLoc());
       if (Found == Members.end()) {
-        emitInstruction(B, *I);
+        emitInstruction(B, *I, Runs);
       } else if (const Group &Each = Groups[Found->second.GroupIndex]; IsChecked) {
         int64_t Distance = Found->second.Distance;
         emitCheckedAccess(B, *Access::of(*I), Each.Rows, Distance,
@@ -221,6 +232,7 @@ private:
   }
 
   WarpBuilder &B;
+  const RunsByPiece &Runs;
   SmallVector<Instruction *> All, Early;
   /// What depends on memory or on vectors, and so must wait for the checks.
   SmallPtrSet<Value *, 32> Late;
@@ -231,13 +243,18 @@ private:
 } // namespace
 
 void emitInstructions(WarpBuilder &B, BasicBlock &Block) {
+  const std::vector<Run> All = findRuns(B.Values, Block);
+  RunsByPiece Runs;
+  for (const Run &Each : All)
+    for (const Run::Piece &Member : Each.Pieces)
+      Runs[Member.Part.Operation] = &Each;
   for (Instruction *I = Block.getFirstNonPHI(); !I->isTerminator();) {
-    AccessGrouper Next(B);
+    AccessGrouper Next(B, Runs);
     while (!I->isTerminator() && Next.add(*I))
       I = I->getNextNode();
     Next.emit();
     if (!I->isTerminator())
-      emitInstruction(B, *std::exchange(I, I->getNextNode()));
+      emitInstruction(B, *std::exchange(I, I->getNextNode()), Runs);
   }
 }
 

@@ -50,6 +50,28 @@ Affine ofProduct(Value *Left, Value *Right) {
   return sumOf(Term{.Variable = Left, .Factor = Right});
 }
 
+/// A widened sum is the sum of its widened parts, if it does not wrap.
+std::optional<Affine> ofWidened(const Term &Whole) {
+  const bool IsSigned = Whole.Widened == Widening::Signed;
+  Value *Rest = nullptr;
+  const APInt *Number = nullptr;
+  if (!match(Whole.Variable, m_DisjointOr(m_Value(Rest), m_APInt(Number))) &&
+      !(IsSigned ? match(Whole.Variable, m_NSWAdd(m_Value(Rest), m_APInt(Number)))
+                 : match(Whole.Variable, m_NUWAdd(m_Value(Rest), m_APInt(Number)))))
+    return std::nullopt;
+  return Affine{IsSigned ? Number->getSExtValue() : static_cast<int64_t>(Number->getZExtValue()),
+                {{Rest, 1, Whole.Widened}}};
+}
+
+std::optional<Affine> expandOnce(const Term &Whole, const DataLayout &Layout) {
+  if (Whole.Widened != Widening::None)
+    return ofWidened(Whole);
+  // The optimizer finds only some of an array's indices not to be negative.
+  if (Value *Narrow = nullptr; !Whole.Factor && match(Whole.Variable, m_NNegZExt(m_Value(Narrow))))
+    return sumOf(Term{Narrow, 1, Widening::Signed});
+  return Whole.Factor ? std::nullopt : Affine::of(*Whole.Variable, Layout);
+}
+
 class GrowthEmitter {
 public:
   GrowthEmitter(IRBuilderBase &B, const LoopInfo &Loops)
@@ -158,9 +180,8 @@ Affine expandAddress(Value &Address, const DataLayout &Layout) {
   SmallVector<Term> Pending(std::exchange(Whole.Terms, {}));
   for (unsigned Expansions = 0; !Pending.empty(); ++Expansions) {
     Term Next = Pending.pop_back_val();
-    std::optional<Affine> Inner = Next.isPlain() && Expansions < MaxExpansions
-                                      ? Affine::of(*Next.Variable, Layout)
-                                      : std::nullopt;
+    std::optional<Affine> Inner =
+        Expansions < MaxExpansions ? expandOnce(Next, Layout) : std::nullopt;
     if (!Inner) {
       Whole.Terms.push_back(Next);
       continue;

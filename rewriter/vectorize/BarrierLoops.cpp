@@ -19,16 +19,19 @@
 #include "rewriter/lower/Access.h"
 #include "rewriter/vectorize/WarpBuilder.h"
 
+#include "llvm/ADT/PostOrderIterator.h"
 #include "llvm/ADT/SetVector.h"
 #include "llvm/Analysis/ValueTracking.h"
 #include "llvm/IR/Dominators.h"
 #include "llvm/IR/InstIterator.h"
 #include "llvm/IR/IntrinsicInst.h"
+#include "llvm/IR/PatternMatch.h"
 #include "llvm/Transforms/Utils/Cloning.h"
 #include "llvm/Transforms/Utils/Local.h"
 #include "llvm/Transforms/Utils/PromoteMemToReg.h"
 
 using namespace llvm;
+using namespace llvm::PatternMatch;
 
 namespace waste {
 namespace {
@@ -75,6 +78,7 @@ public:
 
   uint32_t transform() {
     SmallVector<BasicBlock *> Old(make_pointer_range(F));
+    sinkAddresses();
     findLiveValues();
     createPrologue();
     for (Stop &Each : Stops)
@@ -163,6 +167,54 @@ private:
       }
     }
     return Copied <= MaxGrowth * F.getInstructionCount();
+  }
+
+  /// Whether I costs nothing where it is used: it is part of an addressing mode, or is itself a
+  /// load that is no dearer than one from the frame.
+  bool isFree(const Instruction &I) const {
+    if (!varies(&I) || I.getType()->isVectorTy())
+      return false;
+    if (I.hasMetadata(LLVMContext::MD_invariant_load))
+      return I.getOperand(0)->stripInBoundsConstantOffsets() == F.getArg(1);
+    return (isa<GetElementPtrInst>(I) &&
+            count_if(I.operands(), [&](Value *V) { return varies(V); }) == 1) ||
+           (I.getType()->isIntegerTy(64) && match(&I, m_AddLike(m_Value(), m_ConstantInt())));
+  }
+
+  /// The optimizer has moved each address out of the loops round barriers, so each would take a
+  /// slot. Neighbours need only their base.
+  void sinkAddresses() {
+    constexpr size_t MaxChain = 4;
+    DenseMap<Instruction *, size_t> Chains;
+    SmallVector<Instruction *> Free;
+    for (BasicBlock *Block : ReversePostOrderTraversal(&F))
+      for (Instruction &I : *Block) {
+        if (!isFree(I))
+          continue;
+        size_t Before = 0;
+        for (Value *Operand : I.operands())
+          Before = std::max(Before, Chains.lookup(dyn_cast<Instruction>(Operand)));
+        if (Before < MaxChain) {
+          Chains[&I] = Before + 1;
+          Free.push_back(&I);
+        }
+      }
+    for (Instruction *I : reverse(Free)) {
+      SmallDenseMap<BasicBlock *, Instruction *> Copies{{I->getParent(), I}};
+      for (Use &U : make_early_inc_range(I->uses())) {
+        if (isa<PHINode>(U.getUser()))
+          continue;
+        auto *User = cast<Instruction>(U.getUser());
+        Instruction *&Copy = Copies[User->getParent()];
+        if (!Copy) {
+          Varying.insert(Copy = I->clone());
+          Copy->insertBefore(User);
+        } else if (Copy != I && User->comesBefore(Copy)) {
+          Copy->moveBefore(User);
+        }
+        U.set(Copy);
+      }
+    }
   }
 
   void findLiveValues() {

@@ -6,6 +6,7 @@ target_sources(wasteLower PRIVATE
   Computations.cpp
   Conditions.cpp
   ControlFlow.cpp
+  DeferredUpdates.cpp
   Interior.cpp
   Interleaving.cpp
   Intervals.cpp
@@ -13,17 +14,22 @@ target_sources(wasteLower PRIVATE
   LaneLoops.cpp
   Legality.cpp
   Linearization.cpp
+  Neighbours.cpp
   Parting.cpp
   Prefetches.cpp
   Repeats.cpp
+  Runs.cpp
+  ScatteredAccesses.cpp
   Shapes.cpp
   SsaForm.cpp
   WarpAccesses.cpp
+  WarpAtomics.cpp
   WarpBuilder.cpp
   WarpEvents.cpp
   WarpForms.cpp
   WarpMeetings.cpp
   WarpPrimitives.cpp
   WarpProducts.cpp
+  WarpRuns.cpp
   WarpShadows.cpp
   WideValues.cpp)

@@ -258,8 +258,8 @@ private:
   void needWindow(Value &Base, const Reach &All) {
     abi::Site Description{};
     Description.Size = 1;
-    Description.Kind = abi::AccessKind::Read;
-    if (any_of(All.Accesses, [](const Access &A) { return A.Kind != abi::AccessKind::Read; }))
+    Description.Kind = All.Accesses.front().Kind;
+    if (any_of(All.Accesses, [&](const Access &A) { return A.Kind != Description.Kind; }))
       Description.Kind = abi::AccessKind::Write;
     Description.Window = Kernel.windowFor(&Base, Description);
     for (const Access &A : All.Accesses)

@@ -62,6 +62,20 @@ void selectThread(WarpBuilder &B, Value *Lane) {
                 fieldAddress(B, B.Block, offsetof(abi::Block, Lane)));
 }
 
+void forActiveLanes(WarpBuilder &B, function_ref<void(Value *Lane)> Body) {
+  BasicBlock *Before = B.GetInsertBlock(), *Loop = B.createBlock("lane");
+  B.CreateBr(Loop);
+  B.SetInsertPoint(Loop);
+  PHINode *Left = B.CreatePHI(B.getInt32Ty(), 2);
+  Body(B.firstLane(Left));
+  Value *Rest = B.CreateAnd(Left, B.CreateSub(Left, B.getInt32(1)));
+  Left->addIncoming(B.Mask, Before);
+  Left->addIncoming(Rest, B.GetInsertBlock());
+  BasicBlock *After = B.createBlock("lanes.done");
+  B.CreateCondBr(B.CreateIsNotNull(Rest), Loop, After);
+  B.SetInsertPoint(After);
+}
+
 void emitForEachLane(WarpBuilder &B, Instruction &I, ArrayRef<Value *> Operands, LaneBody Body) {
   SmallVector<LaneArray> Arrays;
   auto IsUniform = [&](Value *V) { return B.Values.of(V).isUniform(); };
@@ -70,34 +84,23 @@ void emitForEachLane(WarpBuilder &B, Instruction &I, ArrayRef<Value *> Operands,
       Arrays.emplace_back(B, Arrays.size(), Part).write(partOf(B, B.vectorOf(Operand), Path));
     });
 
-  BasicBlock *Before = B.GetInsertBlock(), *Loop = B.createBlock("lane");
-  B.CreateBr(Loop);
-  B.SetInsertPoint(Loop);
-  PHINode *Left = B.CreatePHI(B.getInt32Ty(), 2);
-  Value *Lane = B.firstLane(Left);
-
   size_t NextArray = 0;
-  SmallVector<Value *> Scalars;
-  for (Value *Operand : Operands) {
-    Value *Scalar = IsUniform(Operand) ? B.rowOf(Operand) : UndefValue::get(Operand->getType());
-    if (!IsUniform(Operand))
-      forEachPart(Operand->getType(), [&](PartPath Path, Type *) {
-        Scalar = withPart(B, Scalar, Path, Arrays[NextArray++].read(Lane));
+  forActiveLanes(B, [&](Value *Lane) {
+    SmallVector<Value *> Scalars;
+    for (Value *Operand : Operands) {
+      Value *Scalar = IsUniform(Operand) ? B.rowOf(Operand) : UndefValue::get(Operand->getType());
+      if (!IsUniform(Operand))
+        forEachPart(Operand->getType(), [&](PartPath Path, Type *) {
+          Scalar = withPart(B, Scalar, Path, Arrays[NextArray++].read(Lane));
+        });
+      Scalars.push_back(Scalar);
+    }
+    Value *Result = Body(Lane, Scalars);
+    if (!I.use_empty())
+      forEachPart(I.getType(), [&](PartPath Path, Type *Part) {
+        Arrays.emplace_back(B, Arrays.size(), Part).write(partOf(B, Result, Path), Lane);
       });
-    Scalars.push_back(Scalar);
-  }
-  Value *Result = Body(Lane, Scalars);
-  if (!I.use_empty())
-    forEachPart(I.getType(), [&](PartPath Path, Type *Part) {
-      Arrays.emplace_back(B, Arrays.size(), Part).write(partOf(B, Result, Path), Lane);
-    });
-
-  Value *Rest = B.CreateAnd(Left, B.CreateSub(Left, B.getInt32(1)));
-  Left->addIncoming(B.Mask, Before);
-  Left->addIncoming(Rest, B.GetInsertBlock());
-  BasicBlock *After = B.createBlock("lanes.done");
-  B.CreateCondBr(B.CreateIsNotNull(Rest), Loop, After);
-  B.SetInsertPoint(After);
+  });
   if (!I.use_empty())
     B.defineVarying(&I, buildWide(B, I.getType(),
                                   [&](PartPath, Type *) { return Arrays[NextArray++].read(); }));

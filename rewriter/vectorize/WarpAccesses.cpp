@@ -8,15 +8,13 @@
 //
 // A row that passes its check is loaded whole, whatever the mask. A local array whose accesses all
 // have one size is interleaved by lane, so that `a[i]` with a uniform i is one vector too.
-#include "rewriter/vectorize/WarpAccesses.h"
+#include "rewriter/vectorize/AccessEmitter.h"
 
 #include "rewriter/ir/Primitives.h"
 #include "rewriter/ir/RuntimeCalls.h"
-#include "rewriter/lower/FloatAtomics.h"
 #include "rewriter/vectorize/WideValues.h"
 
 #include "llvm/Analysis/VectorUtils.h"
-#include "llvm/Transforms/Utils/LowerAtomic.h"
 
 using namespace llvm;
 
@@ -27,13 +25,6 @@ namespace {
 /// that lies between them, so at wider strides a gather moves less.
 constexpr int64_t MaxStep = 8, MaxStride = 32;
 static_assert(MaxStride * abi::WarpSize <= abi::SharedGap);
-
-constexpr unsigned QuadSize = 4, QuadCount = abi::WarpSize / QuadSize;
-
-bool isVectorElement(const Access &A) {
-  return isPowerOf2_32(A.Size) && A.Size <= sizeof(uint64_t) &&
-         A.Operation->getDataLayout().typeSizeEqualsStoreSize(A.Data);
-}
 
 /// The size of all of a local variable's accesses, or 0 if they differ or its address escapes.
 uint32_t commonAccessSize(AllocaInst &Local) {
@@ -68,548 +59,297 @@ bool hasSmallStep(const Shapes &Values, const Access &A) {
          Address.Stride <= MaxStride && isAligned(A.Required, Address.Stride);
 }
 
-/// The reduction that joins the operands of an integer atomic operation, if there is one.
-Value *joinOperands(WarpBuilder &B, AtomicRMWInst::BinOp Operation, Value *Operands) {
-  auto Join = [&](Intrinsic::ID Id, const APInt &Neutral) {
-    Value *Active =
-        B.CreateSelect(B.lanesOf(B.Mask), Operands, ConstantInt::get(Operands->getType(), Neutral));
-    return B.CreateUnaryIntrinsic(Id, Active);
+} // namespace
+
+AccessEmitter::AccessEmitter(WarpBuilder &B, const Access &A)
+    : B(B), A(A), I(*A.Operation), Address(B.Values.of(A.Address)),
+      IsLocal(isa_and_nonnull<AllocaInst>(A.Object)), IsLoad(A.Kind == abi::AccessKind::Read) {
+  if (IsLocal)
+    Where = B.Locals.lookup(A.Object);
+  else if (A.Object)
+    Where.Base = B.rowOf(A.Object);
+}
+
+void AccessEmitter::emit() {
+  if (isScalarLoad(B, A))
+    emitScalarLoads(
+        [&](unsigned Row, Value *Lanes) { return scalarPointer(B.rowOf(A.Address, Row), Lanes); });
+  else if (isa<AtomicRMWInst>(I) && !IsLocal && Address.isUniform())
+    emitJointUpdate(cast<AtomicRMWInst>(I));
+  else if (isa<AtomicRMWInst>(I) && I.use_empty() && A.Object && !IsLocal)
+    emitSharedUpdates(cast<AtomicRMWInst>(I));
+  else if (I.isAtomic() || !isVectorElement(A))
+    emitEachLane();
+  else if (!IsLoad && !IsLocal && Address.isUniform())
+    emitScalarStore();
+  else
+    emitVectorAccess();
+}
+
+CheckedRows AccessEmitter::checkRows(int64_t Low, int64_t High) {
+  unsigned Width = B.Values.rowWidth();
+  int64_t Reach = Address.Stride * (Width - 1);
+  // Shared arrays are small and often end within a row, so there only the active lanes count. The
+  // gap around them makes it safe to load the rest.
+  bool ChecksEnds = A.Object && !isInBounds(I) && Width == abi::WarpSize && Reach != 0;
+  CheckedRows Result{{isInBounds(I) ? B.getTrue() : frozen(B.guardOf(A.Address))},
+                     static_cast<uint32_t>(High - Low),
+                     {},
+                     nullptr};
+  if (!ChecksEnds) {
+    Result.Span += std::abs(Reach);
+    Low += std::min<int64_t>(Reach, 0);
+  }
+  AccessCheck Check = checkFor(Result.Span);
+  for (unsigned Row = 0; Row < B.rowsOf(A.Address); ++Row) {
+    Result.Offsets.push_back(Check.offsetOf(B.rowOf(A.Address, Row)));
+    Value *Lowest = B.CreateAdd(Result.Offsets.back(), B.getInt64(Low));
+    if (!ChecksEnds) {
+      Result.Conditions.push_back(frozen(Check.admits(Lowest)));
+      continue;
+    }
+    auto Admits = [&](Value *Lane) {
+      return Check.admits(B.CreateAdd(Lowest, B.CreateMul(Lane, B.getInt64(Address.Stride))));
+    };
+    auto AdmitsBoth = [&](Value *First, Value *Last) {
+      Value *AdmitsFirst = Admits(First);
+      return frozen(B.CreateAnd(AdmitsFirst, Admits(Last)));
+    };
+    Value *AdmitsActive = emitFastOrSlow(
+        B, AdmitsBoth(B.getInt64(0), B.getInt64(Width - 1)), [&] { return B.getTrue(); },
+        [&] { return AdmitsBoth(B.firstLane(B.Mask), B.lastLane(B.Mask)); });
+    Result.Conditions.push_back(AdmitsActive);
+  }
+  Result.Memory = Check.memory();
+  prefetch(Result, Low);
+  return Result;
+}
+
+void AccessEmitter::emitChecked(const CheckedRows &Rows, int64_t Distance, unsigned Skip) {
+  if (isScalarLoad(B, A)) {
+    emitScalarLoads([&](unsigned Row, Value *) { return pointerTo(Rows, Row, Distance); });
+    return;
+  }
+  fetchData();
+  define(moveRows(Rows, Distance - int64_t{Skip} * A.Size, Skip, true));
+}
+
+void AccessEmitter::emitSlow(uint32_t Span) {
+  AccessCheck Check = checkFor(Span);
+  if (isScalarLoad(B, A)) {
+    emitScalarLoads(
+        [&](unsigned Row, Value *Lanes) { return resolve(Check, B.rowOf(A.Address, Row), Lanes); });
+    return;
+  }
+  fetchData();
+  define(emitSlowPath(Check));
+}
+
+void AccessEmitter::fetchData() { Data = IsLoad ? nullptr : B.vectorOf(storedValue()); }
+
+void AccessEmitter::define(Value *Loaded) {
+  if (IsLoad)
+    B.defineVarying(&I, Loaded);
+}
+
+Value *AccessEmitter::resolve(const AccessCheck &Check, Value *Scalar, Value *Lanes) {
+  return WASTE_CALL(B, __wasteResolveForLanes, Check.site(), B.Warp, Lanes, Check.object(),
+                    Check.asInteger(Scalar));
+}
+
+AccessCheck AccessEmitter::checkFor(uint32_t Span) {
+  return {B, B.Kernel, B.Block, A, Where, Span};
+}
+
+Value *AccessEmitter::storedValue() const { return cast<StoreInst>(I).getValueOperand(); }
+
+/// The real address of one access, which Lanes make together.
+Value *AccessEmitter::scalarPointer(Value *Scalar, Value *Lanes, Value *Lane) {
+  AccessCheck Check = checkFor(A.Size);
+  Value *Offset = Check.offsetOf(Scalar);
+  return emitFastOrSlow(
+      B, frozen(Check.admits(Offset)),
+      [&] { return B.CreatePtrAdd(Check.memory(), placed(Offset, Lane)); },
+      [&] { return resolve(Check, Scalar, Lanes); });
+}
+
+/// Takes a scalar offset and lane, or vectors of them.
+Value *AccessEmitter::placed(Value *Offset, Value *Lane) {
+  if (!IsLocal)
+    return Offset;
+  Type *Integer = Offset->getType();
+  Value *Scaled = B.CreateMul(Offset, ConstantInt::get(Integer, Where.Scale));
+  return B.CreateAdd(Scaled, B.CreateMul(Lane, ConstantInt::get(Integer, Where.LaneStride)));
+}
+
+/// The base of a row with no active lane may be poison.
+Value *AccessEmitter::frozen(Value *Condition) {
+  return isa<ConstantInt>(Condition) || Address.isUniform() ? Condition : B.CreateFreeze(Condition);
+}
+
+void AccessEmitter::emitScalarLoads(function_ref<Value *(unsigned Row, Value *Lanes)> PointerOf) {
+  WarpValue Result;
+  unsigned Rows = B.rowsOf(&I), Width = abi::WarpSize / Rows;
+  for (unsigned Row = 0; Row < Rows; ++Row) {
+    Value *Lanes = B.CreateAnd(B.Mask, maskTrailingOnes<uint32_t>(Width) << Row * Width);
+    auto *Load = cast<LoadInst>(B.cloneWith(I, PointerOf(Row, Lanes)));
+    Load->setAlignment(A.Alignment);
+    if (isa_and_nonnull<Argument>(A.Object) && !isa<PHINode>(Load->getPointerOperand()))
+      Load->setMetadata(LLVMContext::MD_invariant_load, MDNode::get(B.getContext(), {}));
+    Result.Rows.push_back(Load);
+  }
+  B.define(&I, std::move(Result));
+}
+
+void AccessEmitter::emitScalarStore() {
+  Value *Data = B.Values.of(storedValue()).isUniform()
+                    ? B.rowOf(storedValue())
+                    : B.CreateExtractElement(B.vectorOf(storedValue()), B.lastLane(B.Mask));
+  B.cloneWith(I, {Data, scalarPointer(B.rowOf(A.Address), B.Mask)});
+}
+
+void AccessEmitter::emitVectorAccess() {
+  fetchData();
+  if (Where.Scale > 1 && Address.isUniform())
+    define(emitInterleaved());
+  else if (I.hasMetadata(ByQuadsMark) && Address.IsVarying && !IsLocal)
+    define(emitQuads());
+  else
+    define(hasSmallStep(B.Values, A) ? emitRows() : emitScattered());
+}
+
+Value *AccessEmitter::emitInterleaved() {
+  AccessCheck Check = checkFor(A.Size);
+  Value *Offset = B.rowOf(A.Address);
+  return emitFastOrSlow(
+      B, Check.admits(Offset),
+      [&] {
+        Value *Row = B.CreatePtrAdd(Where.Base, placed(Offset, B.getInt64(0)));
+        return moveRow(Row, 0, abi::WarpSize, 1, 0, true);
+      },
+      [&] { return emitSlowPath(Check); });
+}
+
+Value *AccessEmitter::emitRows() {
+  CheckedRows Rows = checkRows(0, A.Size);
+  return emitFastOrSlow(
+      B, Rows.Conditions, [&] { return moveRows(Rows, 0, 0, false); },
+      [&] { return emitSlowPath(checkFor(Rows.Span)); });
+}
+
+void AccessEmitter::prefetch(const CheckedRows &Rows, int64_t Low) {
+  // Each line costs an instruction, and the CPU itself follows a row that is longer.
+  constexpr uint32_t MostLines = 16;
+  Value *Distance = B.Ahead.lookup(&I);
+  if (!Distance || Address.Stride == 0 || !B.Values.of(Distance).isUniform())
+    return;
+  uint32_t Lines = std::clamp<uint32_t>(Rows.Span / CacheLineSize, 1, MostLines);
+  for (unsigned Row = 0; Row < Rows.Offsets.size(); ++Row)
+    for (uint32_t Line = 0; Line < Lines; ++Line)
+      emitPrefetch(
+          B.CreatePtrAdd(pointerTo(Rows, Row, Low + Line * CacheLineSize), B.rowOf(Distance)));
+}
+
+void AccessEmitter::emitPrefetch(Value *At) {
+  B.CreateIntrinsic(Intrinsic::prefetch, B.getPtrTy(),
+                    {At, B.getInt32(0), B.getInt32(3), B.getInt32(1)});
+}
+
+Value *AccessEmitter::pointerTo(const CheckedRows &Rows, unsigned Row, int64_t Distance) {
+  Value *First = B.CreatePtrAdd(Rows.Memory, Rows.Offsets[Row % Rows.Offsets.size()]);
+  return B.CreatePtrAdd(First, B.getInt64(Distance));
+}
+
+Value *AccessEmitter::moveRows(const CheckedRows &Checked, int64_t Distance, unsigned Skip,
+                               bool HasWholeStrides) {
+  unsigned Width = B.Values.rowWidth();
+  Distance += std::min<int64_t>(Address.Stride * (Width - 1), 0);
+  SmallVector<Value *> Rows;
+  for (unsigned Row = 0; Row < B.Values.rowCount(); ++Row)
+    Rows.push_back(moveRow(pointerTo(Checked, Row, Distance), Row * Width, Width,
+                           static_cast<int>(Address.Stride / A.Size), Skip, HasWholeStrides));
+  return !IsLoad || Rows.size() == 1 ? Rows[0] : concatenateVectors(B, Rows);
+}
+
+/// Moves Width lanes from FirstLane on, which lie Step elements apart. Null for a store.
+Value *AccessEmitter::moveRow(Value *Lowest, unsigned FirstLane, unsigned Width, int Step,
+                              unsigned Skip, bool HasWholeStrides) {
+  unsigned Count = Width * std::abs(Step);
+  SmallVector<int> ElementOfLane;
+  for (unsigned Lane = 0; Lane < Width; ++Lane)
+    ElementOfLane.push_back(static_cast<int>(Step < 0 ? Width - 1 - Lane : Lane * Step + Skip));
+  if (IsLoad)
+    return B.CreateShuffleVector(
+        loadElements(Lowest, Count, HasWholeStrides ? Count : Count + 1 - std::abs(Step)),
+        ElementOfLane);
+
+  SmallVector<int> LaneOfElement(Count, abi::WarpSize);
+  for (auto [Lane, Element] : enumerate(ElementOfLane))
+    LaneOfElement[Element] = static_cast<int>(FirstLane + Lane);
+  auto Spread = [&](Value *Lanes) {
+    return B.CreateShuffleVector(Lanes, Constant::getNullValue(Lanes->getType()), LaneOfElement);
   };
-  unsigned Bits = Operands->getType()->getScalarSizeInBits();
-  switch (Operation) {
-  case AtomicRMWInst::Add:
-  case AtomicRMWInst::Sub:
-    return Join(Intrinsic::vector_reduce_add, APInt::getZero(Bits));
-  case AtomicRMWInst::Or:
-    return Join(Intrinsic::vector_reduce_or, APInt::getZero(Bits));
-  case AtomicRMWInst::Xor:
-    return Join(Intrinsic::vector_reduce_xor, APInt::getZero(Bits));
-  case AtomicRMWInst::And:
-    return Join(Intrinsic::vector_reduce_and, APInt::getAllOnes(Bits));
-  case AtomicRMWInst::Max:
-    return Join(Intrinsic::vector_reduce_smax, APInt::getSignedMinValue(Bits));
-  case AtomicRMWInst::Min:
-    return Join(Intrinsic::vector_reduce_smin, APInt::getSignedMaxValue(Bits));
-  case AtomicRMWInst::UMax:
-    return Join(Intrinsic::vector_reduce_umax, APInt::getZero(Bits));
-  case AtomicRMWInst::UMin:
-    return Join(Intrinsic::vector_reduce_umin, APInt::getAllOnes(Bits));
-  default:
+  storeElements(Lowest, Spread(Data), Spread(B.lanesOf(B.Mask)), Step == 1 || Step == -1);
+  return nullptr;
+}
+
+/// Only the first Checked elements are known to exist.
+Value *AccessEmitter::loadElements(Value *From, unsigned Count, unsigned Checked) {
+  Type *Vector = FixedVectorType::get(A.Data, Count);
+  if (Checked == Count || A.Object)
+    return B.CreateAlignedLoad(Vector, From, A.Alignment, I.isVolatile());
+  SmallVector<Constant *> Exists(Checked, B.getTrue());
+  Exists.resize(Count, B.getFalse());
+  return B.CreateMaskedLoad(Vector, From, A.Alignment, ConstantVector::get(Exists));
+}
+
+void AccessEmitter::storeElements(Value *To, Value *Elements, Value *Wanted, bool IsDense) {
+  auto StoreMasked = [&]() -> Value * {
+    B.CreateMaskedStore(Elements, To, A.Alignment, Wanted);
     return nullptr;
+  };
+  auto StoreAll = [&]() -> Value * {
+    B.CreateAlignedStore(Elements, To, A.Alignment);
+    return nullptr;
+  };
+  // Where masked stores are slow or missing, blend. No other worker writes a known object.
+  if (B.cpu().Has.HasFastMaskedStores || (!A.Object && !IsDense)) {
+    StoreMasked();
+  } else if (A.Object) {
+    Elements =
+        B.CreateSelect(Wanted, Elements, B.CreateAlignedLoad(Elements->getType(), To, A.Alignment));
+    StoreAll();
+  } else {
+    emitFastOrSlow(B, B.CreateICmpEQ(B.Mask, B.getInt32(UINT32_MAX)), StoreAll, StoreMasked);
   }
 }
 
-class AccessEmitter {
-public:
-  AccessEmitter(WarpBuilder &B, const Access &A)
-      : B(B), A(A), I(*A.Operation), Address(B.Values.of(A.Address)),
-        IsLocal(isa_and_nonnull<AllocaInst>(A.Object)), IsLoad(A.Kind == abi::AccessKind::Read) {
-    if (IsLocal)
-      Where = B.Locals.lookup(A.Object);
-    else if (A.Object)
-      Where.Base = B.rowOf(A.Object);
-  }
-
-  void emit() {
-    if (isScalarLoad(B, A))
-      emitScalarLoads([&](unsigned Row, Value *Lanes) {
-        return scalarPointer(B.rowOf(A.Address, Row), Lanes);
-      });
-    else if (isa<AtomicRMWInst>(I) && !IsLocal && Address.isUniform())
-      emitJointUpdate(cast<AtomicRMWInst>(I));
-    else if (isa<AtomicRMWInst>(I) && I.use_empty() && A.Object && !IsLocal)
-      emitSharedUpdates(cast<AtomicRMWInst>(I));
-    else if (I.isAtomic() || !isVectorElement(A))
-      emitEachLane();
-    else if (!IsLoad && !IsLocal && Address.isUniform())
-      emitScalarStore();
-    else
-      emitVectorAccess();
-  }
-
-  CheckedRows checkRows(int64_t Low, int64_t High) {
-    unsigned Width = B.Values.rowWidth();
-    int64_t Reach = Address.Stride * (Width - 1);
-    // Shared arrays are small and often end within a row, so there only the active lanes count. The
-    // gap around them makes it safe to load the rest.
-    bool ChecksEnds = A.Object && !isInBounds(I) && Width == abi::WarpSize && Reach != 0;
-    CheckedRows Result{{isInBounds(I) ? B.getTrue() : frozen(B.guardOf(A.Address))},
-                       static_cast<uint32_t>(High - Low),
-                       {},
-                       nullptr};
-    if (!ChecksEnds) {
-      Result.Span += std::abs(Reach);
-      Low += std::min<int64_t>(Reach, 0);
-    }
-    AccessCheck Check = checkFor(Result.Span);
-    for (unsigned Row = 0; Row < B.rowsOf(A.Address); ++Row) {
-      Result.Offsets.push_back(Check.offsetOf(B.rowOf(A.Address, Row)));
-      Value *Lowest = B.CreateAdd(Result.Offsets.back(), B.getInt64(Low));
-      if (!ChecksEnds) {
-        Result.Conditions.push_back(frozen(Check.admits(Lowest)));
-        continue;
-      }
-      auto Admits = [&](Value *Lane) {
-        return Check.admits(B.CreateAdd(Lowest, B.CreateMul(Lane, B.getInt64(Address.Stride))));
-      };
-      auto AdmitsBoth = [&](Value *First, Value *Last) {
-        Value *AdmitsFirst = Admits(First);
-        return frozen(B.CreateAnd(AdmitsFirst, Admits(Last)));
-      };
-      Value *AdmitsActive = emitFastOrSlow(
-          B, AdmitsBoth(B.getInt64(0), B.getInt64(Width - 1)), [&] { return B.getTrue(); },
-          [&] { return AdmitsBoth(B.firstLane(B.Mask), B.lastLane(B.Mask)); });
-      Result.Conditions.push_back(AdmitsActive);
-    }
-    Result.Memory = Check.memory();
-    prefetch(Result, Low);
-    return Result;
-  }
-
-  void emitChecked(const CheckedRows &Rows, int64_t Distance, unsigned Skip) {
-    if (isScalarLoad(B, A)) {
-      emitScalarLoads([&](unsigned Row, Value *) { return pointerTo(Rows, Row, Distance); });
-      return;
-    }
-    fetchData();
-    define(moveRows(Rows, Distance - int64_t{Skip} * A.Size, Skip, true));
-  }
-
-  void emitSlow(uint32_t Span) {
-    AccessCheck Check = checkFor(Span);
-    if (isScalarLoad(B, A)) {
-      emitScalarLoads([&](unsigned Row, Value *Lanes) {
-        return resolve(Check, B.rowOf(A.Address, Row), Lanes);
-      });
-      return;
-    }
-    fetchData();
-    define(emitSlowPath(Check));
-  }
-
-private:
-  void fetchData() { Data = IsLoad ? nullptr : B.vectorOf(storedValue()); }
-  void define(Value *Loaded) {
-    if (IsLoad)
-      B.defineVarying(&I, Loaded);
-  }
-
-  Value *resolve(const AccessCheck &Check, Value *Scalar, Value *Lanes) {
-    return WASTE_CALL(B, __wasteResolveForLanes, Check.site(), B.Warp, Lanes, Check.object(),
-                      Check.asInteger(Scalar));
-  }
-
-  AccessCheck checkFor(uint32_t Span) { return {B, B.Kernel, B.Block, A, Where, Span}; }
-  Value *storedValue() const { return cast<StoreInst>(I).getValueOperand(); }
-
-  /// The real address of one access, which Lanes make together.
-  Value *scalarPointer(Value *Scalar, Value *Lanes, Value *Lane = nullptr) {
-    AccessCheck Check = checkFor(A.Size);
-    Value *Offset = Check.offsetOf(Scalar);
-    return emitFastOrSlow(
-        B, frozen(Check.admits(Offset)),
-        [&] { return B.CreatePtrAdd(Check.memory(), placed(Offset, Lane)); },
-        [&] { return resolve(Check, Scalar, Lanes); });
-  }
-
-  /// Takes a scalar offset and lane, or vectors of them.
-  Value *placed(Value *Offset, Value *Lane) {
-    if (!IsLocal)
-      return Offset;
-    Type *Integer = Offset->getType();
-    Value *Scaled = B.CreateMul(Offset, ConstantInt::get(Integer, Where.Scale));
-    return B.CreateAdd(Scaled, B.CreateMul(Lane, ConstantInt::get(Integer, Where.LaneStride)));
-  }
-
-  /// The base of a row with no active lane may be poison.
-  Value *frozen(Value *Condition) {
-    return isa<ConstantInt>(Condition) || Address.isUniform() ? Condition
-                                                              : B.CreateFreeze(Condition);
-  }
-
-  void emitScalarLoads(function_ref<Value *(unsigned Row, Value *Lanes)> PointerOf) {
-    WarpValue Result;
-    unsigned Rows = B.rowsOf(&I), Width = abi::WarpSize / Rows;
-    for (unsigned Row = 0; Row < Rows; ++Row) {
-      Value *Lanes = B.CreateAnd(B.Mask, maskTrailingOnes<uint32_t>(Width) << Row * Width);
-      auto *Load = cast<LoadInst>(B.cloneWith(I, PointerOf(Row, Lanes)));
-      Load->setAlignment(A.Alignment);
-      if (isa_and_nonnull<Argument>(A.Object) && !isa<PHINode>(Load->getPointerOperand()))
-        Load->setMetadata(LLVMContext::MD_invariant_load, MDNode::get(B.getContext(), {}));
-      Result.Rows.push_back(Load);
-    }
-    B.define(&I, std::move(Result));
-  }
-
-  void emitScalarStore() {
-    Value *Data = B.Values.of(storedValue()).isUniform()
-                      ? B.rowOf(storedValue())
-                      : B.CreateExtractElement(B.vectorOf(storedValue()), B.lastLane(B.Mask));
-    B.cloneWith(I, {Data, scalarPointer(B.rowOf(A.Address), B.Mask)});
-  }
-
-  /// A locked instruction costs as much as the work of many lanes, so the warp makes only one.
-  void emitJointUpdate(AtomicRMWInst &Update) {
-    Value *Real = scalarPointer(B.rowOf(A.Address), B.Mask), *Operand = Update.getValOperand();
-    if (Update.use_empty())
-      if (Value *Joined = joinOperands(B, Update.getOperation(), B.vectorOf(Operand))) {
-        unlockIfPrivate(*cast<Instruction>(B.cloneWith(I, {Real, Joined})), A);
-        return;
-      }
-
-    // The loop over lanes has the first two, for the operands and the results.
-    constexpr unsigned RunningScratch = 2;
-    Type *Bits = B.getIntNTy(8 * A.Size);
-    Value *Running = B.scratch(RunningScratch, A.Data);
-    BasicBlock *Attempt = B.createBlock("attempt");
-    B.CreateBr(Attempt);
-    B.SetInsertPoint(Attempt);
-    LoadInst *Seen = B.CreateAlignedLoad(Bits, Real, A.Alignment);
-    Seen->setAtomic(AtomicOrdering::Monotonic);
-    B.CreateStore(Seen, Running);
-    emitForEachLane(B, I, Operand, [&](Value *, ArrayRef<Value *> Scalars) {
-      Value *Old = B.CreateLoad(A.Data, Running);
-      B.CreateStore(emitUpdatedValue(B, Update, Real, Old, Scalars[0]), Running);
-      return Old;
-    });
-    auto *Exchange = B.CreateAtomicCmpXchg(Real, Seen, B.CreateLoad(Bits, Running), A.Alignment,
-                                           Update.getOrdering(), AtomicOrdering::Monotonic);
-    BasicBlock *Done = B.createBlock("updated");
-    B.CreateCondBr(B.CreateExtractValue(Exchange, 1), Done, Attempt);
-    B.SetInsertPoint(Done);
-    unlockIfPrivate(*Exchange, A);
-  }
-
-  /// The inner loop of a histogram: one check for all lanes, and no counter or mask between them.
-  void emitSharedUpdates(AtomicRMWInst &Update) {
-    AccessCheck Check = checkFor(A.Size);
-    Value *Offsets = lowWordsOf(B, A.Address), *Operand = Update.getValOperand();
-    Value *Operands = B.vectorOf(Operand);
-    auto UpdateAll = [&]() -> Value * {
-      auto Spill = [&](unsigned Index, Value *Vector) {
-        Value *Array = B.scratch(Index, Vector->getType());
-        B.CreateAlignedStore(Vector, Array, Align(64), /*isVolatile=*/true);
-        return [&, Array, Element = Vector->getType()->getScalarType()](unsigned Lane) {
-          return B.CreateLoad(Element, B.CreateConstGEP1_32(Element, Array, Lane), true);
-        };
-      };
-      auto OffsetOf = Spill(0, Offsets);
-      std::function<Value *(unsigned)> OperandOf = [&](unsigned) { return B.rowOf(Operand); };
-      if (!B.Values.of(Operand).isUniform())
-        OperandOf = Spill(1, Operands);
-      for (unsigned Lane = 0; Lane < abi::WarpSize; ++Lane) {
-        Value *Real = B.CreatePtrAdd(Where.Base, B.CreateZExt(OffsetOf(Lane), B.getInt64Ty()));
-        Value *Old = B.CreateAlignedLoad(A.Data, Real, A.Alignment);
-        B.CreateAlignedStore(buildAtomicRMWValue(Update.getOperation(), B, Old, OperandOf(Lane)),
-                             Real, A.Alignment);
-      }
-      return nullptr;
-    };
-    emitIfElse(B, B.CreateICmpEQ(B.activeBitsOf(Check.admits(Offsets)), B.getInt32(UINT32_MAX)),
-               UpdateAll, [&]() -> Value * {
-                 emitEachLane();
-                 return nullptr;
-               });
-  }
-
-  void emitEachLane() {
-    unsigned PointerIndex = accessedPointer(I)->getOperandNo();
-    SmallVector<Value *> Operands(I.operands());
-    Operands[PointerIndex] = A.Address;
-    Instruction *Copy = nullptr;
-    emitForEachLane(B, I, Operands, [&](Value *Lane, ArrayRef<Value *> Scalars) {
-      SmallVector<Value *> Real(Scalars);
-      Value *Bit = B.CreateShl(B.getInt32(1), B.CreateTrunc(Lane, B.getInt32Ty()));
-      Real[PointerIndex] = scalarPointer(Scalars[PointerIndex], Bit, Lane);
-      return Copy = cast<Instruction>(B.cloneWith(I, Real));
-    });
-    unlockIfPrivate(*Copy, A);
-  }
-
-  void emitVectorAccess() {
-    fetchData();
-    if (Where.Scale > 1 && Address.isUniform())
-      define(emitInterleaved());
-    else if (I.hasMetadata(ByQuadsMark) && Address.IsVarying && !IsLocal)
-      define(emitQuads());
-    else
-      define(hasSmallStep(B.Values, A) ? emitRows() : emitScattered());
-  }
-
-  Value *emitInterleaved() {
-    AccessCheck Check = checkFor(A.Size);
-    Value *Offset = B.rowOf(A.Address);
-    return emitFastOrSlow(
-        B, Check.admits(Offset),
-        [&] {
-          Value *Row = B.CreatePtrAdd(Where.Base, placed(Offset, B.getInt64(0)));
-          return moveRow(Row, 0, abi::WarpSize, 1, 0, true);
-        },
-        [&] { return emitSlowPath(Check); });
-  }
-
-  Value *emitRows() {
-    CheckedRows Rows = checkRows(0, A.Size);
-    return emitFastOrSlow(
-        B, Rows.Conditions, [&] { return moveRows(Rows, 0, 0, false); },
-        [&] { return emitSlowPath(checkFor(Rows.Span)); });
-  }
-
-  /// What V is in the first lane of each quad. The last steps to it are made for those alone.
-  Value *ofQuadLeaders(Value *V) {
-    auto *Step = dyn_cast<Instruction>(V);
-    if (!Step || Step->getParent() != I.getParent() || !B.Values.of(V).IsVarying ||
-        !(isa<GetElementPtrInst, SExtInst, ZExtInst, IntToPtrInst>(Step) ||
-          Step->getOpcode() == Instruction::Add))
-      return B.CreateShuffleVector(B.vectorOf(V), createStrideMask(0, QuadSize, QuadCount));
-    SmallVector<Value *> Operands;
-    for (Value *Operand : Step->operands())
-      Operands.push_back(ofQuadLeaders(Operand));
-    return B.cloneWith(*Step, Operands, FixedVectorType::get(V->getType(), QuadCount));
-  }
-
-  Value *emitQuads() {
-    AccessCheck Check = checkFor(QuadSize * A.Size);
-    Value *Leaders = B.CreateFreeze(Check.asInteger(ofQuadLeaders(A.Address)));
-    Value *Offsets = Check.offsetOf(Leaders), *Distance = B.Ahead.lookup(&I);
-    auto Move = [&]() -> Value * {
-      // Loads take the offsets apart faster than vector instructions do.
-      Value *Array = B.scratch(0, Offsets->getType()), *Memory = Check.memory();
-      B.CreateAlignedStore(Offsets, Array, Align(64), /*isVolatile=*/true);
-      SmallVector<Value *> Quads;
-      for (unsigned Quad = 0; Quad < QuadCount; ++Quad) {
-        Value *Offset = B.CreateConstGEP1_32(B.getInt64Ty(), Array, Quad);
-        Value *Real = B.CreatePtrAdd(Memory, B.CreateLoad(B.getInt64Ty(), Offset, true));
-        if (Distance && B.Values.of(Distance).isUniform())
-          emitPrefetch(B.CreatePtrAdd(Real, B.rowOf(Distance)));
+Value *AccessEmitter::emitSlowPath(const AccessCheck &Check, Value *Offsets) {
+  Value *Loaded = nullptr;
+  B.emitOperation(
+      [&] {
+        if (!Offsets)
+          Offsets = Check.asInteger(B.coldVectorOf(A.Address));
+        if (A.Bias)
+          Offsets = B.CreateAdd(Offsets, ConstantInt::getSigned(Offsets->getType(), A.Bias));
+        Value *OffsetArray = B.scratch(0, Offsets->getType());
+        Value *DataArray = B.scratch(1, wideTypeOf(A.Data));
+        B.CreateAlignedStore(Offsets, OffsetArray, Align(64));
+        if (!IsLoad)
+          B.CreateAlignedStore(Data, DataArray, Align(64));
+        WASTE_CALL(B, __wasteAccessLanes, Check.site(), B.Warp, B.Mask, Check.object(), OffsetArray,
+                   DataArray);
         if (IsLoad)
-          Quads.push_back(
-              B.CreateAlignedLoad(FixedVectorType::get(A.Data, QuadSize), Real, A.Alignment));
-        else
-          B.CreateAlignedStore(
-              B.CreateShuffleVector(Data, createSequentialMask(Quad * QuadSize, QuadSize, 0)), Real,
-              A.Alignment);
-      }
-      return IsLoad ? concatenateVectors(B, Quads) : nullptr;
-    };
-    return emitFastOrSlow(
-        B,
-        {B.CreateICmpEQ(B.Mask, B.getInt32(UINT32_MAX)), B.CreateAndReduce(Check.admits(Offsets))},
-        Move, [&] {
-          Value *All = B.CreateShuffleVector(Leaders, createReplicatedMask(QuadSize, QuadCount));
-          return emitSlowPath(Check, B.CreateAdd(All, B.ramp(B.getInt64Ty(), A.Size, QuadSize)));
-        });
-  }
+          Loaded = B.CreateAlignedLoad(wideTypeOf(A.Data), DataArray, Align(64));
+      },
+      /*IsSlowPath=*/true);
+  return Loaded;
+}
 
-  void prefetch(const CheckedRows &Rows, int64_t Low) {
-    // Each line costs an instruction, and the CPU itself follows a row that is longer.
-    constexpr uint32_t MostLines = 16;
-    Value *Distance = B.Ahead.lookup(&I);
-    if (!Distance || Address.Stride == 0 || !B.Values.of(Distance).isUniform())
-      return;
-    uint32_t Lines = std::clamp<uint32_t>(Rows.Span / CacheLineSize, 1, MostLines);
-    for (unsigned Row = 0; Row < Rows.Offsets.size(); ++Row)
-      for (uint32_t Line = 0; Line < Lines; ++Line)
-        emitPrefetch(
-            B.CreatePtrAdd(pointerTo(Rows, Row, Low + Line * CacheLineSize), B.rowOf(Distance)));
-  }
-
-  void emitPrefetch(Value *At) {
-    B.CreateIntrinsic(Intrinsic::prefetch, B.getPtrTy(),
-                      {At, B.getInt32(0), B.getInt32(3), B.getInt32(1)});
-  }
-
-  Value *pointerTo(const CheckedRows &Rows, unsigned Row, int64_t Distance) {
-    Value *First = B.CreatePtrAdd(Rows.Memory, Rows.Offsets[Row % Rows.Offsets.size()]);
-    return B.CreatePtrAdd(First, B.getInt64(Distance));
-  }
-
-  Value *moveRows(const CheckedRows &Checked, int64_t Distance, unsigned Skip,
-                  bool HasWholeStrides) {
-    unsigned Width = B.Values.rowWidth();
-    Distance += std::min<int64_t>(Address.Stride * (Width - 1), 0);
-    SmallVector<Value *> Rows;
-    for (unsigned Row = 0; Row < B.Values.rowCount(); ++Row)
-      Rows.push_back(moveRow(pointerTo(Checked, Row, Distance), Row * Width, Width,
-                             static_cast<int>(Address.Stride / A.Size), Skip, HasWholeStrides));
-    return !IsLoad || Rows.size() == 1 ? Rows[0] : concatenateVectors(B, Rows);
-  }
-
-  /// Moves Width lanes from FirstLane on, which lie Step elements apart. Null for a store.
-  Value *moveRow(Value *Lowest, unsigned FirstLane, unsigned Width, int Step, unsigned Skip,
-                 bool HasWholeStrides) {
-    unsigned Count = Width * std::abs(Step);
-    SmallVector<int> ElementOfLane;
-    for (unsigned Lane = 0; Lane < Width; ++Lane)
-      ElementOfLane.push_back(static_cast<int>(Step < 0 ? Width - 1 - Lane : Lane * Step + Skip));
-    if (IsLoad)
-      return B.CreateShuffleVector(
-          loadElements(Lowest, Count, HasWholeStrides ? Count : Count + 1 - std::abs(Step)),
-          ElementOfLane);
-
-    SmallVector<int> LaneOfElement(Count, abi::WarpSize);
-    for (auto [Lane, Element] : enumerate(ElementOfLane))
-      LaneOfElement[Element] = static_cast<int>(FirstLane + Lane);
-    auto Spread = [&](Value *Lanes) {
-      return B.CreateShuffleVector(Lanes, Constant::getNullValue(Lanes->getType()), LaneOfElement);
-    };
-    storeElements(Lowest, Spread(Data), Spread(B.lanesOf(B.Mask)), Step == 1 || Step == -1);
-    return nullptr;
-  }
-
-  /// Only the first Checked elements are known to exist.
-  Value *loadElements(Value *From, unsigned Count, unsigned Checked) {
-    Type *Vector = FixedVectorType::get(A.Data, Count);
-    if (Checked == Count || A.Object)
-      return B.CreateAlignedLoad(Vector, From, A.Alignment, I.isVolatile());
-    SmallVector<Constant *> Exists(Checked, B.getTrue());
-    Exists.resize(Count, B.getFalse());
-    return B.CreateMaskedLoad(Vector, From, A.Alignment, ConstantVector::get(Exists));
-  }
-
-  void storeElements(Value *To, Value *Elements, Value *Wanted, bool IsDense) {
-    auto StoreMasked = [&]() -> Value * {
-      B.CreateMaskedStore(Elements, To, A.Alignment, Wanted);
-      return nullptr;
-    };
-    auto StoreAll = [&]() -> Value * {
-      B.CreateAlignedStore(Elements, To, A.Alignment);
-      return nullptr;
-    };
-    // Where masked stores are slow or missing, blend. No other worker writes a known object.
-    if (B.cpu().Has.HasFastMaskedStores || (!A.Object && !IsDense)) {
-      StoreMasked();
-    } else if (A.Object) {
-      Elements = B.CreateSelect(Wanted, Elements,
-                                B.CreateAlignedLoad(Elements->getType(), To, A.Alignment));
-      StoreAll();
-    } else {
-      emitFastOrSlow(B, B.CreateICmpEQ(B.Mask, B.getInt32(UINT32_MAX)), StoreAll, StoreMasked);
-    }
-  }
-
-  Value *emitScattered() {
-    AccessCheck Check = checkFor(A.Size);
-    Value *Offsets = A.Object ? lowWordsOf(B, A.Address) : Check.offsetOf(B.vectorOf(A.Address));
-    auto Move = [&] {
-      if (!A.Object)
-        return moveMaybeRegular(Check.memory(), Offsets);
-      return moveScattered(Where.Base, placed(Offsets, B.ramp(B.getInt32Ty(), 1)));
-    };
-    if (isInBounds(I))
-      return Move();
-    Value *Strays = B.activeBitsOf(B.CreateNot(Check.admits(Offsets)));
-    return emitFastOrSlow(B, B.CreateIsNull(Strays), Move, [&] {
-      return emitSlowPath(Check,
-                          A.Object ? B.CreateSExt(Offsets, wideTypeOf(B.getInt64Ty())) : nullptr);
-    });
-  }
-
-  /// Indices such as `i / width` and `i % width` are the same or contiguous in most rows.
-  Value *moveMaybeRegular(Value *Memory, Value *Offsets) {
-    auto Scatter = [&] { return moveScattered(Memory, Offsets); };
-    if (!Address.IsVarying)
-      return Scatter();
-    unsigned Width = B.Values.rowWidth();
-    Offsets = B.CreateFreeze(Offsets);
-    SmallVector<int> FirstOfRow;
-    for (unsigned Lane = 0; Lane < abi::WarpSize; ++Lane)
-      FirstOfRow.push_back(static_cast<int>(Lane - Lane % Width));
-    Value *Distances = B.CreateSub(Offsets, B.CreateShuffleVector(Offsets, FirstOfRow));
-    auto HasStride = [&](int64_t Stride) {
-      return B.CreateIsNull(
-          B.activeBitsOf(B.CreateICmpNE(Distances, B.ramp(B.getInt64Ty(), Stride, Width))));
-    };
-    auto MoveRows = [&]() -> Value * {
-      SmallVector<Value *> Rows;
-      for (unsigned First = 0; First < abi::WarpSize; First += Width) {
-        auto PartOf = [&](Value *Lanes) {
-          return B.CreateShuffleVector(Lanes, createSequentialMask(First, Width, 0));
-        };
-        Value *Row = B.CreatePtrAdd(Memory, B.CreateExtractElement(Offsets, First));
-        Value *Wanted = PartOf(B.lanesOf(B.Mask));
-        if (IsLoad)
-          Rows.push_back(
-              B.CreateMaskedLoad(FixedVectorType::get(A.Data, Width), Row, A.Alignment, Wanted));
-        else
-          storeElements(Row, PartOf(Data), Wanted, true);
-      }
-      return !IsLoad ? nullptr : Rows.size() == 1 ? Rows[0] : concatenateVectors(B, Rows);
-    };
-    auto LoadOne = [&] {
-      Value *One = B.CreatePtrAdd(Memory, B.CreateExtractElement(Offsets, uint64_t{0}));
-      return B.CreateVectorSplat(abi::WarpSize,
-                                 B.CreateAlignedLoad(A.Data, One, A.Alignment, I.isVolatile()));
-    };
-    return emitIfElse(B, HasStride(A.Size), MoveRows, [&] {
-      return IsLoad && Width == abi::WarpSize ? emitIfElse(B, HasStride(0), LoadOne, Scatter)
-                                              : Scatter();
-    });
-  }
-
-  /// A scatter costs as much for one lane as for all, and often only a warp's leader stores.
-  Value *scatter(Value *Pointers) {
-    auto StoreOne = [&]() -> Value * {
-      Value *Lane = B.firstLane(B.Mask), *Element = B.CreateExtractElement(Data, Lane);
-      B.cloneWith(I, {Element, B.CreateExtractElement(Pointers, Lane)});
-      return nullptr;
-    };
-    return emitIfElse(
-        B, B.CreateICmpEQ(B.CreateUnaryIntrinsic(Intrinsic::ctpop, B.Mask), B.getInt32(1)),
-        StoreOne, [&]() -> Value * {
-          B.CreateMaskedScatter(Data, Pointers, A.Alignment, B.lanesOf(B.Mask));
-          return nullptr;
-        });
-  }
-
-  Value *moveScattered(Value *Memory, Value *Offsets) {
-    Value *Pointers = B.CreateGEP(B.getInt8Ty(), Memory, Offsets);
-    if (!IsLoad)
-      return scatter(Pointers);
-    constexpr Align Word = Align::Constant<sizeof(uint32_t)>();
-    if (A.Size >= Word.value() || A.Alignment < A.Size)
-      return B.CreateMaskedGather(wideTypeOf(A.Data), Pointers, A.Alignment, B.lanesOf(B.Mask));
-
-    // x86 gathers nothing smaller than a word. An aligned one never leaves its page.
-    Type *Words = wideTypeOf(B.getInt32Ty());
-    Value *Skipped = B.CreateAnd(B.CreatePtrToInt(Pointers, Words), Word.value() - 1);
-    Value *Around = B.CreateMaskedGather(
-        Words, B.CreateGEP(B.getInt8Ty(), Pointers, B.CreateNeg(Skipped)), Word, B.lanesOf(B.Mask));
-    Value *Bits = B.CreateTrunc(B.CreateLShr(Around, B.CreateShl(Skipped, 3)),
-                                wideTypeOf(B.getIntNTy(8 * A.Size)));
-    return B.CreateBitCast(Bits, wideTypeOf(A.Data));
-  }
-
-  Value *emitSlowPath(const AccessCheck &Check, Value *Offsets = nullptr) {
-    Value *Loaded = nullptr;
-    B.emitOperation(
-        [&] {
-          if (!Offsets)
-            Offsets = Check.asInteger(B.coldVectorOf(A.Address));
-          Value *OffsetArray = B.scratch(0, Offsets->getType());
-          Value *DataArray = B.scratch(1, wideTypeOf(A.Data));
-          B.CreateAlignedStore(Offsets, OffsetArray, Align(64));
-          if (!IsLoad)
-            B.CreateAlignedStore(Data, DataArray, Align(64));
-          WASTE_CALL(B, __wasteAccessLanes, Check.site(), B.Warp, B.Mask, Check.object(),
-                     OffsetArray, DataArray);
-          if (IsLoad)
-            Loaded = B.CreateAlignedLoad(wideTypeOf(A.Data), DataArray, Align(64));
-        },
-        /*IsSlowPath=*/true);
-    return Loaded;
-  }
-
-  WarpBuilder &B;
-  const Access &A;
-  Instruction &I;
-  const Shape Address;
-  const bool IsLocal, IsLoad;
-  Placement Where;
-  Value *Data = nullptr;
-};
-
-} // namespace
+bool isVectorElement(const Access &A) {
+  return isPowerOf2_32(A.Size) && A.Size <= sizeof(uint64_t) &&
+         A.Operation->getDataLayout().typeSizeEqualsStoreSize(A.Data);
+}
 
 void emitLocal(WarpBuilder &B, AllocaInst &Local) {
   uint64_t LaneSize = laneStrideOf(Local);

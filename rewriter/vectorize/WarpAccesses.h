@@ -5,6 +5,9 @@
 
 namespace waste {
 
+/// Whether vector instructions can move it.
+bool isVectorElement(const Access &A);
+
 void emitLocal(WarpBuilder &B, llvm::AllocaInst &Local);
 void emitAccess(WarpBuilder &B, const Access &Original);
 

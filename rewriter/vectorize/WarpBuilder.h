@@ -135,6 +135,8 @@ void emitWait(WarpBuilder &B, llvm::CallInst &Call);
 /// Before a volatile access, for old code that counts on a warp's lanes being in step.
 void keepPartedLanesInStep(WarpBuilder &B);
 
+/// Emits a loop. Body is given the lane's number, as an i64.
+void forActiveLanes(WarpBuilder &B, llvm::function_ref<void(llvm::Value *Lane)> Body);
 /// Runs Body for each active lane in turn, with that lane's values of Operands. Defines I as what
 /// Body returns.
 using LaneBody =

@@ -89,6 +89,9 @@ enum class Meeting : uint8_t {
   GridWait, ///< Likewise.
 };
 
+/// The atomic operations whose operands can be joined before they reach memory.
+enum class Update : uint8_t { Add, And, Or, Xor, Min, Max, UnsignedMin, UnsignedMax };
+
 // Descriptions.
 
 enum class AccessKind : uint8_t { None, Read, Write, Atomic };
@@ -331,6 +334,9 @@ void *__wasteResolveForLanes(const waste::abi::Site *Site, const waste::abi::War
                              uint32_t Lanes, char *Object, uint64_t Offset);
 /// Fills the site's window if Address is valid, and reports nothing.
 void __wasteOpenWindow(const waste::abi::Site *Site, uint64_t Address);
+/// An abi::Update that may be made late. All of the kernel's Atomic sites of unknown space are
+/// such.
+void __wasteDeferUpdate(char *Real, uint64_t Operand, uint32_t Operation, uint32_t Size);
 
 // Services for vector code that may switch fibers. Votes is a set of lanes.
 /// For a warp that is not parted.

@@ -78,7 +78,12 @@ private:
     std::optional<KernelRegion> Found = findKernelRegion(Self, Address);
     if (!Found || !Found->holds(Address, Site.Size) || (Found->IsConstant && writes(Site)))
       return false;
-    Region = *Found;
+    // Field by field, since a wider load would wait for the narrow stores that made it.
+    Region.Begin = Found->Begin;
+    Region.Size = Found->Size;
+    Region.Memory = Found->Memory;
+    if (Site.Kind != abi::AccessKind::Atomic || Found->Space != AddressSpace::Global)
+      Self.Deferred.exclude({Region.Memory, Region.Size});
     uint64_t Begin = (Region.Begin + alignment() - 1) & -alignment();
     uint64_t Size = Region.Size - (Begin - Region.Begin);
     uint64_t Limit = Size < Site.Span ? 0 : (Size - Site.Span) / alignment() + 1;

@@ -36,6 +36,7 @@ bool BlockRunner::prepare(ClusterRunner &Parent, unsigned Rank) {
   Owner = &Parent;
   BlocksLeft = 0;
   BlockBarriers.startBlock(0);
+  Deferred.startLaunch();
   Current = &Parent.grid();
   Observed = Current->Observed ? &Current->Observed->ofThisThread() : nullptr;
   const Launch &Work = Current->Work;
@@ -103,6 +104,7 @@ void BlockRunner::runBlocks() {
       Block->BlockIdx = Index;
       runBlock();
     }
+    Deferred.flush();
   }
 }
 
@@ -131,6 +133,7 @@ void BlockRunner::resume() {
   std::span<const char> Own = announceStack(FiberStacks.mapping());
   transfer_t From = jump_fcontext(Inside, nullptr);
   announceStack(Own);
+  Deferred.flush();
   Inside = From.data ? From.fctx : nullptr;
   Running = nullptr;
 }

@@ -8,6 +8,7 @@
 #include "devrt/engine/debug/Debugger.h"
 #include "devrt/engine/exec/Barriers.h"
 #include "devrt/engine/exec/Buffer.h"
+#include "devrt/engine/exec/DeferredUpdates.h"
 #include "devrt/engine/exec/Grid.h"
 #include "devrt/engine/exec/MatrixUnit.h"
 #include "devrt/engine/exec/Stacks.h"
@@ -53,6 +54,7 @@ public:
   WarpFibers Warps{*this};
   Barriers BlockBarriers{*this};
   MatrixUnit Matrices{*this};
+  DeferredUpdates Deferred;
   WaitWatch Waits;
   debug::ShownBlock Shown;
   Events *Observed = nullptr;

@@ -6,6 +6,7 @@ target_sources(wasteRuntime PRIVATE
   BlockRunner.cpp
   BulkCopy.cpp
   ClusterRunner.cpp
+  DeferredUpdates.cpp
   Definedness.cpp
   Events.cpp
   HeldFindings.cpp

@@ -1,0 +1,196 @@
+// Accesses whose addresses are known only at run time. Each lane is checked, in one comparison of
+// vectors. Gathers and scatters are the last resort, since they cost the same however regular the
+// addresses turn out to be, and however few lanes are active.
+#include "rewriter/vectorize/AccessEmitter.h"
+#include "rewriter/vectorize/WideValues.h"
+
+#include "llvm/Analysis/VectorUtils.h"
+
+using namespace llvm;
+
+namespace waste {
+namespace {
+
+constexpr unsigned QuadSize = 4, QuadCount = abi::WarpSize / QuadSize;
+
+} // namespace
+
+/// What V is in the first lane of each quad. The last steps to it are made for those alone.
+Value *AccessEmitter::ofQuadLeaders(Value *V) {
+  auto *Step = dyn_cast<Instruction>(V);
+  if (!Step || Step->getParent() != I.getParent() || !B.Values.of(V).IsVarying ||
+      !(isa<GetElementPtrInst, SExtInst, ZExtInst, IntToPtrInst>(Step) ||
+        Step->getOpcode() == Instruction::Add))
+    return B.CreateShuffleVector(B.vectorOf(V), createStrideMask(0, QuadSize, QuadCount));
+  SmallVector<Value *> Operands;
+  for (Value *Operand : Step->operands())
+    Operands.push_back(ofQuadLeaders(Operand));
+  return B.cloneWith(*Step, Operands, FixedVectorType::get(V->getType(), QuadCount));
+}
+
+Value *AccessEmitter::emitQuads() {
+  AccessCheck Check = checkFor(QuadSize * A.Size);
+  Value *Leaders = B.CreateFreeze(Check.asInteger(ofQuadLeaders(A.Address)));
+  Value *Offsets = Check.offsetOf(Leaders), *Distance = B.Ahead.lookup(&I);
+  auto Move = [&]() -> Value * {
+    // Loads take the offsets apart faster than vector instructions do.
+    Value *Array = B.scratch(0, Offsets->getType()), *Memory = Check.memory();
+    B.CreateAlignedStore(Offsets, Array, Align(64), /*isVolatile=*/true);
+    SmallVector<Value *> Quads;
+    for (unsigned Quad = 0; Quad < QuadCount; ++Quad) {
+      Value *Offset = B.CreateConstGEP1_32(B.getInt64Ty(), Array, Quad);
+      Value *Real = B.CreatePtrAdd(Memory, B.CreateLoad(B.getInt64Ty(), Offset, true));
+      if (Distance && B.Values.of(Distance).isUniform())
+        emitPrefetch(B.CreatePtrAdd(Real, B.rowOf(Distance)));
+      if (IsLoad)
+        Quads.push_back(
+            B.CreateAlignedLoad(FixedVectorType::get(A.Data, QuadSize), Real, A.Alignment));
+      else
+        B.CreateAlignedStore(
+            B.CreateShuffleVector(Data, createSequentialMask(Quad * QuadSize, QuadSize, 0)), Real,
+            A.Alignment);
+    }
+    return IsLoad ? concatenateVectors(B, Quads) : nullptr;
+  };
+  return emitFastOrSlow(
+      B, {B.CreateICmpEQ(B.Mask, B.getInt32(UINT32_MAX)), B.CreateAndReduce(Check.admits(Offsets))},
+      Move, [&] {
+        Value *All = B.CreateShuffleVector(Leaders, createReplicatedMask(QuadSize, QuadCount));
+        return emitSlowPath(Check, B.CreateAdd(All, B.ramp(B.getInt64Ty(), A.Size, QuadSize)));
+      });
+}
+
+Value *AccessEmitter::emitScattered() {
+  AccessCheck Check = checkFor(A.Size);
+  Value *Offsets = A.Object ? lowWordsOf(B, A.Address) : Check.offsetOf(B.vectorOf(A.Address));
+  auto Move = [&] {
+    if (!A.Object)
+      return moveMaybeRegular(Check.memory(), Offsets);
+    if (IsLoad && !IsLocal && Address.IsVarying)
+      return loadMaybeNear(Where.Base, Offsets);
+    return moveScattered(Where.Base, placed(Offsets, B.ramp(B.getInt32Ty(), 1)));
+  };
+  if (isInBounds(I))
+    return Move();
+  Value *Strays = B.activeBitsOf(B.CreateNot(Check.admits(Offsets)));
+  return emitFastOrSlow(B, B.CreateIsNull(Strays), Move, [&] {
+    return emitSlowPath(Check,
+                        A.Object ? B.CreateSExt(Offsets, wideTypeOf(B.getInt64Ty())) : nullptr);
+  });
+}
+
+/// Indices such as `i / width` and `i % width` are the same or contiguous in most rows.
+Value *AccessEmitter::moveMaybeRegular(Value *Memory, Value *Offsets) {
+  auto Scatter = [&] { return moveScattered(Memory, Offsets); };
+  if (!Address.IsVarying)
+    return Scatter();
+  unsigned Width = B.Values.rowWidth();
+  Offsets = B.CreateFreeze(Offsets);
+  SmallVector<int> FirstOfRow;
+  for (unsigned Lane = 0; Lane < abi::WarpSize; ++Lane)
+    FirstOfRow.push_back(static_cast<int>(Lane - Lane % Width));
+  Value *Distances = B.CreateSub(Offsets, B.CreateShuffleVector(Offsets, FirstOfRow));
+  auto HasStride = [&](int64_t Stride) {
+    return B.CreateIsNull(
+        B.activeBitsOf(B.CreateICmpNE(Distances, B.ramp(B.getInt64Ty(), Stride, Width))));
+  };
+  auto MoveRows = [&]() -> Value * {
+    SmallVector<Value *> Rows;
+    for (unsigned First = 0; First < abi::WarpSize; First += Width) {
+      auto PartOf = [&](Value *Lanes) {
+        return B.CreateShuffleVector(Lanes, createSequentialMask(First, Width, 0));
+      };
+      Value *Row = B.CreatePtrAdd(Memory, B.CreateExtractElement(Offsets, First));
+      Value *Wanted = PartOf(B.lanesOf(B.Mask));
+      if (IsLoad)
+        Rows.push_back(
+            B.CreateMaskedLoad(FixedVectorType::get(A.Data, Width), Row, A.Alignment, Wanted));
+      else
+        storeElements(Row, PartOf(Data), Wanted, true);
+    }
+    return !IsLoad ? nullptr : Rows.size() == 1 ? Rows[0] : concatenateVectors(B, Rows);
+  };
+  auto LoadOne = [&] {
+    Value *One = B.CreatePtrAdd(Memory, B.CreateExtractElement(Offsets, uint64_t{0}));
+    return B.CreateVectorSplat(abi::WarpSize,
+                               B.CreateAlignedLoad(A.Data, One, A.Alignment, I.isVolatile()));
+  };
+  return emitIfElse(B, HasStride(A.Size), MoveRows, [&] {
+    return IsLoad && Width == abi::WarpSize ? emitIfElse(B, HasStride(0), LoadOne, Scatter)
+                                            : Scatter();
+  });
+}
+
+/// Lanes often look up one small table, or trade places within a row. Then all read from one
+/// aligned stretch with a word for each lane, which cannot leave its page.
+Value *AccessEmitter::loadMaybeNear(Value *Memory, Value *Offsets) {
+  constexpr uint64_t WordSize = sizeof(uint32_t), Stretch = WordSize * abi::WarpSize;
+  if (A.Size != WordSize || A.Alignment < WordSize || !B.cpu().Has.PermutesLanes)
+    return moveScattered(Memory, Offsets);
+  Type *Integers = Offsets->getType();
+  Value *Base = B.CreatePtrToInt(Memory, Integers->getScalarType());
+  Offsets = B.CreateFreeze(Offsets);
+  Value *First = B.CreateExtractElement(Offsets, uint64_t{0});
+  Value *Start = B.CreateSub(First, B.CreateAnd(B.CreateAdd(First, Base), Stretch - 1));
+  Value *Within = B.CreateSub(Offsets, B.CreateVectorSplat(abi::WarpSize, Start));
+  Value *Far = B.activeBitsOf(B.CreateICmpUGE(Within, ConstantInt::get(Integers, Stretch)));
+  auto Permute = [&] {
+    Type *Words = wideTypeOf(B.getInt32Ty());
+    Value *All =
+        B.CreateAlignedLoad(Words, B.CreatePtrAdd(Memory, Start), Align(64), I.isVolatile());
+    Value *Sources = B.CreateLShr(B.CreateTrunc(Within, Words), Log2_64(WordSize));
+    return B.CreateBitCast(B.cpu().emitPermutation(B, All, Sources), wideTypeOf(A.Data));
+  };
+  // Lane 0 must be active for its address to be valid.
+  return emitIfElse(B, B.CreateIsNull(B.CreateOr(Far, B.CreateAnd(B.CreateNot(B.Mask), 1))),
+                    Permute, [&] { return moveScattered(Memory, Offsets); });
+}
+
+Value *AccessEmitter::moveFew(Value *Memory, Value *Offsets) {
+  Type *Offset = Offsets->getType()->getScalarType(), *Vector = wideTypeOf(A.Data);
+  Value *Places = B.scratch(0, Offsets->getType()), *Elements = B.scratch(1, Vector);
+  B.CreateAlignedStore(Offsets, Places, Align(64));
+  if (!IsLoad)
+    B.CreateAlignedStore(Data, Elements, Align(64));
+  forActiveLanes(B, [&](Value *Lane) {
+    Value *Real = B.CreatePtrAdd(Memory, B.CreateLoad(Offset, B.CreateGEP(Offset, Places, Lane)));
+    Value *Own = B.CreateGEP(A.Data, Elements, Lane);
+    if (IsLoad)
+      B.CreateStore(B.cloneWith(I, Real), Own);
+    else
+      B.cloneWith(I, {B.CreateLoad(A.Data, Own), Real});
+  });
+  return IsLoad ? B.CreateAlignedLoad(Vector, Elements, Align(64)) : nullptr;
+}
+
+Value *AccessEmitter::moveScattered(Value *Memory, Value *Offsets) {
+  // x86 scatters nothing smaller than a word.
+  if (!IsLoad && (A.Size < sizeof(uint32_t) || !B.cpu().Has.Scatters))
+    return moveFew(Memory, Offsets);
+  constexpr unsigned FewLanes = 8;
+  return emitIfElse(
+      B, B.CreateICmpULE(B.CreateUnaryIntrinsic(Intrinsic::ctpop, B.Mask), B.getInt32(FewLanes)),
+      [&] { return moveFew(Memory, Offsets); }, [&] { return moveAll(Memory, Offsets); });
+}
+
+Value *AccessEmitter::moveAll(Value *Memory, Value *Offsets) {
+  Value *Pointers = B.CreateGEP(B.getInt8Ty(), Memory, Offsets);
+  if (!IsLoad) {
+    B.CreateMaskedScatter(Data, Pointers, A.Alignment, B.lanesOf(B.Mask));
+    return nullptr;
+  }
+  constexpr Align Word = Align::Constant<sizeof(uint32_t)>();
+  if (A.Size >= Word.value() || A.Alignment < A.Size)
+    return B.CreateMaskedGather(wideTypeOf(A.Data), Pointers, A.Alignment, B.lanesOf(B.Mask));
+
+  // x86 gathers nothing smaller than a word. An aligned one never leaves its page.
+  Type *Words = wideTypeOf(B.getInt32Ty());
+  Value *Skipped = B.CreateAnd(B.CreatePtrToInt(Pointers, Words), Word.value() - 1);
+  Value *Around = B.CreateMaskedGather(
+      Words, B.CreateGEP(B.getInt8Ty(), Pointers, B.CreateNeg(Skipped)), Word, B.lanesOf(B.Mask));
+  Value *Bits = B.CreateTrunc(B.CreateLShr(Around, B.CreateShl(Skipped, 3)),
+                              wideTypeOf(B.getIntNTy(8 * A.Size)));
+  return B.CreateBitCast(Bits, wideTypeOf(A.Data));
+}
+
+} // namespace waste

@@ -1,0 +1,277 @@
+// In memory a lane's run is contiguous, and in registers each of its words is a vector of all
+// lanes. Between the two lies a network that parts even from odd elements, once for each bit of
+// the run's length:
+//
+//   x0 y0 z0 w0 x1 y1 z1 w1    =>    x0 z0 x1 z1, y0 w0 y1 w1    =>    x0 x1, z0 z1, y0 y1, w0 w1
+//
+// If the lanes' runs follow each other, the network works on whole vectors of their memory.
+// Otherwise a loop copies each active lane's run, to or from an array that is so laid out.
+#include "rewriter/vectorize/AccessEmitter.h"
+#include "rewriter/vectorize/Runs.h"
+#include "rewriter/vectorize/WideValues.h"
+
+#include "llvm/Analysis/VectorUtils.h"
+
+using namespace llvm;
+
+namespace waste {
+namespace {
+
+using Vectors = SmallVector<Value *, 8>;
+
+/// Each vector has an element for each lane. Takes them in the order of memory.
+Vectors deinterleave(IRBuilderBase &B, ArrayRef<Value *> Stored) {
+  const size_t Count = Stored.size();
+  Vectors Units(Count);
+  if (!isPowerOf2_64(Count) || Count == 1) {
+    Value *All = Count == 1 ? Stored[0] : concatenateVectors(B, Stored);
+    for (size_t Unit = 0; Unit < Count; ++Unit)
+      Units[Unit] = B.CreateShuffleVector(All, createStrideMask(Unit, Count, abi::WarpSize));
+    return Units;
+  }
+  for (size_t Parity : {0, 1}) {
+    Vectors Half;
+    for (size_t Pair = 0; Pair < Count; Pair += 2)
+      Half.push_back(B.CreateShuffleVector(Stored[Pair], Stored[Pair + 1],
+                                           createStrideMask(Parity, 2, abi::WarpSize)));
+    if (Half.size() > 1)
+      Half = deinterleave(B, Half);
+    for (auto [Index, Unit] : enumerate(Half))
+      Units[2 * Index + Parity] = Unit;
+  }
+  return Units;
+}
+
+Value *sliceOf(IRBuilderBase &B, Value *All, size_t Index) {
+  return B.CreateShuffleVector(All, createSequentialMask(Index * abi::WarpSize, abi::WarpSize, 0));
+}
+
+Vectors interleave(IRBuilderBase &B, ArrayRef<Value *> Units) {
+  const size_t Count = Units.size();
+  if (Count == 1)
+    return Vectors(Units);
+  Vectors Stored;
+  if (!isPowerOf2_64(Count)) {
+    Value *All = B.CreateShuffleVector(concatenateVectors(B, Units),
+                                       createInterleaveMask(abi::WarpSize, Count));
+    for (size_t Index = 0; Index < Count; ++Index)
+      Stored.push_back(sliceOf(B, All, Index));
+    return Stored;
+  }
+  Vectors ByParity[2];
+  for (auto [Index, Unit] : enumerate(Units))
+    ByParity[Index % 2].push_back(Unit);
+  const SmallVector<int, 16> Zipped = createInterleaveMask(abi::WarpSize, 2);
+  const Vectors Evens = interleave(B, ByParity[0]), Odds = interleave(B, ByParity[1]);
+  for (auto [Even, Odd] : zip(Evens, Odds))
+    for (size_t First : {0U, abi::WarpSize})
+      Stored.push_back(
+          B.CreateShuffleVector(Even, Odd, ArrayRef(Zipped).slice(First, abi::WarpSize)));
+  return Stored;
+}
+
+class RunEmitter {
+public:
+  RunEmitter(WarpBuilder &B, const Run &Whole)
+      : B(B), Whole(Whole), IsLoad(Whole.lowest().Kind == abi::AccessKind::Read),
+        Anchored(Whole.lowest()), Address(B.Values.of(Whole.anchor().Part.Address)) {
+    chooseLayout();
+    if (!all_of(Whole.Pieces, [](auto &Each) { return isInBounds(*Each.Part.Operation); }) ||
+        (IsDense && Whole.Span != Address.Stride))
+      for (const Run::Piece &Each : Whole.Pieces)
+        unmarkInBounds(*Each.Part.Operation);
+  }
+
+  void emit() {
+    const Run::Piece &Anchor = Whole.anchor();
+    for (const auto &[Part, Offset] : Whole.Pieces) {
+      // That of a later load has not been emitted yet.
+      if (Value *Distance = B.Ahead.lookup(Part.Operation);
+          Distance && B.Values.of(Distance).isUniform() &&
+          (isa<Constant>(Distance) || !B.formOf(Distance).Rows.empty()))
+        Ahead = Distance;
+      // Both ways of storing need it.
+      if (!IsLoad)
+        B.vectorOf(Part.Operation->getOperand(0));
+    }
+    B.Ahead[Anchored.Operation] = Ahead;
+    // The lowest piece's own address may be computed later.
+    Anchored.Address = Anchor.Part.Address;
+    Anchored.Bias = -int64_t{Anchor.Offset};
+    Value *Loaded = IsDense ? emitDense() : emitByLane();
+    for (auto [Index, Each] : enumerate(Whole.Pieces))
+      if (IsLoad)
+        B.defineVarying(Each.Part.Operation, B.CreateExtractValue(Loaded, Index));
+  }
+
+private:
+  void chooseLayout() {
+    auto AllHave = [&](uint32_t Size) {
+      return all_of(Whole.Pieces, [&](const Run::Piece &Each) {
+        return Each.Part.Size == Size && Each.Offset % Size == 0;
+      });
+    };
+    UnitSize = AllHave(sizeof(uint64_t)) ? sizeof(uint64_t) : sizeof(uint32_t);
+    const int64_t Stride = Address.IsVarying ? 0 : Address.Stride;
+    const uint32_t DenseUnit = Stride % UnitSize == 0 ? UnitSize : Anchored.Size;
+    const int64_t DenseCount = Stride / DenseUnit;
+    // A row of shared memory may be read past its ends, for the lanes that are not active.
+    IsDense = (IsLoad ? Stride < 2 * int64_t{Whole.Span} : Stride == Whole.Span) && Stride > 0 &&
+              Stride % DenseUnit == 0 && (DenseUnit == UnitSize || AllHave(DenseUnit)) &&
+              (isPowerOf2_64(DenseCount) || DenseCount == 3) &&
+              isAligned(Anchored.Required, Stride) &&
+              (!Anchored.Object || Stride * B.Values.rowWidth() <= abi::SharedGap);
+    if (IsDense)
+      UnitSize = DenseUnit;
+    Count = IsDense ? DenseCount : PowerOf2Ceil(divideCeil(Whole.Span, UnitSize));
+    Units = wideTypeOf(B.getIntNTy(8 * UnitSize));
+  }
+
+  Value *emitDense() {
+    AccessEmitter Lowest(B, Anchored);
+    const CheckedRows Rows = Lowest.checkRows(Anchored.Bias, Anchored.Bias + Address.Stride);
+    const unsigned PerRow = Count * B.Values.rowWidth();
+    auto Load = [&] {
+      Vectors All;
+      for (unsigned Row = 0; Row < B.Values.rowCount(); ++Row)
+        All.push_back(B.CreateAlignedLoad(FixedVectorType::get(Units->getScalarType(), PerRow),
+                                          Lowest.pointerTo(Rows, Row, Anchored.Bias), Align(1)));
+      return takeApart(All.size() == 1 ? All[0] : concatenateVectors(B, All));
+    };
+    auto Store = [&]() -> Value * {
+      Value *All = putTogether();
+      Value *Wanted =
+          B.CreateShuffleVector(B.lanesOf(B.Mask), createReplicatedMask(Count, abi::WarpSize));
+      for (unsigned Row = 0; Row < B.Values.rowCount(); ++Row) {
+        const SmallVector<int, 16> OfRow = createSequentialMask(Row * PerRow, PerRow, 0);
+        Value *Elements = B.CreateShuffleVector(All, OfRow);
+        Lowest.storeElements(Lowest.pointerTo(Rows, Row, Anchored.Bias), Elements,
+                             B.CreateShuffleVector(Wanted, OfRow), true);
+      }
+      return nullptr;
+    };
+    return emitFastOrSlow(
+        B, Rows.Conditions, [&] { return IsLoad ? Load() : Store(); },
+        [&] { return emitSlowly(Rows.Span); });
+  }
+
+  Value *emitByLane() {
+    const AccessCheck Check = AccessEmitter(B, Anchored).checkFor(Whole.Span);
+    Value *Offsets = Anchored.Object ? lowWordsOf(B, Anchored.Address)
+                                     : Check.offsetOf(B.vectorOf(Anchored.Address));
+    Offsets = B.CreateAdd(Offsets, ConstantInt::getSigned(Offsets->getType(), Anchored.Bias));
+    auto Move = [&] { return moveByLane(Check.memory(), Offsets); };
+    if (isInBounds(*Anchored.Operation))
+      return Move();
+    return emitFastOrSlow(B, B.CreateIsNull(B.activeBitsOf(B.CreateNot(Check.admits(Offsets)))),
+                          Move, [&] { return emitSlowly(Whole.Span); });
+  }
+
+  Value *moveByLane(Value *Memory, Value *Offsets) {
+    auto *All = FixedVectorType::get(Units->getScalarType(), Count * abi::WarpSize);
+    if (const uint32_t Size = Count * UnitSize; Size == Whole.Span && Size <= sizeof(uint64_t)) {
+      Type *Elements = wideTypeOf(B.getIntNTy(8 * Size));
+      Value *Pointers = B.CreatePtrAdd(Memory, Offsets), *Lanes = B.lanesOf(B.Mask);
+      if (IsLoad)
+        return takeApart(
+            B.CreateBitCast(B.CreateMaskedGather(Elements, Pointers, Align(1), Lanes), All));
+      B.CreateMaskedScatter(B.CreateBitCast(putTogether(), Elements), Pointers, Align(1), Lanes);
+      return nullptr;
+    }
+
+    Value *Places = B.scratch(0, Offsets->getType()), *Array = B.scratch(1, All);
+    B.CreateAlignedStore(Offsets, Places, Align(64));
+    if (!IsLoad)
+      B.CreateAlignedStore(putTogether(), Array, Align(64));
+    forActiveLanes(B, [&](Value *Lane) {
+      Type *Offset = Offsets->getType()->getScalarType();
+      Value *Real = B.CreatePtrAdd(Memory, B.CreateLoad(Offset, B.CreateGEP(Offset, Places, Lane)));
+      Value *Own = B.CreatePtrAdd(Array, B.CreateMul(Lane, B.getInt64(Count * UnitSize)));
+      if (Ahead)
+        AccessEmitter(B, Anchored).emitPrefetch(B.CreatePtrAdd(Real, B.rowOf(Ahead)));
+      B.CreateMemCpyInline(IsLoad ? Own : Real, Align(1), IsLoad ? Real : Own, Align(1),
+                           B.getInt64(Whole.Span));
+    });
+    return IsLoad ? takeApart(B.CreateAlignedLoad(All, Array, Align(64))) : nullptr;
+  }
+
+  /// Each piece by itself, so that a fault is reported where it was written.
+  Value *emitSlowly(uint32_t Span) {
+    return collect([&](const Run::Piece &Each) {
+      Access Part = Each.Part;
+      Part.Address = Anchored.Address;
+      Part.Bias = Anchored.Bias + Each.Offset;
+      AccessEmitter Emitter(B, Part);
+      Emitter.fetchData();
+      return Emitter.emitSlowPath(Emitter.checkFor(Span));
+    });
+  }
+
+  /// A struct with the vector of each piece that is loaded.
+  Value *collect(function_ref<Value *(const Run::Piece &)> Move) {
+    const Vectors Parts(map_range(Whole.Pieces, Move));
+    if (!IsLoad)
+      return nullptr;
+    Value *All = PoisonValue::get(
+        StructType::get(B.getContext(), to_vector(map_range(Parts, std::mem_fn(&Value::getType)))));
+    for (auto [Index, Part] : enumerate(Parts))
+      All = B.CreateInsertValue(All, Part, Index);
+    return All;
+  }
+
+  Value *takeApart(Value *All) {
+    Vectors Stored;
+    for (size_t Index = 0; Index < Count; ++Index)
+      Stored.push_back(sliceOf(B, All, Index));
+    const Vectors Words = deinterleave(B, Stored);
+    return collect([&](const Run::Piece &Each) {
+      Type *Integers = wideTypeOf(B.getIntNTy(8 * Each.Part.Size));
+      const size_t Unit = Each.Offset / UnitSize;
+      Value *Bits =
+          Each.Part.Size > UnitSize
+              ? B.CreateShuffleVector(Words[Unit], Words[Unit + 1],
+                                      createInterleaveMask(abi::WarpSize, 2))
+              : B.CreateTrunc(B.CreateLShr(Words[Unit], uint64_t{Each.Offset % UnitSize} * 8),
+                              Integers);
+      return B.CreateBitOrPointerCast(B.CreateBitCast(Bits, Integers), wideTypeOf(Each.Part.Data));
+    });
+  }
+
+  Value *putTogether() {
+    Vectors Words(Count, Constant::getNullValue(Units));
+    for (const auto &[Part, Offset] : Whole.Pieces) {
+      // The bits of a piece that was never set must not spoil the rest of its word.
+      Value *Bits =
+          B.CreateBitOrPointerCast(B.CreateFreeze(B.vectorOf(Part.Operation->getOperand(0))),
+                                   wideTypeOf(B.getIntNTy(8 * Part.Size)));
+      Value *&Word = Words[Offset / UnitSize];
+      if (Part.Size <= UnitSize) {
+        Word = B.CreateOr(B.CreateShl(B.CreateZExt(Bits, Units), uint64_t{Offset % UnitSize} * 8),
+                          Word);
+        continue;
+      }
+      Word = B.CreateTrunc(Bits, Units);
+      Words[Offset / UnitSize + 1] =
+          B.CreateTrunc(B.CreateLShr(Bits, uint64_t{UnitSize} * 8), Units);
+    }
+    return Count == 1 ? Words[0] : concatenateVectors(B, interleave(B, Words));
+  }
+
+  WarpBuilder &B;
+  const Run &Whole;
+  const bool IsLoad;
+  Access Anchored; ///< The lowest piece, by the anchor's address.
+  const Shape Address;
+  Value *Ahead = nullptr;
+  bool IsDense = false;
+  /// A lane has Count units in the network, and Units is the type of a vector of one of them.
+  uint32_t UnitSize = 0;
+  size_t Count = 0;
+  Type *Units = nullptr;
+};
+
+} // namespace
+
+void emitRun(WarpBuilder &B, const Run &Whole) { RunEmitter(B, Whole).emit(); }
+
+} // namespace waste
