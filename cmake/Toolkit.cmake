@@ -20,6 +20,7 @@ waste_toolkit_link(targets/${WASTE_TARGET_FOLDER}/lib ../../lib64)
 
 # Clang's own headers, and its lists for the sanitizers.
 set(resources ${LLVM_LIBRARY_DIR}/clang/${LLVM_VERSION_MAJOR})
+file(MAKE_DIRECTORY ${PROJECT_BINARY_DIR}/lib64)
 file(CREATE_LINK ${resources} ${PROJECT_BINARY_DIR}/lib64/clang SYMBOLIC)
 install(DIRECTORY ${resources}/include/ DESTINATION lib64/clang/include)
 install(DIRECTORY ${resources}/share/ DESTINATION lib64/clang/share OPTIONAL)
