@@ -117,6 +117,15 @@ void storeInPieces(IRBuilderBase &B, const StoreInst &Store, Value *Data, uint64
   });
 }
 
+/// Calling conventions make one integer of a small struct, such as of 3 bytes. Null for any other.
+Type *piecesOfOddInteger(Type *Whole) {
+  const unsigned Bits = Whole->isIntegerTy() ? Whole->getIntegerBitWidth() : 0;
+  if (Bits % 8 != 0 || popcount(Bits) < 2)
+    return nullptr;
+  const unsigned Each = MinAlign(Bits, 32);
+  return FixedVectorType::get(IntegerType::get(Whole->getContext(), Each), Bits / Each);
+}
+
 /// Calling conventions leave casts such as i64 to <2 x float> behind.
 Value *castInPieces(IRBuilderBase &B, BitCastInst &Cast) {
   IntegerType *Bits = B.getIntNTy(Cast.getType()->getPrimitiveSizeInBits());
@@ -168,6 +177,17 @@ void expandBlockMoves(Function &F) {
 }
 
 void splitAccesses(Function &F) {
+  for (Instruction &I : make_early_inc_range(instructions(F))) {
+    Type *Pieces = isa<LoadInst, StoreInst>(I) ? piecesOfOddInteger(getLoadStoreType(&I)) : nullptr;
+    if (!Pieces)
+      continue;
+    IRBuilder<> B(&I);
+    if (auto *Load = dyn_cast<LoadInst>(&I))
+      I.replaceAllUsesWith(B.CreateBitCast(loadInPieces(B, *Load, Pieces, 0), I.getType()));
+    else
+      storeInPieces(B, cast<StoreInst>(I), B.CreateBitCast(I.getOperand(0), Pieces), 0);
+    I.eraseFromParent();
+  }
   for (Instruction &I : make_early_inc_range(instructions(F))) {
     IRBuilder<> B(&I);
     if (auto *Load = dyn_cast<LoadInst>(&I); Load && hasElements(Load->getType()))

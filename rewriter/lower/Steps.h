@@ -80,7 +80,7 @@ void flushDenormals(llvm::Function &F);
 bool shieldFromFlushing(llvm::ArrayRef<llvm::Function *> Functions, bool FlushesByDefault);
 bool isShield(const llvm::Function &F);
 
-/// Takes `#pragma unroll` from the loops that are too wide to gain by it.
+/// Takes `#pragma unroll` from the loops that are too wide to gain by it, and gives it to a few.
 void limitUnrolling(llvm::Function &F);
 
 /// The size of the loads and stores that Move will become.

@@ -2,8 +2,11 @@
 // fills ours, and an array that stays in memory is still read a vector at a time. So a wide body
 // gains nothing from being unrolled, and costs its size again in compile time and in the cache.
 //
-// Fragments of matrices are the exception. Products can be joined only if no memory lies between
-// them, so the loops that index those arrays are unrolled even unasked, as nvcc's are.
+// Some loops are unrolled even unasked, as nvcc's are:
+//
+// - Those that index fragments of matrices, since products can be joined only if no memory lies
+//   between them. A tile of sums counts as a fragment, for vectorize/Accumulators.cpp.
+// - Short ones whose counter scales an index, as in a scan's tree. Each copy has a fixed stride.
 #include "rewriter/ir/Primitives.h"
 #include "rewriter/lower/Steps.h"
 
@@ -16,10 +19,12 @@
 #include "llvm/IR/InstIterator.h"
 #include "llvm/IR/IntrinsicInst.h"
 #include "llvm/IR/Module.h"
+#include "llvm/IR/PatternMatch.h"
 #include "llvm/TargetParser/Triple.h"
 #include "llvm/Transforms/Utils/LoopUtils.h"
 
 using namespace llvm;
+using namespace llvm::PatternMatch;
 
 namespace waste {
 namespace {
@@ -35,13 +40,46 @@ enum Budget : uint16_t {
   AgainstGathers = 40000,
 };
 
-constexpr uint64_t ForFragments = 12000;
+constexpr uint64_t ForFragments = 12000, ForStrides = 2500;
 
 const AllocaInst *localBehind(const Value *Pointer) {
   return dyn_cast<AllocaInst>(getUnderlyingObject(Pointer, 0));
 }
 
 bool isProduct(const Instruction &I) { return primitiveCalledBy(I) == Primitive::Product; }
+
+/// The local array in `sums[i][j] += x * y`.
+const AllocaInst *tileUpdatedBy(Instruction &I) {
+  constexpr uint64_t LeastBytes = 64, MostBytes = 512;
+  Value *Old = nullptr, *New = nullptr;
+  if (!match(&I,
+             m_Store(m_c_FAdd(m_Load(m_Value(Old)), m_FMul(m_Value(), m_Value())), m_Value(New))) ||
+      Old != New)
+    return nullptr;
+  const AllocaInst *Local = localBehind(New);
+  const std::optional<TypeSize> Size =
+      Local ? Local->getAllocationSize(I.getDataLayout()) : std::nullopt;
+  return Size && *Size >= LeastBytes && *Size <= MostBytes ? Local : nullptr;
+}
+
+/// `(threadIdx.x + 1) * stride` and the like, where the stride doubles or halves with each turn.
+bool scalesIndex(const Loop &L) {
+  auto Scales = [&](Value *Stride, User *Use) {
+    Value *Index = nullptr;
+    return match(Use, m_c_Mul(m_Specific(Stride), m_Value(Index))) && L.isLoopInvariant(Index);
+  };
+  return any_of(L.getHeader()->phis(), [&](PHINode &Stride) {
+    if (!any_of(Stride.incoming_values(), [&](Value *Next) {
+          return match(Next, m_Shift(m_Specific(&Stride), m_ConstantInt()));
+        }))
+      return false;
+    return any_of(Stride.users(), [&](User *Use) {
+      return Scales(&Stride, Use) ||
+             (cast<Instruction>(Use)->isShift() &&
+              any_of(Use->users(), [&](User *Further) { return Scales(Use, Further); }));
+    });
+  });
+}
 
 class UnrollLimiter {
 public:
@@ -53,6 +91,8 @@ public:
       } else if (isa<LoadInst, StoreInst>(I)) {
         Type *Data = getLoadStoreType(&I)->getScalarType();
         noteAccess(getLoadStorePointerOperand(&I), F.getDataLayout().getTypeStoreSize(Data));
+        if (const AllocaInst *Tile = tileUpdatedBy(I))
+          Fragments.insert(Tile);
       } else if (auto *Move = dyn_cast<MemIntrinsic>(&I)) {
         noteAccess(Move->getRawDest(), wordOf(*Move).value());
         if (auto *Transfer = dyn_cast<MemTransferInst>(Move))
@@ -79,7 +119,8 @@ public:
           add(I, Body);
 
     const uint64_t Turns = Counts.getSmallConstantMaxTripCount(&L);
-    if (Turns != 0 && Turns * Body.Weight <= ForFragments && indexesFragments(L)) {
+    if (Turns != 0 && ((Turns * Body.Weight <= ForFragments && indexesFragments(L)) ||
+                       (Turns * Body.Weight <= ForStrides && scalesIndex(L)))) {
       MDNode *Full =
           MDNode::get(L.getHeader()->getContext(),
                       MDString::get(L.getHeader()->getContext(), "llvm.loop.unroll.full"));
@@ -175,8 +216,10 @@ void limitUnrolling(Function &F) {
   DominatorTree Dominators(F);
   LoopInfo Loops(Dominators);
   if (none_of(Loops.getLoopsInPreorder(),
-              [](const Loop *L) { return hasUnrollTransformation(L) == TM_ForcedByUser; }) &&
-      none_of(instructions(F), isProduct))
+              [](const Loop *L) {
+                return hasUnrollTransformation(L) == TM_ForcedByUser || scalesIndex(*L);
+              }) &&
+      none_of(instructions(F), [](Instruction &I) { return isProduct(I) || tileUpdatedBy(I); }))
     return;
   const TargetLibraryInfoImpl Library{Triple(F.getParent()->getTargetTriple())};
   TargetLibraryInfo Calls(Library);

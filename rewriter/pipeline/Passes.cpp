@@ -160,6 +160,7 @@ constexpr NamedPass Passes[] = {
 
     {Stage::Interior, "interior", &KernelVersion::assumeInterior},
 
+    {Stage::Warps, "accumulators", &KernelVersion::placeAccumulators},
     {Stage::Warps, "waits", &KernelVersion::giveWayInLoops},
     {Stage::Warps, "interleave-grid-strides", &KernelVersion::interleaveGridStrideLoops},
     {Stage::Warps, "prefetches", &KernelVersion::planPrefetches},

@@ -21,7 +21,6 @@ public:
   Value *emitSlowPath(const AccessCheck &Check, Value *Offsets = nullptr);
   Value *pointerTo(const CheckedRows &Rows, unsigned Row, int64_t Distance);
   void storeElements(Value *To, Value *Elements, Value *Wanted, bool IsDense);
-  void emitPrefetch(Value *At);
   void fetchData();
 
 private:
@@ -49,6 +48,8 @@ private:
   Value *emitScattered();
   Value *moveMaybeRegular(Value *Memory, Value *Offsets);
   Value *loadMaybeNear(Value *Memory, Value *Offsets);
+  bool isSmallArray() const;
+  Value *moveByChoice(Value *Offsets);
   Value *moveScattered(Value *Memory, Value *Offsets);
   Value *moveAll(Value *Memory, Value *Offsets);
   Value *moveFew(Value *Memory, Value *Offsets);

@@ -174,7 +174,9 @@ private:
       B.SetCurrentDebugLocation(Each.Leader.Operation->getDebugLoc());
       // With whole strides, the fields of a struct all come out of the same vector loads.
       Each.Low &= -static_cast<int64_t>(Each.Leader.Required.value());
-      Each.High = Each.Low + static_cast<int64_t>(alignTo(Each.High - Each.Low, strideOf(Each)));
+      // The gap after a shared variable may be loaded unchecked.
+      if (!Each.Leader.Object)
+        Each.High = Each.Low + static_cast<int64_t>(alignTo(Each.High - Each.Low, strideOf(Each)));
       B.emitOperation([&] { Each.Rows = checkRows(B, Each.Leader, Each.Low, Each.High); });
       Conditions.append(Each.Rows.Conditions);
     }

@@ -1,5 +1,6 @@
 target_sources(wasteLower PRIVATE
   AccessGroups.cpp
+  Accumulators.cpp
   Affine.cpp
   BarrierLoops.cpp
   Callees.cpp
@@ -22,6 +23,7 @@ target_sources(wasteLower PRIVATE
   ScatteredAccesses.cpp
   Shapes.cpp
   SsaForm.cpp
+  Transposes.cpp
   WarpAccesses.cpp
   WarpAtomics.cpp
   WarpBuilder.cpp

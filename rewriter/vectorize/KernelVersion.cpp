@@ -4,6 +4,7 @@
 #include "rewriter/ir/Primitives.h"
 #include "rewriter/lower/Pieces.h"
 #include "rewriter/lower/Waits.h"
+#include "rewriter/vectorize/Accumulators.h"
 #include "rewriter/vectorize/BarrierLoops.h"
 #include "rewriter/vectorize/Callees.h"
 #include "rewriter/vectorize/Interleaving.h"
@@ -100,6 +101,11 @@ bool KernelVersion::mayLoopOverWarps() const {
 void KernelVersion::assumeInterior() {
   Interior = waste::assumeInterior(Kernel, Body, Code.RowWidth);
   if (Interior)
+    reanalyze();
+}
+
+void KernelVersion::placeAccumulators() {
+  if (waste::placeAccumulators(Body))
     reanalyze();
 }
 

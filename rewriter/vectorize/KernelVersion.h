@@ -17,6 +17,7 @@ public:
 
   // The passes. Any may be left out, but those that run do so in this order.
   void assumeInterior();
+  void placeAccumulators();
   void giveWayInLoops();
   void interleaveGridStrideLoops();
   void planPrefetches();

@@ -6,8 +6,12 @@
 #pragma once
 
 #include "llvm/Analysis/LoopInfo.h"
+#include "llvm/IR/IRBuilder.h"
 
 namespace waste {
+
+class WarpBuilder;
+struct Access;
 
 constexpr int64_t CacheLineSize = 64;
 
@@ -19,5 +23,12 @@ constexpr uint64_t IterationsAhead = 16;
 using Prefetches = llvm::DenseMap<const llvm::Instruction *, llvm::Value *>;
 
 Prefetches planPrefetches(llvm::Function &Body, const llvm::LoopInfo &Loops);
+
+void emitPrefetch(llvm::IRBuilderBase &B, llvm::Value *At);
+
+/// For an address that is no sum of terms, such as a wrapped index or a texel's. The code notes how
+/// far it moved since the last block, and expects the same again.
+void emitLearnedPrefetch(WarpBuilder &B, const Access &A, llvm::Value *Memory,
+                         llvm::Value *Offsets);
 
 } // namespace waste

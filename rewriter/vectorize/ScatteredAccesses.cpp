@@ -1,6 +1,7 @@
 // Accesses whose addresses are known only at run time. Each lane is checked, in one comparison of
 // vectors. Gathers and scatters are the last resort, since they cost the same however regular the
 // addresses turn out to be, and however few lanes are active.
+#include "rewriter/ir/RuntimeCalls.h"
 #include "rewriter/vectorize/AccessEmitter.h"
 #include "rewriter/vectorize/WideValues.h"
 
@@ -41,7 +42,7 @@ Value *AccessEmitter::emitQuads() {
       Value *Offset = B.CreateConstGEP1_32(B.getInt64Ty(), Array, Quad);
       Value *Real = B.CreatePtrAdd(Memory, B.CreateLoad(B.getInt64Ty(), Offset, true));
       if (Distance && B.Values.of(Distance).isUniform())
-        emitPrefetch(B.CreatePtrAdd(Real, B.rowOf(Distance)));
+        emitPrefetch(B, B.CreatePtrAdd(Real, B.rowOf(Distance)));
       if (IsLoad)
         Quads.push_back(
             B.CreateAlignedLoad(FixedVectorType::get(A.Data, QuadSize), Real, A.Alignment));
@@ -64,8 +65,13 @@ Value *AccessEmitter::emitScattered() {
   AccessCheck Check = checkFor(A.Size);
   Value *Offsets = A.Object ? lowWordsOf(B, A.Address) : Check.offsetOf(B.vectorOf(A.Address));
   auto Move = [&] {
-    if (!A.Object)
+    if (!A.Object) {
+      if (Address.IsVarying)
+        emitLearnedPrefetch(B, A, Check.memory(), Offsets);
       return moveMaybeRegular(Check.memory(), Offsets);
+    }
+    if (isSmallArray())
+      return moveByChoice(Offsets);
     if (IsLoad && !IsLocal && Address.IsVarying)
       return loadMaybeNear(Where.Base, Offsets);
     return moveScattered(Where.Base, placed(Offsets, B.ramp(B.getInt32Ty(), 1)));
@@ -144,6 +150,31 @@ Value *AccessEmitter::loadMaybeNear(Value *Memory, Value *Offsets) {
   // Lane 0 must be active for its address to be valid.
   return emitIfElse(B, B.CreateIsNull(B.CreateOr(Far, B.CreateAnd(B.CreateNot(B.Mask), 1))),
                     Permute, [&] { return moveScattered(Memory, Offsets); });
+}
+
+bool AccessEmitter::isSmallArray() const {
+  constexpr uint32_t MostBytes = 64, MostElements = 16;
+  return Where.Scale > 1 &&
+         localSizeOf(*cast<AllocaInst>(A.Object)) <= std::min(MostBytes, MostElements * A.Size);
+}
+
+/// Each element of an interleaved array is a vector, and the lanes that want it blend it in.
+Value *AccessEmitter::moveByChoice(Value *Offsets) {
+  Type *Vector = wideTypeOf(A.Data), *Indices = wideTypeOf(B.getIntNTy(8 * std::min(A.Size, 4U)));
+  Value *Wanted = B.CreateTrunc(B.CreateFreeze(Offsets), Indices);
+  if (!IsLoad)
+    Wanted = B.CreateSelect(B.lanesOf(B.Mask), Wanted, Constant::getAllOnesValue(Indices));
+  Value *Loaded = nullptr;
+  for (uint32_t At = 0; At + A.Size <= localSizeOf(*cast<AllocaInst>(A.Object)); At += A.Size) {
+    Value *Row = fieldAddress(B, Where.Base, size_t{At} * Where.Scale);
+    Value *Held = B.CreateAlignedLoad(Vector, Row, A.Alignment, I.isVolatile());
+    Value *IsWanted = B.CreateICmpEQ(Wanted, ConstantInt::get(Indices, At));
+    if (IsLoad)
+      Loaded = Loaded ? B.CreateSelect(IsWanted, Held, Loaded) : Held;
+    else
+      B.CreateAlignedStore(B.CreateSelect(IsWanted, Data, Held), Row, A.Alignment, I.isVolatile());
+  }
+  return Loaded;
 }
 
 Value *AccessEmitter::moveFew(Value *Memory, Value *Offsets) {

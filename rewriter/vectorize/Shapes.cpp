@@ -94,9 +94,11 @@ Shape Shapes::infer(Instruction &I) {
     return Shape::varying();
   if (any_of(I.operands(), [&](Value *Operand) { return of(Operand).Stride != 0; }))
     return inferLinear(I);
-  // A row with no active lane may hold a divisor of zero.
+  // A row with no active lane may hold a divisor of zero, unless it has that of the others.
   Shape Result = combine(I, 0, 0);
-  return Result.RowsDiffer && !isSafeToSpeculativelyExecute(&I) ? Shape::varying() : Result;
+  const bool IsSafe =
+      isSafeToSpeculativelyExecute(&I) || (I.isIntDivRem() && of(I.getOperand(1)).isUniform());
+  return Result.RowsDiffer && !IsSafe ? Shape::varying() : Result;
 }
 
 Shape Shapes::inferPhi(const PHINode &Phi) const {

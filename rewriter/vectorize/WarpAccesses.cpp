@@ -12,6 +12,7 @@
 
 #include "rewriter/ir/Primitives.h"
 #include "rewriter/ir/RuntimeCalls.h"
+#include "rewriter/vectorize/Accumulators.h"
 #include "rewriter/vectorize/WideValues.h"
 
 #include "llvm/Analysis/VectorUtils.h"
@@ -247,12 +248,7 @@ void AccessEmitter::prefetch(const CheckedRows &Rows, int64_t Low) {
   for (unsigned Row = 0; Row < Rows.Offsets.size(); ++Row)
     for (uint32_t Line = 0; Line < Lines; ++Line)
       emitPrefetch(
-          B.CreatePtrAdd(pointerTo(Rows, Row, Low + Line * CacheLineSize), B.rowOf(Distance)));
-}
-
-void AccessEmitter::emitPrefetch(Value *At) {
-  B.CreateIntrinsic(Intrinsic::prefetch, B.getPtrTy(),
-                    {At, B.getInt32(0), B.getInt32(3), B.getInt32(1)});
+          B, B.CreatePtrAdd(pointerTo(Rows, Row, Low + Line * CacheLineSize), B.rowOf(Distance)));
 }
 
 Value *AccessEmitter::pointerTo(const CheckedRows &Rows, unsigned Row, int64_t Distance) {
@@ -297,7 +293,9 @@ Value *AccessEmitter::moveRow(Value *Lowest, unsigned FirstLane, unsigned Width,
 Value *AccessEmitter::loadElements(Value *From, unsigned Count, unsigned Checked) {
   Type *Vector = FixedVectorType::get(A.Data, Count);
   if (Checked == Count || A.Object)
-    return B.CreateAlignedLoad(Vector, From, A.Alignment, I.isVolatile());
+    return B.CreateAlignedLoad(Vector, From, A.Alignment,
+                               I.isVolatile() ||
+                                   (IsLocal && holdsAccumulators(*cast<AllocaInst>(A.Object))));
   SmallVector<Constant *> Exists(Checked, B.getTrue());
   Exists.resize(Count, B.getFalse());
   return B.CreateMaskedLoad(Vector, From, A.Alignment, ConstantVector::get(Exists));

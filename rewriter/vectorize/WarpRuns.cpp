@@ -1,13 +1,9 @@
 // In memory a lane's run is contiguous, and in registers each of its words is a vector of all
-// lanes. Between the two lies a network that parts even from odd elements, once for each bit of
-// the run's length:
-//
-//   x0 y0 z0 w0 x1 y1 z1 w1    =>    x0 z0 x1 z1, y0 w0 y1 w1    =>    x0 x1, z0 z1, y0 y1, w0 w1
-//
-// If the lanes' runs follow each other, the network works on whole vectors of their memory.
+// lanes. If the lanes' runs follow each other, whole vectors of their memory are transposed.
 // Otherwise a loop copies each active lane's run, to or from an array that is so laid out.
 #include "rewriter/vectorize/AccessEmitter.h"
 #include "rewriter/vectorize/Runs.h"
+#include "rewriter/vectorize/Transposes.h"
 #include "rewriter/vectorize/WideValues.h"
 
 #include "llvm/Analysis/VectorUtils.h"
@@ -17,58 +13,8 @@ using namespace llvm;
 namespace waste {
 namespace {
 
-using Vectors = SmallVector<Value *, 8>;
-
-/// Each vector has an element for each lane. Takes them in the order of memory.
-Vectors deinterleave(IRBuilderBase &B, ArrayRef<Value *> Stored) {
-  const size_t Count = Stored.size();
-  Vectors Units(Count);
-  if (!isPowerOf2_64(Count) || Count == 1) {
-    Value *All = Count == 1 ? Stored[0] : concatenateVectors(B, Stored);
-    for (size_t Unit = 0; Unit < Count; ++Unit)
-      Units[Unit] = B.CreateShuffleVector(All, createStrideMask(Unit, Count, abi::WarpSize));
-    return Units;
-  }
-  for (size_t Parity : {0, 1}) {
-    Vectors Half;
-    for (size_t Pair = 0; Pair < Count; Pair += 2)
-      Half.push_back(B.CreateShuffleVector(Stored[Pair], Stored[Pair + 1],
-                                           createStrideMask(Parity, 2, abi::WarpSize)));
-    if (Half.size() > 1)
-      Half = deinterleave(B, Half);
-    for (auto [Index, Unit] : enumerate(Half))
-      Units[2 * Index + Parity] = Unit;
-  }
-  return Units;
-}
-
-Value *sliceOf(IRBuilderBase &B, Value *All, size_t Index) {
-  return B.CreateShuffleVector(All, createSequentialMask(Index * abi::WarpSize, abi::WarpSize, 0));
-}
-
-Vectors interleave(IRBuilderBase &B, ArrayRef<Value *> Units) {
-  const size_t Count = Units.size();
-  if (Count == 1)
-    return Vectors(Units);
-  Vectors Stored;
-  if (!isPowerOf2_64(Count)) {
-    Value *All = B.CreateShuffleVector(concatenateVectors(B, Units),
-                                       createInterleaveMask(abi::WarpSize, Count));
-    for (size_t Index = 0; Index < Count; ++Index)
-      Stored.push_back(sliceOf(B, All, Index));
-    return Stored;
-  }
-  Vectors ByParity[2];
-  for (auto [Index, Unit] : enumerate(Units))
-    ByParity[Index % 2].push_back(Unit);
-  const SmallVector<int, 16> Zipped = createInterleaveMask(abi::WarpSize, 2);
-  const Vectors Evens = interleave(B, ByParity[0]), Odds = interleave(B, ByParity[1]);
-  for (auto [Even, Odd] : zip(Evens, Odds))
-    for (size_t First : {0U, abi::WarpSize})
-      Stored.push_back(
-          B.CreateShuffleVector(Even, Odd, ArrayRef(Zipped).slice(First, abi::WarpSize)));
-  return Stored;
-}
+/// More take longer to transpose than the lanes take to copy.
+constexpr int64_t MaxDenseUnits = 32;
 
 class RunEmitter {
 public:
@@ -113,13 +59,11 @@ private:
     };
     UnitSize = AllHave(sizeof(uint64_t)) ? sizeof(uint64_t) : sizeof(uint32_t);
     const int64_t Stride = Address.IsVarying ? 0 : Address.Stride;
-    const uint32_t DenseUnit = Stride % UnitSize == 0 ? UnitSize : Anchored.Size;
+    const auto DenseUnit = static_cast<uint32_t>(MinAlign(UnitSize, Stride));
     const int64_t DenseCount = Stride / DenseUnit;
     // A row of shared memory may be read past its ends, for the lanes that are not active.
     IsDense = (IsLoad ? Stride < 2 * int64_t{Whole.Span} : Stride == Whole.Span) && Stride > 0 &&
-              Stride % DenseUnit == 0 && (DenseUnit == UnitSize || AllHave(DenseUnit)) &&
-              (isPowerOf2_64(DenseCount) || DenseCount == 3) &&
-              isAligned(Anchored.Required, Stride) &&
+              DenseCount <= MaxDenseUnits && isAligned(Anchored.Required, Stride) &&
               (!Anchored.Object || Stride * B.Values.rowWidth() <= abi::SharedGap);
     if (IsDense)
       UnitSize = DenseUnit;
@@ -188,7 +132,7 @@ private:
       Value *Real = B.CreatePtrAdd(Memory, B.CreateLoad(Offset, B.CreateGEP(Offset, Places, Lane)));
       Value *Own = B.CreatePtrAdd(Array, B.CreateMul(Lane, B.getInt64(Count * UnitSize)));
       if (Ahead)
-        AccessEmitter(B, Anchored).emitPrefetch(B.CreatePtrAdd(Real, B.rowOf(Ahead)));
+        emitPrefetch(B, B.CreatePtrAdd(Real, B.rowOf(Ahead)));
       B.CreateMemCpyInline(IsLoad ? Own : Real, Align(1), IsLoad ? Real : Own, Align(1),
                            B.getInt64(Whole.Span));
     });
@@ -220,20 +164,16 @@ private:
   }
 
   Value *takeApart(Value *All) {
-    Vectors Stored;
-    for (size_t Index = 0; Index < Count; ++Index)
-      Stored.push_back(sliceOf(B, All, Index));
-    const Vectors Words = deinterleave(B, Stored);
+    const Vectors Words = unitsOfRuns(B, All, B.cpu().Has.VectorBits);
     return collect([&](const Run::Piece &Each) {
       Type *Integers = wideTypeOf(B.getIntNTy(8 * Each.Part.Size));
       const size_t Unit = Each.Offset / UnitSize;
-      Value *Bits =
-          Each.Part.Size > UnitSize
-              ? B.CreateShuffleVector(Words[Unit], Words[Unit + 1],
-                                      createInterleaveMask(abi::WarpSize, 2))
-              : B.CreateTrunc(B.CreateLShr(Words[Unit], uint64_t{Each.Offset % UnitSize} * 8),
-                              Integers);
-      return B.CreateBitOrPointerCast(B.CreateBitCast(Bits, Integers), wideTypeOf(Each.Part.Data));
+      Value *Bits = B.CreateZExtOrTrunc(
+          B.CreateLShr(Words[Unit], uint64_t{Each.Offset % UnitSize} * 8), Integers);
+      for (uint64_t At = UnitSize; At < Each.Part.Size; At += UnitSize)
+        Bits = B.CreateOr(B.CreateShl(B.CreateZExt(Words[Unit + At / UnitSize], Integers), At * 8),
+                          Bits);
+      return B.CreateBitOrPointerCast(Bits, wideTypeOf(Each.Part.Data));
     });
   }
 
@@ -250,11 +190,10 @@ private:
                           Word);
         continue;
       }
-      Word = B.CreateTrunc(Bits, Units);
-      Words[Offset / UnitSize + 1] =
-          B.CreateTrunc(B.CreateLShr(Bits, uint64_t{UnitSize} * 8), Units);
+      for (uint64_t At = 0; At < Part.Size; At += UnitSize)
+        Words[(Offset + At) / UnitSize] = B.CreateTrunc(B.CreateLShr(Bits, At * 8), Units);
     }
-    return Count == 1 ? Words[0] : concatenateVectors(B, interleave(B, Words));
+    return runsOfUnits(B, Words, B.cpu().Has.VectorBits);
   }
 
   WarpBuilder &B;

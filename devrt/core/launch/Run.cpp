@@ -13,6 +13,7 @@
 #include "devrt/observers/profile/Counter.h"
 
 #include <algorithm>
+#include <cmath>
 #include <optional>
 
 // Declared here, because GCC's omp.h lacks the first and Clang's suits only Clang.
@@ -28,8 +29,8 @@ using namespace waste::exec;
 namespace waste::launch {
 namespace {
 
-/// A launch that takes less time is not worth a parallel region.
-constexpr double SerialNanoseconds = 7000;
+/// A worker that would get less work than this is not worth waking.
+constexpr double NanosecondsPerWorker = 3500;
 constexpr double CostScale = 1000;
 /// Reading the clock twice is an eighth of all that such a launch costs.
 constexpr unsigned MostUntimedLaunches = 7;
@@ -86,8 +87,12 @@ void runAtFullSpeed(KernelCode &Kernel, Grid &Shared) {
   const uint64_t Left = Shared.ClusterCount - Shared.NextCluster.load(std::memory_order_relaxed);
   double Threads = static_cast<double>(Left) * volumeOf(Shared.ClusterDim) * volumeOf(Work.Block);
   auto Cost = static_cast<double>(Kernel.ThreadCost.load(std::memory_order_relaxed));
-  bool IsTiny = !Work.IsCooperative && Cost != 0 && Cost * Threads < SerialNanoseconds * CostScale;
-  Shared.WorkerCount = IsTiny ? 1 : std::min<uint64_t>(workerCount(), Left);
+  const double Worth = Work.IsCooperative || Cost == 0
+                           ? INFINITY
+                           : Cost * Threads / (NanosecondsPerWorker * CostScale);
+  const bool IsTiny = Worth < 2;
+  const auto Most = static_cast<double>(std::min<uint64_t>(workerCount(), Left));
+  Shared.WorkerCount = static_cast<unsigned>(std::clamp(Worth, 1.0, Most));
   if (!Work.IsCooperative && volumeOf(Shared.ClusterDim) == 1)
     Shared.ChunkSize = chunkSizeFor(Left, Shared.WorkerCount);
 

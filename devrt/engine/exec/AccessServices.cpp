@@ -4,6 +4,7 @@
 #include "devrt/engine/exec/KernelMemory.h"
 #include "devrt/engine/exec/KernelReports.h"
 #include "devrt/engine/exec/Lanes.h"
+#include "devrt/memory/Memory.h"
 
 #include <cstring>
 
@@ -75,14 +76,23 @@ private:
   bool isAligned(uint64_t Offset) const { return Offset % alignment() == 0; }
 
   bool lookUp(uint64_t Address) {
-    std::optional<KernelRegion> Found = findKernelRegion(Self, Address);
-    if (!Found || !Found->holds(Address, Site.Size) || (Found->IsConstant && writes(Site)))
+    // A kernel that chases pointers comes here at every step.
+    if (memory::isDeviceAddress(Address)) {
+      const std::optional<memory::Region> Found = memory::findRegion(Address);
+      return Found && open(*Found, Address, true);
+    }
+    const std::optional<KernelRegion> Found = findKernelRegion(Self, Address);
+    return Found && open(*Found, Address, Found->Space == AddressSpace::Global);
+  }
+
+  bool open(const memory::Region &Found, uint64_t Address, bool IsGlobal) {
+    if (Site.Size > Found.Size - (Address - Found.Begin) || (Found.IsConstant && writes(Site)))
       return false;
     // Field by field, since a wider load would wait for the narrow stores that made it.
-    Region.Begin = Found->Begin;
-    Region.Size = Found->Size;
-    Region.Memory = Found->Memory;
-    if (Site.Kind != abi::AccessKind::Atomic || Found->Space != AddressSpace::Global)
+    Region.Begin = Found.Begin;
+    Region.Size = Found.Size;
+    Region.Memory = Found.Memory;
+    if (Site.Kind != abi::AccessKind::Atomic || !IsGlobal)
       Self.Deferred.exclude({Region.Memory, Region.Size});
     uint64_t Begin = (Region.Begin + alignment() - 1) & -alignment();
     uint64_t Size = Region.Size - (Begin - Region.Begin);
