@@ -161,6 +161,7 @@ constexpr NamedPass Passes[] = {
     {Stage::Interior, "interior", &KernelVersion::assumeInterior},
 
     {Stage::Warps, "accumulators", &KernelVersion::placeAccumulators},
+    {Stage::Warps, "first-threads", &KernelVersion::separateFirstThreads},
     {Stage::Warps, "waits", &KernelVersion::giveWayInLoops},
     {Stage::Warps, "interleave-grid-strides", &KernelVersion::interleaveGridStrideLoops},
     {Stage::Warps, "prefetches", &KernelVersion::planPrefetches},

@@ -52,6 +52,7 @@ private:
   Value *moveByChoice(Value *Offsets);
   Value *moveScattered(Value *Memory, Value *Offsets);
   Value *moveAll(Value *Memory, Value *Offsets);
+  Value *moveKnown(Value *Memory, Value *Offsets, uint32_t Lanes);
   Value *moveFew(Value *Memory, Value *Offsets);
 
   // WarpAtomics.cpp

@@ -8,6 +8,9 @@
 // A value that lives across a stop gets a slot in each warp's frame, unless it is the same for all
 // warps, as the counter of a loop around a barrier is. Then one variable holds it.
 //
+// A loop ends early at a warp that fails a guard such as `threadIdx.x < stride`, if the later ones
+// would only fail it too.
+//
 // Warps relate to a block as lanes do to a warp, so Linearization answers both questions: which
 // values are the same for all, and whether a warp can be elsewhere while others are at a barrier.
 // Warps may finish early or leave a grid-stride loop early. Where they can, each keeps its stop in
@@ -53,6 +56,8 @@ struct Stop {
   SmallSetVector<BasicBlock *, 16> Region{};
   SmallVector<Instruction *> Live{};
   BasicBlock *Start = nullptr; ///< Of its loop over warps.
+  /// Edges after which no later warp of a flat block has anything to do.
+  SmallVector<std::pair<BasicBlock *, unsigned>, 1> LastEdges{};
 };
 
 class WarpLooper {
@@ -80,6 +85,8 @@ public:
     SmallVector<BasicBlock *> Old(make_pointer_range(F));
     sinkAddresses();
     findLiveValues();
+    for (Stop &Each : drop_begin(Stops))
+      findLastEdges(Each);
     createPrologue();
     for (Stop &Each : Stops)
       Each.Start = BasicBlock::Create(F.getContext(), "warps", &F);
@@ -241,6 +248,63 @@ private:
     }
   }
 
+  /// The side that a warp takes if its first thread's index has reached a common bound.
+  std::optional<unsigned> sideOfLaterWarps(const BasicBlock &Block) const {
+    const auto *Branch = dyn_cast<BranchInst>(Block.getTerminator());
+    const auto *Compare =
+        Branch && Branch->isConditional() ? dyn_cast<ICmpInst>(Branch->getCondition()) : nullptr;
+    if (!Compare)
+      return std::nullopt;
+    const bool IsSwapped = !varies(Compare->getOperand(0));
+    Value *Index = Compare->getOperand(IsSwapped), *Bound = Compare->getOperand(!IsSwapped);
+    constexpr uint32_t BitsOfWarp = 1024 - abi::WarpSize;
+    const APInt *Kept = nullptr;
+    if (Value *Whole = nullptr;
+        match(Index, m_And(m_Value(Whole), m_APInt(Kept))) && (*Kept & BitsOfWarp) == BitsOfWarp)
+      Index = Whole;
+    const auto *Read = dyn_cast<LoadInst>(Index);
+    if (!Read || varies(Bound) ||
+        !match(Read->getPointerOperand(),
+               m_PtrAdd(m_Specific(F.getArg(1)), m_SpecificInt(offsetof(abi::Warp, X)))))
+      return std::nullopt;
+    const CmpInst::Predicate Holds =
+        IsSwapped ? Compare->getSwappedPredicate() : Compare->getPredicate();
+    if (Compare->isEquality() && !match(Bound, m_Zero()))
+      return std::nullopt;
+    return Holds == CmpInst::ICMP_EQ || ICmpInst::isLT(Holds) || ICmpInst::isLE(Holds);
+  }
+
+  /// Whether a warp that comes from From and takes this edge leaves no trace up to its next stop.
+  bool isIdle(const Stop &From, BasicBlock *Guard, unsigned Side) {
+    SmallSetVector<BasicBlock *, 16> Before, After;
+    Before.insert(Guard);
+    for (size_t Next = 0; Next < Before.size(); ++Next)
+      for (BasicBlock *Earlier : predecessors(Before[Next]))
+        if (From.Region.contains(Earlier) && !StopEnding.contains(Earlier))
+          Before.insert(Earlier);
+    After.insert(Guard->getTerminator()->getSuccessor(Side));
+    for (size_t Next = 0; Next < After.size(); ++Next)
+      if (auto Reached = StopEnding.find(After[Next]); Reached == StopEnding.end())
+        After.insert(succ_begin(After[Next]), succ_end(After[Next]));
+      else if (any_of(Stops[Reached->second].Live, [&](Instruction *Live) {
+                 return varies(Live) && From.Region.contains(Live->getParent());
+               }))
+        return false;
+    return !After.contains(Guard) &&
+           all_of(concat<BasicBlock *const>(Before, After), [&](BasicBlock *Block) {
+             return StopEnding.contains(Block) ||
+                    ((Block == Guard || !varies(Block->getTerminator())) &&
+                     none_of(*Block, [](Instruction &I) { return I.mayHaveSideEffects(); }));
+           });
+  }
+
+  void findLastEdges(Stop &From) {
+    for (BasicBlock *Block : From.Region)
+      if (const std::optional<unsigned> Side = KeepsStops ? std::nullopt : sideOfLaterWarps(*Block);
+          Side && isIdle(From, Block, *Side))
+        From.LastEdges.emplace_back(Block, *Side);
+  }
+
   uint32_t addSlot(uint64_t Size, Align Alignment) {
     uint32_t Offset = alignTo(FrameSize, Alignment);
     FrameSize = Offset + Size;
@@ -292,6 +356,12 @@ private:
     }
     NextBarrier = createVariable(B.getInt32Ty());
     NextTurns = createVariable(B.getInt32Ty());
+    IsLastWarp = createVariable(B.getInt1Ty());
+    auto SizeIn = [&](unsigned Axis) {
+      return loadFixedField(B, B.getInt32Ty(), F.getArg(0), offsetOfRegister(BlockDim + Axis));
+    };
+    Value *Height = SizeIn(1);
+    IsFlat = B.CreateICmpEQ(B.CreateOr(Height, SizeIn(2)), B.getInt32(1));
     B.CreateStore(B.getInt32(Finished), NextBarrier);
     B.CreateStore(B.getInt32(0), NextTurns);
 
@@ -333,6 +403,7 @@ private:
     B.CreateBr(Head);
     B.SetInsertPoint(Head);
     PHINode *Warp = B.CreatePHI(B.getPtrTy(), 2), *Frame = B.CreatePHI(B.getPtrTy(), 2);
+    B.CreateStore(B.getFalse(), IsLastWarp);
     Value *IsHere = B.getTrue();
     if (KeepsStops && Number != 0)
       IsHere = B.CreateICmpEQ(B.CreateLoad(B.getInt32Ty(), Frame), B.getInt32(Number));
@@ -357,7 +428,9 @@ private:
       Phi->addIncoming(fieldAddress(B, Phi, Step), Latch);
     }
     BasicBlock *Done = Create("warps.done");
-    B.CreateCondBr(B.CreateICmpEQ(Warp->getIncomingValue(1), F.getArg(2)), Done, Head);
+    Value *IsAtEnd = B.CreateICmpEQ(Warp->getIncomingValue(1), F.getArg(2));
+    B.CreateCondBr(From.LastEdges.empty() ? IsAtEnd : B.CreateOr(IsAtEnd, read(IsLastWarp)), Done,
+                   Head);
     B.SetInsertPoint(Done);
     emitDispatch(From);
   }
@@ -392,6 +465,12 @@ private:
       B.CreateBr(Latch);
     }
     remapInstructionsInBlocks(Blocks, Copies);
+    for (auto [Guard, Side] : From.LastEdges) {
+      auto *Branch = cast<BranchInst>(cast<BasicBlock>(Copies[Guard])->getTerminator());
+      B.SetInsertPoint(Branch);
+      Value *IsTaken = Side ? B.CreateNot(Branch->getCondition()) : Branch->getCondition();
+      B.CreateStore(B.CreateAnd(IsTaken, IsFlat), IsLastWarp);
+    }
   }
 
   void emitArrival(const Stop &From, uint32_t Number, Value *Frame) {
@@ -454,7 +533,8 @@ private:
   MapVector<AllocaInst *, uint32_t> Locals;
   uint32_t FrameSize = 0;
   Align FrameAlignment;
-  AllocaInst *Frames = nullptr, *NextBarrier = nullptr, *NextTurns = nullptr;
+  AllocaInst *Frames = nullptr, *NextBarrier = nullptr, *NextTurns = nullptr, *IsLastWarp = nullptr;
+  Value *IsFlat = nullptr;
   SmallVector<AllocaInst *> Variables;
 };
 

@@ -8,6 +8,7 @@ target_sources(wasteLower PRIVATE
   Conditions.cpp
   ControlFlow.cpp
   DeferredUpdates.cpp
+  FirstThreads.cpp
   Interior.cpp
   Interleaving.cpp
   Intervals.cpp

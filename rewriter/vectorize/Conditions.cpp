@@ -14,7 +14,8 @@ Value *lanesWhere(WarpBuilder &B, Value *Condition) {
     return Lanes;
   };
   auto *Compare = dyn_cast<ICmpInst>(Condition);
-  if (!Compare || !B.isDeferred(Compare))
+  if (!Compare || !B.isDeferred(Compare) ||
+      all_of(Compare->operand_values(), [&](Value *V) { return isa<Constant>(B.rowOf(V)); }))
     return B.activeBitsOf(B.vectorOf(Condition));
 
   Value *Counter = Compare->getOperand(0), *Bound = Compare->getOperand(1);

@@ -62,7 +62,8 @@ private:
   struct Inbox {
     BasicBlock *Start = nullptr;
     AllocaInst *Mask = nullptr;
-    Value *Lanes = nullptr; ///< What the block found there.
+    Value *Lanes = nullptr;      ///< What the block found there.
+    ConstantInt *Sent = nullptr; ///< By the only edge that leads here, if that is a constant.
     /// For each phi, a variable in place of each member.
     SmallVector<WarpValue, 0> Phis;
   };
@@ -87,6 +88,7 @@ private:
 
   void start(Value *Lanes) {
     Inbox &First = Inboxes[&Body.getEntryBlock()];
+    First.Sent = B.PartsLanes ? nullptr : dyn_cast<ConstantInt>(Lanes);
     B.CreateStore(Lanes, First.Mask);
     B.CreateBr(First.Start);
   }
@@ -164,7 +166,10 @@ private:
       B.CreateCondBr(B.CreateIsNotNull(B.Mask), Active, startOf(Flow.next(&Block, {})));
       B.SetInsertPoint(Active);
     }
-
+    if (Source)
+      Box.Sent = Inboxes[Source].Sent;
+    if (Box.Sent)
+      B.beginBlock(Box.Sent);
     if (Flow.dropsLanes(&Block) && B.PartsLanes)
       B.Parked = parkedDuring(Block);
     emitInstructions(B, Block);
@@ -208,6 +213,9 @@ private:
 
   void send(BasicBlock &From, BasicBlock *To, Value *Lanes) {
     Inbox &Box = Inboxes[To];
+    if (To->getSinglePredecessor() && Lanes != B.getInt32(0) && !B.PartsLanes &&
+        Loops.getLoopFor(&From) == Loops.getLoopFor(To))
+      Box.Sent = dyn_cast<ConstantInt>(Lanes);
     bool JoinsOthers = Flow.waitingDuring(&From)[Flow.positionOf(To)];
     B.CreateStore(JoinsOthers ? B.CreateOr(read(Box.Mask), Lanes) : Lanes, Box.Mask);
     for (auto [Phi, Slots] : zip(To->phis(), Box.Phis)) {

@@ -7,6 +7,7 @@
 #include "rewriter/vectorize/Accumulators.h"
 #include "rewriter/vectorize/BarrierLoops.h"
 #include "rewriter/vectorize/Callees.h"
+#include "rewriter/vectorize/FirstThreads.h"
 #include "rewriter/vectorize/Interleaving.h"
 #include "rewriter/vectorize/Legality.h"
 #include "rewriter/vectorize/Parting.h"
@@ -106,6 +107,12 @@ void KernelVersion::assumeInterior() {
 
 void KernelVersion::placeAccumulators() {
   if (waste::placeAccumulators(Body))
+    reanalyze();
+}
+
+void KernelVersion::separateFirstThreads() {
+  if (Code.RowWidth == abi::WarpSize && mayLoopOverWarps() && (Code.Flags & abi::HasBarriers) &&
+      waste::separateFirstThreads(Body, Loops))
     reanalyze();
 }
 

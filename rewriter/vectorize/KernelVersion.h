@@ -18,6 +18,7 @@ public:
   // The passes. Any may be left out, but those that run do so in this order.
   void assumeInterior();
   void placeAccumulators();
+  void separateFirstThreads();
   void giveWayInLoops();
   void interleaveGridStrideLoops();
   void planPrefetches();

@@ -177,6 +177,19 @@ Value *AccessEmitter::moveByChoice(Value *Offsets) {
   return Loaded;
 }
 
+Value *AccessEmitter::moveKnown(Value *Memory, Value *Offsets, uint32_t Lanes) {
+  Value *Loaded = Constant::getNullValue(wideTypeOf(A.Data));
+  for (; Lanes; Lanes &= Lanes - 1) {
+    const uint64_t Lane = countr_zero(Lanes);
+    Value *Real = B.CreatePtrAdd(Memory, B.CreateExtractElement(Offsets, Lane));
+    if (IsLoad)
+      Loaded = B.CreateInsertElement(Loaded, B.cloneWith(I, Real), Lane);
+    else
+      B.cloneWith(I, {B.CreateExtractElement(Data, Lane), Real});
+  }
+  return IsLoad ? Loaded : nullptr;
+}
+
 Value *AccessEmitter::moveFew(Value *Memory, Value *Offsets) {
   Type *Offset = Offsets->getType()->getScalarType(), *Vector = wideTypeOf(A.Data);
   Value *Places = B.scratch(0, Offsets->getType()), *Elements = B.scratch(1, Vector);
@@ -195,6 +208,10 @@ Value *AccessEmitter::moveFew(Value *Memory, Value *Offsets) {
 }
 
 Value *AccessEmitter::moveScattered(Value *Memory, Value *Offsets) {
+  constexpr int MostKnownLanes = 16;
+  if (auto *Lanes = dyn_cast<ConstantInt>(B.Mask);
+      Lanes && isa<Constant>(Offsets) && popcount(Lanes->getZExtValue()) <= MostKnownLanes)
+    return moveKnown(Memory, Offsets, Lanes->getZExtValue());
   // x86 scatters nothing smaller than a word.
   if (!IsLoad && (A.Size < sizeof(uint32_t) || !B.cpu().Has.Scatters))
     return moveFew(Memory, Offsets);

@@ -3,6 +3,7 @@
 #include "rewriter/vectorize/WideValues.h"
 
 #include "llvm/Analysis/ConstantFolding.h"
+#include "llvm/Analysis/ValueTracking.h"
 #include "llvm/Analysis/VectorUtils.h"
 #include "llvm/IR/InlineAsm.h"
 #include "llvm/Support/SaveAndRestore.h"
@@ -116,6 +117,11 @@ Value *WarpBuilder::spreadRows(Value *V) {
 Value *WarpBuilder::lanesOf(Value *Bits) { return CreateBitCast(Bits, wideTypeOf(getInt1Ty())); }
 
 Value *WarpBuilder::activeBitsOf(Value *Conditions) {
+  if (auto *Fixed = dyn_cast<Constant>(Conditions);
+      Fixed && isGuaranteedNotToBeUndefOrPoison(Fixed))
+    return CreateAnd(
+        ConstantFoldCastOperand(Instruction::BitCast, Fixed, getInt32Ty(), Entry.getDataLayout()),
+        Mask);
   return CreateAnd(CreateBitCast(CreateFreeze(Conditions), getInt32Ty()), Mask);
 }
 

@@ -23,7 +23,7 @@ public:
         Anchored(Whole.lowest()), Address(B.Values.of(Whole.anchor().Part.Address)) {
     chooseLayout();
     if (!all_of(Whole.Pieces, [](auto &Each) { return isInBounds(*Each.Part.Operation); }) ||
-        (IsDense && Whole.Span != Address.Stride))
+        (IsDense && !Anchored.Object && Whole.Span != Address.Stride))
       for (const Run::Piece &Each : Whole.Pieces)
         unmarkInBounds(*Each.Part.Operation);
   }
@@ -73,7 +73,8 @@ private:
 
   Value *emitDense() {
     AccessEmitter Lowest(B, Anchored);
-    const CheckedRows Rows = Lowest.checkRows(Anchored.Bias, Anchored.Bias + Address.Stride);
+    const CheckedRows Rows = Lowest.checkRows(
+        Anchored.Bias, Anchored.Bias + (Anchored.Object ? Whole.Span : Address.Stride));
     const unsigned PerRow = Count * B.Values.rowWidth();
     auto Load = [&] {
       Vectors All;
