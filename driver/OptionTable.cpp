@@ -1,6 +1,7 @@
 #include "driver/OptionTable.h"
 
 #include "llvm/ADT/StringExtras.h"
+#include "llvm/Config/llvm-config.h"
 
 using namespace llvm;
 using namespace llvm::opt;
@@ -8,11 +9,16 @@ using namespace llvm::opt;
 namespace waste {
 namespace {
 
+// Each release of LLVM writes only one of these two kinds of table.
 // NOLINTBEGIN(readability-identifier-naming): TableGen chooses the names.
 #define PREFIX(NAME, VALUE)                                                                        \
   constexpr StringLiteral NAME##_init[] = VALUE;                                                   \
   constexpr ArrayRef<StringLiteral> NAME(NAME##_init, std::size(NAME##_init) - 1);
+#define OPTTABLE_STR_TABLE_CODE
+#define OPTTABLE_PREFIXES_TABLE_CODE
 #include "driver/Options.inc"
+#undef OPTTABLE_PREFIXES_TABLE_CODE
+#undef OPTTABLE_STR_TABLE_CODE
 #undef PREFIX
 // NOLINTEND(readability-identifier-naming)
 
@@ -23,14 +29,22 @@ constexpr OptTable::Info Rows[] = {
 };
 
 struct CompilerOptionTable : GenericOptTable {
+#if LLVM_VERSION_MAJOR < 21
   CompilerOptionTable() : GenericOptTable(Rows) {}
+#else
+  CompilerOptionTable() : GenericOptTable(OptionStrTable, OptionPrefixesTable, Rows) {}
+#endif
 };
 
+std::string spellingOf(const OptTable::Info &Row) {
+  return compilerOptions().getOption(Row.ID).getPrefixedName().str();
+}
+
 HelpEntry describe(const OptTable::Info &Row) {
-  HelpEntry Entry{{Row.PrefixedName.str()}, Row.MetaVar ? Row.MetaVar : "", Row.HelpText};
+  HelpEntry Entry{{spellingOf(Row)}, Row.MetaVar ? Row.MetaVar : "", Row.HelpText};
   for (const OptTable::Info &Alias : Rows)
     if (Alias.AliasID == Row.ID && Alias.Kind != Option::JoinedClass)
-      Entry.Spellings.push_back(Alias.PrefixedName.str());
+      Entry.Spellings.push_back(spellingOf(Alias));
   if (Row.Values && (Row.Flags & CommaList))
     Entry.Text += ": " + join(allowedValues(compilerOptions().getOption(Row.ID)), ", ");
   return Entry;

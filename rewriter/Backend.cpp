@@ -2,18 +2,18 @@
 
 #include "rewriter/JoinObjects.h"
 #include "rewriter/SanitizerSupport.h"
+#include "rewriter/ir/LlvmRelease.h"
+#include "rewriter/job/ClangRelease.h"
 #include "rewriter/job/Workers.h"
 #include "rewriter/target/Target.h"
 
 #include "clang/Basic/TargetOptions.h"
-#include "clang/CodeGen/BackendUtil.h"
 #include "clang/Frontend/CompilerInvocation.h"
 #include "llvm/IR/DiagnosticInfo.h"
 #include "llvm/IR/DiagnosticPrinter.h"
 #include "llvm/IR/Module.h"
 #include "llvm/MC/TargetRegistry.h"
 #include "llvm/Support/TimeProfiler.h"
-#include "llvm/Support/VirtualFileSystem.h"
 #include "llvm/Target/TargetMachine.h"
 
 using namespace llvm;
@@ -42,15 +42,9 @@ private:
 };
 
 void runBackend(Module &Code, const clang::CompilerInvocation &Settings,
-                clang::BackendAction Action, std::unique_ptr<raw_pwrite_stream> Out,
-                Diagnostics &Diags) {
+                std::unique_ptr<raw_pwrite_stream> Out, Diagnostics &Diags) {
   initializeCodeGenerators();
-  clang::DiagnosticsEngine Engine(new clang::DiagnosticIDs, new clang::DiagnosticOptions,
-                                  forwardTo(Diags).release());
-  clang::EmitBackendOutput(Engine, Settings.getHeaderSearchOpts(), Settings.getCodeGenOpts(),
-                           Settings.getTargetOpts(), Settings.getLangOpts(),
-                           Code.getDataLayoutStr(), &Code, Action, vfs::getRealFileSystem(),
-                           std::move(Out));
+  runClangBackend(Code, Settings, *makeDiagnosticsEngine(forwardTo(Diags)), std::move(Out));
 }
 
 /// Gives functions the attributes that a parse at -O0 would have given them.
@@ -79,7 +73,7 @@ std::unique_ptr<Module> makeEmptyModule(const Invocation &Settings, LLVMContext 
   std::unique_ptr<TargetMachine> Machine(
       TargetRegistry::lookupTarget(Triple, Unused)->createTargetMachine(Triple, "", "", {}, {}));
   auto Code = std::make_unique<Module>("device link", Context);
-  Code->setTargetTriple(Triple);
+  Code->setTargetTriple(ModuleTriple(Triple));
   Code->setDataLayout(Machine->createDataLayout());
   return Code;
 }
@@ -88,7 +82,7 @@ void optimizeHost(Module &Host, const Invocation &Settings, Diagnostics &Diags) 
   TimeTraceScope Timed("Optimize host");
   if (Settings->getCodeGenOpts().OptimizationLevel == 0)
     markUnoptimized(Host);
-  runBackend(Host, *Settings, clang::Backend_EmitNothing, nullptr, Diags);
+  runBackend(Host, *Settings, nullptr, Diags);
   addSanitizerSupport(Host, Settings->getLangOpts().Sanitize);
 }
 
@@ -122,8 +116,7 @@ Expected<std::string> generateObject(Module &Code, std::vector<std::string> Kern
   // Kernels fuse exactly what the lowering chose, whatever the host's options allow.
   CodeOnly.getLangOpts().setDefaultFPContractMode(clang::LangOptions::FPM_Off);
   SmallString<0> Object;
-  runBackend(Code, CodeOnly, clang::Backend_EmitObj, std::make_unique<raw_svector_ostream>(Object),
-             Diags);
+  runBackend(Code, CodeOnly, std::make_unique<raw_svector_ostream>(Object), Diags);
   if (Kernels.empty() || Diags.hasErrors())
     return Object.str().str();
   Kernels.emplace(Kernels.begin(), Object.str());

@@ -35,6 +35,7 @@ add_library(wasteRewriter STATIC
   frontend/Relocatable.cpp
   frontend/Spaces.cpp
   frontend/Unit.cpp
+  job/ClangRelease.cpp
   job/Diagnostics.cpp
   job/Invocation.cpp
   job/TimeTrace.cpp

@@ -32,7 +32,9 @@ namespace {
 
 /// Lambdas are usually numbered in order, which pairs a stub with the wrong kernel if one side has
 /// a lambda that the other lacks. A position is the same on both.
-std::optional<unsigned> numberLambdaByPosition(ASTContext &Context, const NamedDecl *Entity) {
+auto numberLambdaByPosition(ASTContext &Context, const NamedDecl *Entity)
+    -> std::invoke_result_t<ItaniumMangleContext::DiscriminatorOverrideTy, ASTContext &,
+                            NamedDecl *> {
   const auto *Closure = dyn_cast<CXXRecordDecl>(Entity);
   if (!Closure || !Closure->isLambda())
     return std::nullopt;

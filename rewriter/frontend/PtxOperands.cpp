@@ -1,5 +1,6 @@
 #include "rewriter/frontend/PtxOperands.h"
 
+#include "rewriter/job/ClangRelease.h"
 #include "rewriter/job/Invocation.h"
 #include "rewriter/source/Annotations.h"
 
@@ -88,11 +89,11 @@ bool pasteInput(GCCAsmStmt &Statement, unsigned Input, ASTContext &Context) {
   std::optional<std::string> Piece = stringOf(Operand, Context);
   if (!Piece)
     return false;
-  const clang::StringLiteral &Old = *Statement.getAsmString();
-  std::string Text = paste(Old.getString(), Statement.getNumOutputs() + Input, *Piece);
-  Statement.setAsmString(clang::StringLiteral::Create(
-      Context, Text, StringLiteralKind::Ordinary, /*Pascal=*/false,
-      Context.getStringLiteralArrayType(Context.CharTy, Text.size()), Old.getBeginLoc()));
+  std::string Text = paste(textOf(Statement), Statement.getNumOutputs() + Input, *Piece);
+  setText(Statement, clang::StringLiteral::Create(
+                         Context, Text, StringLiteralKind::Ordinary, /*Pascal=*/false,
+                         Context.getStringLiteralArrayType(Context.CharTy, Text.size()),
+                         placeOfText(Statement)));
   Statement.setInputExpr(Input, new (Context) ImplicitValueInitExpr(Context.IntTy));
   return true;
 }
@@ -101,7 +102,7 @@ bool pasteInput(GCCAsmStmt &Statement, unsigned Input, ASTContext &Context) {
 
 void applyPtxConstraints(GCCAsmStmt &Statement, ASTContext &Context, Diagnostics &Diags) {
   // A statement with no text may be meant for the CPU, whose registers take any scalar.
-  if (Statement.getAsmString()->getString().trim().empty())
+  if (StringRef(textOf(Statement)).trim().empty())
     return;
   auto Refuse = [&](const Expr &Operand, const Twine &Why) {
     Diags.error(messageAt(Context.getSourceManager(), Operand.getExprLoc(), "inline PTX: " + Why));
@@ -116,7 +117,8 @@ void applyPtxConstraints(GCCAsmStmt &Statement, ASTContext &Context, Diagnostics
     Check(*Statement.getOutputExpr(I), lettersOf(Statement.getOutputConstraint(I)));
   for (unsigned I = 0; I < Statement.getNumInputs(); ++I) {
     const Expr &Operand = *Statement.getInputExpr(I);
-    if (StringRef Letters = lettersOf(Statement.getInputConstraint(I)); Letters != "C")
+    const std::string Constraint(Statement.getInputConstraint(I));
+    if (StringRef Letters = lettersOf(Constraint); Letters != "C")
       Check(Operand, Letters);
     else if (!Operand.isValueDependent() && !pasteInput(Statement, I, Context))
       Refuse(Operand, "the constraint 'C' takes a string that is known at compile time");

@@ -3,6 +3,7 @@
 // only when it needs one.
 #include "devrt/base/abi/CpuLevel.h"
 #include "devrt/base/abi/JitABI.h"
+#include "rewriter/ir/LlvmRelease.h"
 #include "rewriter/ir/ModuleFile.h"
 #include "rewriter/jit/DiskCache.h"
 #include "rewriter/jit/Loader.h"
@@ -12,7 +13,6 @@
 #include "rewriter/target/Target.h"
 
 #include "llvm/ExecutionEngine/Orc/CompileUtils.h"
-#include "llvm/IR/OptBisect.h"
 
 #include <mutex>
 
@@ -24,12 +24,12 @@ namespace {
 constexpr StringLiteral RootSymbol = "waste_root";
 
 /// Lets the runtime hold a compile between the passes of the code generator.
-class YieldingGate final : public OptPassGate {
+class YieldingGate final : public PassGate {
 public:
   explicit YieldingGate(LLVMContext &Context) : Context(Context) {}
 
   bool isEnabled() const override { return true; }
-  bool shouldRunPass(StringRef, StringRef) override {
+  bool beforePass() const override {
     Context.yield();
     return true;
   }

@@ -1,5 +1,6 @@
 #include "rewriter/job/Invocation.h"
 
+#include "rewriter/job/ClangRelease.h"
 #include "rewriter/job/CudaRelease.h"
 
 #include "clang/Driver/Options.h"
@@ -191,14 +192,14 @@ ArgumentList knownArguments(const ArgumentList &Arguments, Diagnostics &Diags) {
 }
 
 Invocation invocationFor(std::initializer_list<ArgumentList> Parts, Diagnostics &Diags) {
-  // No such program is run. Clang seeks the C++ library's headers from its place.
+  // No such program is run. Unless it is told the system's folders, Clang seeks them from its
+  // place.
   ArgumentList Arguments = {"/usr/bin/clang++", "-c", "-x", "c++"};
   for (const ArgumentList &Part : Parts)
     append_range(Arguments, Part);
 
   CreateInvocationOptions Options;
-  Options.Diags =
-      new DiagnosticsEngine(new DiagnosticIDs, new DiagnosticOptions, forwardTo(Diags).release());
+  Options.Diags = makeDiagnosticsEngine(forwardTo(Diags));
   Invocation Settings = createInvocation(pointersTo(Arguments), Options);
   if (!Settings || Diags.hasErrors())
     return nullptr;
@@ -240,7 +241,7 @@ public:
       return;
     SmallString<128> Text;
     Info.FormatDiagnostic(Text);
-    StringRef Flag = DiagnosticIDs::getWarningOptionForDiag(Info.getID());
+    StringRef Flag = Info.getDiags()->getDiagnosticIDs()->getWarningOptionForDiag(Info.getID());
     if (!Flag.empty())
       Text.append({" [-W", Flag, "]"});
     if (Info.getLocation().isInvalid()) {

@@ -1,4 +1,5 @@
 // Leaves the engines only loads and stores of single numbers to check and to vectorize.
+#include "rewriter/ir/LlvmRelease.h"
 #include "rewriter/lower/Steps.h"
 
 #include "llvm/IR/IRBuilder.h"
@@ -58,7 +59,7 @@ void expand(MemIntrinsic &Move) {
   }
 
   Instruction *IfAny = SplitBlockAndInsertIfThen(B.CreateIsNotNull(Count), &Move, false);
-  auto [Body, Index] = SplitBlockAndInsertSimpleForLoop(Count, IfAny);
+  auto [Body, Index] = insertCountedLoop(Count, *IfAny);
   B.SetInsertPoint(Body);
   B.SetCurrentDebugLocation(Move.getDebugLoc());
   if (isa<MemMoveInst>(Move)) {

@@ -1,5 +1,6 @@
 #include "rewriter/lower/OwnElements.h"
 
+#include "rewriter/ir/LlvmRelease.h"
 #include "rewriter/ir/Primitives.h"
 
 #include "llvm/ADT/MapVector.h"
@@ -64,7 +65,7 @@ bool isOwnIndex(Value *V) {
 uint64_t sizeOfOwnElement(const Value &Pointer, uint64_t Bytes, const Value &Array,
                           const DataLayout &Layout) {
   constexpr unsigned Bits = 64;
-  MapVector<Value *, APInt> Terms;
+  OffsetTerms Terms;
   APInt Offset(Bits, 0);
   for (const Value *At = &Pointer; At != &Array;) {
     const auto *Step = dyn_cast<GEPOperator>(At);

@@ -2,6 +2,7 @@
 #include "rewriter/lower/Parts.h"
 
 #include "rewriter/ir/DeviceModule.h"
+#include "rewriter/ir/LlvmRelease.h"
 #include "rewriter/lower/Steps.h"
 
 #include "llvm/ADT/StringExtras.h"
@@ -168,7 +169,7 @@ std::string PartWriter::write(SmallVector<GlobalObject *> Symbols) {
   Part.setSourceFileName(M.getSourceFileName());
   Part.setTargetTriple(M.getTargetTriple());
   Part.setDataLayout(M.getDataLayout());
-  Part.setIsNewDbgInfoFormat(M.IsNewDbgInfoFormat);
+  copyDebugFormat(Part, M);
   Part.getOrInsertNamedMetadata(PartKey);
   for (NamedMDNode &List : M.named_metadata())
     for (MDNode *Each : List.operands())

@@ -1,5 +1,6 @@
 #include "rewriter/lower/ShadowMemory.h"
 
+#include "rewriter/ir/LlvmRelease.h"
 #include "rewriter/ir/Primitives.h"
 #include "rewriter/ir/Unset.h"
 
@@ -92,7 +93,7 @@ void ShadowMemory::unset(const Twin &Of, Instruction &Birth) {
       Store(B.getInt64(Index));
     return;
   }
-  auto [Body, Index] = SplitBlockAndInsertSimpleForLoop(B.getInt64(Size / Step), &Birth);
+  auto [Body, Index] = insertCountedLoop(B.getInt64(Size / Step), Birth);
   B.placeBefore(*Body);
   Store(Index);
 }

@@ -14,6 +14,7 @@
 #include "rewriter/lower/UndefinedValues.h"
 
 #include "devrt/ptx/UndefinedBits.h"
+#include "rewriter/ir/LlvmRelease.h"
 #include "rewriter/ir/Primitives.h"
 #include "rewriter/ir/StructCopies.h"
 #include "rewriter/ir/Unset.h"
@@ -525,7 +526,7 @@ Function *addShadowParameters(Function &Old, ValueSites &Sites) {
   New->addFnAttrs(AttrBuilder(Old.getContext(), Old.getAttributes().getFnAttrs()));
   New->setSubprogram(Old.getSubprogram());
   Old.setSubprogram(nullptr);
-  New->setIsNewDbgInfoFormat(Old.IsNewDbgInfoFormat);
+  copyDebugFormat(*New, Old);
   New->splice(New->end(), &Old);
   for (auto [From, To] : zip_first(Old.args(), New->args()))
     From.replaceAllUsesWith(&To);

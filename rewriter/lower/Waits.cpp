@@ -13,6 +13,7 @@
 //   while (v == 0);                    while (v == 0);
 #include "rewriter/lower/Waits.h"
 
+#include "rewriter/ir/LlvmRelease.h"
 #include "rewriter/ir/Primitives.h"
 #include "rewriter/lower/Access.h"
 #include "rewriter/lower/Program.h"
@@ -214,7 +215,7 @@ private:
       if (match(Part, m_ExtractValue<1>(m_Value())))
         Tests.emplace_back(Part, true);
       for (User *Test : Part->users())
-        if (CmpInst::Predicate How{};
+        if (MatchedPredicate How{};
             match(Test,
                   m_c_ICmp(How, m_Specific(Part), m_Specific(Exchange.getCompareOperand()))) &&
             ICmpInst::isEquality(How))

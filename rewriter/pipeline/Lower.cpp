@@ -4,6 +4,7 @@
 // on the number of threads.
 #include "rewriter/pipeline/Lower.h"
 
+#include "rewriter/ir/LlvmRelease.h"
 #include "rewriter/ir/SourcePlace.h"
 #include "rewriter/ir/Unset.h"
 #include "rewriter/lower/Parts.h"
@@ -133,10 +134,10 @@ private:
     // Joining objects takes a linker, which one batch can do without.
     MakesObjects = Options.RunTasks && Busy.size() > 1;
     for (Batch *Each : Busy)
-      Each->Compiler = std::make_unique<BatchCompiler>(
-          Stored->part(Each->Part), Each->Optimized,
-          cantFail(Target::create(CpuName, Whole.M.getTargetTriple())),
-          MakesObjects ? nullptr : &Whole.M.getContext());
+      Each->Compiler =
+          std::make_unique<BatchCompiler>(Stored->part(Each->Part), Each->Optimized,
+                                          cantFail(Target::create(CpuName, tripleOf(Whole.M))),
+                                          MakesObjects ? nullptr : &Whole.M.getContext());
 
     // With no budget to bound their memory, batches must not wait for each other.
     forEachBusyBatch([&](Batch &Each) {
@@ -259,7 +260,7 @@ private:
 
 Expected<LoweredImage> lowerImage(std::unique_ptr<Module> Device, StringRef ImageSymbol,
                                   StringRef Cpu, const ImageOptions &Options) {
-  Expected<std::unique_ptr<Target>> Chosen = Target::create(Cpu, Device->getTargetTriple());
+  Expected<std::unique_ptr<Target>> Chosen = Target::create(Cpu, tripleOf(*Device));
   if (!Chosen)
     return Chosen.takeError();
   LoweredImage Result;

@@ -1,6 +1,7 @@
 #include "rewriter/ptx/ModuleTranslator.h"
 
 #include "rewriter/ir/DeviceModule.h"
+#include "rewriter/ir/LlvmRelease.h"
 #include "rewriter/ir/Unset.h"
 #include "rewriter/ptx/StepTranslator.h"
 
@@ -110,7 +111,7 @@ private:
 std::unique_ptr<Module> translateKernel(const ptx::Program &Whole, const TargetMachine &Machine,
                                         LLVMContext &Context) {
   auto M = std::make_unique<Module>("ptx", Context);
-  M->setTargetTriple(Machine.getTargetTriple().str());
+  M->setTargetTriple(ModuleTriple(Machine.getTargetTriple().str()));
   M->setDataLayout(Machine.createDataLayout());
   ModuleTranslator(*M, Whole).run();
   return M;

@@ -1,5 +1,6 @@
 #include "rewriter/vectorize/Affine.h"
 
+#include "rewriter/ir/LlvmRelease.h"
 #include "rewriter/ir/Primitives.h"
 
 #include "llvm/ADT/MapVector.h"
@@ -31,7 +32,7 @@ Affine sumOf(ArrayRef<Term> Terms) {
 }
 
 std::optional<Affine> ofElement(GEPOperator &Element, const DataLayout &Layout) {
-  MapVector<Value *, APInt> Indices;
+  OffsetTerms Indices;
   APInt Offset(64, 0);
   if (!Element.collectOffset(Layout, 64, Indices, Offset))
     return std::nullopt;

@@ -1,4 +1,5 @@
 // Instructions that only compute: on each row's base if the result is linear, else on vectors.
+#include "rewriter/ir/LlvmRelease.h"
 #include "rewriter/lower/MathCalls.h"
 #include "rewriter/vectorize/WarpBuilder.h"
 #include "rewriter/vectorize/WideValues.h"
@@ -80,7 +81,7 @@ Value *widenCall(WarpBuilder &B, CallInst &Call) {
     return nullptr;
   SmallVector<Value *> Arguments;
   for (auto [Index, Argument] : enumerate(Call.args())) {
-    bool StaysScalar = isVectorIntrinsicWithScalarOpAtArg(Id, Index);
+    bool StaysScalar = argumentStaysScalar(Id, Index);
     if (StaysScalar && !B.Values.of(Argument).isUniform())
       return nullptr;
     Arguments.push_back(StaysScalar ? B.rowOf(Argument) : B.vectorOf(Argument));
@@ -130,7 +131,7 @@ static Value *lowWordsOf(WarpBuilder &B, Value *V, unsigned Depth) {
       Value *Left = Low(Step->getOperand(0));
       return B.CreateBinOp(cast<BinaryOperator>(Step)->getOpcode(), Left, Low(Step->getOperand(1)));
     }
-    MapVector<Value *, APInt> Indices;
+    OffsetTerms Indices;
     if (APInt Fixed(64, 0);
         isa<GetElementPtrInst>(Step) &&
         cast<GEPOperator>(Step)->collectOffset(Step->getDataLayout(), 64, Indices, Fixed)) {

@@ -1,6 +1,7 @@
 // Binary PGM and PPM images with a byte a channel.
 #include "devrt/libraries/cutil/Twins.h"
 
+#include <cstdint>
 #include <fstream>
 #include <limits>
 #include <optional>
