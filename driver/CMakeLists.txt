@@ -15,6 +15,7 @@ add_executable(wastecc
   Architectures.cpp
   CommandLine.cpp
   Dependencies.cpp
+  HostCompiler.cpp
   Inputs.cpp
   Linking.cpp
   Plan.cpp

@@ -2,15 +2,13 @@
 
 #include "driver/Architectures.h"
 #include "driver/CommandLine.h"
+#include "driver/HostCompiler.h"
 #include "rewriter/job/CudaRelease.h"
 
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/FileSystem.h"
-#include "llvm/Support/FileUtilities.h"
-#include "llvm/Support/MemoryBuffer.h"
 #include "llvm/Support/Program.h"
 #include "llvm/Support/Regex.h"
-#include "llvm/Support/VersionTuple.h"
 #include "llvm/TargetParser/Host.h"
 
 #include <boost/filesystem/operations.hpp>
@@ -129,24 +127,6 @@ bool asksForCoverage(StringRef Flag) {
   return is_contained({"--coverage", "-coverage", "-fprofile-arcs", "-ftest-coverage"}, Flag);
 }
 
-/// Clang gives no such version, and its llvm-cov reads the default.
-CoverageJob coverageFor(const std::string &HostCompiler) {
-  CoverageJob Job;
-  SmallString<128> Answer;
-  ErrorOr<std::string> Program = sys::findProgramByName(HostCompiler);
-  if (!Program || sys::fs::createTemporaryFile("wastecc", "version", Answer))
-    return Job;
-  FileRemover Remover(Answer);
-  sys::ExecuteAndWait(*Program, {HostCompiler, "-dumpfullversion"}, std::nullopt,
-                      {"", Answer.str(), ""});
-  ErrorOr<std::unique_ptr<MemoryBuffer>> Text = MemoryBuffer::getFile(Answer);
-  if (VersionTuple Version; Text && !Version.tryParse((*Text)->getBuffer().trim())) {
-    Job.GccMajor = Version.getMajor();
-    Job.GccMinor = Version.getMinor().value_or(0);
-  }
-  return Job;
-}
-
 Words cudaFlags(const ArgList &Args, const Words &Common) {
   Words Flags = cppFlags(Args);
   copy_if(Common, std::back_inserter(Flags), std::not_fn(asksForCoverage));
@@ -249,6 +229,8 @@ Expected<Request> understand(const ArgList &Args, const Toolkit &Kit) {
   Words Common = commonFlags(Args);
   CompileJob Job = cudaJob(Args, Kit, Common, *Architectures);
   Job.Kernels.HostCompiler = *HostCompiler;
+  if (is_contained(map_range(*Inputs, std::mem_fn(&Input::Kind)), InputKind::Cuda))
+    Job.SystemFolders = systemFolders(*HostCompiler, Common, Kit.Root + "/lib64/clang/include");
   if (any_of(Common, asksForCoverage))
     Job.Coverage = coverageFor(*HostCompiler);
   return Request{Args,

@@ -22,7 +22,9 @@ std::string pathOf(const DIScope &Scope) {
 
 bool isUsersLine(const DILocation &Location) {
   std::string Path = pathOf(*Location.getScope());
-  return Location.getLine() && !Path.starts_with("/usr/include/") && !Path.starts_with("/usr/lib/");
+  return Location.getLine() && !Path.starts_with("/usr/include/") &&
+         !Path.starts_with("/usr/lib/") && !StringRef(Path).contains("/include/c++/") &&
+         !StringRef(Path).contains("/sysroot/usr/include/");
 }
 
 const DILocation *usersLocation(const Instruction &I) {

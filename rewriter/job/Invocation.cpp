@@ -303,6 +303,10 @@ std::optional<Invocations> makeInvocations(const CompileJob &Job, Diagnostics &D
   ArgumentList User = knownArguments(Job.CompilerArguments, Diags);
   const std::string Root = sys::path::parent_path(Job.ToolkitInclude).str();
   User.insert(User.begin(), {"--target=" + Job.Triple, "-resource-dir", Root + "/lib64/clang"});
+  if (!Job.SystemFolders.empty())
+    User.insert(User.begin(), "-nostdinc");
+  for (const std::string &Folder : reverse(Job.SystemFolders))
+    User.insert(User.begin(), "-idirafter" + Folder);
   ArgumentList Prelude = {"-include", Job.ToolkitInclude + "/cuda_runtime.h"};
   // A fortified C library would send a kernel's printf and memcpy to functions of its own.
   ArgumentList Toolkit = {"-U_FORTIFY_SOURCE", "-isystem", Job.ToolkitInclude, Job.Input};

@@ -37,6 +37,8 @@ struct CompileJob {
   std::string KeepPrefix; ///< If not empty, intermediate files are written as PREFIX.SUFFIX.
   std::string TimeTrace;  ///< The file for -ftime-trace, or empty.
   std::string ToolkitInclude;
+  /// Where the compiler's and the system's headers are, in order. If empty, Clang guesses.
+  std::vector<std::string> SystemFolders;
   std::string Triple; ///< Of the machine that the program is for.
 
   /// In GCC's spelling: -I, -D, -U, -isystem, -include, -std=, -O, -g, -w, the -M family, and
