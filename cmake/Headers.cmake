@@ -11,11 +11,12 @@ function(waste_add_headers source folder)
   cmake_path(GET source FILENAME name)
   file(CREATE_LINK ${source} ${include}/${folder}/${name} SYMBOLIC)
   file(REAL_PATH ${source} real)
+  cmake_path(SET place NORMALIZE include/${folder}/)
   if(IS_DIRECTORY ${real})
-    install(DIRECTORY ${real}/ DESTINATION include/${folder}/${name}
+    install(DIRECTORY ${real}/ DESTINATION ${place}${name}
       REGEX "/std/detail/__(access_property|annotated_ptr)$" EXCLUDE)
   else()
-    install(FILES ${real} DESTINATION include/${folder} RENAME ${name})
+    install(FILES ${real} DESTINATION ${place} RENAME ${name})
   endif()
 endfunction()
 

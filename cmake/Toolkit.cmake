@@ -3,7 +3,7 @@
 
 function(waste_install_in_place path)
   cmake_path(GET path PARENT_PATH folder)
-  install(FILES ${PROJECT_BINARY_DIR}/${path} DESTINATION ./${folder})
+  install(FILES ${PROJECT_BINARY_DIR}/${path} DESTINATION ${folder})
 endfunction()
 
 function(waste_toolkit_link path target)
@@ -22,7 +22,10 @@ waste_toolkit_link(targets/${WASTE_TARGET_FOLDER}/lib ../../lib64)
 set(resources ${LLVM_LIBRARY_DIR}/clang/${LLVM_VERSION_MAJOR})
 file(MAKE_DIRECTORY ${PROJECT_BINARY_DIR}/lib64)
 file(CREATE_LINK ${resources} ${PROJECT_BINARY_DIR}/lib64/clang SYMBOLIC)
-install(DIRECTORY ${resources}/include/ DESTINATION lib64/clang/include)
+install(DIRECTORY ${resources}/include/ DESTINATION lib64/clang/include PATTERN omp*.h EXCLUDE)
+# conda has a link here.
+file(REAL_PATH ${resources}/include/omp.h header)
+install(FILES ${header} DESTINATION lib64/clang/include)
 install(DIRECTORY ${resources}/share/ DESTINATION lib64/clang/share OPTIONAL)
 
 configure_file(cmake/toolkit/toolchain.cmake share/wastecc/toolchain.cmake @ONLY)
@@ -65,7 +68,8 @@ foreach(name cuda cudart)
   list(APPEND libraries wastecc_as_${name})
 endforeach()
 
-set(binaries ${libraries} wasteRuntime wasteAnchor wasteDriverName wasteJit wasteHostHeap)
+set(binaries ${libraries} wasteRuntime wasteAnchor wasteOpenMpAnchor wasteSleefAnchor wasteDriverName
+  wasteJit wasteHostHeap)
 add_custom_target(toolkit ALL)
 if(NOT CMAKE_CROSSCOMPILING)
   list(APPEND binaries wastecc waste wastecc-doctor wastecc-ptxas compute-sanitizer cuobjdump nvidia-smi)

@@ -66,7 +66,7 @@ void addLibrary(const Request &Asked, StringRef Name, Words &Command) {
   Stem.consume_back("emu");
   const StringRef Own = Asked.Kit.hasLibrary("wastecc_" + Stem) ? Stem : "runtime";
   append_values(Command, ("-Wl,--library=wastecc_" + Own + ",--push-state,--as-needed").str(),
-                ("-l" + Name).str(), "-Wl,--pop-state");
+                "-Wl,--library=wastecc-dependencies", ("-l" + Name).str(), "-Wl,--pop-state");
 }
 
 Error addLibraries(const Request &Asked, Words &Command) {

@@ -102,7 +102,7 @@ const char *findStandIn(const char *Name) {
 
 const char *findOwnLibrary(const char *Name, bool IsLastResort) {
   const std::string_view File = nameIn(Name);
-  const bool IsDependency = File.starts_with("libomp.so.") || File.starts_with("libsleef.so.");
+  const bool IsDependency = File.starts_with("libomp.so") || File.starts_with("libsleef.so.");
   if (File.starts_with("libwastecc_") || (IsDependency && IsLastResort && !realPath(Name)))
     if (const char *Ours = ownFile(nameIn(Name)); realPath(Ours))
       return Ours;
