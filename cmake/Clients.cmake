@@ -24,7 +24,7 @@ file(CONFIGURE OUTPUT share/wastecc/python/${metadata}/METADATA
   CONTENT "Metadata-Version: 2.1\nName: wastecc\nVersion: ${PROJECT_VERSION}\n")
 file(CONFIGURE OUTPUT share/wastecc/python/${metadata}/entry_points.txt
   CONTENT "[pytest11]\nwastecc = wastecc_pytest\n")
-set(copied sitecustomize.py wastecc_pytest.py cuda12/c10/cuda/CUDAMacros.h)
+set(copied sitecustomize.py wastecc.py wastecc_pytest.py cuda12/c10/cuda/CUDAMacros.h)
 foreach(file IN LISTS copied)
   configure_file(driver/python/${file} share/wastecc/python/${file} COPYONLY)
 endforeach()
