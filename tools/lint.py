@@ -24,7 +24,7 @@ FORMATTED_FOLDERS = [
     "bench", "devrt", "driver", "examples", "headers", "rewriter", "tests/tools", "tests/unit"
 ]
 CPP_SUFFIXES = [".c", ".cpp", ".cu", ".cuh", ".h"]
-PYTHON_FOLDERS = ["bench", "devrt", "driver", "tests", "tools"]
+PYTHON_FOLDERS = ["bench", "devrt", "driver", "packaging", "tests", "tools"]
 SHELL_SCRIPTS = ["dev", ".ci/run", "driver/standins/cuda-gdb"]
 
 
@@ -96,12 +96,13 @@ def main() -> int:
 
     cpp = find_files(FORMATTED_FOLDERS, CPP_SUFFIXES)
     python = find_files(PYTHON_FOLDERS, [".py"])
+    scripts = SHELL_SCRIPTS + find_files(["packaging"], [".sh"])
     results = {
         "clang-format": passes("clang-format-19", "--dry-run", "--Werror", *cpp),
         "flake8": passes("flake8", *python),
         # One at a time, because scripts in different folders share a name.
         "mypy": all([passes("mypy", script) for script in python]),
-        "shellcheck": passes("shellcheck", *SHELL_SCRIPTS),
+        "shellcheck": passes("shellcheck", *scripts),
         "clang-tidy": tidy(args.build.resolve(), args.jobs, args.only),
     }
     for checker, clean in results.items():
