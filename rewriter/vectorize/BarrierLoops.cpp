@@ -56,7 +56,7 @@ struct Stop {
   SmallSetVector<BasicBlock *, 16> Region{};
   SmallVector<Instruction *> Live{};
   BasicBlock *Start = nullptr; ///< Of its loop over warps.
-  /// Edges after which no later warp of a flat block has anything to do.
+  /// Edges after which no warp with a higher threadIdx.x has anything to do.
   SmallVector<std::pair<BasicBlock *, unsigned>, 1> LastEdges{};
 };
 
@@ -357,11 +357,6 @@ private:
     NextBarrier = createVariable(B.getInt32Ty());
     NextTurns = createVariable(B.getInt32Ty());
     IsLastWarp = createVariable(B.getInt1Ty());
-    auto SizeIn = [&](unsigned Axis) {
-      return loadFixedField(B, B.getInt32Ty(), F.getArg(0), offsetOfRegister(BlockDim + Axis));
-    };
-    Value *Height = SizeIn(1);
-    IsFlat = B.CreateICmpEQ(B.CreateOr(Height, SizeIn(2)), B.getInt32(1));
     B.CreateStore(B.getInt32(Finished), NextBarrier);
     B.CreateStore(B.getInt32(0), NextTurns);
 
@@ -469,7 +464,8 @@ private:
       auto *Branch = cast<BranchInst>(cast<BasicBlock>(Copies[Guard])->getTerminator());
       B.SetInsertPoint(Branch);
       Value *IsTaken = Side ? B.CreateNot(Branch->getCondition()) : Branch->getCondition();
-      B.CreateStore(B.CreateAnd(IsTaken, IsFlat), IsLastWarp);
+      Value *Lower = loadFixedField(B, B.getPtrTy(), Warp, offsetof(abi::Warp, Next));
+      B.CreateStore(B.CreateAnd(IsTaken, B.CreateIsNull(Lower)), IsLastWarp);
     }
   }
 
@@ -534,7 +530,6 @@ private:
   uint32_t FrameSize = 0;
   Align FrameAlignment;
   AllocaInst *Frames = nullptr, *NextBarrier = nullptr, *NextTurns = nullptr, *IsLastWarp = nullptr;
-  Value *IsFlat = nullptr;
   SmallVector<AllocaInst *> Variables;
 };
 

@@ -81,7 +81,8 @@ unsigned chooseSubRows(const KernelCopy &Kernel, Function &Body, const LoopInfo 
 } // namespace
 
 KernelVersion::KernelVersion(KernelCopy &Kernel, Function &Source, unsigned RowWidth)
-    : Kernel(Kernel), Cpu(Kernel.program().Cpu), Body(cloneOf(Source)), Code{&Body, RowWidth, 0} {
+    : Kernel(Kernel), Cpu(Kernel.program().Cpu), Body(cloneOf(Source)),
+      Code{&Body, RowWidth, abi::ObservesWarps} {
   reanalyze();
 }
 
@@ -91,7 +92,8 @@ void KernelVersion::reanalyze() {
   assert(!Flow && Ahead.empty() && "what was found of the old control flow would be stale");
   canonicalizeControlFlow(Body, Cpu);
   Loops = LoopInfo(DominatorTree(Body));
-  Code.Flags = flagsOf(Kernel, Body);
+  // Only the kernel as written can observe warps, though a pass may use the lane for an index.
+  Code.Flags = flagsOf(Kernel, Body) & (Code.Flags | ~abi::ObservesWarps);
 }
 
 bool KernelVersion::mayLoopOverWarps() const {

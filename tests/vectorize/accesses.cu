@@ -22,7 +22,8 @@ extern "C" __global__ void indirect(float *out, const float *in, const int *inde
 // The warp makes one atomic operation of its 32.
 // CHECK-LABEL: define {{.*}}@counts.rows32(
 // CHECK: vector.reduce.add
-// CHECK-NEXT: atomicrmw add
+// CHECK-NEXT: sext
+// CHECK-NEXT: @__wasteDeferUpdate
 extern "C" __global__ void counts(int *total) { atomicAdd(total, threadIdx.x); }
 
 // A local array is interleaved by lane, so a common index is one vector.

@@ -14,8 +14,8 @@ extern "C" __global__ void backwards(float *out, int n) {
 
 // Two reads at a constant distance make one load.
 // CHECK-LABEL: define {{.*}}@through_integers.rows32(
-// CHECK: load <64 x float>
-// CHECK-NOT: load <64 x float>
+// CHECK: load <64 x i32>
+// CHECK-NOT: load <64 x i32>
 // CHECK: ret void
 extern "C" __global__ void through_integers(float *out, unsigned long in) {
   unsigned long pair = in + 8 * (unsigned long)threadIdx.x;

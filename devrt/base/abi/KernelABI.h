@@ -66,7 +66,7 @@ struct Block {
 /// The threads that one call of vector code runs, and the fiber that runs them.
 struct Warp {
   void *StackPointer, *FramePointer, *ResumeAt;
-  Warp *Next; ///< The ring of unfinished warps. A barrier switches to the next one.
+  Warp *Next; ///< The ring of unfinished fibers. With none, a later warp with a lower X, if any.
   uint32_t Lanes;
   uint32_t Index; ///< In its block.
   uint32_t X[WarpSize], Y[WarpSize], Z[WarpSize];

@@ -22,8 +22,15 @@ void WarpFibers::prepare() {
   // A launch that failed may have left a warp parted.
   for (size_t I = 0; I < Groups.size() && I < Warps.size(); ++I)
     Warps[I].IsParted = false;
-  if (!needsFibers(*Shared.Code))
+  if (!needsFibers(*Shared.Code)) {
+    abi::Warp *Lowest = &Warps.back();
+    for (size_t I = Warps.size(); I-- > 0;) {
+      if (Warps[I].X[0] <= Lowest->X[0])
+        Lowest = &Warps[I];
+      Warps[I].Next = Lowest == &Warps[I] ? nullptr : Lowest;
+    }
     return;
+  }
   Sleepers.assign(Warps.size(), {});
   for (size_t I = 0; I < Warps.size(); ++I)
     cpu::prepareWarp(Warps[I], Owner.stacks().top(I + 1) - LaneGroups::OwnStackSize, runWarp);
