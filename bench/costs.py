@@ -16,9 +16,11 @@ from statistics import geometric_mean
 from typing import Callable
 
 from families import FAMILIES
+from run import flags_in
 
 HERE = Path(__file__).resolve().parent
-WORKLOADS = sorted(path.stem for path in HERE.glob("*.cu"))
+SOURCES = {p.stem: p for p in sorted([*HERE.glob("*.cu"), *HERE.glob("applications/*.cu")])}
+WORKLOADS = list(SOURCES)
 COMPUTE_BOUND = ["black_scholes", "mandelbrot", "matmul_naive", "matmul_tiled", "nbody"]
 SCALABLE = ["black_scholes", "histogram", "reduce_tree", "saxpy"]
 MB = 1e6
@@ -77,12 +79,13 @@ class Bench:
         self.folder = folder
 
     def compile_command(self, compiler: str, source: Path, output: Path) -> list[str]:
-        return [compiler, "-O3", f"-I{HERE / 'common'}", str(source), "-o", str(output)]
+        flags = ["-O3", f"-I{HERE / 'common'}", *flags_in(source)]
+        return [compiler, *flags, str(source), "-o", str(output)]
 
     def program(self, workload: str, scale: int = 1) -> Path:
         program = self.folder / f"{workload}-{scale}"
         if not program.exists():
-            command = self.compile_command(self.args.wastecc, HERE / f"{workload}.cu", program)
+            command = self.compile_command(self.args.wastecc, SOURCES[workload], program)
             subprocess.run([*command, f"-DBENCH_SCALE={scale}"], check=True)
         return program
 
@@ -111,9 +114,10 @@ class Bench:
     def workers(self) -> None:
         def row(workload: str) -> list[float]:
             one, two = self.best(workload, "--workers=1", "--workers=2")
-            return [one.ms / two.ms]
+            checked = [run_once(self.program(workload), f"--check=all --workers={n}") for n in "12"]
+            return [one.ms / two.ms, checked[0].ms / checked[1].ms]
 
-        print_table(["1 worker/2"], COMPUTE_BOUND, row)
+        print_table(["1 worker/2", "with all"], COMPUTE_BOUND, row, ratios=2)
 
     def size(self) -> None:
         def row(workload: str) -> list[float]:
@@ -130,7 +134,8 @@ class Bench:
 
     def compile_seconds(self, compiler: str, source: Path) -> float:
         command = self.compile_command(compiler, source, self.folder / "out.o")
-        return cpu_seconds_of([*command, "-std=c++17", "-arch=sm_90", "-w", "-c"])
+        architecture = [] if any("-arch" in word for word in command) else ["-arch=sm_90"]
+        return cpu_seconds_of([*command, "-std=c++17", *architecture, "-w", "-c"])
 
     def compile(self) -> None:
         if not self.args.nvcc:
@@ -139,7 +144,7 @@ class Bench:
         (self.folder / "thrust_sort.cu").write_text(THRUST_SORT)
 
         def row(name: str) -> list[float]:
-            source = (HERE if name in WORKLOADS else self.folder) / f"{name}.cu"
+            source = SOURCES.get(name, self.folder / f"{name}.cu")
             ours, theirs = (
                 self.compile_seconds(compiler, source)
                 for compiler in (self.args.wastecc, self.args.nvcc)

@@ -15,9 +15,13 @@ int main() {
         std::copy_n(&p.image[row * side], side, padded + radius);
         const float *weights = &p.weights[(row - y + radius) * p.width];
 #pragma omp simd
-        for (int x = 0; x < side; ++x)
+        for (int x = 0; x < side; ++x) {
+          float sum = sums[x];
+#pragma unroll
           for (int dx = 0; dx < Blur::width; ++dx)
-            sums[x] += weights[dx] * padded[x + dx];
+            sum += weights[dx] * padded[x + dx];
+          sums[x] = sum;
+        }
       }
     }
   });
