@@ -41,16 +41,18 @@ void initializeCodeGenerators() {
   INITIALIZE(X86);
   INITIALIZE(AArch64);
 #undef INITIALIZE
-  // Each of these defaults takes seconds on a large kernel.
+  // The first of these defaults makes wrong code, and the others take seconds on a large kernel.
   constexpr std::pair<StringLiteral, StringLiteral> Settings[] = {
+      // A prologue that is moved down probes a large frame with r11, even if that is in use.
+      {"enable-shrink-wrap", "false"},
       // It tracks variables even where there are only lines.
       {"experimental-debug-variable-locations", "false"},
       // The schedulers compare this many accesses with each other.
       {"dag-maps-huge-region", "200"}};
   for (auto [Name, Value] : Settings)
-    if (cl::Option *Slow = cl::getRegisteredOptions().lookup(Name);
-        Slow && Slow->getNumOccurrences() == 0)
-      Slow->addOccurrence(0, "", Value);
+    if (cl::Option *Option = cl::getRegisteredOptions().lookup(Name);
+        Option && Option->getNumOccurrences() == 0)
+      Option->addOccurrence(0, "", Value);
 }
 
 Expected<std::unique_ptr<Target>> Target::create(StringRef Name, StringRef ForTriple) {
