@@ -15,6 +15,7 @@ add_library(wastePtx STATIC
   SourceMap.cpp
   SpareThreads.cpp
   Type.cpp
+  WidenedLoads.cpp
   instructions/Asynchronous.cpp
   instructions/Bits.cpp
   instructions/Collectives.cpp

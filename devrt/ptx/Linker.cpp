@@ -5,6 +5,7 @@
 #include "devrt/ptx/SettledNaNs.h"
 #include "devrt/ptx/SourceMap.h"
 #include "devrt/ptx/SpareThreads.h"
+#include "devrt/ptx/WidenedLoads.h"
 #include "devrt/ptx/instructions/Instructions.h"
 
 #include <algorithm>
@@ -297,6 +298,7 @@ Program Linker::extract(uint32_t Kernel) {
   std::map<uint32_t, uint32_t> Positions{{Kernel, 0}};
   while (Made.Functions.size() < Reached.size()) {
     Made.Functions.push_back(expand(Reached[Made.Functions.size()], Made.Files));
+    trimWidenedLoads(Made.Functions.back());
     settleNaNs(Made.Functions.back());
     markSpareThreads(Made.Functions.back());
     for (Step &Each : Made.Functions.back().Steps) {

@@ -190,7 +190,7 @@ void StepTranslator::load(const Step &Each) {
   for (auto [I, Result] : enumerate(Each.Results)) {
     LoadInst *Loaded =
         B.CreateAlignedLoad(Part, B.CreatePtrAdd(Start, B.getInt64(I * Size)),
-                            commonAlignment(Align(Size * Each.Results.size()), I * Size));
+                            commonAlignment(Align(Size * bit_ceil(Each.Results.size())), I * Size));
     setMode(*Loaded, Each);
     if (Each.Mode.IsReadOnly)
       setPromise(*Loaded, abi::Promise::ReadOnly);

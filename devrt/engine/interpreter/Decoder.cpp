@@ -321,7 +321,7 @@ private:
                                             : abi::AccessKind::Atomic;
     Site.Span = Site.Size = Writes ? Made.Arguments[1].Bytes * (Made.Arguments.size() - 1)
                                    : Made.Results[0].Bytes * Made.Results.size();
-    Site.AlignLog2 = std::countr_zero(Site.Size);
+    Site.AlignLog2 = std::countr_zero(std::bit_ceil(Site.Size));
     Site.Window = Shared.Result.WindowCount++;
     if (Made.Source->Mode.Where == ptx::Space::Local && SoleLocalSize) {
       Site.Memory = abi::Space::Local;
