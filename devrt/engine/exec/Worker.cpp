@@ -15,6 +15,10 @@ using Clock = std::chrono::steady_clock;
 /// CPU.
 constexpr uint64_t Patience = 16;
 
+static bool hasRoom(const Grid &Whole) {
+  return Whole.Resident - Whole.Retired < Whole.MaxResident;
+}
+
 Worker &Worker::ofThisThread() { return perThread<Worker>(); }
 
 void Worker::addRunner(Grid &Whole) {
@@ -27,8 +31,7 @@ void Worker::addRunner(Grid &Whole) {
 }
 
 bool Worker::shouldGrow(const Grid &Whole, uint64_t IdleRounds) const {
-  bool MayTakeMore =
-      Whole.NextCluster < Whole.ClusterCount && Whole.Resident - Whole.Retired < Whole.MaxResident;
+  bool MayTakeMore = Whole.NextCluster < Whole.ClusterCount && hasRoom(Whole);
   if (Whole.hasFailed() || !(MayTakeMore || Postponed.Count))
     return false;
   if (!Whole.Work.IsCooperative)
@@ -83,7 +86,11 @@ void Worker::rest(Grid &Whole) {
 void Worker::run(Grid &Whole) {
   RunnersUsed = TimesIdle = LastCensus = 0;
   Postponed = {};
-  addRunner(Whole);
+  if (!(Whole.Code->Flags & abi::HasWaits))
+    addRunner(Whole);
+  // The waiting blocks of other workers may have filled the device before this one woke.
+  else if (const std::scoped_lock Guard(Whole.Stuck.Lock); hasRoom(Whole))
+    addRunner(Whole);
   LastJudged.reset();
   const Clock::time_point Start = Whole.IsTimed ? Clock::now() : Clock::time_point();
   for (uint64_t IdleRounds = 0;;) {
