@@ -61,10 +61,12 @@ bool isFirstGuess(Instruction &Read) {
 }
 
 bool isReadOnlyOrPrivate(const Value *Pointer) {
-  const Value *Object = getUnderlyingObject(Pointer, 0);
-  if (const auto *Variable = dyn_cast<GlobalVariable>(Object))
-    return Variable->isConstant();
-  return isKnownObject(*Object);
+  SmallVector<const Value *> Objects;
+  getUnderlyingObjects(Pointer, Objects, nullptr, 0);
+  return all_of(Objects, [](const Value *Object) {
+    const auto *Variable = dyn_cast<GlobalVariable>(Object);
+    return Variable ? Variable->isConstant() : isKnownObject(*Object);
+  });
 }
 
 /// Unlike Loop::contains, this holds for the way from a loop's body to a `return`.

@@ -87,16 +87,18 @@ Definedness::Cell Definedness::cellOf(const KernelRegion &Region, uint64_t Addre
   return {&LastLocal.second->Bits[Offset], &LastLocal.second->Origins[Offset]};
 }
 
+/// The gap after each variable makes it safe to look at a whole word.
+uint64_t Definedness::sharedWordAt(uint64_t Address) const {
+  uint64_t Word = 0;
+  std::memcpy(&Word, &SharedBits[Address - SharedBegin], sizeof Word);
+  return Word;
+}
+
 /// The origin is 0 where nothing has been stored.
 Definedness::Shadow Definedness::load(const KernelRegion &Region, uint64_t Address, uint32_t Size) {
   Shadow Found;
-  if (Region.Space == AddressSpace::Shared) {
-    // The gap after each variable makes it safe to look at a whole word.
-    uint64_t Word = 0;
-    std::memcpy(&Word, &SharedBits[Address - SharedBegin], sizeof Word);
-    if (!(Word & allBitsOf(Size)))
-      return Found;
-  }
+  if (Region.Space == AddressSpace::Shared && !(sharedWordAt(Address) & allBitsOf(Size)))
+    return Found;
   if (isPrivate(Region)) {
     for (uint32_t Byte = 0; Byte < Size; ++Byte)
       if (const Cell Each = cellOf(Region, Address + Byte); *Each.Bits) {
@@ -221,6 +223,21 @@ bool Definedness::isWrittenRow(const abi::ValueSite &Site, const Threads &Who,
   return WasWritten || Writes;
 }
 
+/// For shared memory that is reached by its address, as `ldmatrix` does.
+bool Definedness::readsDefinedRow(const abi::ValueSite &Site, const Threads &Who,
+                                  const KernelRegion &Region, const uint64_t *Addresses) const {
+  if (Site.Role != ValueRole::Read || Region.Space != AddressSpace::Shared)
+    return false;
+  uint64_t Any = 0;
+  for (uint32_t Left = Who.Lanes; Left; Left &= Left - 1) {
+    const uint64_t Address = Addresses[std::countr_zero(Left)];
+    if (!Region.holds(Address, Site.Size))
+      return false;
+    Any |= sharedWordAt(Address);
+  }
+  return !(Any & allBitsOf(Site.Size));
+}
+
 void Definedness::findLines(const Threads &Who, const abi::ValueSite &Site,
                             const uint64_t *Descriptors, uint64_t *Bits) const {
   using abi::MatrixForm, matrix::Tile;
@@ -265,7 +282,8 @@ void Definedness::follow(const Threads &Who, const abi::ValueSite &Site, const u
   if (Site.Role >= ValueRole::Read && Site.Role <= ValueRole::Update)
     if (const KernelRegion *Region =
             Regions.find(Who.Block, Addresses[std::countr_zero(Who.Lanes)]);
-        Region && !isPrivate(*Region) && isWrittenRow(Site, Who, *Region, Addresses, Origins)) {
+        Region && (isPrivate(*Region) ? readsDefinedRow(Site, Who, *Region, Addresses)
+                                      : isWrittenRow(Site, Who, *Region, Addresses, Origins))) {
       std::fill_n(Bits, Who.Warp ? abi::WarpSize : 1, 0);
       std::fill_n(Origins, Who.Warp ? abi::WarpSize : 1, 0);
       return;

@@ -85,11 +85,14 @@ private:
   void findLines(const Threads &Who, const abi::ValueSite &Site, const uint64_t *Descriptors,
                  uint64_t *Bits) const;
   Cell cellOf(const KernelRegion &Region, uint64_t Address);
+  uint64_t sharedWordAt(uint64_t Address) const;
   Shadow load(const KernelRegion &Region, uint64_t Address, uint32_t Size);
   void store(const KernelRegion &Region, uint64_t Address, uint32_t Size, Shadow Stored);
 
   bool isWrittenRow(const abi::ValueSite &Site, const Threads &Who, const KernelRegion &Region,
                     const uint64_t *Addresses, const abi::Origin *Origins);
+  bool readsDefinedRow(const abi::ValueSite &Site, const Threads &Who, const KernelRegion &Region,
+                       const uint64_t *Addresses) const;
   Shadow read(const Threads &One, const abi::ValueSite &Site, const KernelRegion &Region,
               uint64_t Address);
   void write(const Threads &One, const abi::ValueSite &Site, const KernelRegion &Region,

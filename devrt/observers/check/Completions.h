@@ -48,6 +48,11 @@ public:
   void note(const exec::AsyncEvent &Raised);
 
   bool isOver(const Owner &Earlier, const Accessor &Later);
+  /// A quick test for all lanes of both, which may say no until isOver has found the wait.
+  bool isAllOver(const Operation &Earlier, const exec::Event &Later) {
+    return Earlier.Waited == UINT32_MAX &&
+           Order.warpPrecedes({Earlier.Block, Earlier.stampOf(0).Thread, Earlier.WaitedAt}, Later);
+  }
   /// For one that is not over.
   std::vector<report::Note> explain(const Owner &Earlier, const Accessor &Later);
 

@@ -151,6 +151,7 @@ private:
     const exec::KernelRegion *Region = nullptr;
     uint64_t Position = 0; ///< Once it has claimed anything.
     Claim Cleared = 0;     ///< The last that the lane has been judged against.
+    uint64_t Settled = 0;  ///< The position of the last operation that is over for all lanes.
   };
 
   ClusterState &clusterOf(const exec::BlockRunner &Block) {
@@ -195,7 +196,8 @@ private:
 
     for (uint64_t Word = First / WordSize; Word <= Last / WordSize && Word < Writers.size();
          ++Word) {
-      if (!judge(Now, Writers[Word], Reached.Lane, std::max(Reached.Begin, Base + Word * WordSize)))
+      if (!isSettled(Now, Writers[Word]) &&
+          !judge(Now, Writers[Word], Reached.Lane, std::max(Reached.Begin, Base + Word * WordSize)))
         Writers[Word] = 0;
       if (Writes)
         Writers[Word] = claimOf(Now, Reached.Lane);
@@ -229,6 +231,10 @@ private:
       (Writes ? Targets : Sources).add(claimOf(Now, 0) / abi::WarpSize, Reached);
   }
 
+  static bool isSettled(const Visit &Now, Claim Made) {
+    return Made == Now.Cleared || Made / abi::WarpSize == Now.Settled;
+  }
+
   /// Returns whether later accesses must still be judged against the claim.
   bool judge(Visit &Now, Claim Made, unsigned Lane, uint64_t Address) {
     const Operation *Earlier = Made == Now.Cleared ? nullptr : find(Now.Cluster, Made);
@@ -244,6 +250,10 @@ private:
           Order.precedes(Earlier->stampOf(Old.Lane), Now.Access, Lane))
         reportUnfenced(Now, Old, Lane, Address);
       return false;
+    }
+    if (Now.Cluster.Known->isAllOver(*Earlier, Now.Access)) {
+      Now.Settled = Made / abi::WarpSize;
+      return true;
     }
     const bool AreUpdates =
         Earlier->Site->Kind == abi::Event::Update && Now.Access.Site.Kind == abi::Event::Update;
