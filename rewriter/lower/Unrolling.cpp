@@ -7,6 +7,7 @@
 // - Those that index fragments of matrices, since products can be joined only if no memory lies
 //   between them. A tile of sums counts as a fragment, for vectorize/Accumulators.cpp.
 // - Short ones whose counter scales an index, as in a scan's tree. Each copy has a fixed stride.
+// - Short ones that stay within a few words of memory, which vectorize/Runs.h then moves at once.
 #include "rewriter/ir/Primitives.h"
 #include "rewriter/lower/Steps.h"
 
@@ -81,6 +82,11 @@ bool scalesIndex(const Loop &L) {
   });
 }
 
+bool isShort(const Loop &L) {
+  constexpr size_t MostInstructions = 48;
+  return L.getNumBlocks() == 1 && L.getHeader()->size() <= MostInstructions;
+}
+
 class UnrollLimiter {
 public:
   UnrollLimiter(Function &F, ScalarEvolution &Counts, LoopInfo &Loops)
@@ -120,7 +126,7 @@ public:
 
     const uint64_t Turns = Counts.getSmallConstantMaxTripCount(&L);
     if (Turns != 0 && ((Turns * Body.Weight <= ForFragments && indexesFragments(L)) ||
-                       (Turns * Body.Weight <= ForStrides && scalesIndex(L)))) {
+                       (Turns * Body.Weight <= ForStrides && (scalesIndex(L) || walksRun(L))))) {
       MDNode *Full =
           MDNode::get(L.getHeader()->getContext(),
                       MDString::get(L.getHeader()->getContext(), "llvm.loop.unroll.full"));
@@ -138,6 +144,21 @@ public:
   }
 
 private:
+  bool walksRun(const Loop &L) const {
+    constexpr uint64_t MostBytes = 64;
+    return isShort(L) && any_of(*L.getHeader(), [&](Instruction &I) {
+             Value *Pointer = getLoadStorePointerOperand(&I);
+             if (!Pointer || localBehind(Pointer) || L.isLoopInvariant(Pointer))
+               return false;
+             const SCEV *Address = Counts.getSCEV(Pointer);
+             const SCEV *First = Counts.SplitIntoInitAndPostInc(&L, Address).first;
+             const SCEV *Moved =
+                 isa<SCEVCouldNotCompute>(First) ? First : Counts.getMinusSCEV(Address, First);
+             return !isa<SCEVCouldNotCompute>(Moved) &&
+                    Counts.getUnsignedRangeMax(Moved).ult(MostBytes);
+           });
+  }
+
   bool dependsOnOuterLoop(const Loop &L) const {
     const SCEV *Count = Counts.getBackedgeTakenCount(&L);
     return L.getParentLoop() && !isa<SCEVConstant>(Count) &&
@@ -217,7 +238,8 @@ void limitUnrolling(Function &F) {
   LoopInfo Loops(Dominators);
   if (none_of(Loops.getLoopsInPreorder(),
               [](const Loop *L) {
-                return hasUnrollTransformation(L) == TM_ForcedByUser || scalesIndex(*L);
+                return hasUnrollTransformation(L) == TM_ForcedByUser || isShort(*L) ||
+                       scalesIndex(*L);
               }) &&
       none_of(instructions(F), [](Instruction &I) { return isProduct(I) || tileUpdatedBy(I); }))
     return;

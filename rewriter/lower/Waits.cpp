@@ -105,8 +105,9 @@ public:
     for (Instruction *I : sliceFrom(std::move(Roots), L)) {
       bool IsInput = readsMemory(*I) || primitiveCalledBy(*I) == Primitive::Clock ||
                      (isa<ExtractValueInst>(I) && isa<AtomicCmpXchgInst>(I->getOperand(0)));
-      if (isa<PHINode>(I) ? I->getParent() == L.getHeader()
-                          : IsInput && (ForExits.contains(I) || isa<AtomicRMWInst>(I)))
+      if (isa<PHINode>(I)
+              ? I->getParent() == L.getHeader()
+              : IsInput && (ForExits.contains(I) || (isa<AtomicRMWInst>(I) && !I->use_empty())))
         State.push_back(I);
     }
     return State;

@@ -176,6 +176,13 @@ private:
     return Copied <= MaxGrowth * F.getInstructionCount();
   }
 
+  /// The threadIdx.x of a warp's first lane.
+  bool isFirstIndex(const Value &V) const {
+    const auto Read =
+        m_Load(m_PtrAdd(m_Specific(F.getArg(1)), m_SpecificInt(offsetof(abi::Warp, X))));
+    return match(&V, m_CombineOr(Read, m_Freeze(Read)));
+  }
+
   /// Whether I costs nothing where it is used: it is part of an addressing mode, or is itself a
   /// load that is no dearer than one from the frame.
   bool isFree(const Instruction &I) const {
@@ -183,6 +190,9 @@ private:
       return false;
     if (I.hasMetadata(LLVMContext::MD_invariant_load))
       return I.getOperand(0)->stripInBoundsConstantOffsets() == F.getArg(1);
+    if (isFirstIndex(I) ||
+        (match(&I, m_And(m_Value(), m_ConstantInt())) && isFirstIndex(*I.getOperand(0))))
+      return true;
     return (isa<GetElementPtrInst>(I) &&
             count_if(I.operands(), [&](Value *V) { return varies(V); }) == 1) ||
            (I.getType()->isIntegerTy(64) && match(&I, m_AddLike(m_Value(), m_ConstantInt())));
@@ -262,10 +272,7 @@ private:
     if (Value *Whole = nullptr;
         match(Index, m_And(m_Value(Whole), m_APInt(Kept))) && (*Kept & BitsOfWarp) == BitsOfWarp)
       Index = Whole;
-    const auto *Read = dyn_cast<LoadInst>(Index);
-    if (!Read || varies(Bound) ||
-        !match(Read->getPointerOperand(),
-               m_PtrAdd(m_Specific(F.getArg(1)), m_SpecificInt(offsetof(abi::Warp, X)))))
+    if (!isFirstIndex(*Index) || varies(Bound))
       return std::nullopt;
     const CmpInst::Predicate Holds =
         IsSwapped ? Compare->getSwappedPredicate() : Compare->getPredicate();
@@ -361,8 +368,9 @@ private:
     B.CreateStore(B.getInt32(0), NextTurns);
 
     FrameSize = alignTo(FrameSize, FrameAlignment);
-    Value *Count =
-        B.CreatePtrDiff(ArrayType::get(B.getInt8Ty(), sizeof(abi::Warp)), F.getArg(2), F.getArg(1));
+    Value *Bytes = B.CreateSub(B.CreatePtrToInt(F.getArg(2), B.getInt64Ty()),
+                               B.CreatePtrToInt(F.getArg(1), B.getInt64Ty()));
+    Value *Count = B.CreateExactUDiv(Bytes, B.getInt64(sizeof(abi::Warp)));
     Frames = B.CreateAlloca(ArrayType::get(B.getInt8Ty(), FrameSize), Count);
     Frames->setAlignment(FrameAlignment);
   }
