@@ -25,8 +25,12 @@ size_t pad(size_t Length) {
 
 } // namespace
 
-LineTransform::LineTransform(size_t Length)
-    : Length(Length), PaddedLength(pad(Length)), Forward(PaddedLength, /*inverse=*/false) {
+LineTransform::LineTransform(size_t Length) : Length(Length), PaddedLength(pad(Length)) {
+  // Eigen counts eighths of a turn in an int.
+  if (PaddedLength > std::numeric_limits<int>::max() / 4)
+    throw std::bad_alloc();
+  Forward.make_twiddles(static_cast<int>(PaddedLength), /*inverse=*/false);
+  Forward.factorize(static_cast<int>(PaddedLength));
   if (PaddedLength == Length)
     return;
   std::vector<Complex> Response(PaddedLength);
@@ -38,15 +42,15 @@ LineTransform::LineTransform(size_t Length)
     Response[(PaddedLength - Index) % PaddedLength] = Response[Index];
   }
   Filter.resize(PaddedLength);
-  Forward.transform(Response.data(), Filter.data());
+  transform(Response.data(), Filter.data());
 }
 
 /// Leaves the conjugate of the convolution, as the forward transform serves for the inverse.
 void LineTransform::convolve(Complex *Padded, Complex *Spectrum) const {
-  Forward.transform(Padded, Spectrum);
+  transform(Padded, Spectrum);
   for (size_t Index = 0; Index < PaddedLength; ++Index)
     Spectrum[Index] = std::conj(Spectrum[Index] * Filter[Index]);
-  Forward.transform(Spectrum, Padded);
+  transform(Spectrum, Padded);
 }
 
 void LineTransform::apply(Complex *Line, bool IsInverse, std::vector<Complex> &Scratch) const {
@@ -54,7 +58,7 @@ void LineTransform::apply(Complex *Line, bool IsInverse, std::vector<Complex> &S
     return;
   if (Chirp.empty()) {
     Scratch.assign(Line, Line + Length);
-    Forward.transform(Scratch.data(), Line);
+    transform(Scratch.data(), Line);
   } else {
     Scratch.assign(2 * PaddedLength, 0);
     std::transform(Line, Line + Length, Chirp.begin(), Scratch.begin(), std::multiplies());

@@ -1,7 +1,7 @@
 // The discrete Fourier transform of one line of complex numbers.
 #pragma once
 
-#include <kissfft/kissfft.hh>
+#include <unsupported/Eigen/FFT>
 
 #include <vector>
 
@@ -18,10 +18,12 @@ public:
   void apply(Complex *Line, bool IsInverse, std::vector<Complex> &Scratch) const;
 
 private:
+  void transform(const Complex *From, Complex *To) const { Forward.work(0, To, From, 1, 1); }
   void convolve(Complex *Padded, Complex *Spectrum) const;
 
   size_t Length, PaddedLength;
-  kissfft<double> Forward;
+  /// Eigen's KISS FFT. Eigen::FFT would make its plan at the first use, which threads cannot share.
+  mutable Eigen::internal::kiss_cpx_fft<double> Forward;
   std::vector<Complex> Chirp, Filter; ///< Empty unless the line is padded.
 };
 
