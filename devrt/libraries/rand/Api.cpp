@@ -7,6 +7,7 @@
 #include "headers/curand_kernel.h"
 
 #include <algorithm>
+#include <utility>
 
 using namespace waste::libraries;
 using namespace waste::libraries::rand;
@@ -22,6 +23,7 @@ struct Sequence {
 struct Generator {
   Settings Chosen;
   bool IsOnHost;
+  unsigned long long Drawn = 0; ///< How far it has come from its offset.
   cudaStream_t Stream = nullptr;
   std::shared_ptr<Sequence> Current = std::make_shared<Sequence>();
 
@@ -30,10 +32,18 @@ struct Generator {
   }
   bool isXorwow() const { return Chosen.Type <= CURAND_RNG_PSEUDO_XORWOW; }
 
-  template <class Value> curandStatus_t set(Value Settings::*Which, Value New) {
-    Chosen.*Which = New;
+  curandStatus_t moveTo(unsigned long long Offset) {
+    Chosen.Offset = Offset;
+    Drawn = 0;
     Current = std::make_shared<Sequence>();
     return CURAND_STATUS_SUCCESS;
+  }
+
+  /// A change does not rewind. As on a GPU, Philox then counts each four of its numbers as one.
+  template <class Value> curandStatus_t set(Value Settings::*Which, Value New) {
+    if (std::exchange(Chosen.*Which, New) == New)
+      return CURAND_STATUS_SUCCESS;
+    return moveTo(Chosen.Offset + Drawn / (Chosen.Type == CURAND_RNG_PSEUDO_PHILOX4_32_10 ? 4 : 1));
   }
 };
 
@@ -66,13 +76,18 @@ curandStatus_t create(curandGenerator_t *Handle, curandRngType_t Type, bool IsOn
 
 bool isPoissonMean(double Mean) { return Mean > 0 && Mean <= INT32_MAX; }
 
+/// How many results move the offset on by one.
+template <class Kind> unsigned resultsInTurn(const Settings &Chosen) {
+  const bool NeedsPairs = std::is_same_v<Kind, Normal<typename Kind::Number>> &&
+                          !Chosen.isQuasi() && Chosen.Type != CURAND_RNG_PSEUDO_PHILOX4_32_10;
+  return NeedsPairs ? 2 : Chosen.Dimensions;
+}
+
 template <class Kind> curandStatus_t check(const Settings &Chosen, Kind Wanted, size_t Count) {
   using Number = Kind::Number;
   if (std::is_same_v<Kind, Bits<Number>> && Chosen.has64Bits() != (sizeof(Number) == 8))
     return CURAND_STATUS_TYPE_ERROR;
-  const bool NeedsPairs = std::is_same_v<Kind, Normal<Number>> && !Chosen.isQuasi() &&
-                          Chosen.Type != CURAND_RNG_PSEUDO_PHILOX4_32_10;
-  if (Count % (NeedsPairs ? 2 : Chosen.Dimensions) != 0)
+  if (Count % resultsInTurn<Kind>(Chosen) != 0)
     return CURAND_STATUS_LENGTH_NOT_MULTIPLE;
   if constexpr (std::is_same_v<Kind, Poisson>)
     return inRange(isPoissonMean(Wanted.Mean));
@@ -82,8 +97,9 @@ template <class Kind> curandStatus_t check(const Settings &Chosen, Kind Wanted, 
 template <class Kind>
 curandStatus_t generate(const char *Routine, curandGenerator_t Handle,
                         typename Kind::Number *Output, size_t Count, Kind Wanted) {
-  return with(Handle, [&](const Generator &From) {
-    if (const curandStatus_t Problem = check(From.Chosen, Wanted, Count))
+  return with(Handle, [&](Generator &From) {
+    if (const curandStatus_t Problem =
+            Count != 0 ? check(From.Chosen, Wanted, Count) : CURAND_STATUS_SUCCESS)
       return Problem;
     auto Fill = [=, Chosen = From.Chosen, Current = From.Current](void *Memory) {
       const std::lock_guard Guard(Current->Lock);
@@ -91,6 +107,7 @@ curandStatus_t generate(const char *Routine, curandGenerator_t Handle,
         Current->Numbers = makeSource(Chosen);
       Current->Numbers->fill(Wanted, Memory, Count);
     };
+    From.Drawn += Count / resultsInTurn<Kind>(From.Chosen);
     if (From.IsOnHost) {
       computeAsOnGpu([&] { Fill(Output); });
       return CURAND_STATUS_SUCCESS;
@@ -181,7 +198,7 @@ curandStatus_t curandSetPseudoRandomGeneratorSeed(curandGenerator_t Handle,
 
 curandStatus_t curandSetGeneratorOffset(curandGenerator_t Handle, unsigned long long Offset) {
   return with(Handle, [&](Generator &G) {
-    return G.isTwister() ? CURAND_STATUS_TYPE_ERROR : G.set(&Settings::Offset, Offset);
+    return G.isTwister() ? CURAND_STATUS_TYPE_ERROR : G.moveTo(Offset);
   });
 }
 

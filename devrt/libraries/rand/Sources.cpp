@@ -11,6 +11,7 @@
 #include "headers/curand_kernel.h"
 
 #include <algorithm>
+#include <bit>
 #include <random>
 
 namespace waste::libraries::rand {
@@ -74,13 +75,6 @@ private:
     using Result = std::invoke_result_t<Drawer, typename Order::State *>;
     Threads.fill(std::span(static_cast<Result *>(Output), Count * sizeof(Number) / sizeof(Result)),
                  Draw);
-    if constexpr (!std::is_same_v<Result, Number>) {
-      if (Count % 2 != 0) {
-        Result Last;
-        Threads.fill(std::span(&Last, 1), Draw);
-        static_cast<Number *>(Output)[Count - 1] = Last[0];
-      }
-    }
   }
 
   Order Threads;
@@ -126,55 +120,61 @@ Turns<State> takeTurns(const Settings &Chosen, unsigned Threads, Jump ToNextSubs
   return {std::move(States), Next};
 }
 
-/// Philox needs no state for each thread, since any block can be computed by itself.
-class PhiloxTurns {
+/// A thread's turn is four results of any type, from one block of words or, for doubles, from two.
+/// So a call may start or end in the middle of a turn, or of a pair of normal numbers.
+class PhiloxSource final : public Source {
 public:
-  using State = PhiloxTurns;
-
-  PhiloxTurns(uint2 Key, uint64_t Offset) : Key(Key), Position(Offset) {}
-
-  template <class Result, class Drawer> void fill(std::span<Result> Results, const Drawer &Draw) {
-    constexpr bool IsDouble =
-        std::is_same_v<Result, double> || std::is_same_v<Result, std::array<double, 2>>;
-    setTurn(IsDouble ? 2 : 1);
-    encrypt();
-    for (Result &Each : Results)
-      Each = Draw(this);
+  PhiloxSource(uint2 Key, uint64_t Offset)
+      : Key(Key), Position(Offset), Counters(PhiloxThreads, Offset / 4 / PhiloxThreads) {
+    std::for_each_n(Counters.begin(), Offset / 4 % PhiloxThreads, [](uint64_t &Each) { ++Each; });
   }
 
-  friend unsigned curand(PhiloxTurns *Words) {
-    const unsigned Word = __waste::wordOf(Words->Block, Words->Position % 4);
-    if (++Words->Position % 4 == 0)
-      Words->encrypt();
-    return Word;
+  void fill(const Distribution &Wanted, void *Output, size_t Count) override {
+    std::visit([&]<class Kind>(
+                   Kind Of) { fillWith(drawer(Of), static_cast<Kind::Number *>(Output), Count); },
+               Wanted);
   }
 
 private:
-  uint64_t roundsDone() const { return Position / 4 / BlocksInTurn / PhiloxThreads; }
+  struct Words {
+    uint2 Key;
+    unsigned Thread;
+    uint64_t Counter;
+    unsigned Used = 0;
+    uint4 Block{};
 
-  /// A change of precision starts a new round, so that no word is used twice.
-  void setTurn(unsigned Blocks) {
-    if (BlocksInTurn == 0) {
-      Position *= Blocks;
-    } else if (BlocksInTurn != Blocks) {
-      FirstCount += (roundsDone() + 1) * BlocksInTurn;
-      Position = 0;
+    friend unsigned curand(Words *Own) { return Own->next(); }
+
+    unsigned next() {
+      if (Used % 4 == 0) {
+        Block = curand_Philox4x32_10({unsigned(Counter), unsigned(Counter >> 32), Thread, 0}, Key);
+        ++Counter;
+      }
+      return __waste::wordOf(Block, Used++ % 4);
     }
-    BlocksInTurn = Blocks;
-  }
+  };
 
-  void encrypt() {
-    const uint64_t Count = FirstCount + roundsDone() * BlocksInTurn + Position / 4 % BlocksInTurn;
-    const auto Thread = static_cast<unsigned>(Position / 4 / BlocksInTurn % PhiloxThreads);
-    Block = curand_Philox4x32_10(
-        {static_cast<unsigned>(Count), static_cast<unsigned>(Count >> 32), Thread, 0}, Key);
+  template <class Number, class Drawer>
+  void fillWith(const Drawer &Draw, Number *Output, size_t Count) {
+    while (Count > 0) {
+      const auto Thread = static_cast<unsigned>(Position / 4 % PhiloxThreads);
+      Words Own{Key, Thread, Counters[Thread]};
+      using Result = std::invoke_result_t<Drawer, Words *>;
+      std::array<Result, 4 * sizeof(Number) / sizeof(Result)> Drawn;
+      std::ranges::generate(Drawn, [&] { return Draw(&Own); });
+      const auto Turn = std::bit_cast<std::array<Number, 4>>(Drawn);
+      const size_t Taken = std::min<size_t>(4 - Position % 4, Count);
+      Output = std::copy_n(Turn.begin() + Position % 4, Taken, Output);
+      Count -= Taken;
+      Position += Taken;
+      if (Position % 4 == 0)
+        Counters[Thread] = Own.Counter;
+    }
   }
 
   uint2 Key;
-  uint64_t Position; ///< In words.
-  uint64_t FirstCount = 0;
-  unsigned BlocksInTurn = 0;
-  uint4 Block{};
+  uint64_t Position;
+  std::vector<uint64_t> Counters;
 };
 
 /// Stands in for both of the GPU's twisters, whose parameters and order we do not have.
@@ -242,7 +242,7 @@ std::unique_ptr<Source> makeSource(const Settings &Chosen) {
         Chosen, Chosen.Ordering == CURAND_ORDERING_PSEUDO_LEGACY ? FewThreads : MrgThreads,
         [](auto *State) { skipahead_subsequence(1, State); }));
   case CURAND_RNG_PSEUDO_PHILOX4_32_10:
-    return inOrder(PhiloxTurns(SeedWords, Chosen.Offset));
+    return std::make_unique<PhiloxSource>(SeedWords, Chosen.Offset);
   case CURAND_RNG_PSEUDO_MTGP32:
   case CURAND_RNG_PSEUDO_MT19937:
     return inOrder(Twister{std::mt19937(SeedWords.x ^ SeedWords.y)});
