@@ -26,6 +26,7 @@ typedef enum {
   CUSOLVER_STATUS_NOT_SUPPORTED = 9,
   CUSOLVER_STATUS_ZERO_PIVOT = 10,
   CUSOLVER_STATUS_INVALID_LICENSE = 11,
+  CUSOLVER_STATUS_IRS_PARAMS_INVALID = 13,
   CUSOLVER_STATUS_INVALID_WORKSPACE = 31
 } cusolverStatus_t;
 
@@ -36,6 +37,19 @@ typedef enum {
 } cusolverEigType_t;
 
 typedef enum { CUSOLVER_EIG_MODE_NOVECTOR = 0, CUSOLVER_EIG_MODE_VECTOR = 1 } cusolverEigMode_t;
+
+typedef enum {
+  CUSOLVER_EIG_RANGE_ALL = 1001,
+  CUSOLVER_EIG_RANGE_I = 1002,
+  CUSOLVER_EIG_RANGE_V = 1003
+} cusolverEigRange_t;
+
+typedef enum { CUSOLVER_ALG_0 = 0, CUSOLVER_ALG_1 = 1, CUSOLVER_ALG_2 = 2 } cusolverAlgMode_t;
+
+typedef enum {
+  CUSOLVER_DETERMINISTIC_RESULTS = 1,
+  CUSOLVER_ALLOW_NON_DETERMINISTIC_RESULTS = 2
+} cusolverDeterministicMode_t;
 
 #ifdef __cplusplus
 extern "C" {

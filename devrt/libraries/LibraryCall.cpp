@@ -3,6 +3,7 @@
 #include "devrt/api/common/Contexts.h"
 #include "devrt/api/common/Handles.h"
 #include "devrt/base/cpu/GpuFloatState.h"
+#include "devrt/base/platform/Libraries.h"
 #include "devrt/base/report/HostFinding.h"
 #include "devrt/base/report/Wording.h"
 #include "devrt/core/stream/Submit.h"
@@ -45,8 +46,7 @@ void *LibraryCall::operandRows(const char *Name, const void *Pointer, Rows Shape
   memory::Stray Why = memory::explainStray(Address, Bytes);
   const std::string Text = std::string(Routine) + (How == Use::Read ? " reads " : " writes ") +
                            report::counted(Bytes, "byte") + " of '" + Name + "' " + Why.Where;
-  report::submitAt(Outer ? *Outer : report::CallSite::here(),
-                   {Why.Kind, {}, Text, "", std::move(Why.Notes), /*GpuReports=*/false});
+  report::submitAt(site(), {Why.Kind, {}, Text, "", std::move(Why.Notes), /*GpuReports=*/false});
   // As in a kernel, a small overrun goes on.
   char *Padded = memory::findPadding(Address, Bytes);
   IsSound &= Padded != nullptr;
@@ -54,12 +54,22 @@ void *LibraryCall::operandRows(const char *Name, const void *Pointer, Rows Shape
 }
 
 void LibraryCall::reportBadArgument(const std::string &What) const {
-  report::submitAt(Outer ? *Outer : report::CallSite::here(), {report::Kind::BadArgument,
-                                                               {},
-                                                               Routine + (" is given " + What),
-                                                               "",
-                                                               {},
-                                                               /*GpuReports=*/!Outer});
+  report::submitAt(site(), {report::Kind::BadArgument,
+                            {},
+                            Routine + (" is given " + What),
+                            "",
+                            {},
+                            /*GpuReports=*/!Outer});
+}
+
+void LibraryCall::warnOfArgument(const std::string &What) const {
+  report::submitAt(site(), {report::Kind::BadArgument,
+                            {},
+                            Routine + (" is given " + What),
+                            "",
+                            {},
+                            /*GpuReports=*/false,
+                            /*IsWarning=*/true});
 }
 
 LibraryCall LibraryCall::forItsWork() const {
@@ -97,10 +107,15 @@ bool LibraryCall::submit(std::function<void()> Work) {
 }
 
 bool LibraryCall::submitAndWait(std::function<void()> Work) {
-  return submit(std::move(Work)) && stream::synchronize(api::findStream(Stream)) == cudaSuccess;
+  return submit(std::move(Work)) &&
+         (Outer || stream::synchronize(api::findStream(Stream)) == cudaSuccess);
 }
 
 void sayUnsupported(const std::string &What) { api::unsupported(What); }
+
+void *loadFunction(const std::string &Library, const std::string &Name, std::string &Problem) {
+  return platform::loadFunction(Library, Name.c_str(), Problem);
+}
 
 bool isOnHost(const void *Pointer) {
   return Pointer && !memory::isDeviceAddress(memory::addressOf(Pointer));

@@ -47,6 +47,8 @@ public:
 
   /// Reports "ROUTINE is given WHAT". The routine must then fail.
   void reportBadArgument(const std::string &What) const;
+  /// Likewise, for one with which a GPU returns success and a wrong result, as we then do.
+  void warnOfArgument(const std::string &What) const;
 
   /// A call for the work of this one to make, with operands that only it can know. Its findings
   /// name this call's line, and what it submits runs at once.
@@ -65,6 +67,7 @@ private:
     Use How;
   };
 
+  report::CallSite site() const { return Outer ? *Outer : report::CallSite::here(); }
   static void tellChecks(const std::vector<Range> &Used);
 
   const char *Routine;
@@ -80,6 +83,10 @@ void computeAsOnGpu(const std::function<void()> &Work);
 
 /// Says once that What is not supported.
 void sayUnsupported(const std::string &What);
+
+/// A function of a library that is loaded only when it is needed. Null if there is none, and then
+/// Problem says why.
+void *loadFunction(const std::string &Library, const std::string &Name, std::string &Problem);
 
 /// Whether the pointer is neither null nor one that only the device can use.
 bool isOnHost(const void *Pointer);

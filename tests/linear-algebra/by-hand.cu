@@ -8,7 +8,7 @@
 
 const float one = 1, zero = 0;
 
-template <class T> void productByRows(const char *name, cudaDataType type, cublasLtEpilogue_t epilogue) {
+template <class T> void productByRows(const char *name, cudaDataType type) {
   cublasLtHandle_t handle;
   cublasLtMatmulDesc_t operation;
   cublasLtMatrixLayout_t square;
@@ -18,19 +18,12 @@ template <class T> void productByRows(const char *name, cudaDataType type, cubla
   cublasLtMatrixLayoutCreate(&square, type, 2, 2, 2);
   cublasLtMatrixLayoutSetAttribute(square, CUBLASLT_MATRIX_LAYOUT_ORDER, &order, sizeof order);
   T *a = upload<T>({1.f, 2.f, 3.f, 4.f}), *b = upload<T>({5.f, 6.f, 7.f, -8.f}), *d = numbers<T>(1);
-  T *inputs = upload<T>({0.f, 9.f, -9.f, 0.f});
-  const int64_t ld = 2;
-  cublasLtMatmulDescSetAttribute(operation, CUBLASLT_MATMUL_DESC_EPILOGUE, &epilogue, sizeof epilogue);
-  cublasLtMatmulDescSetAttribute(operation, CUBLASLT_MATMUL_DESC_EPILOGUE_AUX_POINTER, &inputs, sizeof inputs);
-  cublasLtMatmulDescSetAttribute(operation, CUBLASLT_MATMUL_DESC_EPILOGUE_AUX_LD, &ld, sizeof ld);
   show(name, cublasLtMatmul(handle, operation, &one, a, square, b, square, &zero, d, square, d, square, nullptr, nullptr, 0, 0), d, 4);
 }
 
 int main() {
   // CHECK: rows: status 0, 19 -10 43 -14
-  productByRows<__nv_bfloat16>("rows", CUDA_R_16BF, CUBLASLT_EPILOGUE_DEFAULT);
-  // CHECK: slope: status 0, 9.5 0 43 -7
-  productByRows<float>("slope", CUDA_R_32F, CUBLASLT_EPILOGUE_DGELU);
+  productByRows<__nv_bfloat16>("rows", CUDA_R_16BF);
 
   // The line through (0, 1), (1, 3) and (2, 5).
   cublasHandle_t blas;

@@ -17,9 +17,9 @@ void Call::refuse(const std::string &Why) {
   Base.reportBadArgument(Why);
 }
 
-Outcome Call::unsupported(const std::string &What) {
+Outcome Call::unsupported(const std::string &What, Outcome As) {
   if (State == Outcome::Done) {
-    State = Outcome::Unsupported;
+    State = As;
     libraries::sayUnsupported(Name + (" with " + What));
   }
   return State;

@@ -18,7 +18,8 @@ namespace waste::algebra {
 using enum libraries::Use;
 using libraries::Use;
 
-enum class Outcome : uint8_t { Done, BadArgument, Unsupported, Failed };
+/// Only cuSPARSE has the last.
+enum class Outcome : uint8_t { Done, BadArgument, Unsupported, Failed, UnsupportedMatrixType };
 
 /// The matrices of a batch: at the addresses in an array, or a fixed distance apart.
 struct Batch {
@@ -45,12 +46,15 @@ public:
   const char *Name;
   Type Element; ///< Of the operands that name no other.
   bool ScalarsAreOnDevice;
+  bool HasNamedBadArgument = false; ///< In `info`, for routines in the manner of LAPACK.
 
   // Arguments.
   void require(bool Holds, const char *Otherwise);
   void refuse(const std::string &Why);
-  Outcome unsupported(const std::string &What);
+  void warn(const std::string &Why) const { Base.warnOfArgument(Why); }
+  Outcome unsupported(const std::string &What, Outcome As = Outcome::Unsupported);
   Outcome outcome() const { return State; }
+  bool isRefused() const { return State != Outcome::Done; }
   /// For a routine that is told its types, and has arithmetic only if they are one native type.
   Call &ofOneType(Type Given, std::initializer_list<Type> Others);
   /// There is nothing to compute, so the operands may be anywhere.
@@ -85,6 +89,11 @@ public:
   }
   /// A scalar for the items of a batch, which pass its address to `scalar`.
   Argument keep(const char *Operand, const void *Address, std::optional<Type> Of = {});
+  /// Whether a scalar is known to be 0 already, so that the operand which it scales may be
+  /// anywhere.
+  bool isZeroOnHost(const Argument &Scalar, Type Of) const {
+    return !ScalarsAreOnDevice && widenedScalar(Scalar, Of, workOf(Of)).isZero(workOf(Of));
+  }
   /// Scalars that the work uses in place. If they are on the host, the call waits for the work.
   void *result(const char *Operand, const void *Address, Type Of, int Count = 1, Use How = Write);
 

@@ -45,6 +45,12 @@ private:
   std::array<double, 2> Kept{};
 };
 
+inline Argument widenedScalar(const Argument &Scalar, Type Of, Type Work) {
+  std::complex<double> Room;
+  convert({&Room, Work}, {const_cast<void *>(Scalar.address()), Of}, 1);
+  return {&Room, sizeof Room};
+}
+
 using Arguments = std::vector<Argument>;
 
 /// A routine's forms for float, double and the two complex types.

@@ -4,15 +4,25 @@
 
 WASTE_FORTRAN(Getrf, getrf)
 WASTE_FORTRAN(Getrs, getrs)
+WASTE_FORTRAN(Swap, swap)
 WASTE_FORTRAN_PAIR(Geru, ger, geru)
 
 namespace waste::algebra {
 
-static int factorWithoutPivoting(const Matrix &A) {
+int factorLuByModulus(const Matrix &A, int *Pivots) {
   return withType(A.Element, [&]<class Number>(Number Zero) {
     int FirstZero = 0;
     for (int K = 0; K < std::min(A.Rows, A.Columns); ++K) {
       auto *const Column = static_cast<Number *>(A.at(K, K));
+      if (Pivots) {
+        const int Row =
+            K +
+            (std::ranges::max_element(Column, Column + A.Rows - K, {},
+                                      [](Number X) { return std::norm(std::complex<double>(X)); }) -
+             Column);
+        Pivots[K] = Row + 1;
+        fortran::Swap(A.Element, {A.Columns, A.at(K, 0), A.Ld, A.at(Row, 0), A.Ld});
+      }
       if (*Column != Zero)
         std::for_each(Column + 1, Column + A.Rows - K, [&](Number &Below) { Below /= *Column; });
       else if (FirstZero == 0)
@@ -26,7 +36,7 @@ static int factorWithoutPivoting(const Matrix &A) {
 
 int factorLu(const Matrix &A, int *Pivots) {
   if (!Pivots)
-    return factorWithoutPivoting(A);
+    return factorLuByModulus(A, nullptr);
   int Info = 0;
   fortran::Getrf(A.Element, {A.Rows, A.Columns, A.Data, A.Ld, Pivots, &Info});
   return Info;

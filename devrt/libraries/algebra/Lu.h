@@ -8,6 +8,8 @@ namespace waste::algebra {
 
 /// Returns the position of the first zero pivot, from 1, or 0.
 int factorLu(const Matrix &A, int *Pivots);
+/// The same, but a complex pivot is chosen by its modulus, and not as LAPACK does by its parts.
+int factorLuByModulus(const Matrix &A, int *Pivots);
 
 /// LAPACK would follow a bad pivot out of the matrix, so each is kept within it.
 std::vector<int> pivotsOrIdentity(const int *Pivots, int Order);

@@ -81,9 +81,31 @@ void convert(Line To, Line From, int64_t Count) {
 }
 
 void convert(const Matrix &To, const Matrix &From) {
+  if (To.Rows == 1)
+    return convert({To.Data, To.Element, To.Ld}, {From.Data, From.Element, From.Ld}, To.Columns);
 #pragma omp parallel for if (int64_t{To.Rows} * To.Columns > ParallelSize)
   for (int Column = 0; Column < To.Columns; ++Column)
     convert({To.at(0, Column), To.Element}, {From.at(0, Column), From.Element}, To.Rows);
+}
+
+void copyAdjoint(const Matrix &To, const Matrix &From) {
+  withType(To.Element, [&]<class Number>(Number) {
+    for (int64_t Column = 0; Column < To.Columns; ++Column)
+      for (int64_t Row = 0; Row < To.Rows; ++Row)
+        static_cast<Number *>(To.Data)[Column * To.Ld + Row] =
+            conjugate(static_cast<const Number *>(From.Data)[Row * From.Ld + Column]);
+  });
+}
+
+Scratch::Scratch(Type Of, int Down, int Across)
+    : Matrix{nullptr, Of, Down, Across, std::max(Down, 1)},
+      Room(std::make_unique<char[]>(sizeOf(Of) * Ld * Across)) {
+  Data = Room.get();
+}
+
+Scratch::Scratch(const Matrix &Original)
+    : Scratch(Original.Element, Original.Rows, Original.Columns) {
+  convert(*this, Original);
 }
 
 Widened::Widened(const Matrix &Original, Type Work, bool KeepsValues) : Matrix(Original) {

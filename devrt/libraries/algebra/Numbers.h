@@ -26,6 +26,12 @@ inline bool isDouble(Type Element) { return Element == CUDA_R_64F || Element == 
 inline Type realOf(Type Element) { return isDouble(Element) ? CUDA_R_64F : CUDA_R_32F; }
 /// Whether BLAS has routines for it.
 inline bool isNative(Type Element) { return Element == realOf(Element) || isComplex(Element); }
+inline bool isHalf(Type Element) { return Element == CUDA_R_16F || Element == CUDA_R_16BF; }
+inline bool isFp8(Type Element) { return Element == CUDA_R_8F_E4M3 || Element == CUDA_R_8F_E5M2; }
+/// A native type that holds each of its values.
+inline Type workOf(Type Element) {
+  return isNative(Element) ? Element : Element == CUDA_R_32I ? CUDA_R_64F : CUDA_R_32F;
+}
 
 /// Calls Action with a zero of the C++ type that stands for a native type.
 template <class Function> auto withType(Type Element, Function Action) {
@@ -36,6 +42,10 @@ template <class Function> auto withType(Type Element, Function Action) {
 
 template <class Number> Number conjugate(Number Value) { return Value; }
 template <class Real> std::complex<Real> conjugate(std::complex<Real> Value) { return conj(Value); }
+
+template <class Number> bool isNan(Number Value) {
+  return std::isnan(std::real(Value)) || std::isnan(std::imag(Value));
+}
 
 /// Elements that are Step apart.
 struct Line {
@@ -59,6 +69,18 @@ struct Matrix {
 };
 
 void convert(const Matrix &To, const Matrix &From);
+/// Of a native type. The matrices must not overlap.
+void copyAdjoint(const Matrix &To, const Matrix &From);
+
+/// A matrix with memory of its own.
+class Scratch : public Matrix {
+public:
+  Scratch(Type Of, int Down, int Across);
+  explicit Scratch(const Matrix &Original);
+
+private:
+  std::unique_ptr<char[]> Room;
+};
 
 /// A matrix in the type that the arithmetic needs: the original if it has that type, or a copy.
 class Widened : public Matrix {

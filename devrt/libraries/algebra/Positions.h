@@ -12,6 +12,7 @@ namespace waste::algebra {
 struct ArgumentRule {
   int Position;
   bool Holds;
+  const char *Otherwise = nullptr; ///< For a rule that no check of an operand repeats.
 };
 using ArgumentRules = std::initializer_list<ArgumentRule>;
 

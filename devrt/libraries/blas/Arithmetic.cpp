@@ -23,11 +23,10 @@ static Type scalarOf(cublasComputeType_t Compute) {
 std::optional<Arithmetic> arithmeticFor(cublasComputeType_t Compute, Type OfA, Type OfB,
                                         Type OfResult) {
   const Type Scalar = scalarOf(Compute);
-  auto IsFp8 = [](Type Element) { return Element == CUDA_R_8F_E4M3 || Element == CUDA_R_8F_E5M2; };
   auto If = [](bool Exists, Type OfScalars, Type Work) {
     return Exists ? std::optional(Arithmetic{OfScalars, Work}) : std::nullopt;
   };
-  if (IsFp8(OfA) && IsFp8(OfB))
+  if (isFp8(OfA) && isFp8(OfB))
     return If(Scalar == CUDA_R_32F && sizeOf(OfResult) - 1 < 4, Scalar, Scalar);
   if (OfA != OfB)
     return std::nullopt;
@@ -38,9 +37,16 @@ std::optional<Arithmetic> arithmeticFor(cublasComputeType_t Compute, Type OfA, T
     return If(OfA == CUDA_R_8I && (OfResult == Scalar || OfResult == OfA), Scalar, CUDA_R_64F);
   if (Scalar == CUDA_R_16F)
     return If(OfA == Scalar && OfResult == Scalar, Scalar, CUDA_R_32F);
-  const bool IsNarrow = OfA == CUDA_R_8I || sizeOf(OfA) == 2;
-  return If(Scalar == CUDA_R_32F && IsNarrow && (OfResult == Scalar || OfResult == OfA), Scalar,
+  if (OfA == CUDA_R_8I)
+    return If(Scalar == CUDA_R_32F && OfResult == Scalar, Scalar, Scalar);
+  return If(Scalar == CUDA_R_32F && isHalf(OfA) && (OfResult == Scalar || OfResult == OfA), Scalar,
             Scalar);
+}
+
+bool suitsIntegerUnits(cublasOperation_t TransA, cublasOperation_t TransB,
+                       std::array<int64_t, 3> Sizes, int64_t Lda, int64_t Ldb) {
+  const int64_t OfTransposed = TransA != CUBLAS_OP_N ? Sizes[0] | Sizes[1] | Sizes[2] : Sizes[1];
+  return (Lda | Ldb | (TransB != CUBLAS_OP_N ? OfTransposed : 0)) % 4 == 0;
 }
 
 } // namespace waste::blas

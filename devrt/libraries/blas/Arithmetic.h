@@ -19,4 +19,8 @@ struct Arithmetic {
 std::optional<Arithmetic> arithmeticFor(cublasComputeType_t Compute, Type OfA, Type OfB,
                                         Type OfResult);
 
+/// A GPU sums bytes in 32-bit integers only if it can load four at a time.
+bool suitsIntegerUnits(cublasOperation_t TransA, cublasOperation_t TransB,
+                       std::array<int64_t, 3> Sizes, int64_t Lda, int64_t Ldb);
+
 } // namespace waste::blas

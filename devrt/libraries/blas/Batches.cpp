@@ -32,6 +32,8 @@ void tell(int *Info, ArgumentRules Rules) {
 
 Outcome invertEach(Call &C, bool AreFactored, int N, In A, int Lda, const int *Pivots, In Inverses,
                    int Ldc, int *Infos, int Count) {
+  if (N == 0 && Count >= 0)
+    return C.outcome();
   return C.runBatch(Count, [=, Given = C.addresses("Aarray", A, Count),
                             Wanted = C.addresses("Carray", Inverses, Count)](Call &Item, int I) {
     const Matrix From = Item.matrix("A", Given[I], N, N, Lda, Read),
@@ -75,11 +77,13 @@ Outcome trsmBatched(Call &C, Side Where, Fill Uplo, Op Trans, Diag Unit, int M, 
 }
 
 Outcome getrfBatched(Call &C, int N, In A, int Lda, int *Pivots, int *Infos, int Count) {
+  C.skipIf(N == 0);
   return C.runBatch(Count, [=, All = C.addresses("Aarray", A, Count)](Call &Item, int I) {
     return Item.run([Factors = Item.matrix("A", All[I], N, N, Lda, Update),
                      Rows = partOf(Item, "PivotArray", Pivots, I, N, Write),
                      Info = partOf(Item, "infoArray", Infos, I, 1, Write)] {
-      const int FirstZero = factorLu(Factors, Rows);
+      const int FirstZero =
+          (isComplex(Factors.Element) ? factorLuByModulus : factorLu)(Factors, Rows);
       if (Info)
         *Info = FirstZero;
     });
@@ -130,13 +134,12 @@ Outcome geqrfBatched(Call &C, int M, int N, In A, int Lda, In Taus, int *Info, i
 Outcome gelsBatched(Call &C, Op Trans, int M, int N, int Sides, In A, int Lda, In B, int Ldb,
                     int *Info, int *Infos, int Count) {
   // These are the numbers that cuBLAS gives, though they are not in the order of the parameters.
-  tell(Info, {{1, M >= 0},
-              {2, Sides >= 0},
-              {3, N >= 0},
-              {5, spans(Lda, M)},
-              {7, spans(Ldb, M)},
-              {8, Count >= 0}});
-  C.require(M >= 0, "a negative size");
+  const ArgumentRules Rules = {{1, M >= 0},        {2, Sides >= 0},    {3, N >= 0},
+                               {5, spans(Lda, M)}, {7, spans(Ldb, M)}, {8, Count >= 0}};
+  tell(Info, Rules);
+  C.require(firstBroken(Rules) == 0, "a negative size, or a leading dimension below m");
+  if (M == 0 || N == 0 || Sides == 0 || Count == 0)
+    return C.outcome();
   if (Trans != CUBLAS_OP_N || M < N)
     return C.unsupported("a transposed or underdetermined system");
   auto Solve = [=, All = C.addresses("Aarray", A, Count),

@@ -39,12 +39,36 @@ Out band(Call &C, In A, int Diagonals, int N, int Lda) {
   return C.matrix("A", A, Diagonals, N, Lda, Read).Data;
 }
 
+Outcome addToVector(Call &C, const Routine &Which, Arguments Before, In Beta, Out Y, int Count,
+                    int IncY) {
+  const Argument Factor = C.scalar("beta", Beta);
+  const Matrix Sum{C.vector("y", Y, Count, C.step(IncY), Update), C.Element, 1, Count,
+                   std::abs(IncY)};
+  return addToScaled(C, Which, std::move(Before), Factor, C.Element, Sum, IncY);
+}
+
 Outcome bySymmetric(Call &C, const Routine &Which, Fill Uplo, int N, In Alpha, In A, int Lda, In X,
                     int IncX, In Beta, Out Y, int IncY) {
-  return C.run(Which,
-               {C.letter(Uplo), N, C.scalar("alpha", Alpha), C.matrix("A", A, N, N, Lda, Read).Data,
-                Lda, C.vector("x", X, N, IncX, Read), C.step(IncX), C.scalar("beta", Beta),
-                C.vector("y", Y, N, IncY, Update), C.step(IncY)});
+  return addToVector(C, Which,
+                     {C.letter(Uplo), N, C.scalar("alpha", Alpha),
+                      C.matrix("A", A, N, N, Lda, Read).Data, Lda, C.vector("x", X, N, IncX, Read),
+                      C.step(IncX)},
+                     Beta, Y, N, IncY);
+}
+
+/// Copies a triangle to or from its packed form.
+Outcome repack(Call &C, Fill Uplo, int N, In A, int Lda, In Packed, bool Packs) {
+  return C.run([=, IsLower = C.letter(Uplo) == 'L',
+                Square = C.matrix("A", A, N, N, Lda, Packs ? Read : Update),
+                Packed = C.packed("AP", Packed, N, Packs ? Write : Read)] {
+    auto *Next = static_cast<char *>(Packed);
+    for (int Column = 0; Column < N; ++Column) {
+      void *Top = Square.at(IsLower ? Column : 0, Column);
+      const size_t Bytes = (IsLower ? N - Column : Column + 1) * sizeOf(Square.Element);
+      std::memcpy(Packs ? Next : Top, Packs ? Top : Next, Bytes);
+      Next += Bytes;
+    }
+  });
 }
 
 /// The matrix is given by the arguments that come between its order and the vector.
@@ -66,22 +90,27 @@ Outcome addOuter(Call &C, const Routine &Which, int M, int N, In Alpha, In X, in
 
 } // namespace
 
-/// cuBLAS is more lenient here than BLAS: it ignores negative sizes, takes any other operation for
-/// the transpose, and lets x be one element repeated.
+/// cuBLAS is more lenient here than BLAS: it ignores negative sizes and one column's leading
+/// dimension, takes any other operation for the transpose, and lets x be one element repeated.
 Outcome gemv(Call &C, Op Trans, int M, int N, In Alpha, In A, int Lda, In X, int IncX, In Beta,
              Out Y, int IncY) {
   if (M <= 0 || N <= 0)
     return C.outcome();
   const char Letter = Trans == CUBLAS_OP_N ? 'N' : Trans == CUBLAS_OP_C ? 'C' : 'T';
   const int Inputs = Letter == 'N' ? N : M, Outputs = Letter == 'N' ? M : N;
-  const Matrix Factor = C.matrix("A", A, M, N, Lda, Read);
-  C.step(IncY);
-  return C.run([=, Alpha = C.scalar("alpha", Alpha), X = C.vector("x", X, Inputs, IncX, Read),
-                Beta = C.scalar("beta", Beta), Y = C.vector("y", Y, Outputs, IncY, Update)] {
-    const std::vector<char> Repeated = gathered(X, Factor.Element, IncX == 0 ? Inputs : 0, 0);
-    fortran::Gemv(Factor.Element,
-                  {Letter, M, N, Alpha, Factor.Data, Lda, IncX == 0 ? In(Repeated.data()) : X,
-                   IncX == 0 ? 1 : IncX, Beta, Y, IncY});
+  if (N == 1)
+    Lda = M;
+  const Out Factor = C.matrix("A", A, M, N, Lda, Read).Data;
+  const Out Source = C.vector("x", X, Inputs, IncX, Read);
+  const Argument Scale = C.scalar("alpha", Alpha);
+  if (IncX != 0)
+    return addToVector(C, fortran::Gemv, {Letter, M, N, Scale, Factor, Lda, Source, IncX}, Beta, Y,
+                       Outputs, IncY);
+  return C.run([=, Element = C.Element, Beta = C.scalar("beta", Beta),
+                Y = C.vector("y", Y, Outputs, C.step(IncY), Update)] {
+    fortran::Gemv(Element, {Letter, M, N, Scale, Factor, Lda,
+                            gathered(Source, Element, Inputs, 0).data(), 1, Beta, Y, IncY});
+    spreadNan(Beta, Element, {Y, Element, 1, Outputs, std::abs(IncY)});
   });
 }
 
@@ -90,11 +119,11 @@ Outcome gbmv(Call &C, Op Trans, int M, int N, int Below, int Above, In Alpha, In
   C.require(Below >= 0 && Above >= 0, "a negative number of diagonals");
   C.skipIf(M == 0 || N == 0);
   const bool IsPlain = Trans == CUBLAS_OP_N;
-  return C.run(fortran::Gbmv,
-               {C.letter(Trans), M, N, Below, Above, C.scalar("alpha", Alpha),
-                band(C, A, Below + Above + 1, N, Lda), Lda,
-                C.vector("x", X, IsPlain ? N : M, IncX, Read), C.step(IncX), C.scalar("beta", Beta),
-                C.vector("y", Y, IsPlain ? M : N, IncY, Update), C.step(IncY)});
+  return addToVector(C, fortran::Gbmv,
+                     {C.letter(Trans), M, N, Below, Above, C.scalar("alpha", Alpha),
+                      band(C, A, Below + Above + 1, N, Lda), Lda,
+                      C.vector("x", X, IsPlain ? N : M, IncX, Read), C.step(IncX)},
+                     Beta, Y, IsPlain ? M : N, IncY);
 }
 
 Outcome symv(Call &C, Fill Uplo, int N, In Alpha, In A, int Lda, In X, int IncX, In Beta, Out Y,
@@ -109,17 +138,17 @@ Outcome hemv(Call &C, Fill Uplo, int N, In Alpha, In A, int Lda, In X, int IncX,
 
 Outcome hbmv(Call &C, Fill Uplo, int N, int K, In Alpha, In A, int Lda, In X, int IncX, In Beta,
              Out Y, int IncY) {
-  return C.run(fortran::Hbmv,
-               {C.letter(Uplo), N, K, C.scalar("alpha", Alpha), band(C, A, K + 1, N, Lda), Lda,
-                C.vector("x", X, N, IncX, Read), C.step(IncX), C.scalar("beta", Beta),
-                C.vector("y", Y, N, IncY, Update), C.step(IncY)});
+  return addToVector(C, fortran::Hbmv,
+                     {C.letter(Uplo), N, K, C.scalar("alpha", Alpha), band(C, A, K + 1, N, Lda),
+                      Lda, C.vector("x", X, N, IncX, Read), C.step(IncX)},
+                     Beta, Y, N, IncY);
 }
 
 Outcome hpmv(Call &C, Fill Uplo, int N, In Alpha, In A, In X, int IncX, In Beta, Out Y, int IncY) {
-  return C.run(fortran::Hpmv,
-               {C.letter(Uplo), N, C.scalar("alpha", Alpha), C.packed("AP", A, N, Read),
-                C.vector("x", X, N, IncX, Read), C.step(IncX), C.scalar("beta", Beta),
-                C.vector("y", Y, N, IncY, Update), C.step(IncY)});
+  return addToVector(C, fortran::Hpmv,
+                     {C.letter(Uplo), N, C.scalar("alpha", Alpha), C.packed("AP", A, N, Read),
+                      C.vector("x", X, N, IncX, Read), C.step(IncX)},
+                     Beta, Y, N, IncY);
 }
 
 Outcome trmv(Call &C, Fill Uplo, Op Trans, Diag Unit, int N, In A, int Lda, Out X, int IncX) {
@@ -205,6 +234,14 @@ Outcome hpr2(Call &C, Fill Uplo, int N, In Alpha, In X, int IncX, In Y, int IncY
                {C.letter(Uplo), N, C.scalar("alpha", Alpha), C.vector("x", X, N, IncX, Read),
                 C.step(IncX), C.vector("y", Y, N, IncY, Read), C.step(IncY),
                 C.packed("AP", A, N, Update)});
+}
+
+Outcome tpttr(Call &C, Fill Uplo, int N, In Packed, Out A, int Lda) {
+  return repack(C, Uplo, N, A, Lda, Packed, /*Packs=*/false);
+}
+
+Outcome trttp(Call &C, Fill Uplo, int N, In A, int Lda, Out Packed) {
+  return repack(C, Uplo, N, A, Lda, Packed, /*Packs=*/true);
 }
 
 } // namespace waste::blas

@@ -57,6 +57,15 @@ template <class Function> void changeEach(const Matrix &Target, Function Change)
   });
 }
 
+/// The arguments begin with the triangle's letter, the operation's and the order.
+Outcome addToTriangle(Call &C, const Routine &Which, const Arguments &Before, In Beta, Type OfBeta,
+                      Out Result, int Ldc) {
+  const int N = Before[2].as<int>();
+  const Argument Factor = C.scalar("beta", Beta, OfBeta);
+  return addToScaled(C, Which, Before, Factor, OfBeta, C.matrix("C", Result, N, N, Ldc, Update),
+                     Ldc, Before[0].as<char>());
+}
+
 /// One triangle of a general product.
 Outcome updateTriangle(Call &C, char Transposed, Fill Uplo, Op Trans, int N, int K, In Alpha, In A,
                        int Lda, In B, int Ldb, In Beta, Out Result, int Ldc) {
@@ -87,6 +96,23 @@ Outcome updateTriangle(Call &C, char Transposed, Fill Uplo, Op Trans, int N, int
 
 } // namespace
 
+void spreadNan(const Argument &Beta, Type OfBeta, const Matrix &Sum, char Part) {
+  if (withType(OfBeta, [&]<class Number>(Number) { return isNan(Beta.as<Number>()); }))
+    changeEach(Sum, [&]<class Number>(Number &Element, int Row, int Column) {
+      if (Part != (Row < Column ? 'L' : 'U') || Row == Column)
+        Element *= NAN;
+    });
+}
+
+Outcome addToScaled(Call &C, const Routine &Which, Arguments Before, const Argument &Beta,
+                    Type OfBeta, const Matrix &Sum, int Step, char Part) {
+  Before.insert(Before.end(), {Beta, Sum.Data, Step});
+  return C.run([=, All = std::move(Before)] {
+    Which(Sum.Element, All);
+    spreadNan(Beta, OfBeta, Sum, Part);
+  });
+}
+
 Outcome symm(Call &C, Side Where, Fill Uplo, int M, int N, In Alpha, In A, int Lda, In B, int Ldb,
              In Beta, Out Result, int Ldc) {
   return bySymmetric(C, fortran::Symm, Where, Uplo, M, N, Alpha, A, Lda, B, Ldb, Beta, Result, Ldc);
@@ -99,36 +125,37 @@ Outcome hemm(Call &C, Side Where, Fill Uplo, int M, int N, In Alpha, In A, int L
 
 Outcome syrk(Call &C, Fill Uplo, Op Trans, int N, int K, In Alpha, In A, int Lda, In Beta,
              Out Result, int Ldc) {
-  return C.run(fortran::Syrk,
-               {C.letter(Uplo), letterFor(C, Trans, 'T'), N, K, C.scalar("alpha", Alpha),
-                operated(C, "A", A, Trans, N, K, Lda).Data, Lda, C.scalar("beta", Beta),
-                C.matrix("C", Result, N, N, Ldc, Update).Data, Ldc});
+  return addToTriangle(C, fortran::Syrk,
+                       {C.letter(Uplo), letterFor(C, Trans, 'T'), N, K, C.scalar("alpha", Alpha),
+                        operated(C, "A", A, Trans, N, K, Lda).Data, Lda},
+                       Beta, C.Element, Result, Ldc);
 }
 
 Outcome herk(Call &C, Fill Uplo, Op Trans, int N, int K, In Alpha, In A, int Lda, In Beta,
              Out Result, int Ldc) {
-  return C.run(fortran::Herk,
-               {C.letter(Uplo), letterFor(C, Trans, 'C'), N, K, C.realScalar("alpha", Alpha),
-                operated(C, "A", A, Trans, N, K, Lda).Data, Lda, C.realScalar("beta", Beta),
-                C.matrix("C", Result, N, N, Ldc, Update).Data, Ldc});
+  return addToTriangle(C, fortran::Herk,
+                       {C.letter(Uplo), letterFor(C, Trans, 'C'), N, K,
+                        C.realScalar("alpha", Alpha), operated(C, "A", A, Trans, N, K, Lda).Data,
+                        Lda},
+                       Beta, realOf(C.Element), Result, Ldc);
 }
 
 Outcome syr2k(Call &C, Fill Uplo, Op Trans, int N, int K, In Alpha, In A, int Lda, In B, int Ldb,
               In Beta, Out Result, int Ldc) {
-  return C.run(fortran::Syr2k,
-               {C.letter(Uplo), letterFor(C, Trans, 'T'), N, K, C.scalar("alpha", Alpha),
-                operated(C, "A", A, Trans, N, K, Lda).Data, Lda,
-                operated(C, "B", B, Trans, N, K, Ldb).Data, Ldb, C.scalar("beta", Beta),
-                C.matrix("C", Result, N, N, Ldc, Update).Data, Ldc});
+  return addToTriangle(C, fortran::Syr2k,
+                       {C.letter(Uplo), letterFor(C, Trans, 'T'), N, K, C.scalar("alpha", Alpha),
+                        operated(C, "A", A, Trans, N, K, Lda).Data, Lda,
+                        operated(C, "B", B, Trans, N, K, Ldb).Data, Ldb},
+                       Beta, C.Element, Result, Ldc);
 }
 
 Outcome her2k(Call &C, Fill Uplo, Op Trans, int N, int K, In Alpha, In A, int Lda, In B, int Ldb,
               In Beta, Out Result, int Ldc) {
-  return C.run(fortran::Her2k,
-               {C.letter(Uplo), letterFor(C, Trans, 'C'), N, K, C.scalar("alpha", Alpha),
-                operated(C, "A", A, Trans, N, K, Lda).Data, Lda,
-                operated(C, "B", B, Trans, N, K, Ldb).Data, Ldb, C.realScalar("beta", Beta),
-                C.matrix("C", Result, N, N, Ldc, Update).Data, Ldc});
+  return addToTriangle(C, fortran::Her2k,
+                       {C.letter(Uplo), letterFor(C, Trans, 'C'), N, K, C.scalar("alpha", Alpha),
+                        operated(C, "A", A, Trans, N, K, Lda).Data, Lda,
+                        operated(C, "B", B, Trans, N, K, Ldb).Data, Ldb},
+                       Beta, realOf(C.Element), Result, Ldc);
 }
 
 Outcome syrkx(Call &C, Fill Uplo, Op Trans, int N, int K, In Alpha, In A, int Lda, In B, int Ldb,
@@ -191,6 +218,7 @@ Outcome geam(Call &C, Op TransA, Op TransB, int M, int N, In Alpha, In A, int Ld
     const bool IsAbsent = C.ScalarsAreOnDevice ? !Address : Factor.isZero(C.Element);
     C.require(IsAbsent || Address != Result || (Trans == CUBLAS_OP_N && Ld == Ldc),
               "its output as an input of another layout");
+    C.require(Ld >= 0, "a negative leading dimension");
     return Term{Factor, C.letter(Trans),
                 IsAbsent ? Matrix{} : operated(C, Name, Address, Trans, M, N, Ld)};
   };

@@ -10,6 +10,7 @@ using namespace waste;
 using namespace waste::blas;
 using lt::Layout;
 using lt::Operation;
+using lt::Transform;
 
 namespace {
 
@@ -24,6 +25,19 @@ struct Preference {
   float Waves = 0;
 };
 
+/// What a program can tune in an algorithm, and read back.
+struct Tuning {
+  int32_t Id = 0, Splits = 1;
+  uint32_t Tile = 0, Reduction = 0, Swizzling = 0, Option = 0, Stages = 0;
+  uint16_t InnerShape = 0, ClusterShape = 0;
+};
+
+struct Abilities {
+  int32_t None = 0, One = 1;
+  uint32_t PointerModes = 3, Epilogues = 1023;
+  uint64_t Implementations = 1;
+};
+
 struct Attribute {
   unsigned Which;
   size_t Offset, Size;
@@ -32,6 +46,10 @@ struct Attribute {
 #define WASTE_FIELD(Struct, Which, Member) {Which, offsetof(Struct, Member), sizeof(Struct::Member)}
 #define WASTE_LAYOUT(Which, Member) WASTE_FIELD(Layout, CUBLASLT_MATRIX_LAYOUT_##Which, Member)
 #define WASTE_OPERATION(Which, Member) WASTE_FIELD(Operation, CUBLASLT_MATMUL_DESC_##Which, Member)
+#define WASTE_TRANSFORM(Which, Member)                                                             \
+  WASTE_FIELD(Transform, CUBLASLT_MATRIX_TRANSFORM_DESC_##Which, Member)
+#define WASTE_TUNING(Which, Member) WASTE_FIELD(Tuning, CUBLASLT_ALGO_CONFIG_##Which, Member)
+#define WASTE_ABILITY(Which, Member) WASTE_FIELD(Abilities, CUBLASLT_ALGO_CAP_##Which, Member)
 #define WASTE_PREFERENCE(Which, Member)                                                            \
   WASTE_FIELD(Preference, CUBLASLT_MATMUL_PREF_##Which, Member)
 
@@ -70,7 +88,44 @@ constexpr Attribute OperationAttributes[] = {
     WASTE_OPERATION(C_SCALE_POINTER, ScaleC),
     WASTE_OPERATION(D_SCALE_POINTER, ScaleD),
     WASTE_OPERATION(AMAX_D_POINTER, LargestOutput),
-    WASTE_OPERATION(FAST_ACCUM, AccumulatesFast)};
+    WASTE_OPERATION(FAST_ACCUM, AccumulatesFast),
+    WASTE_OPERATION(A_SCALE_MODE, ModeA),
+    WASTE_OPERATION(B_SCALE_MODE, ModeB),
+    WASTE_OPERATION(C_SCALE_MODE, ModeC),
+    WASTE_OPERATION(D_SCALE_MODE, ModeD)};
+
+constexpr Attribute TransformAttributes[] = {
+    WASTE_TRANSFORM(SCALE_TYPE, Scalar), WASTE_TRANSFORM(POINTER_MODE, PointerMode),
+    WASTE_TRANSFORM(TRANSA, TransA), WASTE_TRANSFORM(TRANSB, TransB)};
+
+constexpr Attribute TuningAttributes[] = {WASTE_TUNING(ID, Id),
+                                          WASTE_TUNING(TILE_ID, Tile),
+                                          WASTE_TUNING(SPLITK_NUM, Splits),
+                                          WASTE_TUNING(REDUCTION_SCHEME, Reduction),
+                                          WASTE_TUNING(CTA_SWIZZLING, Swizzling),
+                                          WASTE_TUNING(CUSTOM_OPTION, Option),
+                                          WASTE_TUNING(STAGES_ID, Stages),
+                                          WASTE_TUNING(INNER_SHAPE_ID, InnerShape),
+                                          WASTE_TUNING(CLUSTER_SHAPE_ID, ClusterShape)};
+
+constexpr Attribute AbilityAttributes[] = {WASTE_ABILITY(SPLITK_SUPPORT, None),
+                                           WASTE_ABILITY(REDUCTION_SCHEME_MASK, None),
+                                           WASTE_ABILITY(CTA_SWIZZLING_SUPPORT, None),
+                                           WASTE_ABILITY(STRIDED_BATCH_SUPPORT, One),
+                                           WASTE_ABILITY(OUT_OF_PLACE_RESULT_SUPPORT, One),
+                                           WASTE_ABILITY(UPLO_SUPPORT, None),
+                                           WASTE_ABILITY(TILE_IDS, None),
+                                           WASTE_ABILITY(CUSTOM_OPTION_MAX, None),
+                                           WASTE_ABILITY(CUSTOM_MEMORY_ORDER, None),
+                                           WASTE_ABILITY(POINTER_MODE_MASK, PointerModes),
+                                           WASTE_ABILITY(EPILOGUE_MASK, Epilogues),
+                                           WASTE_ABILITY(STAGES_IDS, None),
+                                           WASTE_ABILITY(LD_NEGATIVE, None),
+                                           WASTE_ABILITY(NUMERICAL_IMPL_FLAGS, Implementations),
+                                           WASTE_ABILITY(MIN_ALIGNMENT_A_BYTES, One),
+                                           WASTE_ABILITY(MIN_ALIGNMENT_B_BYTES, One),
+                                           WASTE_ABILITY(MIN_ALIGNMENT_C_BYTES, One),
+                                           WASTE_ABILITY(MIN_ALIGNMENT_D_BYTES, One)};
 
 constexpr Attribute PreferenceAttributes[] = {WASTE_PREFERENCE(SEARCH_MODE, Search),
                                               WASTE_PREFERENCE(MAX_WORKSPACE_BYTES, Workspace),
@@ -137,6 +192,17 @@ cublasStatus_t withDescriptors(cublasLtHandle_t Handle, cublasLtMatmulDesc_t How
       Body(*reinterpret_cast<const Operation *>(How), lt::Layouts{At(0), At(1), At(2), At(3)}));
 }
 
+cublasStatus_t judge(const char *Routine, cublasLtHandle_t Handle, cublasLtMatmulDesc_t Described,
+                     std::array<cublasLtMatrixLayout_t, 4> Layouts) {
+  return withDescriptors(Handle, Described, Layouts, [&](Operation How, const lt::Layouts &Of) {
+    // Only the product itself looks at the pointer.
+    How.Bias = nullptr;
+    algebra::Call Query(Routine, nullptr, How.Scalar);
+    lt::checkProduct(Query, How, Of);
+    return Query.outcome();
+  });
+}
+
 } // namespace
 
 cublasStatus_t cublasLtCreate(cublasLtHandle_t *Handle) {
@@ -188,6 +254,16 @@ cublasStatus_t cublasLtMatmulPreferenceInit_internal(cublasLtMatmulPreference_t 
   return initialize(Room, Size, Preference());
 }
 
+cublasStatus_t cublasLtMatrixTransformDescCreate(cublasLtMatrixTransformDesc_t *Result,
+                                                 cudaDataType Scalar) {
+  return create(Result, Transform{Scalar});
+}
+
+cublasStatus_t cublasLtMatrixTransformDescInit_internal(cublasLtMatrixTransformDesc_t Room,
+                                                        size_t Size, cudaDataType Scalar) {
+  return initialize(Room, Size, Transform{Scalar});
+}
+
 #define WASTE_DESCRIPTOR(Name, Key, Attributes)                                                    \
   cublasStatus_t Name##Destroy(Name##_t Old) {                                                     \
     delete Old;                                                                                    \
@@ -205,6 +281,67 @@ WASTE_DESCRIPTOR(cublasLtMatrixLayout, cublasLtMatrixLayoutAttribute_t, LayoutAt
 WASTE_DESCRIPTOR(cublasLtMatmulDesc, cublasLtMatmulDescAttributes_t, OperationAttributes)
 WASTE_DESCRIPTOR(cublasLtMatmulPreference, cublasLtMatmulPreferenceAttributes_t,
                  PreferenceAttributes)
+WASTE_DESCRIPTOR(cublasLtMatrixTransformDesc, cublasLtMatrixTransformDescAttributes_t,
+                 TransformAttributes)
+
+cublasStatus_t cublasLtMatmulAlgoInit(cublasLtHandle_t Handle, cublasComputeType_t Compute,
+                                      cudaDataType Scalar, cudaDataType A, cudaDataType B,
+                                      cudaDataType C, cudaDataType D, int Id,
+                                      cublasLtMatmulAlgo_t *Result) {
+  if (!Handle)
+    return CUBLAS_STATUS_NOT_INITIALIZED;
+  auto Of = [](cudaDataType Element) { return Layout{Element, CUBLASLT_ORDER_COL, 0, 0, 0}; };
+  algebra::Call Query("cublasLtMatmulAlgoInit", nullptr, Scalar);
+  lt::checkTypes(Query, {Compute, Scalar}, {Of(A), Of(B), Of(C), Of(D)});
+  return Query.isRefused() ? statusOf(Query.outcome())
+                           : initialize(Result, sizeof *Result, Tuning{Id});
+}
+
+cublasStatus_t cublasLtMatmulAlgoGetIds(cublasLtHandle_t Handle, cublasComputeType_t Compute,
+                                        cudaDataType Scalar, cudaDataType A, cudaDataType B,
+                                        cudaDataType C, cudaDataType D, int Wanted, int Ids[],
+                                        int *Found) {
+  if (Wanted <= 0 || !Ids || !Found)
+    return CUBLAS_STATUS_INVALID_VALUE;
+  cublasLtMatmulAlgo_t Only;
+  Ids[0] = 0;
+  *Found = cublasLtMatmulAlgoInit(Handle, Compute, Scalar, A, B, C, D, 0, &Only) ==
+           CUBLAS_STATUS_SUCCESS;
+  return Handle ? CUBLAS_STATUS_SUCCESS : CUBLAS_STATUS_NOT_INITIALIZED;
+}
+
+cublasStatus_t cublasLtMatmulAlgoConfigSetAttribute(cublasLtMatmulAlgo_t *Of,
+                                                    cublasLtMatmulAlgoConfigAttributes_t Which,
+                                                    const void *Value, size_t Size) {
+  return setField(fieldOf(Of, TuningAttributes, Which), Value, Size);
+}
+
+cublasStatus_t cublasLtMatmulAlgoConfigGetAttribute(const cublasLtMatmulAlgo_t *Of,
+                                                    cublasLtMatmulAlgoConfigAttributes_t Which,
+                                                    void *Value, size_t Size, size_t *Written) {
+  return getField(fieldOf(const_cast<cublasLtMatmulAlgo_t *>(Of), TuningAttributes, Which), Value,
+                  Size, Written);
+}
+
+cublasStatus_t cublasLtMatmulAlgoCapGetAttribute(const cublasLtMatmulAlgo_t *Of,
+                                                 cublasLtMatmulAlgoCapAttributes_t Which,
+                                                 void *Value, size_t Size, size_t *Written) {
+  Abilities All;
+  const std::span Field = fieldOf(Of ? &All : nullptr, AbilityAttributes, Which);
+  const bool IsList = Which == CUBLASLT_ALGO_CAP_TILE_IDS || Which == CUBLASLT_ALGO_CAP_STAGES_IDS;
+  return getField(Field, Value, IsList ? std::min(Size, Field.size()) : Size, Written);
+}
+
+cublasStatus_t cublasLtMatmulAlgoCheck(cublasLtHandle_t Handle, cublasLtMatmulDesc_t Described,
+                                       cublasLtMatrixLayout_t A, cublasLtMatrixLayout_t B,
+                                       cublasLtMatrixLayout_t C, cublasLtMatrixLayout_t D,
+                                       const cublasLtMatmulAlgo_t *Algorithm,
+                                       cublasLtMatmulHeuristicResult_t *Result) {
+  if (!Algorithm || !Result)
+    return CUBLAS_STATUS_INVALID_VALUE;
+  *Result = {*Algorithm, 0, judge(__func__, Handle, Described, {A, B, C, D}), 1, {}};
+  return Result->state;
+}
 
 cublasStatus_t cublasLtMatmulAlgoGetHeuristic(cublasLtHandle_t Handle,
                                               cublasLtMatmulDesc_t Described,
@@ -215,14 +352,10 @@ cublasStatus_t cublasLtMatmulAlgoGetHeuristic(cublasLtHandle_t Handle,
                                               int *Found) {
   if (Wanted <= 0 || !Results || !Found)
     return CUBLAS_STATUS_INVALID_VALUE;
-  return withDescriptors(
-      Handle, Described, {A, B, C, D}, [&](const Operation &How, const lt::Layouts &Of) {
-        algebra::Call Query("cublasLtMatmulAlgoGetHeuristic", nullptr, How.Scalar);
-        lt::checkProduct(Query, How, Of);
-        *Found = Query.outcome() == algebra::Outcome::Done;
-        Results[0] = {{}, 0, statusOf(Query.outcome()), 1, {}};
-        return Query.outcome();
-      });
+  Results[0] = {{}, 0, judge(__func__, Handle, Described, {A, B, C, D}), 1, {}};
+  initialize(&Results[0].algo, sizeof Results[0].algo, Tuning());
+  *Found = Results[0].state == CUBLAS_STATUS_SUCCESS;
+  return Results[0].state;
 }
 
 cublasStatus_t cublasLtMatmul(cublasLtHandle_t Handle, cublasLtMatmulDesc_t Described,
@@ -238,4 +371,20 @@ cublasStatus_t cublasLtMatmul(cublasLtHandle_t Handle, cublasLtMatmulDesc_t Desc
                                                  How.PointerMode == CUBLASLT_POINTER_MODE_DEVICE);
                            return lt::matmul(Product, How, Of, Alpha, A, B, Beta, C, D);
                          });
+}
+
+cublasStatus_t cublasLtMatrixTransform(cublasLtHandle_t Handle,
+                                       cublasLtMatrixTransformDesc_t Described, const void *Alpha,
+                                       const void *A, cublasLtMatrixLayout_t OfA, const void *Beta,
+                                       const void *B, cublasLtMatrixLayout_t OfB, void *C,
+                                       cublasLtMatrixLayout_t OfC, cudaStream_t Stream) {
+  if (!Handle)
+    return CUBLAS_STATUS_NOT_INITIALIZED;
+  if (!Described || !OfC || (A && !OfA) || (B && !OfB))
+    return CUBLAS_STATUS_INVALID_VALUE;
+  auto LayoutOf = [](cublasLtMatrixLayout_t Of) { return reinterpret_cast<const Layout *>(Of); };
+  const auto &How = *reinterpret_cast<const Transform *>(Described);
+  algebra::Call Sum(__func__, Stream, How.Scalar, How.PointerMode == CUBLASLT_POINTER_MODE_DEVICE);
+  return statusOf(
+      lt::transform(Sum, How, Alpha, A, LayoutOf(OfA), Beta, B, LayoutOf(OfB), C, *LayoutOf(OfC)));
 }

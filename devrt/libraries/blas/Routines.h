@@ -23,6 +23,15 @@ struct Position {
   bool IsWide = false;
 };
 
+/// An array in the host's memory, with a size for each group of products.
+struct Sizes {
+  Sizes(const int *Narrow) : Narrow(Narrow) {}
+  Sizes(const int64_t *Wide) : Wide(Wide) {}
+
+  const int *Narrow = nullptr;
+  const int64_t *Wide = nullptr;
+};
+
 // Level1.cpp
 Outcome axpy(Call &C, int N, In Alpha, In X, int IncX, Out Y, int IncY);
 Outcome scal(Call &C, int N, In Alpha, Out X, int IncX);
@@ -41,6 +50,13 @@ Outcome nrm2Ex(Call &C, int N, In X, Type OfX, int IncX, Out Result, Type OfResu
 Outcome scalEx(Call &C, int N, In Alpha, Type OfAlpha, Out X, Type OfX, int IncX, Type Work);
 Outcome axpyEx(Call &C, int N, In Alpha, Type OfAlpha, In X, Type OfX, int IncX, Out Y, Type OfY,
                int IncY, Type Work);
+Outcome rotEx(Call &C, int N, Out X, Type OfX, int IncX, Out Y, Type OfY, int IncY, In Cosine,
+              In Sine, Type OfAngle, Type Work);
+Outcome copyEx(Call &C, int N, In X, Type OfX, int IncX, Out Y, Type OfY, int IncY);
+Outcome swapEx(Call &C, int N, Out X, Type OfX, int IncX, Out Y, Type OfY, int IncY);
+Outcome iamaxEx(Call &C, int N, In X, Type OfX, int IncX, Position Result);
+decltype(iamaxEx) iaminEx;
+decltype(nrm2Ex) asumEx;
 decltype(scal) scalByReal;
 decltype(rot) rotByReal;
 decltype(dotu) dotc;
@@ -66,6 +82,8 @@ Outcome syr(Call &C, Fill Uplo, int N, In Alpha, In X, int IncX, Out A, int Lda)
 Outcome syr2(Call &C, Fill Uplo, int N, In Alpha, In X, int IncX, In Y, int IncY, Out A, int Lda);
 Outcome hpr(Call &C, Fill Uplo, int N, In Alpha, In X, int IncX, Out A);
 Outcome hpr2(Call &C, Fill Uplo, int N, In Alpha, In X, int IncX, In Y, int IncY, Out A);
+Outcome tpttr(Call &C, Fill Uplo, int N, In Packed, Out A, int Lda);
+Outcome trttp(Call &C, Fill Uplo, int N, In A, int Lda, Out Packed);
 decltype(symv) hemv;
 decltype(trmv) trsv;
 decltype(tbmv) tbsv;
@@ -92,6 +110,12 @@ decltype(symm) hemm;
 decltype(syrk) herk;
 decltype(syr2k) her2k, syrkx, herkx;
 decltype(trsm) trmmInPlace;
+/// Some kernels of OpenBLAS take a beta that is NaN for 0, which this mends. The sum is a triangle
+/// if Part is 'L' or 'U'.
+void spreadNan(const Argument &Beta, Type OfBeta, const Matrix &Sum, char Part = 'A');
+/// Runs a routine whose arguments go on with beta, the sum that it scales, and Step.
+Outcome addToScaled(Call &C, const Routine &Which, Arguments Before, const Argument &Beta,
+                    Type OfBeta, const Matrix &Sum, int Step, char Part = 'A');
 
 // Gemm.cpp
 Outcome gemm(Call &C, Op TransA, Op TransB, int M, int N, int K, In Alpha, In A, int Lda, In B,
@@ -100,7 +124,7 @@ Outcome gemmOfMixed(Call &C, Op TransA, Op TransB, int M, int N, int K, In Alpha
                     int Lda, In B, Type OfB, int Ldb, In Beta, Out Result, Type OfC, int Ldc);
 Outcome gemmEx(Call &C, Op TransA, Op TransB, int M, int N, int K, In Alpha, In A, Type OfA,
                int Lda, In B, Type OfB, int Ldb, In Beta, Out Result, Type OfC, int Ldc,
-               cublasComputeType_t Compute, cublasGemmAlgo_t);
+               cublasComputeType_t Compute, cublasGemmAlgo_t Algorithm);
 Outcome gemmBatched(Call &C, Op TransA, Op TransB, int M, int N, int K, In Alpha, In A, int Lda,
                     In B, int Ldb, In Beta, In Result, int Ldc, int Count);
 Outcome gemmStrided(Call &C, Op TransA, Op TransB, int M, int N, int K, In Alpha, In A, int Lda,
@@ -108,11 +132,18 @@ Outcome gemmStrided(Call &C, Op TransA, Op TransB, int M, int N, int K, In Alpha
                     int64_t StrideC, int Count);
 Outcome gemmBatchedEx(Call &C, Op TransA, Op TransB, int M, int N, int K, In Alpha, In A, Type OfA,
                       int Lda, In B, Type OfB, int Ldb, In Beta, In Result, Type OfC, int Ldc,
-                      int Count, cublasComputeType_t Compute, cublasGemmAlgo_t);
+                      int Count, cublasComputeType_t Compute, cublasGemmAlgo_t Algorithm);
 Outcome gemmStridedEx(Call &C, Op TransA, Op TransB, int M, int N, int K, In Alpha, In A, Type OfA,
                       int Lda, int64_t StrideA, In B, Type OfB, int Ldb, int64_t StrideB, In Beta,
                       Out Result, Type OfC, int Ldc, int64_t StrideC, int Count,
-                      cublasComputeType_t Compute, cublasGemmAlgo_t);
+                      cublasComputeType_t Compute, cublasGemmAlgo_t Algorithm);
+Outcome gemmGrouped(Call &C, const Op *TransA, const Op *TransB, Sizes M, Sizes N, Sizes K,
+                    In Alphas, In A, Sizes Lda, In B, Sizes Ldb, In Betas, In Results, Sizes Ldc,
+                    int Groups, Sizes Counts);
+Outcome gemmGroupedEx(Call &C, const Op *TransA, const Op *TransB, Sizes M, Sizes N, Sizes K,
+                      In Alphas, In A, Type OfA, Sizes Lda, In B, Type OfB, Sizes Ldb, In Betas,
+                      In Results, Type OfC, Sizes Ldc, int Groups, Sizes Counts,
+                      cublasComputeType_t Compute);
 
 // Batches.cpp
 Outcome gemvBatched(Call &C, Op Trans, int M, int N, In Alpha, In A, int Lda, In X, int IncX,

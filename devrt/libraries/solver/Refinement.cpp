@@ -1,52 +1,69 @@
-// cuSOLVER's solvers with iterative refinement, which wastecc lacks. CuPy links them.
-#include "devrt/libraries/algebra/Unsupported.h"
-#include "headers/cusolver_common.h"
+// The solvers with iterative refinement. They work in the main precision from the start, so they
+// need no iterations.
+#include "devrt/libraries/algebra/Lu.h"
+#include "devrt/libraries/solver/Routines.h"
+#include "devrt/libraries/solver/Status.h"
 
-constexpr auto NotSupported = CUSOLVER_STATUS_NOT_SUPPORTED;
+WASTE_FORTRAN(Gels, gels)
 
-#define SOLVERS(Precisions)                                                                        \
-  WASTE_UNSUPPORTED(cusolverDn##Precisions##gels)                                                  \
-  WASTE_UNSUPPORTED(cusolverDn##Precisions##gels_bufferSize)                                       \
-  WASTE_UNSUPPORTED(cusolverDn##Precisions##gesv)                                                  \
-  WASTE_UNSUPPORTED(cusolverDn##Precisions##gesv_bufferSize)
+namespace waste::solver {
+namespace {
 
-SOLVERS(CC)
-SOLVERS(CE)
-SOLVERS(CK)
-SOLVERS(CY)
-SOLVERS(DB)
-SOLVERS(DD)
-SOLVERS(DH)
-SOLVERS(DS)
-SOLVERS(DX)
-SOLVERS(SB)
-SOLVERS(SH)
-SOLVERS(SS)
-SOLVERS(SX)
-SOLVERS(ZC)
-SOLVERS(ZE)
-SOLVERS(ZK)
-SOLVERS(ZY)
-SOLVERS(ZZ)
-SOLVERS(IRSX)
+cusolverStatus_t finish(Call &C, int *Iterations, std::function<void()> Work) {
+  C.require(libraries::isOnHost(Iterations), "a pointer for 'iter' that the host cannot use");
+  if (C.isRefused())
+    return CUSOLVER_STATUS_IRS_PARAMS_INVALID;
+  *Iterations = 0;
+  C.makeHostWait();
+  return statusOf(C.run(std::move(Work)));
+}
 
-WASTE_UNSUPPORTED(cusolverDnIRSInfosCreate)
-WASTE_UNSUPPORTED(cusolverDnIRSInfosDestroy)
-WASTE_UNSUPPORTED(cusolverDnIRSInfosGetMaxIters)
-WASTE_UNSUPPORTED(cusolverDnIRSInfosGetNiters)
-WASTE_UNSUPPORTED(cusolverDnIRSInfosGetOuterNiters)
-WASTE_UNSUPPORTED(cusolverDnIRSInfosGetResidualHistory)
-WASTE_UNSUPPORTED(cusolverDnIRSInfosRequestResidual)
-WASTE_UNSUPPORTED(cusolverDnIRSParamsCreate)
-WASTE_UNSUPPORTED(cusolverDnIRSParamsDestroy)
-WASTE_UNSUPPORTED(cusolverDnIRSParamsDisableFallback)
-WASTE_UNSUPPORTED(cusolverDnIRSParamsEnableFallback)
-WASTE_UNSUPPORTED(cusolverDnIRSParamsGetMaxIters)
-WASTE_UNSUPPORTED(cusolverDnIRSParamsSetMaxIters)
-WASTE_UNSUPPORTED(cusolverDnIRSParamsSetMaxItersInner)
-WASTE_UNSUPPORTED(cusolverDnIRSParamsSetRefinementSolver)
-WASTE_UNSUPPORTED(cusolverDnIRSParamsSetSolverLowestPrecision)
-WASTE_UNSUPPORTED(cusolverDnIRSParamsSetSolverMainPrecision)
-WASTE_UNSUPPORTED(cusolverDnIRSParamsSetSolverPrecisions)
-WASTE_UNSUPPORTED(cusolverDnIRSParamsSetTol)
-WASTE_UNSUPPORTED(cusolverDnIRSParamsSetTolInner)
+constexpr const char *NotPositive = "a size that is not positive";
+
+} // namespace
+
+cusolverStatus_t gesv(Call &C, int N, int Sides, Out A, int Lda, int *Pivots, In B, int Ldb, Out X,
+                      int Ldx, Out, size_t, int *Iterations, int *Info) {
+  if (N == 0 || Sides == 0)
+    return CUSOLVER_STATUS_SUCCESS;
+  judge(C, Info,
+        {{1, N > 0, NotPositive},
+         {2, Sides > 0, NotPositive},
+         {4, spans(Lda, N)},
+         {7, spans(Ldb, N)},
+         {9, spans(Ldx, N)}});
+  return finish(C, Iterations,
+                [System = C.matrix("A", A, N, N, Lda, Read),
+                 Pivots = C.integers("ipiv", Pivots, N, Write),
+                 Right = C.matrix("B", B, N, Sides, Ldb, Read),
+                 Unknowns = C.matrix("X", X, N, Sides, Ldx, Write), Info = infoOf(C, Info)] {
+                  const Scratch Factors(System);
+                  *Info = factorLu(Factors, Pivots);
+                  convert(Unknowns, Right);
+                  solveLu('N', Factors, Pivots, Unknowns);
+                });
+}
+
+cusolverStatus_t gels(Call &C, int M, int N, int Sides, Out A, int Lda, In B, int Ldb, Out X,
+                      int Ldx, Out, size_t, int *Iterations, int *Info) {
+  if (Sides == 0)
+    return CUSOLVER_STATUS_SUCCESS;
+  judge(C, Info,
+        {{1, M >= 0},
+         {2, N > 0 && N <= M, "sizes that are not 0 < n <= m"},
+         {3, Sides > 0, NotPositive},
+         {5, spans(Lda, M)},
+         {7, spans(Ldb, M)},
+         {9, spans(Ldx, N)}});
+  return finish(C, Iterations,
+                [=, System = C.matrix("A", A, M, N, Lda, Read),
+                 Right = C.matrix("B", B, M, Sides, Ldb, Read),
+                 Unknowns = C.matrix("X", X, N, Sides, Ldx, Write), Info = infoOf(C, Info)] {
+                  const Scratch Factors(System), Solved(Right);
+                  callWithWorkspace(fortran::Gels, System.Element,
+                                    {'N', M, N, Sides, Factors.Data, M, Solved.Data, M}, {Info});
+                  convert(Unknowns, Solved);
+                });
+}
+
+} // namespace waste::solver

@@ -20,6 +20,8 @@ template <class Value> cusolverStatus_t give(Value *Result, std::type_identity_t
   return require(Result);
 }
 
+inline cusolverStatus_t statusOf(cusolverStatus_t Status) { return Status; }
+
 inline cusolverStatus_t statusOf(Outcome Result) {
   constexpr std::array Statuses = {CUSOLVER_STATUS_SUCCESS, CUSOLVER_STATUS_INVALID_VALUE,
                                    CUSOLVER_STATUS_NOT_SUPPORTED, CUSOLVER_STATUS_EXECUTION_FAILED};

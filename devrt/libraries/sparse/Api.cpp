@@ -18,7 +18,8 @@ cusparseStatus_t statusOf(cusparseStatus_t Status) { return Status; }
 
 cusparseStatus_t statusOf(Outcome Result) {
   constexpr std::array Statuses = {CUSPARSE_STATUS_SUCCESS, CUSPARSE_STATUS_INVALID_VALUE,
-                                   CUSPARSE_STATUS_NOT_SUPPORTED, CUSPARSE_STATUS_EXECUTION_FAILED};
+                                   CUSPARSE_STATUS_NOT_SUPPORTED, CUSPARSE_STATUS_EXECUTION_FAILED,
+                                   CUSPARSE_STATUS_MATRIX_TYPE_NOT_SUPPORTED};
   return Statuses[static_cast<size_t>(Result)];
 }
 
@@ -32,9 +33,17 @@ cusparseStatus_t enter(cusparseHandle_t Handle, Parameters... Given) {
   return statusOf(Implementation(C, Given...));
 }
 
-/// The routines read a matrix afresh at each call, so there is nothing to work out beforehand.
+/// The products read a matrix afresh at each call, so there is nothing to work out beforehand.
 // NOLINTNEXTLINE(readability-identifier-naming): it stands where functions do.
 constexpr auto prepare = [](Call &C, auto...) { return C.outcome(); };
+
+/// A program asks twice, and the first time has no place for the second size.
+// NOLINTNEXTLINE(readability-identifier-naming): it stands where functions do.
+constexpr auto estimateMemory = [](Call &C, auto... Given) {
+  const auto [First, Second] = std::pair(std::get<sizeof...(Given) - 3>(std::tie(Given...)),
+                                         std::get<sizeof...(Given) - 1>(std::tie(Given...)));
+  return workspace(C, First, Second ? Second : First);
+};
 
 cusparseStatus_t zeroPivot(Call &C, Handle State, int *Position) {
   const auto Kept = described<Progress>(C, State);

@@ -40,7 +40,59 @@ template <class Number> Compressed owning(Type Element, Sparse<Number> &Made) {
           Kept};
 }
 
+void copyColumns(const Strided &To, const Strided &From) {
+  auto ColumnOf = [](const Strided &Of, int Index) {
+    return Line{static_cast<char *>(Of.Data) + Index * Of.ColumnStep * sizeOf(Of.Element),
+                Of.Element, Of.RowStep};
+  };
+  for (int Index = 0; Index < To.Columns; ++Index)
+    convert(ColumnOf(To, Index), ColumnOf(From, Index), To.Rows);
+}
+
 } // namespace
+
+WideStrided::WideStrided(const Strided &Original, Type Work) : Strided(Original) {
+  if (Element == Work)
+    return;
+  Copy.resize(sizeOf(Work) * Rows * Columns);
+  static_cast<Strided &>(*this) = {Copy.data(), Work, Rows, Columns, 1, Rows};
+  copyColumns(*this, Original);
+}
+
+void WideStrided::storeTo(const Strided &Original) const {
+  if (Element != Original.Element)
+    copyColumns(Original, *this);
+}
+
+Compressed Entries::compressed(Type Element, int Columns) && {
+  const auto Kept = std::make_shared<Entries>(std::move(*this));
+  return {Element,
+          int(Kept->Offsets.size()) - 1,
+          Columns,
+          Kept->Offsets.data(),
+          Kept->Indices.data(),
+          Kept->Values.data(),
+          Kept};
+}
+
+Compressed copyOf(const Compressed &A) {
+  const auto *Bytes = static_cast<const char *>(A.Values);
+  return Entries{{A.Offsets, A.Offsets + A.Rows + 1},
+                 {A.Indices, A.Indices + A.count()},
+                 {Bytes, Bytes + A.count() * sizeOf(A.Element)}}
+      .compressed(A.Element, A.Columns);
+}
+
+Compressed widened(const Compressed &A, Type Work) {
+  if (A.Element == Work && A.Values)
+    return A;
+  const auto Kept =
+      std::make_shared<std::pair<Compressed, std::vector<char>>>(A, A.count() * sizeOf(Work));
+  if (A.Values)
+    convert({Kept->second.data(), realOf(Work), isComplex(Work) ? 2 : 1}, {A.Values, A.Element},
+            A.count());
+  return {Work, A.Rows, A.Columns, A.Offsets, A.Indices, Kept->second.data(), Kept};
+}
 
 Compressed transposed(const Compressed &A) {
   return withType(A.Element, [&]<class Number>(Number) {
@@ -62,6 +114,15 @@ Compressed product(const Argument &Alpha, const Compressed &A, const Compressed 
   return withType(A.Element, [&]<class Number>(Number) {
     Sparse<Number> Result = viewOf<Number>(A) * viewOf<Number>(B);
     Result *= Alpha.as<Number>();
+    return owning(A.Element, Result);
+  });
+}
+
+Compressed sum(const Argument &Alpha, const Compressed &A, const Argument &Beta,
+               const Compressed &B) {
+  return withType(A.Element, [&]<class Number>(Number) {
+    Sparse<Number> Result =
+        Alpha.as<Number>() * viewOf<Number>(A) + Beta.as<Number>() * viewOf<Number>(B);
     return owning(A.Element, Result);
   });
 }

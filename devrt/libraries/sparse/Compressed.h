@@ -31,10 +31,40 @@ struct Strided {
   }
 };
 
+/// A dense matrix in the type that the arithmetic needs: the original if it has that type, or a
+/// copy.
+class WideStrided : public Strided {
+public:
+  WideStrided(const Strided &Original, Type Work);
+  void storeTo(const Strided &Original) const;
+
+private:
+  std::vector<char> Copy;
+};
+
+/// The arrays of a matrix that is built a row at a time.
+struct Entries {
+  std::vector<int> Offsets, Indices;
+  std::vector<char> Values;
+
+  void add(int Index, const void *Value, size_t Size) {
+    Indices.push_back(Index);
+    Values.insert(Values.end(), static_cast<const char *>(Value),
+                  static_cast<const char *>(Value) + Size);
+  }
+  Compressed compressed(Type Element, int Columns) &&;
+};
+
+Compressed copyOf(const Compressed &A);
+/// In a native type. Values that are null become zeros.
+Compressed widened(const Compressed &A, Type Work);
 /// Its rows are sorted, whether or not those of A are.
 Compressed transposed(const Compressed &A);
 Compressed conjugated(const Compressed &A);
 Compressed product(const Argument &Alpha, const Compressed &A, const Compressed &B);
+/// It has an entry wherever A or B has, whose rows are sorted.
+Compressed sum(const Argument &Alpha, const Compressed &A, const Argument &Beta,
+               const Compressed &B);
 Compressed fromDense(const Strided &A);
 void toDense(const Compressed &A, const Strided &Result);
 

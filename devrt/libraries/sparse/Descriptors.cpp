@@ -34,19 +34,28 @@ cusparseStatus_t createSized(Handle *Result, const Object &New,
 template <class Handle>
 cusparseStatus_t createSparse(Handle *Result, cusparseFormat_t Format, int64_t Rows,
                               int64_t Columns, int64_t Count, In Outer, In Inner, In Values,
-                              Width OfOuter, Width OfInner, Base From, Type Element) {
+                              Width OfOuter, Width OfInner, Base From, Type Element,
+                              Shape Block = {1, 1}, cusparseOrder_t Order = CUSPARSE_ORDER_ROW) {
+  if (Block.first != Block.second) {
+    libraries::sayUnsupported("a cuSPARSE matrix of blocks that are not square");
+    return CUSPARSE_STATUS_NOT_SUPPORTED;
+  }
   auto IsKnown = [](Width Of) { return Of == CUSPARSE_INDEX_32I || Of == CUSPARSE_INDEX_64I; };
-  const SparseMatrix New{Format,
-                         Rows,
-                         Columns,
-                         Count,
-                         {const_cast<void *>(Outer), OfOuter},
-                         {const_cast<void *>(Inner), OfInner},
-                         const_cast<void *>(Values),
-                         From,
-                         Element};
-  return createSized(Result, New, {Rows, Columns, Count},
-                     IsKnown(OfOuter) && IsKnown(OfInner) && unsigned{From} <= 1 &&
+  SparseMatrix New{Format,
+                   Rows,
+                   Columns,
+                   Count,
+                   {const_cast<void *>(Outer), OfOuter},
+                   {const_cast<void *>(Inner), OfInner},
+                   const_cast<void *>(Values),
+                   From,
+                   Element};
+  New.Edge = static_cast<int>(std::clamp<int64_t>(Block.first, 0, INT16_MAX));
+  New.Within = Order == CUSPARSE_ORDER_ROW ? CUSPARSE_DIRECTION_ROW : CUSPARSE_DIRECTION_COLUMN;
+  New.Rows *= New.Edge, New.Columns *= New.Edge;
+  return createSized(Result, New, {New.Rows, New.Columns, Count},
+                     New.Edge > 0 && New.Edge == Block.first && IsKnown(OfOuter) &&
+                         IsKnown(OfInner) && unsigned{From} <= 1 &&
                          Count <= __int128_t{Rows} * Columns);
 }
 
@@ -83,6 +92,20 @@ cusparseStatus_t describe(In Handle, Function Parts, Results *...Into) {
   return CUSPARSE_STATUS_SUCCESS;
 }
 
+template <class Memory>
+cusparseStatus_t describeSparse(In Handle, cusparseFormat_t Format, int64_t *Rows, int64_t *Columns,
+                                int64_t *Count, Memory **Outer, Memory **Inner, Memory **Values,
+                                Width *OfOuter, Width *OfInner, Base *From, Type *Element) {
+  const auto Known = Descriptors<SparseMatrix>::find(Handle);
+  auto Parts = [](const SparseMatrix &A) {
+    return std::tie(A.Rows, A.Columns, A.Count, A.Outer.Data, A.Inner.Data, A.Values, A.Outer.Width,
+                    A.Inner.Width, A.Base, A.Element);
+  };
+  return describe<SparseMatrix>(Known && Known->Format == Format ? Handle : nullptr, Parts, Rows,
+                                Columns, Count, Outer, Inner, Values, OfOuter, OfInner, From,
+                                Element);
+}
+
 /// Null if there is no such attribute of that size.
 void *attributeOf(In Handle, cusparseSpMatAttribute_t Which, In Value, size_t Size) {
   const auto Known = Descriptors<SparseMatrix>::find(Handle);
@@ -102,6 +125,8 @@ void *attributeOf(In Handle, cusparseSpMatAttribute_t Which, In Value, size_t Si
 WASTE_LIFETIME(CreateMatDescr, DestroyMatDescr, cusparseMatDescr_t, Traits)
 WASTE_LIFETIME(CreateCsrilu02Info, DestroyCsrilu02Info, csrilu02Info_t, Progress)
 WASTE_LIFETIME(CreateCsric02Info, DestroyCsric02Info, csric02Info_t, Progress)
+WASTE_LIFETIME(CreateBsrsv2Info, DestroyBsrsv2Info, bsrsv2Info_t, Progress)
+WASTE_LIFETIME(CreateBsrsm2Info, DestroyBsrsm2Info, bsrsm2Info_t, Progress)
 WASTE_LIFETIME(SpSV_createDescr, SpSV_destroyDescr, cusparseSpSVDescr_t, Progress)
 WASTE_LIFETIME(SpSM_createDescr, SpSM_destroyDescr, cusparseSpSMDescr_t, Progress)
 WASTE_LIFETIME(SpGEMM_createDescr, SpGEMM_destroyDescr, cusparseSpGEMMDescr_t, Progress)
@@ -140,6 +165,13 @@ WASTE_TRAIT(IndexBase, cusparseIndexBase_t, Base, CUSPARSE_INDEX_BASE_ONE)
     return createSparse(Result, CUSPARSE_FORMAT_COO, Rows, Columns, Count, Down, Across, Values,   \
                         Of, Of, From, Element);                                                    \
   }                                                                                                \
+  cusparseStatus_t cusparseCreate##Const##Bsr(                                                     \
+      cusparse##Const##SpMatDescr_t *Result, int64_t Rows, int64_t Columns, int64_t Count,         \
+      int64_t Height, int64_t Breadth, Memory *Offsets, Memory *Indices, Memory *Values,           \
+      Width OfOffsets, Width OfIndices, Base From, Type Element, cusparseOrder_t Order) {          \
+    return createSparse(Result, CUSPARSE_FORMAT_BSR, Rows, Columns, Count, Offsets, Indices,       \
+                        Values, OfOffsets, OfIndices, From, Element, {Height, Breadth}, Order);    \
+  }                                                                                                \
   cusparseStatus_t cusparseCreate##Const##SpVec(                                                   \
       cusparse##Const##SpVecDescr_t *Result, int64_t Size, int64_t Count, Memory *Indices,         \
       Memory *Values, Width Of, Base From, Type Element) {                                         \
@@ -158,6 +190,56 @@ WASTE_TRAIT(IndexBase, cusparseIndexBase_t, Base, CUSPARSE_INDEX_BASE_ONE)
 
 WASTE_CREATORS(, void)
 WASTE_CREATORS(Const, const void)
+
+#define WASTE_COMPRESSED_GETTER(Const, Memory, Name, Format)                                       \
+  cusparseStatus_t cusparse##Const##Name##Get(cusparse##Const##SpMatDescr_t Of, int64_t *Rows,     \
+                                              int64_t *Columns, int64_t *Count, Memory **Offsets,  \
+                                              Memory **Indices, Memory **Values, Width *OfOffsets, \
+                                              Width *OfIndices, Base *From, Type *Element) {       \
+    return describeSparse(Of, Format, Rows, Columns, Count, Offsets, Indices, Values, OfOffsets,   \
+                          OfIndices, From, Element);                                               \
+  }
+
+#define WASTE_GETTERS(Const, Memory)                                                               \
+  WASTE_COMPRESSED_GETTER(Const, Memory, Csr, CUSPARSE_FORMAT_CSR)                                 \
+  WASTE_COMPRESSED_GETTER(Const, Memory, Csc, CUSPARSE_FORMAT_CSC)                                 \
+  cusparseStatus_t cusparse##Const##CooGet(cusparse##Const##SpMatDescr_t Of, int64_t *Rows,        \
+                                           int64_t *Columns, int64_t *Count, Memory **Down,        \
+                                           Memory **Across, Memory **Values, Width *OfIndices,     \
+                                           Base *From, Type *Element) {                            \
+    return describeSparse(Of, CUSPARSE_FORMAT_COO, Rows, Columns, Count, Down, Across, Values,     \
+                          OfIndices, OfIndices, From, Element);                                    \
+  }                                                                                                \
+  cusparseStatus_t cusparse##Const##SpVecGet(cusparse##Const##SpVecDescr_t Of, int64_t *Size,      \
+                                             int64_t *Count, Memory **Indices, Memory **Values,    \
+                                             Width *OfIndices, Base *From, Type *Element) {        \
+    auto Parts = [](const SparseMatrix &X) {                                                       \
+      return std::tie(X.Columns, X.Count, X.Inner.Data, X.Values, X.Inner.Width, X.Base,           \
+                      X.Element);                                                                  \
+    };                                                                                             \
+    return describe<SparseMatrix>(Of, Parts, Size, Count, Indices, Values, OfIndices, From,        \
+                                  Element);                                                        \
+  }                                                                                                \
+  cusparseStatus_t cusparse##Const##DnVecGet(cusparse##Const##DnVecDescr_t Of, int64_t *Size,      \
+                                             Memory **Values, Type *Element) {                     \
+    auto Parts = [](const DenseMatrix &X) { return std::tie(X.Rows, X.Values, X.Element); };       \
+    return describe<DenseMatrix>(Of, Parts, Size, Values, Element);                                \
+  }                                                                                                \
+  cusparseStatus_t cusparse##Const##DnMatGet(cusparse##Const##DnMatDescr_t Of, int64_t *Rows,      \
+                                             int64_t *Columns, int64_t *Ld, Memory **Values,       \
+                                             Type *Element, cusparseOrder_t *Order) {              \
+    auto Parts = [](const DenseMatrix &A) {                                                        \
+      return std::tie(A.Rows, A.Columns, A.Ld, A.Values, A.Element, A.Order);                      \
+    };                                                                                             \
+    return describe<DenseMatrix>(Of, Parts, Rows, Columns, Ld, Values, Element, Order);            \
+  }
+
+WASTE_GETTERS(, void)
+WASTE_GETTERS(Const, const void)
+
+cusparseStatus_t cusparseSpVecGetIndexBase(cusparseConstSpVecDescr_t Of, Base *Result) {
+  return get(Descriptors<SparseMatrix>::find(Of), &SparseMatrix::Base, Result);
+}
 
 #define WASTE_OPERAND(Name, Object)                                                                \
   cusparseStatus_t cusparseDestroy##Name(cusparseConst##Name##Descr_t Old) {                       \
@@ -193,36 +275,10 @@ cusparseStatus_t cusparseCooSetPointers(cusparseSpMatDescr_t Of, void *Outer, vo
   return setPointers(Of, CUSPARSE_FORMAT_COO, Outer, Inner, Values);
 }
 
-cusparseStatus_t cusparseCsrGet(cusparseSpMatDescr_t Of, int64_t *Rows, int64_t *Columns,
-                                int64_t *Count, void **Offsets, void **Indices, void **Values,
-                                Width *OfOffsets, Width *OfIndices, Base *From, Type *Element) {
-  auto Parts = [](const SparseMatrix &A) {
-    return std::tie(A.Rows, A.Columns, A.Count, A.Outer.Data, A.Inner.Data, A.Values, A.Outer.Width,
-                    A.Inner.Width, A.Base, A.Element);
-  };
-  return describe<SparseMatrix>(Of, Parts, Rows, Columns, Count, Offsets, Indices, Values,
-                                OfOffsets, OfIndices, From, Element);
-}
-
 cusparseStatus_t cusparseSpMatGetSize(cusparseConstSpMatDescr_t Of, int64_t *Rows, int64_t *Columns,
                                       int64_t *Count) {
   auto Parts = [](const SparseMatrix &A) { return std::tie(A.Rows, A.Columns, A.Count); };
   return describe<SparseMatrix>(Of, Parts, Rows, Columns, Count);
-}
-
-cusparseStatus_t cusparseDnVecGet(cusparseDnVecDescr_t Of, int64_t *Size, void **Values,
-                                  Type *Element) {
-  auto Parts = [](const DenseMatrix &X) { return std::tie(X.Rows, X.Values, X.Element); };
-  return describe<DenseMatrix>(Of, Parts, Size, Values, Element);
-}
-
-cusparseStatus_t cusparseDnMatGet(cusparseDnMatDescr_t Of, int64_t *Rows, int64_t *Columns,
-                                  int64_t *Ld, void **Values, Type *Element,
-                                  cusparseOrder_t *Order) {
-  auto Parts = [](const DenseMatrix &A) {
-    return std::tie(A.Rows, A.Columns, A.Ld, A.Values, A.Element, A.Order);
-  };
-  return describe<DenseMatrix>(Of, Parts, Rows, Columns, Ld, Values, Element, Order);
 }
 
 cusparseStatus_t cusparseDnMatSetStridedBatch(cusparseDnMatDescr_t Of, int Count, int64_t Stride) {

@@ -1,5 +1,4 @@
-// Incomplete factorizations with no fill, which neither LAPACK nor Eigen has, and tridiagonal
-// systems.
+// Incomplete factorizations with no fill, which neither LAPACK nor Eigen has.
 //
 // Both factorizations go down the rows, whose entries are sorted, and work in place. An entry left
 // of the diagonal is eliminated with the finished row of its column, and what that would add
@@ -7,8 +6,6 @@
 #include "devrt/libraries/sparse/Routines.h"
 
 #include <algorithm>
-
-WASTE_FORTRAN(Gtsv, gtsv)
 
 namespace waste::sparse {
 namespace {
@@ -25,9 +22,11 @@ public:
     return forEachRow([](int, int) {}, /*ChecksValues=*/false);
   }
 
-  int lu() {
+  int lu(const decltype(Progress::Boost) &Boost) {
     return forEachRow([&](int Row, int Entry) {
       const int Above = A.Indices[Entry];
+      if (Above == Row && Boost && std::abs(Values[Entry]) <= Boost->first.as<double>())
+        Values[Entry] = Boost->second.as<Number>();
       if (Above == Row)
         return;
       Values[Entry] /= Values[Diagonals[Above]];
@@ -82,8 +81,7 @@ Outcome factor(Call &C, int M, int Count, Handle Kind, In Values, In Offsets, In
                Handle State, Use OfValues, Function Method) {
   C.require(M >= 0, "a negative size");
   const SparseMatrix Given =
-      resolve(C, csrOf(C, M, M, Count, Values, Offsets, Columns, described<Traits>(C, Kind)->Base),
-              OfValues);
+      resolve(C, csrOf(C, M, M, Count, Values, Offsets, Columns, generalBase(C, Kind)), OfValues);
   return C.runChecked([=, Kept = described<Progress>(C, State)](Call &Running) {
     if (const std::optional<Compressed> Rows = linesOf(Running, Given)) {
       const int Row = withType(
@@ -104,7 +102,7 @@ Outcome findMissingDiagonal(Call &C, int M, int Count, Handle Kind, In Values, I
 Outcome incompleteLu(Call &C, int M, int Count, Handle Kind, In Values, In Offsets, In Columns,
                      Handle State, Algorithm, Out) {
   return factor(C, M, Count, Kind, Values, Offsets, Columns, State, Update,
-                [](auto Of) { return Of.lu(); });
+                [Boost = described<Progress>(C, State)->Boost](auto Of) { return Of.lu(Boost); });
 }
 
 Outcome incompleteCholesky(Call &C, int M, int Count, Handle Kind, In Values, In Offsets,
@@ -113,29 +111,14 @@ Outcome incompleteCholesky(Call &C, int M, int Count, Handle Kind, In Values, In
                 [](auto Of) { return Of.cholesky(); });
 }
 
-Outcome gtsv(Call &C, int M, int Sides, In Below, In Diagonal, In Above, Out B, int Ldb, Out) {
-  C.require(M >= 2, "an order below 2");
-  const std::array Given = {C.array("dl", Below, M, Read), C.array("d", Diagonal, M, Read),
-                            C.array("du", Above, M, Read)};
-  return C.run([=, Right = C.matrix("B", B, M, Sides, Ldb, Update)] {
-    // LAPACK overwrites the diagonals.
-    std::vector<char> Room(sizeOf(Right.Element) * M * 3);
-    const Matrix Copies{Room.data(), Right.Element, M, 3, M};
-    for (int Which = 0; Which < 3; ++Which)
-      convert({Copies.at(0, Which), Right.Element}, {Given[Which], Right.Element}, M);
-    int Ignored = 0;
-    fortran::Gtsv(Right.Element, {M, Sides, Copies.at(1, 0), Copies.at(0, 1), Copies.at(0, 2),
-                                  Right.Data, Ldb, &Ignored});
-  });
-}
-
-Outcome gtsvStrided(Call &C, int M, In Below, In Diagonal, In Above, Out X, int Count, int Stride,
-                    Out) {
-  C.require(Stride >= M, "a stride below the order");
-  return C.runBatch(Count, [=](Call &Item, int I) {
-    auto Nth = [&](In First) { return strided(First, Stride, Item.Element)[I]; };
-    return gtsv(Item, M, 1, Nth(Below), Nth(Diagonal), Nth(Above), Nth(X), M, nullptr);
-  });
+Outcome setBoost(Call &C, Handle State, int IsOn, In Tolerance, In Value) {
+  auto &Boost = described<Progress>(C, State)->Boost;
+  Boost.reset();
+  if (IsOn)
+    Boost.emplace(C.scalar("tol", Tolerance, CUDA_R_64F), C.scalar("boost_val", Value));
+  if (C.run([] {}) != Outcome::Done)
+    Boost.reset();
+  return C.outcome();
 }
 
 } // namespace waste::sparse

@@ -1,6 +1,7 @@
 #include "devrt/libraries/sparse/Operands.h"
 
 #include <algorithm>
+#include <numeric>
 #include <span>
 
 namespace waste::sparse {
@@ -32,6 +33,49 @@ bool areBelow(Call &C, std::span<const int> Indices, unsigned Limit, int Base) {
   return false;
 }
 
+/// Entries in coordinate format, in any order.
+Compressed byRows(std::span<const int> Rows, std::span<const int> Columns,
+                  const SparseMatrix &Given) {
+  std::vector<int> Order(Rows.size());
+  std::iota(Order.begin(), Order.end(), 0);
+  if (Given.TrustsOrder) {
+    std::vector<int> LastRun(Given.Rows);
+    for (const int At : Order)
+      if (At > 0 && Rows[At] != Rows[At - 1])
+        LastRun[Rows[At]] = At;
+    std::erase_if(Order, [&](int At) { return At < LastRun[Rows[At]]; });
+  }
+  std::ranges::sort(Order, {}, [&](int At) { return std::pair(Rows[At], At); });
+  Entries Made{std::vector<int>(Given.Rows + 1), {}, {}};
+  for (const int At : Order) {
+    ++Made.Offsets[Rows[At] + 1];
+    Made.add(Columns[At], strided(Given.Values, 1, Given.Element)[At], sizeOf(Given.Element));
+  }
+  std::partial_sum(Made.Offsets.begin(), Made.Offsets.end(), Made.Offsets.begin());
+  return std::move(Made).compressed(Given.Element, static_cast<int>(Given.Columns));
+}
+
+Compressed takenApart(const Compressed &Blocks, const SparseMatrix &Of) {
+  Entries Made{{0}, {}, {}};
+  const Batch Values = strided(Blocks.Values, 1, Of.Element);
+  for (int Row = 0; Row < Of.Rows; ++Row) {
+    for (int I = Blocks.Offsets[Row / Of.Edge]; I < Blocks.Offsets[Row / Of.Edge + 1]; ++I)
+      for (int Column = 0; Column < Of.Edge; ++Column)
+        Made.add(Blocks.Indices[I] * Of.Edge + Column,
+                 Values[placeInBlocks(I, Row % Of.Edge, Column, Of.Edge, Of.Within)],
+                 sizeOf(Of.Element));
+    Made.Offsets.push_back(static_cast<int>(Made.Indices.size()));
+  }
+  return std::move(Made).compressed(Of.Element, static_cast<int>(Of.Columns));
+}
+
+bool hasSortedRows(const Compressed &A) {
+  for (int Row = 0; Row < A.Rows; ++Row)
+    if (!std::is_sorted(A.Indices + A.Offsets[Row], A.Indices + A.Offsets[Row + 1]))
+      return false;
+  return true;
+}
+
 } // namespace
 
 static void advance(void *&Start, const Repetition &Copies, int Index, int64_t Bytes) {
@@ -53,14 +97,26 @@ DenseMatrix DenseMatrix::item(int Index) const {
   return One;
 }
 
-SparseMatrix resolve(Call &C, SparseMatrix Given, Use OfValues, Use OfIndices) {
+static SparseMatrix resolveIndices(Call &C, SparseMatrix Given, Use OfIndices) {
+  C.require(Given.Rows >= 0 && Given.Columns >= 0, "a negative size");
   const bool IsListed = Given.Format == CUSPARSE_FORMAT_COO;
   if (!IsListed || Given.Rows != 1 || Given.Outer.Data)
     Given.Outer = resolve(C, IsListed ? "row indices" : "offsets", Given.Outer,
                           IsListed ? Given.Count : Given.lines() + 1, OfIndices);
   Given.Inner = resolve(C, "indices", Given.Inner, Given.Count, OfIndices);
-  Given.Values = C.array("values", Given.Values, Given.Count, OfValues, Given.Element);
   return Given;
+}
+
+SparseMatrix resolve(Call &C, SparseMatrix Given, Use OfValues, Use OfIndices) {
+  Given = resolveIndices(C, Given, OfIndices);
+  Given.Values =
+      C.array("values", Given.Values, Given.valuesOf(Given.Count), OfValues, Given.Element);
+  return Given;
+}
+
+SparseMatrix patternOf(Call &C, SparseMatrix Given) {
+  Given.Values = nullptr;
+  return resolveIndices(C, Given, Read);
 }
 
 Strided resolve(Call &C, const char *Name, const DenseMatrix &Given, Use How) {
@@ -74,7 +130,8 @@ Strided resolve(Call &C, const char *Name, const DenseMatrix &Given, Use How) {
 
 std::optional<Compressed> linesOf(Call &C, const SparseMatrix &Given) {
   const auto Room = std::make_shared<std::array<std::vector<int>, 3>>();
-  const int Lines = Given.lines(), Length = Given.isByColumns() ? Given.Rows : Given.Columns;
+  const int Lines = Given.lines(),
+            Length = (Given.isByColumns() ? Given.Rows : Given.Columns) / Given.Edge;
   const bool IsListed = Given.Format == CUSPARSE_FORMAT_COO;
   const std::span Indices = fromZero(Given.Inner, Given.Count, Given.Base, (*Room)[0]);
   std::span Outer = fromZero(Given.Outer,
@@ -82,11 +139,15 @@ std::optional<Compressed> linesOf(Call &C, const SparseMatrix &Given) {
                              : IsListed        ? Given.Count
                                                : Lines + 1,
                              Given.Base, (*Room)[1]);
-  C.require(std::ranges::is_sorted(Outer),
-            IsListed ? "entries that are not sorted by row" : "offsets that decrease");
+  const bool IsSorted = std::ranges::is_sorted(Outer);
+  C.require(IsSorted || IsListed, "offsets that decrease");
   if (!areBelow(C, Indices, Length, Given.Base) ||
       (IsListed && !areBelow(C, Outer, Lines, Given.Base)))
     return std::nullopt;
+  if (IsListed && !IsSorted && Given.TrustsOrder)
+    C.warn("entries that are not sorted by row, of which a GPU loses some");
+  if (IsListed && !IsSorted)
+    return byRows(Outer, Indices, Given);
   if (IsListed) {
     std::vector<int> &Offsets = (*Room)[2] = std::vector<int>(Lines + 1, Given.Count);
     for (int Line = 0; Line < Lines; ++Line)
@@ -97,7 +158,11 @@ std::optional<Compressed> linesOf(Call &C, const SparseMatrix &Given) {
             "offsets outside its entries; is the index base right?");
   if (C.outcome() != Outcome::Done)
     return std::nullopt;
-  return Compressed{Given.Element, Lines, Length, Outer.data(), Indices.data(), Given.Values, Room};
+  const Compressed Stored{Given.Element,  Lines,        Length, Outer.data(),
+                          Indices.data(), Given.Values, Room};
+  if (Given.Edge > 1)
+    return takenApart(Stored, Given);
+  return Given.Values ? Stored : widened(Stored, workOf(Given.Element));
 }
 
 void store(const Compressed &From, const SparseMatrix &To) {
@@ -115,7 +180,44 @@ void store(const Compressed &From, const SparseMatrix &To) {
       To.Inner.set(I, Lines.Indices[I] + To.Base);
   }
   if (To.Values)
-    convert({To.Values, To.Element}, {Lines.Values, Lines.Element}, Count);
+    convert({To.Values, To.Element}, {Lines.Values, Lines.Element}, To.valuesOf(Count));
+}
+
+void storeWhole(Call &Running, const Compressed &From, SparseMatrix To) {
+  To.Count = From.count();
+  Running.run([&, Target = resolve(Running, To, Write, Write)] { store(From, Target); });
+}
+
+void requireOperation(Call &C, Op How, Type Element) {
+  C.require(unsigned{How} <= Adjoint, "an unknown operation");
+  C.require(How != Adjoint || isComplex(Element), "the conjugate transpose of real numbers");
+}
+
+Strided operated(Call &C, const char *Name, const DenseMatrix &Given, Op How) {
+  Strided Stored = resolve(C, Name, Given, Read);
+  Stored.IsConjugated = How == Adjoint;
+  return How == Plain ? Stored : Stored.transposed();
+}
+
+Compressed sortedRows(const Compressed &Lines, const SparseMatrix &Of, Op How) {
+  const Compressed Values = How == Adjoint ? conjugated(Lines) : Lines;
+  if ((How != Plain) != Of.isByColumns())
+    return transposed(Values);
+  return hasSortedRows(Values) ? Values : transposed(transposed(Values));
+}
+
+void requireProduct(Call &C, Shape Left, Shape Right, Shape Result) {
+  auto Text = [](Shape Of) { return std::to_string(Of.first) + " x " + std::to_string(Of.second); };
+  if (Left.second != Right.first || Result != Shape(Left.first, Right.second))
+    C.refuse("factors of " + Text(Left) + " and " + Text(Right) + " for a product of " +
+             Text(Result));
+}
+
+cusparseIndexBase_t generalBase(Call &C, const void *Kind) {
+  const Traits Of = *described<Traits>(C, Kind);
+  if (Of.Symmetry != CUSPARSE_MATRIX_TYPE_GENERAL)
+    C.unsupported("a matrix type other than GENERAL", Outcome::UnsupportedMatrixType);
+  return Of.Base;
 }
 
 } // namespace waste::sparse

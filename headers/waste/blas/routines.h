@@ -179,6 +179,13 @@
   X(name, implementation, float, I n, const void *x, cudaDataType typeX, I incx, const void *y, \
     cudaDataType typeY, I incy, void *result, cudaDataType resultType, cudaDataType workType)
 
+#define WASTE_BLAS_GROUPS(I) const cublasOperation_t transa[], const cublasOperation_t transb[], \
+  const I m[], const I n[], const I k[]
+#define WASTE_BLAS_GROUPED_GEMM(X, name, T, I) \
+  X(name, gemmGrouped, T, WASTE_BLAS_GROUPS(I), const T alpha[], const T *const a[], \
+    const I lda[], const T *const b[], const I ldb[], const T beta[], T *const c[], const I ldc[], \
+    I groups, const I counts[])
+
 #define WASTE_BLAS_EXTENSIONS(X, I) \
   WASTE_BLAS_EACH_TYPE(WASTE_BLAS_TYPED_EXTENSIONS, X, I) \
   WASTE_BLAS_RKX(X, cublasCherkx, herkx, cuComplex, float, I) \
@@ -192,6 +199,23 @@
   WASTE_BLAS_DOT_EX(X, cublasDotcEx, dotcEx, I) \
   X(cublasNrm2Ex, nrm2Ex, float, I n, const void *x, cudaDataType typeX, I incx, void *result, \
     cudaDataType resultType, cudaDataType workType) \
+  X(cublasAsumEx, asumEx, float, I n, const void *x, cudaDataType typeX, I incx, void *result, \
+    cudaDataType resultType, cudaDataType workType) \
+  X(cublasIamaxEx, iamaxEx, float, I n, const void *x, cudaDataType typeX, I incx, I *result) \
+  X(cublasIaminEx, iaminEx, float, I n, const void *x, cudaDataType typeX, I incx, I *result) \
+  X(cublasCopyEx, copyEx, float, I n, const void *x, cudaDataType typeX, I incx, void *y, \
+    cudaDataType typeY, I incy) \
+  X(cublasSwapEx, swapEx, float, I n, void *x, cudaDataType typeX, I incx, void *y, \
+    cudaDataType typeY, I incy) \
+  X(cublasRotEx, rotEx, float, I n, void *x, cudaDataType typeX, I incx, void *y, \
+    cudaDataType typeY, I incy, const void *c, const void *s, cudaDataType angleType, \
+    cudaDataType workType) \
+  WASTE_BLAS_GROUPED_GEMM(X, cublasSgemmGroupedBatched, float, I) \
+  WASTE_BLAS_GROUPED_GEMM(X, cublasDgemmGroupedBatched, double, I) \
+  X(cublasGemmGroupedBatchedEx, gemmGroupedEx, float, WASTE_BLAS_GROUPS(I), const void *alpha, \
+    const void *const a[], cudaDataType typeA, const I lda[], const void *const b[], \
+    cudaDataType typeB, const I ldb[], const void *beta, void *const c[], cudaDataType typeC, \
+    const I ldc[], I groups, const I counts[], cublasComputeType_t compute) \
   X(cublasScalEx, scalEx, float, I n, const void *alpha, cudaDataType alphaType, void *x, \
     cudaDataType typeX, I incx, cudaDataType workType) \
   X(cublasAxpyEx, axpyEx, float, I n, const void *alpha, cudaDataType alphaType, const void *x, \
@@ -215,8 +239,10 @@
   WASTE_BLAS_GEMM(X, cublasHgemm, __half, I) \
   WASTE_BLAS_GEMM_BATCHES(X, cublasHgemm, __half, I)
 
-/* Factorizations of many small matrices, which have no forms with 64-bit sizes. */
-#define WASTE_BLAS_FACTORIZATIONS(X, P, T, I) \
+/* These have no forms with 64-bit sizes. */
+#define WASTE_BLAS_LIKE_LAPACK(X, P, T, I) \
+  X(P##tpttr, tpttr, T, cublasFillMode_t uplo, I n, const T *ap, T *a, I lda) \
+  X(P##trttp, trttp, T, cublasFillMode_t uplo, I n, const T *a, I lda, T *ap) \
   X(P##getrfBatched, getrfBatched, T, I n, T *const a[], I lda, int *pivots, int *infos, I count) \
   X(P##getrsBatched, getrsBatched, T, cublasOperation_t trans, I n, I nrhs, const T *const a[], \
     I lda, const int *pivots, T *const b[], I ldb, int *info, I count) \
