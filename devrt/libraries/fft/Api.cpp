@@ -6,7 +6,7 @@
 
 #include <algorithm>
 #include <array>
-#include <optional>
+#include <bit>
 
 using namespace waste::libraries;
 using namespace waste::libraries::fft;
@@ -16,24 +16,55 @@ namespace {
 struct Plan {
   std::shared_ptr<const Transform> Work; ///< Null until the plan is made.
   cudaStream_t Stream = nullptr;
+  bool Allocates = true, LacksWorkArea = false;
 };
 
 using Plans = Handles<cufftHandle, Plan>;
 
-struct Kind {
-  cufftType Type;
-  cudaDataType Input, Output;
+struct Precision {
+  cudaDataType Real, Complex;
 };
 
-constexpr std::array<Kind, 6> Kinds = {{{CUFFT_C2C, CUDA_C_32F, CUDA_C_32F},
-                                        {CUFFT_R2C, CUDA_R_32F, CUDA_C_32F},
-                                        {CUFFT_C2R, CUDA_C_32F, CUDA_R_32F},
-                                        {CUFFT_Z2Z, CUDA_C_64F, CUDA_C_64F},
-                                        {CUFFT_D2Z, CUDA_R_64F, CUDA_C_64F},
-                                        {CUFFT_Z2D, CUDA_C_64F, CUDA_R_64F}}};
+constexpr std::array<Precision, 4> Precisions = {{{CUDA_R_32F, CUDA_C_32F},
+                                                  {CUDA_R_64F, CUDA_C_64F},
+                                                  {CUDA_R_16F, CUDA_C_16F},
+                                                  {CUDA_R_16BF, CUDA_C_16BF}}};
+
+/// The types of a plan's input and output, and of its arithmetic.
+struct Types {
+  cudaDataType Input, Output, Execution;
+
+  /// Null if they do not go together.
+  const Precision *precision() const {
+    const auto *Found = std::ranges::find(Precisions, Execution, &Precision::Complex);
+    auto Suits = [&](cudaDataType Of) { return Of == Execution || Of == Found->Real; };
+    const bool HasComplex = Input == Execution || Output == Execution;
+    return Found != Precisions.end() && HasComplex && Suits(Input) && Suits(Output) ? Found
+                                                                                    : nullptr;
+  }
+};
+
+Types typesOf(cufftType Type) {
+  const auto [Real, Complex] = Precisions[Type >= CUFFT_Z2Z ? 1 : 0];
+  switch (Type) {
+  case CUFFT_C2C:
+  case CUFFT_Z2Z:
+    return {Complex, Complex, Complex};
+  case CUFFT_R2C:
+  case CUFFT_D2Z:
+    return {Real, Complex, Complex};
+  case CUFFT_C2R:
+  case CUFFT_Z2D:
+    return {Complex, Real, Complex};
+  }
+  return {Real, Real, Real};
+}
 
 /// We need no work area, but programs allocate what they are told and expect a pointer.
 constexpr size_t WorkSize = 16;
+
+/// A GPU may do without a work area up to this length.
+constexpr long long LongestWithNoWorkArea = 4096;
 
 /// No device holds more elements than this.
 constexpr double MostElements = 0x1p36;
@@ -53,20 +84,25 @@ struct Embedding {
 /// The arguments of any of the functions that plan.
 struct Request {
   Numbers Lengths;
-  cufftType Type;
+  Types Of;
   long long Batch = 1;
   Embedding Input{}, Output{};
 
   cufftResult check() const {
-    if (Lengths.empty())
-      return CUFFT_INVALID_VALUE;
-    if (std::ranges::count(Kinds, Type, &Kind::Type) == 0)
+    if (!Of.precision())
       return CUFFT_INVALID_TYPE;
+    if (Lengths.empty() || Lengths.size() > 3 || Input.Extents.empty() != Output.Extents.empty())
+      return CUFFT_INVALID_VALUE;
+    for (const Embedding *Each : {&Input, &Output})
+      if (!Each->Extents.empty() && (Each->Stride < 1 || Each->Distance < 1))
+        return CUFFT_INVALID_VALUE;
     if (Batch < 1 || std::ranges::min(Lengths) < 1)
       return CUFFT_INVALID_SIZE;
-    for (const Embedding *Each : {&Input, &Output})
-      if (!Each->Extents.empty() && (Each->Stride < 1 || Each->Distance < 0))
-        return CUFFT_INVALID_VALUE;
+    if (Of.precision() > &Precisions[1] &&
+        !std::ranges::all_of(Lengths, std::has_single_bit<uint64_t>)) {
+      sayUnsupported("a 16-bit FFT whose lengths are not powers of 2");
+      return CUFFT_NOT_SUPPORTED;
+    }
     auto Elements = static_cast<double>(Batch);
     for (const long long Length : Lengths)
       Elements *= static_cast<double>(Length);
@@ -96,15 +132,9 @@ struct Request {
   }
 
   std::shared_ptr<const Transform> build() const {
-    const bool FromReal = Type == CUFFT_R2C || Type == CUFFT_D2Z;
-    const bool ToReal = Type == CUFFT_C2R || Type == CUFFT_Z2D;
-    std::shared_ptr<const Transform> Made;
-    computeAsOnGpu([&] {
-      Made = std::make_shared<Transform>(
-          Type, std::vector<uint64_t>(Lengths.begin(), Lengths.end()),
-          sideOf(Input, FromReal, ToReal), sideOf(Output, ToReal, FromReal));
-    });
-    return Made;
+    const bool FromReal = Of.Input != Of.Execution, ToReal = Of.Output != Of.Execution;
+    return std::make_shared<Transform>(Of.precision()->Real, sideOf(Input, FromReal, ToReal),
+                                       sideOf(Output, ToReal, FromReal));
   }
 };
 
@@ -137,8 +167,11 @@ cufftResult getSize(cufftHandle Handle, const Request &Asked, size_t *Size) {
 cufftResult makePlan(cufftHandle Handle, const Request &Asked, size_t *Size) {
   return with(Handle, [&](Plan &Target) {
     const cufftResult Result = Target.Work ? CUFFT_INVALID_PLAN : estimate(Asked, Size);
-    if (Result == CUFFT_SUCCESS)
+    if (Result == CUFFT_SUCCESS) {
       Target.Work = Asked.build();
+      Target.LacksWorkArea =
+          !Target.Allocates && std::ranges::max(Asked.Lengths) > LongestWithNoWorkArea;
+    }
     return Result;
   });
 }
@@ -152,42 +185,31 @@ cufftResult plan(cufftHandle *Handle, const Request &Asked) {
   return Result;
 }
 
-/// Runs Planner(Handle, Request, Size) with the type that suits the given ones.
-template <class Function>
-cufftResult planByDataType(Function Planner, cufftHandle Handle, Request Asked, cudaDataType Input,
-                           cudaDataType Output, size_t *Size) {
-  const auto *Found = std::ranges::find_if(
-      Kinds, [&](Kind Each) { return Each.Input == Input && Each.Output == Output; });
-  if (Found == Kinds.end())
-    return refuse("a cuFFT plan for other data than float or double");
-  Asked.Type = Found->Type;
-  return Planner(Handle, Asked, Size);
-}
-
-cufftResult execute(const char *Routine, cufftHandle Handle, std::optional<cufftType> Type,
-                    void *Input, void *Output, int Direction = 0) {
+/// As on a GPU, the plan decides the types, and the routine only the direction.
+cufftResult execute(const char *Routine, cufftHandle Handle, void *Input, void *Output,
+                    int Direction) {
   return with(Handle, [&](const Plan &Made) {
     const std::shared_ptr<const Transform> Work = Made.Work;
     if (!Work)
       return CUFFT_INVALID_PLAN;
-    if (Type.value_or(Work->Type) != Work->Type)
-      return CUFFT_INVALID_TYPE;
-    if (Work->Input.IsReal || Work->Output.IsReal)
-      Direction = Work->Input.IsReal ? CUFFT_FORWARD : CUFFT_INVERSE;
-    const size_t RealSize = Work->isDouble() ? sizeof(double) : sizeof(float);
+    if (Made.LacksWorkArea)
+      return CUFFT_NO_WORKSPACE;
+    const bool SuitsPlan = Direction == CUFFT_FORWARD
+                               ? !Work->Output.IsReal
+                               : Direction == CUFFT_INVERSE && !Work->Input.IsReal;
+    const size_t RealSize = Work->realSize();
     const uintptr_t Addresses =
         reinterpret_cast<uintptr_t>(Input) | reinterpret_cast<uintptr_t>(Output);
-    if ((Direction != CUFFT_FORWARD && Direction != CUFFT_INVERSE) ||
-        Addresses % (2 * RealSize) != 0)
+    if (!SuitsPlan || Addresses % (2 * RealSize) != 0)
       return CUFFT_INVALID_VALUE;
 
     const bool IsInPlace = Input == Output;
     LibraryCall Call(Routine, Made.Stream);
-    const void *From =
+    void *From =
         Call.operandBytes("input", Input, Work->Input.span(IsInPlace) * RealSize, Use::Read);
     void *To =
         Call.operandBytes("output", Output, Work->Output.span(IsInPlace) * RealSize, Use::Write);
-    return Call.submit([=] { Work->run(From, To, IsInPlace, Direction == CUFFT_INVERSE); })
+    return Call.submit(Work->prepare(From, To, IsInPlace, Direction == CUFFT_INVERSE))
                ? CUFFT_SUCCESS
                : CUFFT_EXEC_FAILED;
   });
@@ -230,12 +252,18 @@ cufftResult cufftGetSize(cufftHandle Handle, size_t *Size) {
   });
 }
 
-cufftResult cufftSetWorkArea(cufftHandle Handle, void * /*Area*/) {
-  return with(Handle, [](Plan &) { return CUFFT_SUCCESS; });
+cufftResult cufftSetWorkArea(cufftHandle Handle, void *Area) {
+  return with(Handle, [&](Plan &Target) {
+    Target.LacksWorkArea &= !Area;
+    return CUFFT_SUCCESS;
+  });
 }
 
-cufftResult cufftSetAutoAllocation(cufftHandle Handle, int /*Allocates*/) {
-  return with(Handle, [](Plan &) { return CUFFT_SUCCESS; });
+cufftResult cufftSetAutoAllocation(cufftHandle Handle, int Allocates) {
+  return with(Handle, [&](Plan &Target) {
+    Target.Allocates = Allocates != 0;
+    return CUFFT_SUCCESS;
+  });
 }
 
 // Each shape of plan has four functions with the same parameters in their middle.
@@ -257,13 +285,14 @@ cufftResult cufftSetAutoAllocation(cufftHandle Handle, int /*Allocates*/) {
            {listOf(InExtents, Rank), InStride, InDistance},                                        \
            {listOf(OutExtents, Rank), OutStride, OutDistance}})
 
-PLANS(1d, (Request{{X}, Type, Batch}), int X, cufftType Type, int Batch)
+PLANS(1d, (Request{{X}, typesOf(Type), Batch}), int X, cufftType Type, int Batch)
 // cuFFT accepts a second length that is not positive, as the lack of one.
-PLANS(2d, (Request{Y > 0 ? Numbers{X, Y} : Numbers{X}, Type}), int X, int Y, cufftType Type)
-PLANS(3d, (Request{{X, Y, Z}, Type}), int X, int Y, int Z, cufftType Type)
-PLANS(Many, MANY(Type), int Rank, int *Lengths, int *InExtents, int InStride, int InDistance,
-      int *OutExtents, int OutStride, int OutDistance, cufftType Type, int Batch)
-PLANS_ON_HANDLE(Many64, MANY(Type), int Rank, long long *Lengths, long long *InExtents,
+PLANS(2d, (Request{Y > 0 ? Numbers{X, Y} : Numbers{X}, typesOf(Type)}), int X, int Y,
+      cufftType Type)
+PLANS(3d, (Request{{X, Y, Z}, typesOf(Type)}), int X, int Y, int Z, cufftType Type)
+PLANS(Many, MANY(typesOf(Type)), int Rank, int *Lengths, int *InExtents, int InStride,
+      int InDistance, int *OutExtents, int OutStride, int OutDistance, cufftType Type, int Batch)
+PLANS_ON_HANDLE(Many64, MANY(typesOf(Type)), int Rank, long long *Lengths, long long *InExtents,
                 long long InStride, long long InDistance, long long *OutExtents,
                 long long OutStride, long long OutDistance, cufftType Type, long long Batch)
 
@@ -271,41 +300,40 @@ PLANS_ON_HANDLE(Many64, MANY(Type), int Rank, long long *Lengths, long long *InE
   cufftResult Name(cufftHandle Handle, int Rank, long long *Lengths, long long *InExtents,         \
                    long long InStride, long long InDistance, cudaDataType Input,                   \
                    long long *OutExtents, long long OutStride, long long OutDistance,              \
-                   cudaDataType Output, long long Batch, size_t *Size,                             \
-                   cudaDataType /*Execution*/) {                                                   \
-    return planByDataType(Planner, Handle, MANY(CUFFT_C2C), Input, Output, Size);                  \
+                   cudaDataType Output, long long Batch, size_t *Size, cudaDataType Execution) {   \
+    return Planner(Handle, MANY((Types{Input, Output, Execution})), Size);                         \
   }
 PLAN_BY_DATA_TYPE(cufftXtMakePlanMany, makePlan)
 PLAN_BY_DATA_TYPE(cufftXtGetSizeMany, getSize)
 
 cufftResult cufftExecC2C(cufftHandle Handle, cufftComplex *Input, cufftComplex *Output,
                          int Direction) {
-  return execute(__func__, Handle, CUFFT_C2C, Input, Output, Direction);
+  return execute(__func__, Handle, Input, Output, Direction);
 }
 
 cufftResult cufftExecR2C(cufftHandle Handle, cufftReal *Input, cufftComplex *Output) {
-  return execute(__func__, Handle, CUFFT_R2C, Input, Output);
+  return execute(__func__, Handle, Input, Output, CUFFT_FORWARD);
 }
 
 cufftResult cufftExecC2R(cufftHandle Handle, cufftComplex *Input, cufftReal *Output) {
-  return execute(__func__, Handle, CUFFT_C2R, Input, Output);
+  return execute(__func__, Handle, Input, Output, CUFFT_INVERSE);
 }
 
 cufftResult cufftExecZ2Z(cufftHandle Handle, cufftDoubleComplex *Input, cufftDoubleComplex *Output,
                          int Direction) {
-  return execute(__func__, Handle, CUFFT_Z2Z, Input, Output, Direction);
+  return execute(__func__, Handle, Input, Output, Direction);
 }
 
 cufftResult cufftExecD2Z(cufftHandle Handle, cufftDoubleReal *Input, cufftDoubleComplex *Output) {
-  return execute(__func__, Handle, CUFFT_D2Z, Input, Output);
+  return execute(__func__, Handle, Input, Output, CUFFT_FORWARD);
 }
 
 cufftResult cufftExecZ2D(cufftHandle Handle, cufftDoubleComplex *Input, cufftDoubleReal *Output) {
-  return execute(__func__, Handle, CUFFT_Z2D, Input, Output);
+  return execute(__func__, Handle, Input, Output, CUFFT_INVERSE);
 }
 
 cufftResult cufftXtExec(cufftHandle Handle, void *Input, void *Output, int Direction) {
-  return execute(__func__, Handle, std::nullopt, Input, Output, Direction);
+  return execute(__func__, Handle, Input, Output, Direction);
 }
 
 cufftResult cufftXtSetGPUs(cufftHandle /*Handle*/, int /*Count*/, int * /*Devices*/) {

@@ -1,85 +1,29 @@
-// The input is gathered into a dense array, transformed there an axis at a time, and scattered. So
-// any two layouts may overlap. The array holds half of the spectrum of a real row: that axis is
-// transformed on the way in, or for a real output on the way out.
+// An engine works on the program's memory, with its strides. The input is copied first where it
+// would be spoilt, or where it overlaps an output of another layout. 16-bit numbers go through
+// floats.
 #include "devrt/libraries/fft/Transform.h"
 
 #include "devrt/libraries/LibraryCall.h"
+#include "headers/cuda_bf16.h"
+#include "headers/cuda_fp16.h"
 
 #include <algorithm>
-#include <memory>
-#include <numeric>
 
 namespace waste::libraries::fft {
 namespace {
 
-/// Below this many elements, a parallel region costs more than it saves.
-constexpr uint64_t LeastParallelCount = 1 << 12;
-
-/// Neighbouring columns are taken together, since they share cache lines.
-constexpr uint64_t ColumnGroup = 8;
-
-struct Buffers {
-  std::vector<Complex> Lines, Scratch;
-};
-
-/// Calls Body(Index, Buffers) for Count jobs, giving each room for Size elements.
-template <class Function> void inParallel(uint64_t Count, uint64_t Size, Function Body) {
-#pragma omp parallel num_threads(threadCount()) if (Count > 1 && Count * Size >= LeastParallelCount)
-  {
-    Buffers Own{std::vector<Complex>(Size), {}};
-#pragma omp for
-    for (uint64_t Index = 0; Index < Count; ++Index)
-      Body(Index, Own);
+/// Leaves alone what lies between the elements.
+template <class To, class From>
+void copyElements(To *Target, const From *Source, const Side &Of, bool IsInPlace) {
+  const Strides &Steps = Of.strides(IsInPlace);
+  const uint64_t Length = Of.Counts.back(), Rows = Of.elements() / Length;
+#pragma omp parallel for num_threads(threadCount()) if (Rows * Length >= LeastParallelCount)
+  for (uint64_t Row = 0; Row < Rows; ++Row) {
+    uint64_t At = Of.rowOffset(Row, IsInPlace);
+    const uint64_t Run = Steps.back() == 1 ? Length : 1;
+    for (uint64_t Done = 0; Done < Length; Done += Run, At += Steps.back())
+      std::copy_n(Source + At * Of.parts(), Run * Of.parts(), Target + At * Of.parts());
   }
-}
-
-uint64_t rowOffset(uint64_t Row, const Side &Within, const Strides &Steps) {
-  uint64_t Offset = 0;
-  for (size_t Axis = Steps.size() - 1; Axis-- > 0;) {
-    Offset += Row % Within.Counts[Axis] * Steps[Axis];
-    Row /= Within.Counts[Axis];
-  }
-  return Offset;
-}
-
-template <class Real>
-void readRow(const Real *From, const Side &Input, const Strides &Steps, uint64_t Row,
-             Complex *Line) {
-  uint64_t At = rowOffset(Row, Input, Steps);
-  for (uint64_t Index = 0; Index < Input.Counts.back(); ++Index, At += Steps.back())
-    Line[Index] = Input.IsReal ? Complex(From[At]) : Complex(From[2 * At], From[2 * At + 1]);
-}
-
-template <class Real>
-void writeRow(Real *To, const Side &Output, const Strides &Steps, uint64_t Row,
-              const Complex *Line) {
-  uint64_t At = rowOffset(Row, Output, Steps);
-  for (uint64_t Index = 0; Index < Output.Counts.back(); ++Index, At += Steps.back()) {
-    To[Output.IsReal ? At : 2 * At] = static_cast<Real>(Line[Index].real());
-    if (!Output.IsReal)
-      To[2 * At + 1] = static_cast<Real>(Line[Index].imag());
-  }
-}
-
-/// Transforms the middle axis of an array of Planes x Length x Width.
-template <class Element>
-void transformColumns(Element *Array, uint64_t Planes, uint64_t Length, uint64_t Width,
-                      const LineTransform &Axis, bool IsInverse) {
-  const uint64_t Groups = (Width + ColumnGroup - 1) / ColumnGroup;
-  inParallel(Planes * Groups, Length * std::min(ColumnGroup, Width),
-             [&](uint64_t Job, Buffers &Own) {
-               const uint64_t First = Job % Groups * ColumnGroup,
-                              Columns = std::min(ColumnGroup, Width - First);
-               Element *Top = Array + Job / Groups * Length * Width + First;
-               for (uint64_t Row = 0; Row < Length; ++Row)
-                 for (uint64_t Column = 0; Column < Columns; ++Column)
-                   Own.Lines[Column * Length + Row] = Top[Row * Width + Column];
-               for (uint64_t Column = 0; Column < Columns; ++Column)
-                 Axis.apply(&Own.Lines[Column * Length], IsInverse, Own.Scratch);
-               for (uint64_t Row = 0; Row < Length; ++Row)
-                 for (uint64_t Column = 0; Column < Columns; ++Column)
-                   Top[Row * Width + Column] = Own.Lines[Column * Length + Row];
-             });
 }
 
 } // namespace
@@ -88,50 +32,62 @@ uint64_t Side::span(bool IsInPlace) const {
   __uint128_t Elements = 1;
   for (size_t Axis = 0; Axis < Counts.size(); ++Axis)
     Elements += static_cast<__uint128_t>(Counts[Axis] - 1) * strides(IsInPlace)[Axis];
-  return static_cast<uint64_t>(std::min<__uint128_t>(Elements, UINT64_MAX / 16)) * (IsReal ? 1 : 2);
+  return static_cast<uint64_t>(std::min<__uint128_t>(Elements, UINT64_MAX / 16)) * parts();
 }
 
-Transform::Transform(cufftType Type, const std::vector<uint64_t> &Lengths, Side Input, Side Output)
-    : Type(Type), Input(std::move(Input)), Output(std::move(Output)),
-      Axes(Lengths.begin(), Lengths.end()) {}
-
-template <class Real>
-void Transform::runAs(const Real *From, Real *To, bool IsInPlace, bool IsInverse) const {
-  const std::vector<uint64_t> &Counts = Input.Counts;
-  const uint64_t Length = std::max(Counts.back(), Output.Counts.back());
-  const uint64_t Width = std::min(Counts.back(), Output.Counts.back());
-  const uint64_t Rows =
-      std::reduce(Counts.begin(), Counts.end() - 1, uint64_t{1}, std::multiplies());
-  std::vector<std::complex<Real>> Dense(Rows * Width);
-
-  inParallel(Rows, Length, [&](uint64_t Row, Buffers &Own) {
-    readRow(From, Input, Input.strides(IsInPlace), Row, Own.Lines.data());
-    if (!Output.IsReal)
-      Axes.back().apply(Own.Lines.data(), IsInverse, Own.Scratch);
-    std::copy_n(Own.Lines.begin(), Width, &Dense[Row * Width]);
-  });
-
-  uint64_t Planes = Counts.front();
-  for (size_t Axis = 1; Axis < Axes.size(); Planes *= Counts[Axis++])
-    transformColumns(Dense.data(), Planes, Counts[Axis], Dense.size() / Planes / Counts[Axis],
-                     Axes[Axis - 1], IsInverse);
-
-  inParallel(Rows, Length, [&](uint64_t Row, Buffers &Own) {
-    std::copy_n(&Dense[Row * Width], Width, Own.Lines.begin());
-    if (Output.IsReal) {
-      for (uint64_t Index = Width; Index < Length; ++Index)
-        Own.Lines[Index] = std::conj(Own.Lines[Length - Index]);
-      Axes.back().apply(Own.Lines.data(), IsInverse, Own.Scratch);
-    }
-    writeRow(To, Output, Output.strides(IsInPlace), Row, Own.Lines.data());
-  });
+uint64_t Side::rowOffset(uint64_t Row, bool IsInPlace) const {
+  uint64_t Offset = 0;
+  for (size_t Axis = Counts.size() - 1; Axis-- > 0; Row /= Counts[Axis])
+    Offset += Row % Counts[Axis] * strides(IsInPlace)[Axis];
+  return Offset;
 }
 
-void Transform::run(const void *From, void *To, bool IsInPlace, bool IsInverse) const {
-  if (isDouble())
-    runAs(static_cast<const double *>(From), static_cast<double *>(To), IsInPlace, IsInverse);
-  else
-    runAs(static_cast<const float *>(From), static_cast<float *>(To), IsInPlace, IsInverse);
+template <class Real> std::shared_ptr<const Runner> Transform::planFor(Variant Wanted) const {
+  const std::lock_guard Guard(Lock);
+  std::shared_ptr<const Runner> &Plan = Plans[Wanted];
+  if (!Plan)
+    computeAsOnGpu([&] {
+      const Runner Fast = planWithFftw<Real>(Input, Output, Wanted);
+      Plan = std::make_shared<Runner>(Fast ? Fast : planWithKiss<Real>(Input, Output, Wanted));
+    });
+  return Plan;
+}
+
+template <class Stored>
+std::function<void()> Transform::prepareAs(void *From, void *To, bool IsInPlace,
+                                           bool IsInverse) const {
+  constexpr bool IsNarrow = sizeof(Stored) < sizeof(float);
+  using Real = std::conditional_t<IsNarrow, float, Stored>;
+  const bool CopiesInput =
+      IsNarrow || Output.IsReal || (IsInPlace && (Input.IsReal || Input.InPlace != Output.InPlace));
+  const uintptr_t Addresses = reinterpret_cast<uintptr_t>(From) | reinterpret_cast<uintptr_t>(To);
+  const std::shared_ptr<const Runner> Plan =
+      planFor<Real>({IsInPlace, IsInPlace && !CopiesInput, IsInverse, Addresses % Alignment == 0});
+  return [=, Input = Input, Output = Output] {
+    auto RoomFor = [&](bool IsNeeded, const Side &Of) {
+      return IsNeeded ? std::make_unique_for_overwrite<Real[]>(Of.span(IsInPlace)) : nullptr;
+    };
+    const auto Source = RoomFor(CopiesInput, Input), Target = RoomFor(IsNarrow, Output);
+    if (Source)
+      copyElements(Source.get(), static_cast<Stored *>(From), Input, IsInPlace);
+    (*Plan)(Source ? Source.get() : From, Target ? Target.get() : To);
+    if (Target)
+      copyElements(static_cast<Stored *>(To), Target.get(), Output, IsInPlace);
+  };
+}
+
+std::function<void()> Transform::prepare(void *From, void *To, bool IsInPlace,
+                                         bool IsInverse) const {
+  switch (Precision) {
+  case CUDA_R_16F:
+    return prepareAs<__half>(From, To, IsInPlace, IsInverse);
+  case CUDA_R_16BF:
+    return prepareAs<__nv_bfloat16>(From, To, IsInPlace, IsInverse);
+  case CUDA_R_32F:
+    return prepareAs<float>(From, To, IsInPlace, IsInverse);
+  default:
+    return prepareAs<double>(From, To, IsInPlace, IsInverse);
+  }
 }
 
 } // namespace waste::libraries::fft

@@ -1,45 +1,36 @@
-// A batch of transforms in any number of dimensions, between two layouts in memory.
+// A batch of transforms in one to three dimensions, between two layouts in memory.
 #pragma once
 
-#include "devrt/libraries/fft/LineTransform.h"
-#include "headers/cufft.h"
+#include "devrt/libraries/fft/Engines.h"
+#include "headers/library_types.h"
 
-#include <cstdint>
+#include <map>
+#include <memory>
+#include <mutex>
 
 namespace waste::libraries::fft {
 
-/// The elements from one entry to the next: for the batch, then for each axis, the innermost last.
-using Strides = std::vector<uint64_t>;
-
-/// The input or the output of a transform.
-struct Side {
-  bool IsReal;
-  std::vector<uint64_t> Counts; ///< In the order of Strides.
-  Strides Apart, InPlace; ///< Rows of real numbers are padded if they are transformed in place.
-
-  const Strides &strides(bool IsInPlace) const { return IsInPlace ? InPlace : Apart; }
-  /// From the first number to the last, counting a complex one as two.
-  uint64_t span(bool IsInPlace) const;
-};
-
 class Transform {
 public:
-  /// Lengths has one entry an axis.
-  Transform(cufftType Type, const std::vector<uint64_t> &Lengths, Side Input, Side Output);
+  /// Precision is the type of the real numbers: half, bfloat16, float or double.
+  Transform(cudaDataType Precision, Side Input, Side Output)
+      : Precision(Precision), Input(std::move(Input)), Output(std::move(Output)) {}
 
-  bool isDouble() const { return Type >= CUFFT_Z2Z; }
+  size_t realSize() const { return Precision == CUDA_R_64F ? 8 : Precision == CUDA_R_32F ? 4 : 2; }
 
-  /// Takes real memory, whose numbers are floats or doubles.
-  void run(const void *From, void *To, bool IsInPlace, bool IsInverse) const;
+  /// The work of one run on real memory.
+  std::function<void()> prepare(void *From, void *To, bool IsInPlace, bool IsInverse) const;
 
-  const cufftType Type;
+  const cudaDataType Precision;
   const Side Input, Output;
 
 private:
-  template <class Real>
-  void runAs(const Real *From, Real *To, bool IsInPlace, bool IsInverse) const;
+  template <class Stored>
+  std::function<void()> prepareAs(void *From, void *To, bool IsInPlace, bool IsInverse) const;
+  template <class Real> std::shared_ptr<const Runner> planFor(Variant Wanted) const;
 
-  std::vector<LineTransform> Axes;
+  mutable std::mutex Lock;
+  mutable std::map<Variant, std::shared_ptr<const Runner>> Plans;
 };
 
 } // namespace waste::libraries::fft
