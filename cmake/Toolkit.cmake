@@ -68,6 +68,8 @@ foreach(name cuda cudart)
   list(APPEND libraries wastecc_as_${name})
 endforeach()
 
+get_property(plugins GLOBAL PROPERTY WASTE_PLUGINS)
+list(APPEND libraries ${plugins})
 set(binaries ${libraries} wasteRuntime wasteAnchor wasteOpenMpAnchor wasteSleefAnchor wasteDriverName
   wasteJit wasteHostHeap)
 add_custom_target(toolkit ALL)

@@ -38,6 +38,9 @@ if shutil.which("mpirun") and shutil.which("ompi_info"):
 if subprocess.run(["unshare", "-rm", "true"], capture_output=True).returncode == 0:
     config.available_features.add("own-mounts")
 
+if (toolkit / "lib64" / "libwastecc_gloo.so").exists():
+    config.available_features.add("gloo")
+
 for tool in ["chromium", "gcovr", "gdb", "pytest-3", "valgrind"]:
     if shutil.which(tool):
         config.available_features.add(tool)

@@ -72,6 +72,17 @@ void LibraryCall::warnOfArgument(const std::string &What) const {
                             /*IsWarning=*/true});
 }
 
+void LibraryCall::reportDeadlock(std::string Text, std::vector<report::Note> Notes) const {
+  report::submitAt(site(), {report::Kind::Deadlock,
+                            {},
+                            std::move(Text),
+                            "",
+                            std::move(Notes),
+                            /*GpuReports=*/false});
+}
+
+report::Location LibraryCall::place() const { return site().locate(); }
+
 LibraryCall LibraryCall::forItsWork() const {
   LibraryCall Inner(Routine, Stream);
   Inner.Outer = report::CallSite::here();
@@ -112,6 +123,15 @@ bool LibraryCall::submitAndWait(std::function<void()> Work) {
 }
 
 void sayUnsupported(const std::string &What) { api::unsupported(What); }
+
+void sayFailed(const std::string &Why) { report::printError(Why); }
+
+bool showWaiting(bool IsForOwnProcess) {
+  if (std::atomic<exec::Pace> *Shown = stream::paceOfRunning())
+    *Shown = IsForOwnProcess ? exec::Pace::Stuck : exec::Pace::Waiting;
+  const std::atomic<bool> *IsCalledOff = stream::callOffOfRunning();
+  return !IsCalledOff || !*IsCalledOff;
+}
 
 void *loadFunction(const std::string &Library, const std::string &Name, std::string &Problem) {
   return platform::loadFunction(Library, Name.c_str(), Problem);

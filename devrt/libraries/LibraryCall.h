@@ -49,6 +49,9 @@ public:
   void reportBadArgument(const std::string &What) const;
   /// Likewise, for one with which a GPU returns success and a wrong result, as we then do.
   void warnOfArgument(const std::string &What) const;
+  /// For work that waits for others in vain.
+  void reportDeadlock(std::string Text, std::vector<report::Note> Notes) const;
+  report::Location place() const;
 
   /// A call for the work of this one to make, with operands that only it can know. Its findings
   /// name this call's line, and what it submits runs at once.
@@ -83,6 +86,13 @@ void computeAsOnGpu(const std::function<void()> &Work);
 
 /// Says once that What is not supported.
 void sayUnsupported(const std::string &What);
+
+/// Prints why a call fails through no fault of the program's.
+void sayFailed(const std::string &Why);
+
+/// Work that waits says so again and again, which lets other work start beside it. IsForOwnProcess
+/// if only this process can end the wait. False if the device has failed, so it must wait no more.
+bool showWaiting(bool IsForOwnProcess);
 
 /// A function of a library that is loaded only when it is needed. Null if there is none, and then
 /// Problem says why.

@@ -5,6 +5,15 @@
 
 namespace waste::algebra {
 
+std::function<void()> onOurThreads(std::function<void()> Work) {
+  return [Work = std::move(Work)] {
+    const int Users = omp_get_max_threads();
+    omp_set_num_threads(static_cast<int>(libraries::threadCount()));
+    Work();
+    omp_set_num_threads(Users);
+  };
+}
+
 void Call::require(bool Holds, const char *Otherwise) {
   if (!Holds)
     refuse(Otherwise);
@@ -124,15 +133,9 @@ void *Call::result(const char *Operand, const void *Address, Type Of, int Count,
 Outcome Call::run(std::function<void()> Work) {
   if (!isLive())
     return State;
-  // OpenBLAS and Eigen take as many threads as the calling one's OpenMP setting says.
-  auto OnOurThreads = [Work = std::move(Work)] {
-    const int Users = omp_get_max_threads();
-    omp_set_num_threads(static_cast<int>(libraries::threadCount()));
-    Work();
-    omp_set_num_threads(Users);
-  };
-  const bool IsQueued = HostWaits ? Base.submitAndWait(std::move(OnOurThreads))
-                                  : Base.submit(std::move(OnOurThreads));
+  Work = onOurThreads(std::move(Work));
+  const bool IsQueued =
+      HostWaits ? Base.submitAndWait(std::move(Work)) : Base.submit(std::move(Work));
   return IsQueued ? Outcome::Done : Outcome::Failed;
 }
 

@@ -38,6 +38,9 @@ inline Batch strided(const void *First, int64_t Stride, Type Element) {
   return {nullptr, First, Stride * static_cast<int64_t>(sizeOf(Element))};
 }
 
+/// OpenBLAS and Eigen take as many threads as the calling one's OpenMP setting says.
+std::function<void()> onOurThreads(std::function<void()> Work);
+
 class Call {
 public:
   Call(const char *Name, cudaStream_t Stream, Type Element, bool ScalarsAreOnDevice = false)
