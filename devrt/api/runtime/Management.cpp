@@ -174,6 +174,19 @@ nvmlReturn_t nvmlDeviceGetNvLinkRemotePciInfo(nvmlDevice_t Device, unsigned Link
   return nvmlDeviceGetNvLinkRemoteDeviceType(Device, Link, nullptr);
 }
 
+nvmlReturn_t nvmlDeviceGetNvLinkCapability(nvmlDevice_t Device, unsigned Link,
+                                           unsigned /*Capability*/, unsigned * /*Result*/) {
+  return nvmlDeviceGetNvLinkRemoteDeviceType(Device, Link, nullptr);
+}
+
+nvmlReturn_t nvmlDeviceGetCurrPcieLinkGeneration(nvmlDevice_t Device, unsigned *Generation) {
+  return callAbout(Device, [&](const cudaDeviceProp &) { return give(Generation, 5); });
+}
+
+nvmlReturn_t nvmlDeviceGetCurrPcieLinkWidth(nvmlDevice_t Device, unsigned *Lanes) {
+  return callAbout(Device, [&](const cudaDeviceProp &) { return give(Lanes, 16); });
+}
+
 nvmlReturn_t nvmlDeviceGetClockInfo(nvmlDevice_t Device, nvmlClockType_t Clock,
                                     unsigned *Megahertz) {
   return callAbout(Device, [&](const cudaDeviceProp &Own) {
