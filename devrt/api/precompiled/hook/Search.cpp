@@ -70,8 +70,9 @@ size_t recencyOf(const char *Path) {
 // The toolkit's compat folder has a link for each name. That leaves NVRTC alone: NVIDIA's needs no
 // GPU, and makes real PTX.
 const char *findStandIn(const char *Name) {
-  if (const std::string_view File = nameIn(Name);
-      !File.starts_with("libcu") && !File.starts_with("libnvidia-ml"))
+  if (const std::string_view File = nameIn(Name); !File.starts_with("libcu") &&
+                                                  !File.starts_with("libnccl") &&
+                                                  !File.starts_with("libnvidia-ml"))
     return nullptr;
   // A link such as libcudart.so leads to a name with the release in it.
   const char *Real = nameIn(Name) != Name ? realPath(Name) : nullptr;
