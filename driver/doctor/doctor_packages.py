@@ -28,6 +28,13 @@ def try_torch() -> float:
     return float((torch.ones(8, device="cuda") * 2).sum())
 
 
+def try_jax() -> float:
+    jax = load("jax")
+    if not importlib.util.find_spec("jax_plugins"):
+        raise CpuBuild
+    return float((jax.numpy.ones(8, device=jax.devices("cuda")[0]) * 2).sum())
+
+
 def try_cupy() -> float:
     return float((load("cupy").ones(8) * 2).sum())
 
@@ -55,6 +62,7 @@ def try_tinygrad() -> float:
 # Each trial gives 16. The text is the likeliest remedy.
 TRIALS: Dict[str, Tuple[Callable[[], float], str]] = {
     "torch": (try_torch, "install a build that holds PTX, as conda-forge's do"),
+    "jax": (try_jax, "install ptxas and NVVM's libdevice: cuda-nvcc-tools"),
     "cupy": (try_cupy, "install cuda-nvrtc and cuda-cudart-dev, and activate the environment"),
     "numba": (try_numba, "install NVVM and NVRTC: cuda-nvcc-impl and cuda-nvrtc"),
     "pycuda": (try_pycuda, "it needs an nvcc: put the toolkit's bin on PATH"),
@@ -91,15 +99,13 @@ def examine(name: str) -> Tuple[str, str]:
 def main() -> None:
     say("ok", f"Python {platform.python_version()} is {sys.executable}")
     if not any(type(finder).__name__ == "AdjustingFinder" for finder in sys.meta_path):
-        say("warning", "this Python does not load wastecc's sitecustomize, so PyTorch calls cuDNN",
+        say("warning", "this Python does not load wastecc's sitecustomize, which adjusts packages",
             "keep PYTHONPATH, and start Python without -I, -E or -S")
     faults = {name: examine(name) for name in TRIALS if importlib.util.find_spec(name)}
     # Many environments have numba, say, only for the CPU.
     level = "warning" if ("", "") in faults.values() else "problem"
     for name, (fault, remedy) in faults.items():
         say(level if fault else "ok", fault or f"{name} runs a kernel", remedy)
-    if importlib.util.find_spec("jax"):
-        say("warning", "JAX's CUDA back end needs cuDNN, and cannot run", "set JAX_PLATFORMS=cpu")
     if not faults:
         say("warning", "it has none of " + ", ".join(TRIALS), CUDA_BUILD)
 

@@ -17,8 +17,9 @@ FOLDER = os.path.dirname(os.path.abspath(__file__))
 
 
 def adjust_torch(torch: "Any") -> None:
-    # cuDNN cannot run, and PyTorch has kernels of its own for all that it does.
-    torch.backends.cudnn.enabled = False
+    # Our cuDNN has no attention, and PyTorch does not fall back to its own once it has chosen.
+    if hasattr(torch.backends.cuda, "enable_cudnn_sdp"):
+        torch.backends.cuda.enable_cudnn_sdp(False)
     # Its own threads for the backward pass have no line of Python for a report.
     torch.autograd.set_multithreading_enabled(False)
 
@@ -51,11 +52,17 @@ def adjust_cupy(cupy: "Any") -> None:
     cupy.cuda.set_allocator(allocate)
 
 
+def adjust_jax(hardware: "Any") -> None:
+    # It looks for the driver's files in /dev.
+    hardware.has_visible_nvidia_gpu = lambda: True
+
+
 ADJUSTMENTS = {
     "torch": adjust_torch,
     "torch._inductor.cudagraph_utils": adjust_inductor,
     "torch.utils.cpp_extension": adjust_extensions,
     "cupy": adjust_cupy,
+    "jax._src.hardware_utils": adjust_jax,
 }
 
 

@@ -25,6 +25,7 @@ SONAMES = {
     "cublasLt": "libcublasLt.so.13",
     "cublas": "libcublas.so.13",
     "cuda": "libcudart.so.13",
+    "cudnn": "libcudnn.so.9",
     "cufft": "libcufft.so.12",
     "curand": "libcurand.so.10",
     "cusolver": "libcusolver.so.12",

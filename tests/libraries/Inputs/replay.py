@@ -126,7 +126,7 @@ def compare(name: str, library: Any, routines: list[str], is_verbose: bool) -> b
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__,
                                      formatter_class=argparse.RawDescriptionHelpFormatter)
-    parser.add_argument("library", choices=["blas", "lt", "solver", "sparse", "fft", "rand"])
+    parser.add_argument("library", choices="blas lt solver sparse fft rand dnn".split())
     parser.add_argument("-r", "--routines", default="", help="a regular expression")
     parser.add_argument("-v", "--verbose", action="store_true")
     parser.add_argument("--record", action="store_true")
