@@ -1,6 +1,7 @@
 // Calls that allocate, register and free memory.
 #include "devrt/api/common/Call.h"
 
+#include "devrt/api/common/Mpi.h"
 #include "devrt/base/report/HostFinding.h"
 #include "devrt/core/device/Properties.h"
 #include "devrt/core/graph/GraphMemory.h"
@@ -26,6 +27,7 @@ cudaError_t allocate(void **Result, size_t Size, Origin From, unsigned Flags = 0
     return give(Result, nullptr);
   if (const cudaError_t Error = stream::refuseIfUnsafeForCapture())
     return Error;
+  makeMpiTakeDevicePointers();
   *Result = memory::pointerTo(memory::allocate({.Range = {0, Size, nullptr, false},
                                                 .From = From,
                                                 .Flags = Flags,

@@ -20,6 +20,7 @@ target_sources(wasteRuntimeCore PRIVATE
   Libraries.cpp
   ManagedMemory.cpp
   MemoryQueries.cpp
+  Mpi.cpp
   NodeContents.cpp
   Peers.cpp
   Pools.cpp

@@ -1,6 +1,7 @@
 // Calls for memory pools and stream-ordered allocation.
 #include "devrt/api/common/Handles.h"
 
+#include "devrt/api/common/Mpi.h"
 #include "devrt/base/platform/SharedMemory.h"
 #include "devrt/core/device/Properties.h"
 #include "devrt/core/graph/GraphMemory.h"
@@ -99,6 +100,7 @@ cudaError_t api::mallocAsync(void **Pointer, size_t Size, cudaStream_t Stream) {
 
 cudaError_t api::mallocFromPoolAsync(void **Pointer, size_t Size, cudaMemPool_t Handle,
                                      cudaStream_t Stream) {
+  makeMpiTakeDevicePointers();
   return callOnStream(Stream, [&](const StreamRef &Target) {
     const PoolRef From = pools().find(Handle);
     if (!Pointer || !From || From->How == Pool::Kind::Imported)
