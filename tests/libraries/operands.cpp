@@ -29,7 +29,7 @@ int main() {
   // CHECK: on the host 201
   std::printf("on the host %d\n", curandGenerateUniform(Generator, OnHost, 4));
 
-  // CHECK: cufftXtSetGPUs {{.*}}not supported
-  // CHECK: several GPUs 16
-  std::printf("several GPUs %d\n", cufftXtSetGPUs(Plan, 0, nullptr));
+  // CHECK: cufftXtSetCallback {{.*}}not supported
+  // CHECK: a callback from plain C++ 16
+  std::printf("a callback from plain C++ %d\n", cufftXtSetCallback(Plan, nullptr, CUFFT_CB_LD_COMPLEX, nullptr));
 }

@@ -1,8 +1,5 @@
 // cuFFT's entry points.
-#include "devrt/libraries/Handles.h"
-#include "devrt/libraries/LibraryCall.h"
-#include "devrt/libraries/fft/Transform.h"
-#include "headers/cufftXt.h"
+#include "devrt/libraries/fft/Plan.h"
 
 #include <algorithm>
 #include <array>
@@ -12,14 +9,6 @@ using namespace waste::libraries;
 using namespace waste::libraries::fft;
 
 namespace {
-
-struct Plan {
-  std::shared_ptr<const Transform> Work; ///< Null until the plan is made.
-  cudaStream_t Stream = nullptr;
-  bool Allocates = true, LacksWorkArea = false;
-};
-
-using Plans = Handles<cufftHandle, Plan>;
 
 struct Precision {
   cudaDataType Real, Complex;
@@ -138,22 +127,6 @@ struct Request {
   }
 };
 
-template <class Function> cufftResult with(cufftHandle Handle, Function Body) {
-  try {
-    const std::shared_ptr<Plan> Found = Plans::find(Handle);
-    return Found ? Body(*Found) : CUFFT_INVALID_PLAN;
-  } catch (const std::bad_alloc &) {
-    return CUFFT_ALLOC_FAILED;
-  }
-}
-
-cufftResult require(bool IsValid) { return IsValid ? CUFFT_SUCCESS : CUFFT_INVALID_VALUE; }
-
-cufftResult refuse(const std::string &What) {
-  sayUnsupported(What);
-  return CUFFT_NOT_SUPPORTED;
-}
-
 cufftResult estimate(const Request &Asked, size_t *Size) {
   if (Size)
     *Size = WorkSize;
@@ -169,6 +142,8 @@ cufftResult makePlan(cufftHandle Handle, const Request &Asked, size_t *Size) {
     const cufftResult Result = Target.Work ? CUFFT_INVALID_PLAN : estimate(Asked, Size);
     if (Result == CUFFT_SUCCESS) {
       Target.Work = Asked.build();
+      if (Size)
+        std::fill_n(Size, Target.Devices.size(), WorkSize);
       Target.LacksWorkArea =
           !Target.Allocates && std::ranges::max(Asked.Lengths) > LongestWithNoWorkArea;
     }
@@ -190,7 +165,7 @@ cufftResult execute(const char *Routine, cufftHandle Handle, void *Input, void *
                     int Direction) {
   return with(Handle, [&](const Plan &Made) {
     const std::shared_ptr<const Transform> Work = Made.Work;
-    if (!Work)
+    if (!Work || !Made.Devices.empty())
       return CUFFT_INVALID_PLAN;
     if (Made.LacksWorkArea)
       return CUFFT_NO_WORKSPACE;
@@ -203,15 +178,16 @@ cufftResult execute(const char *Routine, cufftHandle Handle, void *Input, void *
     if (!SuitsPlan || Addresses % (2 * RealSize) != 0)
       return CUFFT_INVALID_VALUE;
 
-    const bool IsInPlace = Input == Output;
-    LibraryCall Call(Routine, Made.Stream);
-    void *From =
-        Call.operandBytes("input", Input, Work->Input.span(IsInPlace) * RealSize, Use::Read);
-    void *To =
-        Call.operandBytes("output", Output, Work->Output.span(IsInPlace) * RealSize, Use::Write);
-    return Call.submit(Work->prepare(From, To, IsInPlace, Direction == CUFFT_INVERSE))
-               ? CUFFT_SUCCESS
-               : CUFFT_EXEC_FAILED;
+    auto Run = [&](void *From, void *To) {
+      const bool IsInPlace = From == To;
+      LibraryCall Call(Routine, Made.Stream);
+      From = Call.operandBytes("input", From, Work->Input.span(IsInPlace) * RealSize, Use::Read);
+      To = Call.operandBytes("output", To, Work->Output.span(IsInPlace) * RealSize, Use::Write);
+      return Call.submit(Work->prepare(From, To, IsInPlace, Direction == CUFFT_INVERSE));
+    };
+    const bool HasRun =
+        Made.CallbackKernel ? runWithCallbacks(Made, Input, Output, Run) : Run(Input, Output);
+    return HasRun ? CUFFT_SUCCESS : CUFFT_EXEC_FAILED;
   });
 }
 
@@ -334,13 +310,4 @@ cufftResult cufftExecZ2D(cufftHandle Handle, cufftDoubleComplex *Input, cufftDou
 
 cufftResult cufftXtExec(cufftHandle Handle, void *Input, void *Output, int Direction) {
   return execute(__func__, Handle, Input, Output, Direction);
-}
-
-cufftResult cufftXtSetGPUs(cufftHandle /*Handle*/, int /*Count*/, int * /*Devices*/) {
-  return refuse(__func__);
-}
-
-cufftResult cufftXtSetCallback(cufftHandle /*Handle*/, void ** /*Routines*/,
-                               cufftXtCallbackType /*Type*/, void ** /*Arguments*/) {
-  return refuse(__func__);
 }
