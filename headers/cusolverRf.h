@@ -1,4 +1,4 @@
-/* cuSOLVER's refactorization. Programs build, and each call fails by name. */
+/* cuSOLVER's refactorization. The batched calls, and those that give the factors, fail by name. */
 #ifndef CUSOLVERRF_H_
 #define CUSOLVERRF_H_
 

@@ -9,6 +9,7 @@
 typedef struct cusolverSpContext *cusolverSpHandle_t;
 typedef struct csrqrInfo *csrqrInfo_t;
 typedef struct csrqrInfoHost *csrqrInfoHost_t;
+typedef struct csrluInfoHost *csrluInfoHost_t;
 typedef struct csrcholInfo *csrcholInfo_t;
 typedef struct csrcholInfoHost *csrcholInfoHost_t;
 
@@ -28,7 +29,7 @@ typedef struct csrcholInfoHost *csrcholInfoHost_t;
   X(P##csrcholFactor##Host, factorCholesky, T, int n, WASTE_SP_MATRIX(T), \
     csrcholInfo##Host##_t info, void *work) \
   X(P##csrcholZeroPivot##Host, zeroPivot, T, csrcholInfo##Host##_t info, T tolerance, int *position) \
-  X(P##csrcholSolve##Host, solveCholesky, T, int n, const T *b, T *x, csrcholInfo##Host##_t info, \
+  X(P##csrcholSolve##Host, solveSquare, T, int n, const T *b, T *x, csrcholInfo##Host##_t info, \
     void *work) \
   X(P##csrqrBufferInfo##Host, workspace, T, int m, int n, WASTE_SP_MATRIX(T), \
     csrqrInfo##Host##_t info, size_t *internalSize, size_t *workSize) \
@@ -48,7 +49,23 @@ typedef struct csrcholInfoHost *csrcholInfoHost_t;
   X(cusolverSpXcsrqrAnalysis##Host, analyse, float, int m, int n, WASTE_SP_PATTERN, \
     csrqrInfo##Host##_t info)
 
+#define WASTE_SP_LU(X, P, T) \
+  X(P##csrluBufferInfoHost, workspace, T, int n, WASTE_SP_MATRIX(T), csrluInfoHost_t info, \
+    size_t *internalSize, size_t *workSize) \
+  X(P##csrluFactorHost, factorInSteps, T, int n, WASTE_SP_MATRIX(T), csrluInfoHost_t info, T threshold, \
+    void *work) \
+  X(P##csrluZeroPivotHost, zeroPivot, T, csrluInfoHost_t info, T tolerance, int *position) \
+  X(P##csrluSolveHost, solveSquare, T, int n, const T *b, T *x, csrluInfoHost_t info, void *work) \
+  X(P##csrluExtractHost, extractLu, T, int *p, int *q, cusparseMatDescr_t traitsL, T *valuesL, \
+    int *offsetsL, int *columnsL, cusparseMatDescr_t traitsU, T *valuesU, int *offsetsU, \
+    int *columnsU, csrluInfoHost_t info, void *work)
+
 #define WASTE_SP_ROUTINES(X) \
+  WASTE_SP_LU(X, cusolverSpS, float) \
+  WASTE_SP_LU(X, cusolverSpD, double) \
+  X(cusolverSpXcsrluAnalysisHost, analyseSquare, float, int n, WASTE_SP_PATTERN, \
+    csrluInfoHost_t info) \
+  X(cusolverSpXcsrluNnzHost, countLu, float, int *countL, int *countU, csrluInfoHost_t info) \
   WASTE_SP_ON_EITHER_SIDE(X, ) \
   WASTE_SP_ON_EITHER_SIDE(X, Host) \
   X(cusolverSpScsrlsvluHost, SolveGeneral, float, WASTE_SP_SYSTEM(float)) \
@@ -66,7 +83,7 @@ typedef struct csrcholInfoHost *csrcholInfoHost_t;
     int *offsets, int *columns, const int *rowOrder, const int *columnOrder, int *map, void *work)
 
 #define WASTE_SP_INFOS(X) \
-  X(CsrqrInfo, csrqrInfo_t) X(CsrqrInfoHost, csrqrInfoHost_t) \
+  X(CsrqrInfo, csrqrInfo_t) X(CsrqrInfoHost, csrqrInfoHost_t) X(CsrluInfoHost, csrluInfoHost_t) \
   X(CsrcholInfo, csrcholInfo_t) X(CsrcholInfoHost, csrcholInfoHost_t)
 /* clang-format on */
 

@@ -1,8 +1,8 @@
 find_package(Eigen3 3.4 REQUIRED NO_MODULE)
 
 waste_add_algebra_library(cusolver
-  Api.cpp Eigenvalues.cpp Factorizations.cpp Refinement.cpp Reflectors.cpp SingularValues.cpp
-  SparseApi.cpp SparseSystem.cpp Unsupported.cpp)
+  Api.cpp Eigenvalues.cpp Factorizations.cpp Refactorization.cpp Refinement.cpp Reflectors.cpp
+  SingularValues.cpp SparseApi.cpp SparseLu.cpp SparseOperands.cpp SparseSystem.cpp Unsupported.cpp)
 # The sparse routines take cuSPARSE's descriptors. Like the runtime, it has no soname.
 add_dependencies(waste_cusolver waste_cusparse)
 target_link_libraries(waste_cusolver PRIVATE -lwastecc_cusparse Eigen3::Eigen)

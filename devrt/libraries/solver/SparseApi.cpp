@@ -2,9 +2,8 @@
 // works on the calling thread.
 #include "devrt/libraries/Handles.h"
 #include "devrt/libraries/algebra/Export.h"
-#include "devrt/libraries/solver/SparseSystem.h"
-#include "devrt/libraries/solver/Status.h"
-#include "headers/cusolverSp.h"
+#include "devrt/libraries/solver/SparseLu.h"
+#include "devrt/libraries/solver/SparseOperands.h"
 
 #include <numeric>
 #include <set>
@@ -15,10 +14,6 @@ using namespace waste::solver;
 
 namespace {
 
-using In = const void *;
-using Out = void *;
-using Traits = cusparseMatDescr_t;
-
 struct Context {
   cudaStream_t Stream = nullptr;
 };
@@ -28,63 +23,9 @@ using Contexts = libraries::Handles<cusolverSpHandle_t, Context>;
 struct Progress {
   SparseSystem A;
   std::optional<Factors> Factored;
+  std::shared_ptr<const SparseLu> Triangles{};
 };
 using Infos = libraries::Handles<void *, Progress>;
-
-/// Waits for the stream, after which the operands so far can be used.
-bool isReady(Call &C) {
-  return C.run([] {}) == Outcome::Done;
-}
-
-Outcome failure(const Call &C) {
-  return C.outcome() == Outcome::Done ? Outcome::Failed : C.outcome();
-}
-
-std::optional<std::vector<double>> load(Call &C, const char *Name, In Address, int Count) {
-  void *From = C.array(Name, Address, Count, Read);
-  if (!isReady(C))
-    return std::nullopt;
-  std::vector<double> Values(Count);
-  convert({Values.data(), CUDA_R_64F}, {From, C.Element}, Count);
-  return Values;
-}
-
-/// Without Values, every entry is 1.
-std::optional<SparseSystem> load(Call &C, int M, int N, int Count, Traits Of,
-                                 std::optional<In> Values, const int *Offsets, const int *Columns) {
-  C.require(M > 0 && N > 0 && Count > 0, "a size that is not positive");
-  if (cusparseGetMatType(Of) != CUSPARSE_MATRIX_TYPE_GENERAL)
-    C.unsupported("a matrix whose type is not GENERAL");
-  Offsets = C.integers("offsets", Offsets, M + int64_t{1}, Read);
-  Columns = C.integers("columns", Columns, Count, Read);
-  if (!isReady(C))
-    return std::nullopt;
-  const auto Numbers = Values ? load(C, "values", *Values, Count) : std::vector<double>(Count, 1);
-  const int Base = cusparseGetMatIndexBase(Of);
-  C.require(Offsets[0] == Base && Offsets[M] - int64_t{Base} == Count &&
-                std::is_sorted(Offsets, Offsets + M + 1),
-            "offsets that do not rise from the index base to the number of entries");
-  C.require(std::all_of(Columns, Columns + Count,
-                        [&](int Column) { return Column >= Base && Column - Base < N; }),
-            "a column index outside the matrix");
-  if (!Numbers || C.outcome() != Outcome::Done)
-    return std::nullopt;
-  SparseSystem A{M, N, {}};
-  for (int Row = 0; Row < M; ++Row)
-    for (int I = Offsets[Row] - Base; I < Offsets[Row + 1] - Base; ++I)
-      A.Entries.push_back({Row, Columns[I] - Base, (*Numbers)[I]});
-  return A;
-}
-
-Outcome solve(Call &C, const Factors &With, int M, int N, In B, Out X) {
-  X = C.array("x", X, N, Write);
-  const auto Side = load(C, "b", B, M);
-  if (!Side)
-    return failure(C);
-  std::vector<double> Solution = With.Solve ? With.Solve(*Side) : std::vector<double>(N, NAN);
-  convert({X, C.Element}, {Solution.data(), CUDA_R_64F}, N);
-  return Outcome::Done;
-}
 
 Outcome giveToHost(Call &C, int *Result, int Value) {
   C.require(libraries::isOnHost(Result), "a pointer for its result that the host cannot use");
@@ -152,6 +93,66 @@ Outcome factorCholesky(Call &C, int N, int Count, Traits Of, In Values, const in
   return Outcome::Done;
 }
 
+Outcome factorInSteps(Call &C, int N, int Count, Traits Of, In Values, const int *Offsets,
+                      const int *Columns, void *Info, double Threshold, Out /*Work*/) {
+  const auto Known = progressOf(C, Info, N, N);
+  const auto A = load(C, N, N, Count, Of, Values, Offsets, Columns);
+  if (!A)
+    return failure(C);
+  Known->Triangles = std::make_shared<SparseLu>(*A, pivotOrders(*A, Threshold));
+  Known->Factored = factorsOf(Known->Triangles);
+  return Outcome::Done;
+}
+
+std::shared_ptr<const SparseLu> trianglesOf(Call &C, void *Info) {
+  const auto Known = Infos::find(Info);
+  C.require(Known && Known->Triangles, "an info that has not been factored");
+  return Known ? Known->Triangles : nullptr;
+}
+
+int countOf(const SparseLu::Triangle &Rows) {
+  return std::transform_reduce(Rows.begin(), Rows.end(), 0, std::plus(), std::ranges::ssize);
+}
+
+Outcome countLu(Call &C, int *Lower, int *Upper, void *Info) {
+  if (const auto Lu = trianglesOf(C, Info))
+    giveToHost(C, Lower, countOf(Lu->Lower)), giveToHost(C, Upper, countOf(Lu->Upper));
+  return C.outcome();
+}
+
+void store(Call &C, const SparseLu::Triangle &Rows, Traits Of, Out Values, int *Offsets,
+           int *Columns) {
+  Values = C.array("values", Values, countOf(Rows), Write);
+  Offsets = C.integers("offsets", Offsets, std::ssize(Rows) + 1, Write);
+  Columns = C.integers("columns", Columns, countOf(Rows), Write);
+  if (!isReady(C))
+    return;
+  const int Base = *Offsets++ = cusparseGetMatIndexBase(Of);
+  int At = 0;
+  for (const SparseLu::Row &Each : Rows) {
+    for (auto [Column, Value] : Each) {
+      convert({strided(Values, 1, C.Element)[At], C.Element}, {&Value, CUDA_R_64F}, 1);
+      Columns[At++] = Column + Base;
+    }
+    *Offsets++ = At + Base;
+  }
+}
+
+Outcome extractLu(Call &C, int *P, int *Q, Traits OfL, Out ValuesL, int *OffsetsL, int *ColumnsL,
+                  Traits OfU, Out ValuesU, int *OffsetsU, int *ColumnsU, void *Info, Out /*Work*/) {
+  const auto Lu = trianglesOf(C, Info);
+  if (!Lu)
+    return C.outcome();
+  P = C.integers("P", P, std::ssize(Lu->Upper), Write);
+  Q = C.integers("Q", Q, std::ssize(Lu->Upper), Write);
+  store(C, Lu->Lower, OfL, ValuesL, OffsetsL, ColumnsL);
+  store(C, Lu->Upper, OfU, ValuesU, OffsetsU, ColumnsU);
+  return C.run([&] {
+    std::ranges::copy(Lu->Order.Rows, P);
+    std::ranges::copy(Lu->Order.Columns, Q);
+  });
+}
+
 Outcome setUpQr(Call &C, int M, int N, int Count, Traits Of, In Values, const int *Offsets,
                 const int *Columns, double Shift, void *Info) {
   progressOf(C, Info, M, N);
@@ -169,7 +170,7 @@ Outcome solveFactored(Call &C, int M, int N, In B, Out X, void *Info, Out /*Work
   return C.outcome();
 }
 
-Outcome solveCholesky(Call &C, int N, In B, Out X, void *Info, Out Work) {
+Outcome solveSquare(Call &C, int N, In B, Out X, void *Info, Out Work) {
   return solveFactored(C, N, N, B, X, Info, Work);
 }
 

@@ -81,6 +81,24 @@ Factors factorGeneral(const SparseSystem &A) {
   return Result;
 }
 
+Orders pivotOrders(const SparseSystem &A, double Threshold) {
+  Eigen::SparseLU<Sparse, Eigen::NaturalOrdering<int>> Lu;
+  Lu.isSymmetric(true);
+  Lu.setPivotThreshold(Threshold);
+  // A matrix with an empty column has no pivots to find.
+  const Sparse Assembled = assemble(A);
+  const bool HasPivots =
+      Assembled.nonZeros() >= A.Rows && (Lu.compute(Assembled), Lu.info() == Eigen::Success);
+  Orders Result{std::vector<int>(A.Rows), std::vector<int>(A.Rows)};
+  for (int Old = 0; Old < A.Rows; ++Old) {
+    Result.Rows[HasPivots ? Lu.rowsPermutation().indices()[Old] : Old] = Old;
+    Result
+        .Columns[HasPivots && Lu.colsPermutation().size() != 0 ? Lu.colsPermutation().indices()[Old]
+                                                               : Old] = Old;
+  }
+  return Result;
+}
+
 std::vector<int> minimumDegreeOrder(const SparseSystem &A) {
   Eigen::PermutationMatrix<Eigen::Dynamic> Order;
   Eigen::AMDOrdering<int>()(assemble(A), Order);

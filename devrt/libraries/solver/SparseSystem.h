@@ -28,6 +28,14 @@ Factors factorDefinite(const SparseSystem &A);
 /// With more rows than columns, it solves for least squares.
 Factors factorGeneral(const SparseSystem &A);
 
+/// For each place in the factors of a square matrix, the row and the column that go there.
+struct Orders {
+  std::vector<int> Rows, Columns;
+};
+/// It keeps near the given order, and a diagonal pivot that is at least Threshold times the
+/// largest.
+Orders pivotOrders(const SparseSystem &A, double Threshold);
+
 // Each gives, for every new position, the row and column of a square matrix that should go there.
 std::vector<int> minimumDegreeOrder(const SparseSystem &A);
 std::vector<int> reverseCuthillMcKeeOrder(const SparseSystem &A);
