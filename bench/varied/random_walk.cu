@@ -2,8 +2,11 @@
 #include "random_walk.h"
 
 __global__ void walk(int *distances) {
-  int i = blockIdx.x * blockDim.x + threadIdx.x;
-  distances[i] = distance_walked(i);
+  int i = blockIdx.x * blockDim.x + threadIdx.x, x = 0, y = 0;
+  uint64_t state = i;
+  for (int step = 0; step < bench::Walks::steps; ++step)
+    take_step(state, x, y);
+  distances[i] = x * x + y * y;
 }
 
 int main() {

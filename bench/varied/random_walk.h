@@ -4,13 +4,9 @@
 #include "portable.h"
 #include "problems.h"
 
-PORTABLE int distance_walked(uint64_t state) {
-  int x = 0, y = 0;
-  for (int step = 0; step < bench::Walks::steps; ++step) {
-    state = state * 6364136223846793005u + 1442695040888963407u;
-    unsigned bits = (state ^ state >> 18) >> 27;
-    x += int(bits & 255) - 127;
-    y += int(bits >> 8 & 255) - 127;
-  }
-  return x * x + y * y;
+PORTABLE void take_step(uint64_t &state, int &x, int &y) {
+  state = state * 6364136223846793005u + 1442695040888963407u;
+  unsigned bits = (state ^ state >> 18) >> 27;
+  x += int(bits & 255) - 127;
+  y += int(bits >> 8 & 255) - 127;
 }
