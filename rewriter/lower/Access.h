@@ -65,6 +65,8 @@ public:
   /// Turns a value of Access::Address into what the other functions take.
   llvm::Value *offsetOf(llvm::Value *Address) const;
   llvm::Value *admits(llvm::Value *Offset) const;
+  /// How many aligned offsets it admits.
+  llvm::Value *limit() const { return Limit; }
   /// The real memory that admitted offsets count from.
   llvm::Value *memory() const;
 

@@ -45,6 +45,8 @@ private:
   // ScatteredAccesses.cpp
   Value *ofQuadLeaders(Value *V);
   Value *emitQuads();
+  std::optional<Term> indexIn(const Affine &Sum) const;
+  Value *emitIndexed(const Affine &Sum, const Term &Index);
   Value *emitScattered();
   Value *moveMaybeRegular(Value *Memory, Value *Offsets);
   Value *loadMaybeNear(Value *Memory, Value *Offsets);
@@ -68,6 +70,7 @@ private:
   const bool IsLocal, IsLoad;
   Placement Where;
   Value *Data = nullptr;
+  llvm::Type *Unit = B.getInt8Ty(); ///< What the offsets of scattered lanes count.
 };
 
 } // namespace waste

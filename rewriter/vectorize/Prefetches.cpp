@@ -59,7 +59,8 @@ void emitPrefetch(IRBuilderBase &B, Value *At) {
                     {At, B.getInt32(0), B.getInt32(3), B.getInt32(1)});
 }
 
-void emitLearnedPrefetch(WarpBuilder &B, const Access &A, Value *Memory, Value *Offsets) {
+void emitLearnedPrefetch(WarpBuilder &B, const Access &A, Type *Unit, Value *Memory,
+                         Value *Offsets) {
   if (B.IsCompact || A.Kind == abi::AccessKind::Atomic || comesFromData(*A.Address, B.Values))
     return;
   // The words of a window that nothing else uses. A launch starts with zeros in them.
@@ -68,7 +69,9 @@ void emitLearnedPrefetch(WarpBuilder &B, const Access &A, Value *Memory, Value *
   auto Note = [&](Word Which) { return fieldAddress(B, Notes, Which * sizeof(uint64_t)); };
   auto Read = [&](Word Which) { return B.CreateLoad(B.getInt64Ty(), Note(Which)); };
   Offsets = B.CreateFreeze(Offsets);
-  auto OffsetOf = [&](uint64_t Lane) { return B.CreateExtractElement(Offsets, Lane); };
+  auto OffsetOf = [&](uint64_t Lane) {
+    return B.CreateSExt(B.CreateExtractElement(Offsets, Lane), B.getInt64Ty());
+  };
 
   Value *Block = loadFixedField(B, B.getInt64Ty(), B.Block, offsetof(abi::Block, BlockIdx));
   emitFastOrSlow(
@@ -80,9 +83,9 @@ void emitLearnedPrefetch(WarpBuilder &B, const Access &A, Value *Memory, Value *
         B.CreateStore(Block, Note(LastBlock));
         return nullptr;
       });
-  Value *Later = B.CreatePtrAdd(Memory, Read(Distance));
+  Value *Later = B.CreateGEP(Unit, Memory, Read(Distance));
   for (unsigned Lane = 0; Lane < abi::WarpSize; Lane += abi::NarrowestRow)
-    emitPrefetch(B, B.CreatePtrAdd(Later, OffsetOf(Lane)));
+    emitPrefetch(B, B.CreateGEP(Unit, Later, OffsetOf(Lane)));
 }
 
 Prefetches planPrefetches(Function &Body, const LoopInfo &Loops) {

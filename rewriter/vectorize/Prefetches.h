@@ -28,7 +28,7 @@ void emitPrefetch(llvm::IRBuilderBase &B, llvm::Value *At);
 
 /// For an address that is no sum of terms, such as a wrapped index or a texel's. The code notes how
 /// far it moved since the last block, and expects the same again.
-void emitLearnedPrefetch(WarpBuilder &B, const Access &A, llvm::Value *Memory,
+void emitLearnedPrefetch(WarpBuilder &B, const Access &A, llvm::Type *Unit, llvm::Value *Memory,
                          llvm::Value *Offsets);
 
 } // namespace waste

@@ -1,11 +1,15 @@
 // Accesses whose addresses are known only at run time. Each lane is checked, in one comparison of
 // vectors. Gathers and scatters are the last resort, since they cost the same however regular the
 // addresses turn out to be, and however few lanes are active.
+//
+// Most are `array[index]` with a 32-bit index. Then the window's bounds are turned into indices, in
+// scalar code, and the vectors are half as many as they would be for addresses.
 #include "rewriter/ir/RuntimeCalls.h"
 #include "rewriter/vectorize/AccessEmitter.h"
 #include "rewriter/vectorize/WideValues.h"
 
 #include "llvm/Analysis/VectorUtils.h"
+#include "llvm/Support/SaveAndRestore.h"
 
 using namespace llvm;
 
@@ -61,13 +65,74 @@ Value *AccessEmitter::emitQuads() {
       });
 }
 
+/// The one term of the address that differs between lanes, if it counts elements in 32 bits.
+std::optional<Term> AccessEmitter::indexIn(const Affine &Sum) const {
+  auto Differs = [&](const Term &Each) {
+    return Each.Factor || !B.Values.of(Each.Variable).isUniform();
+  };
+  const auto *Found = find_if(Sum.Terms, Differs);
+  if (count_if(Sum.Terms, Differs) != 1 || Found->Widened == Widening::None ||
+      Found->Scale != A.Size || A.Required != A.Size)
+    return std::nullopt;
+  // Indices that are too large for an int go to the runtime, unless that is not asked.
+  const unsigned Bits = Found->Variable->getType()->getIntegerBitWidth();
+  const bool MayBeLarge = Found->Widened == Widening::Unsigned && isInBounds(I);
+  return Bits + unsigned{MayBeLarge} <= 32 ? std::optional(*Found) : std::nullopt;
+}
+
+Value *AccessEmitter::emitIndexed(const Affine &Sum, const Term &Index) {
+  const AccessCheck Check = checkFor(A.Size);
+  Type *Long = B.getInt64Ty();
+  Value *Array = B.getInt64(Sum.Constant);
+  for (const Term &Each : make_filter_range(Sum.Terms, [&](auto &Own) { return Own != Index; })) {
+    Value *Own = B.rowOf(Each.Variable);
+    Own = Own->getType()->isPointerTy()
+              ? B.CreatePtrToInt(Own, Long)
+              : B.CreateIntCast(Own, Long, Each.Widened != Widening::Unsigned);
+    Array = B.CreateAdd(B.CreateMul(Own, B.getInt64(Each.Scale)), Array);
+  }
+  Value *Start = Check.offsetOf(B.CreateIntToPtr(Array, B.getPtrTy()));
+  const bool IsSigned = Index.Widened == Widening::Signed;
+  Value *Indices =
+      B.CreateIntCast(B.vectorOf(Index.Variable), wideTypeOf(B.getInt32Ty()), IsSigned);
+  auto Move = [&] {
+    const SaveAndRestore InElements(Unit, A.Data);
+    Value *Memory = B.CreatePtrAdd(Check.memory(), Start);
+    if (Address.IsVarying)
+      emitLearnedPrefetch(B, A, Unit, Memory, Indices);
+    return moveMaybeRegular(Memory, Indices);
+  };
+  if (isInBounds(I))
+    return Move();
+
+  auto Clamp = [&](Value *Number, int64_t Least) {
+    Value *Raised = B.CreateBinaryIntrinsic(Intrinsic::smax, Number, B.getInt64(Least));
+    return B.CreateTrunc(B.CreateBinaryIntrinsic(Intrinsic::smin, Raised, B.getInt64(INT32_MAX)),
+                         B.getInt32Ty());
+  };
+  Value *First = B.CreateNeg(B.CreateAShr(Start, Log2_32(A.Size)));
+  // A row of indices must not wrap around.
+  const int64_t Least = IsSigned ? INT32_MIN + int64_t{abi::WarpSize} : 0;
+  Value *Low = Clamp(First, Least), *High = Clamp(B.CreateAdd(First, Check.limit()), Least);
+  Value *Strays =
+      B.activeBitsOf(B.CreateICmpUGE(B.CreateSub(Indices, B.CreateVectorSplat(abi::WarpSize, Low)),
+                                     B.CreateVectorSplat(abi::WarpSize, B.CreateSub(High, Low))));
+  return emitFastOrSlow(B, {B.CreateIsNull(B.CreateAnd(Start, A.Size - 1)), B.CreateIsNull(Strays)},
+                        Move, [&] { return emitSlowPath(Check); });
+}
+
 Value *AccessEmitter::emitScattered() {
+  if (!A.Object) {
+    const Affine Sum = expandAddress(*A.Address, I.getDataLayout());
+    if (const std::optional<Term> Index = indexIn(Sum))
+      return emitIndexed(Sum, *Index);
+  }
   AccessCheck Check = checkFor(A.Size);
   Value *Offsets = A.Object ? lowWordsOf(B, A.Address) : Check.offsetOf(B.vectorOf(A.Address));
   auto Move = [&] {
     if (!A.Object) {
       if (Address.IsVarying)
-        emitLearnedPrefetch(B, A, Check.memory(), Offsets);
+        emitLearnedPrefetch(B, A, Unit, Check.memory(), Offsets);
       return moveMaybeRegular(Check.memory(), Offsets);
     }
     if (isSmallArray())
@@ -97,8 +162,8 @@ Value *AccessEmitter::moveMaybeRegular(Value *Memory, Value *Offsets) {
     FirstOfRow.push_back(static_cast<int>(Lane - Lane % Width));
   Value *Distances = B.CreateSub(Offsets, B.CreateShuffleVector(Offsets, FirstOfRow));
   auto HasStride = [&](int64_t Stride) {
-    return B.CreateIsNull(
-        B.activeBitsOf(B.CreateICmpNE(Distances, B.ramp(B.getInt64Ty(), Stride, Width))));
+    return B.CreateIsNull(B.activeBitsOf(
+        B.CreateICmpNE(Distances, B.ramp(Offsets->getType()->getScalarType(), Stride, Width))));
   };
   auto MoveRows = [&]() -> Value * {
     SmallVector<Value *> Rows;
@@ -106,7 +171,7 @@ Value *AccessEmitter::moveMaybeRegular(Value *Memory, Value *Offsets) {
       auto PartOf = [&](Value *Lanes) {
         return B.CreateShuffleVector(Lanes, createSequentialMask(First, Width, 0));
       };
-      Value *Row = B.CreatePtrAdd(Memory, B.CreateExtractElement(Offsets, First));
+      Value *Row = B.CreateGEP(Unit, Memory, B.CreateExtractElement(Offsets, First));
       Value *Wanted = PartOf(B.lanesOf(B.Mask));
       if (IsLoad)
         Rows.push_back(
@@ -117,11 +182,11 @@ Value *AccessEmitter::moveMaybeRegular(Value *Memory, Value *Offsets) {
     return !IsLoad ? nullptr : Rows.size() == 1 ? Rows[0] : concatenateVectors(B, Rows);
   };
   auto LoadOne = [&] {
-    Value *One = B.CreatePtrAdd(Memory, B.CreateExtractElement(Offsets, uint64_t{0}));
+    Value *One = B.CreateGEP(Unit, Memory, B.CreateExtractElement(Offsets, uint64_t{0}));
     return B.CreateVectorSplat(abi::WarpSize,
                                B.CreateAlignedLoad(A.Data, One, A.Alignment, I.isVolatile()));
   };
-  return emitIfElse(B, HasStride(A.Size), MoveRows, [&] {
+  return emitIfElse(B, HasStride(Unit == A.Data ? 1 : A.Size), MoveRows, [&] {
     return IsLoad && Width == abi::WarpSize ? emitIfElse(B, HasStride(0), LoadOne, Scatter)
                                             : Scatter();
   });
@@ -181,7 +246,7 @@ Value *AccessEmitter::moveKnown(Value *Memory, Value *Offsets, uint32_t Lanes) {
   Value *Loaded = Constant::getNullValue(wideTypeOf(A.Data));
   for (; Lanes; Lanes &= Lanes - 1) {
     const uint64_t Lane = countr_zero(Lanes);
-    Value *Real = B.CreatePtrAdd(Memory, B.CreateExtractElement(Offsets, Lane));
+    Value *Real = B.CreateGEP(Unit, Memory, B.CreateExtractElement(Offsets, Lane));
     if (IsLoad)
       Loaded = B.CreateInsertElement(Loaded, B.cloneWith(I, Real), Lane);
     else
@@ -197,7 +262,8 @@ Value *AccessEmitter::moveFew(Value *Memory, Value *Offsets) {
   if (!IsLoad)
     B.CreateAlignedStore(Data, Elements, Align(64));
   forActiveLanes(B, [&](Value *Lane) {
-    Value *Real = B.CreatePtrAdd(Memory, B.CreateLoad(Offset, B.CreateGEP(Offset, Places, Lane)));
+    Value *Real =
+        B.CreateGEP(Unit, Memory, B.CreateLoad(Offset, B.CreateGEP(Offset, Places, Lane)));
     Value *Own = B.CreateGEP(A.Data, Elements, Lane);
     if (IsLoad)
       B.CreateStore(B.cloneWith(I, Real), Own);
@@ -222,7 +288,7 @@ Value *AccessEmitter::moveScattered(Value *Memory, Value *Offsets) {
 }
 
 Value *AccessEmitter::moveAll(Value *Memory, Value *Offsets) {
-  Value *Pointers = B.CreateGEP(B.getInt8Ty(), Memory, Offsets);
+  Value *Pointers = B.CreateGEP(Unit, Memory, Offsets);
   if (!IsLoad) {
     B.CreateMaskedScatter(Data, Pointers, A.Alignment, B.lanesOf(B.Mask));
     return nullptr;
