@@ -28,6 +28,7 @@ add_library(wasteLower STATIC
   Screening.cpp
   ShadowMemory.cpp
   Shadows.cpp
+  SparedLocks.cpp
   SumTickets.cpp
   UndefinedValues.cpp
   Unrolling.cpp

@@ -95,4 +95,7 @@ void splitAccesses(llvm::Function &F);
 /// Writes each access to a shared, local or parameter object as `getelementptr i8 Object, Offset`.
 void exposeOffsets(llvm::Function &F);
 
+/// Puts a load before each atomic operation that may well change nothing. Addresses must be real.
+void spareLocks(llvm::Function &F);
+
 } // namespace waste

@@ -174,6 +174,7 @@ constexpr NamedPass Passes[] = {
 
     {Stage::Code, "pieces", cutForCpu, optimizes},
 
+    {Stage::Final, "spare-locks", onFunction<spareLocks>},
     {Stage::Final, "float-atomics", onFunction<expandFloatAtomics>},
     {Stage::Final, "finish", finishForCpu},
 };

@@ -44,8 +44,10 @@ template <class Word> void update(Word &Place, Update Operation, Word Operand) {
     Shared.fetch_add(Operand, std::memory_order_relaxed);
     return;
   }
-  for (Word Old = Shared.load(std::memory_order_relaxed); !Shared.compare_exchange_weak(
-           Old, joined(Operation, Old, Operand), std::memory_order_relaxed);) {
+  Word Old = Shared.load(std::memory_order_relaxed);
+  while (joined(Operation, Old, Operand) != Old &&
+         !Shared.compare_exchange_weak(Old, joined(Operation, Old, Operand),
+                                       std::memory_order_relaxed)) {
   }
 }
 
