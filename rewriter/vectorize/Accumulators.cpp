@@ -109,6 +109,23 @@ void place(const Sum &Each, const Loop *Around, Value *Home) {
     replaceByLoad(*Result, Result->getParent()->getFirstInsertionPt(), Home);
 }
 
+/// Factors that were all loaded first would wait for their turn on the stack.
+void sinkLoads(BasicBlock &Block, const AllocaInst &Sums) {
+  SmallPtrSet<Value *, 32> Waiting;
+  for (Instruction &I : make_early_inc_range(Block)) {
+    for (Value *Operand : I.operands())
+      if (Waiting.erase(Operand))
+        cast<Instruction>(Operand)->moveBefore(Block, I.getIterator());
+    const auto *Store = dyn_cast<StoreInst>(&I);
+    if (const auto *Load = dyn_cast<LoadInst>(&I);
+        Load && Load->isSimple() && Load->getPointerOperand()->stripInBoundsOffsets() != &Sums)
+      Waiting.insert(&I);
+    else if (I.mayHaveSideEffects() &&
+             !(Store && Store->getPointerOperand()->stripInBoundsOffsets() == &Sums))
+      Waiting.clear();
+  }
+}
+
 } // namespace
 
 bool placeAccumulators(Function &F) {
@@ -143,7 +160,8 @@ bool placeAccumulators(Function &F) {
     Local->setMetadata(AccumulatorsMark, MDNode::get(F.getContext(), {}));
     const uint64_t Size = F.getDataLayout().getTypeAllocSize(Number);
     for (auto [Index, Each] : enumerate(Sums))
-      place(Each, L, B.CreatePtrAdd(Local, B.getInt64(Index * Size)));
+      place(Each, L, B.CreateInBoundsPtrAdd(Local, B.getInt64(Index * Size)));
+    sinkLoads(*Sums[0].Steps.back()->getParent(), *Local);
   }
   return HasChanged;
 }
