@@ -9,14 +9,15 @@
 
 namespace waste::memory {
 
-void reportLeaks() {
+void reportLeaks(const std::set<uint64_t> &Spare) {
   struct Leak {
     Allocation First;
     uint64_t Count = 0, Bytes = 0;
   };
   std::map<std::tuple<std::string, uint32_t, Origin>, Leak> ByLine;
   for (const Allocation &Live : listAllocations()) {
-    if (Live.isVariable() || Live.isBorrowed() || Live.From == Origin::Descriptor)
+    if (Live.isVariable() || Live.isBorrowed() || Live.From == Origin::Descriptor ||
+        Spare.contains(Live.Range.Begin))
       continue;
     const report::Location Place = Live.AllocatedAt.locate();
     Leak &Total = ByLine.try_emplace({Place.File, Place.Line, Live.From}, Leak{Live}).first->second;

@@ -6,6 +6,7 @@
 #include "devrt/base/platform/Pages.h"
 #include "devrt/base/report/Log.h"
 #include "devrt/base/report/Timeout.h"
+#include "devrt/core/graph/GraphMemory.h"
 #include "devrt/core/stream/HostCalls.h"
 #include "devrt/core/stream/Scheduler.h"
 #include "devrt/engine/exec/Launch.h"
@@ -27,7 +28,7 @@ void finishRun(int Status) {
     memory::verifyAllPadding();
     // A program that gives up is not expected to tidy up.
     if (Status == 0 && (runOptions().Checks & CheckLeak) != 0)
-      memory::reportLeaks();
+      memory::reportLeaks(graph::idleSlabs());
   }
   // The remaining handlers still run, and the new status counts.
   if (const int Final = report::closeLog(Status); Final != Status)

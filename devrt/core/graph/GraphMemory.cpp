@@ -113,6 +113,17 @@ std::optional<cudaError_t> freeBlock(const void *Pointer, const stream::StreamRe
                         std::make_shared<Keeper>(std::vector<std::shared_ptr<const void>>{Old}));
 }
 
+std::set<uint64_t> idleSlabs() {
+  const std::lock_guard Guard(state().Lock);
+  std::set<uint64_t> Idle;
+  for (const auto &[Pointer, Known] : state().Blocks)
+    if (const BlockRef Each = Known.lock())
+      Idle.insert(Each->Place.Within->Address);
+  for (const auto &[Pointer, Each] : state().Allocated)
+    Idle.erase(Each->Place.Within->Address);
+  return Idle;
+}
+
 MemoryUse memoryUseOn(int Device) {
   const std::lock_guard Guard(state().Lock);
   return state().Devices[Device].Counted;

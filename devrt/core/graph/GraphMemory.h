@@ -8,6 +8,7 @@
 #include "devrt/core/stream/Stream.h"
 
 #include <optional>
+#include <set>
 
 namespace waste::graph {
 
@@ -68,6 +69,9 @@ bool applyChanges(std::span<const MemoryChange> Changes, bool FreesFirst);
 /// For a free outside any graph. Target is null if the device is idle. Nothing if Pointer is not a
 /// block's.
 std::optional<cudaError_t> freeBlock(const void *Pointer, const stream::StreamRef &Target);
+
+/// The addresses of the slabs in which no block is allocated.
+std::set<uint64_t> idleSlabs();
 
 /// As a GPU counts them: in large steps, and kept until they are trimmed.
 struct MemoryUse {
