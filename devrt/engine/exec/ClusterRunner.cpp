@@ -45,23 +45,32 @@ bool ClusterRunner::resume() {
   // Blocks that feed each other are not stuck, and more of them would only crowd the cache.
   constexpr unsigned MaxRounds = 256;
   for (unsigned Round = 1;; ++Round) {
+    // A cluster starts with its first block, whichever one ended the cluster before it.
+    if (Idle == Size)
+      takeChunk();
     bool HasMore = false;
     for (unsigned Rank = 0; Rank < Size; ++Rank)
       if (BlockRunner &Member = Blocks[Rank]; !Member.hasFinished()) {
         Member.resume();
         HasMore |= !Member.hasFinished();
       }
-    if (!HasMore || !Issued || !Issued->takeProgress() || Round == MaxRounds)
+    if (!HasMore || Round >= MaxRounds || (Idle != Size && !(Issued && Issued->takeProgress())))
       return HasMore;
   }
 }
 
 ClusterRunner::Chunk ClusterRunner::moveOn(BlockRunner &Asking) {
-  if (++Idle < Size) {
-    for (unsigned Round = Rounds; Rounds == Round;)
-      Asking.suspend();
-    return Taken;
-  }
+  const unsigned Round = Rounds;
+  if (Size == 1)
+    takeChunk();
+  else
+    ++Idle;
+  while (Rounds == Round)
+    Asking.suspend();
+  return Taken;
+}
+
+void ClusterRunner::takeChunk() {
   Idle = 0;
   ++Rounds;
   Barrier.expect(Size);
@@ -69,9 +78,9 @@ ClusterRunner::Chunk ClusterRunner::moveOn(BlockRunner &Asking) {
     Current->ClustersDone.fetch_add(Taken.Count, std::memory_order_relaxed);
   auto [First, Count] = takeClusters();
   TakenEnd = First + Count;
-  if (Count == 0 || Current->hasFailed())
-    return Taken = {};
-  return Taken = {indexOf(shuffledCluster(*Current, First), Current->Clusters), Count};
+  Taken = {};
+  if (Count != 0 && !Current->hasFailed())
+    Taken = {indexOf(shuffledCluster(*Current, First), Current->Clusters), Count};
 }
 
 ClusterRange ClusterRunner::takeClusters() {

@@ -57,6 +57,7 @@ public:
 
 private:
   InFlight &beginInFlight();
+  void takeChunk();
   ClusterRange takeClusters();
 
   Grid *Current = nullptr;
