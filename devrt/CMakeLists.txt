@@ -1,10 +1,7 @@
-# libbacktrace comes with GCC, in a folder whose other headers Clang must not prefer to its own.
-find_library(WASTE_BACKTRACE backtrace HINTS ${CMAKE_CXX_IMPLICIT_LINK_DIRECTORIES} REQUIRED)
-cmake_path(GET WASTE_BACKTRACE PARENT_PATH gcc_folder)
-
 # The API, and all that it needs but the execution of kernels.
 add_library(wasteRuntimeCore OBJECT)
-target_compile_options(wasteRuntimeCore PRIVATE -idirafter${gcc_folder}/include)
+# Clang must not prefer the other headers of that folder to its own.
+target_compile_options(wasteRuntimeCore PRIVATE -idirafter${WASTE_BACKTRACE_INCLUDE})
 target_link_libraries(wasteRuntimeCore PUBLIC wasteCpu wasteOptions waste::openmp ${WASTE_BACKTRACE})
 target_link_libraries(wasteRuntimeCore PRIVATE nlohmann_json::nlohmann_json)
 

@@ -1,6 +1,7 @@
 find_package(GTest REQUIRED)
 find_package(Python3 3.9 REQUIRED COMPONENTS Interpreter)
-find_file(WASTE_LIT lit.py HINTS ${LLVM_INSTALL_PREFIX}/build/utils/lit REQUIRED)
+find_file(WASTE_LIT NAMES lit.py lit NO_DEFAULT_PATH REQUIRED
+  HINTS ${LLVM_INSTALL_PREFIX}/build/utils/lit ${LLVM_TOOLS_BINARY_DIR})
 
 # Test programs stay out of the toolkit's bin folder.
 set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR}/bin)

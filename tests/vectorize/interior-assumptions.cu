@@ -16,7 +16,7 @@ extern "C" __global__ void guarded(float *out, const float *in, int n) {
 
 // This guard divides every block, so there is nothing to gain.
 // CHECK-LABEL: function divided
-// CHECK: icmp ult i32
+// CHECK: icmp {{.*}}ult i32
 // CHECK-NOT: choose32
 extern "C" __global__ void divided(float *out) {
   if (threadIdx.x < 10)

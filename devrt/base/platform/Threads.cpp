@@ -3,14 +3,16 @@
 #include <csignal>
 #include <ctime>
 #include <pthread.h>
+#include <sys/syscall.h>
 #include <thread>
 #include <unistd.h>
 
 namespace waste::platform {
 
-int32_t threadId() { return gettid(); }
+// The C library has gettid only from 2.30 on.
+int32_t threadId() { return static_cast<int32_t>(syscall(SYS_gettid)); }
 
-bool isMainThread() { return gettid() == getpid(); }
+bool isMainThread() { return threadId() == getpid(); }
 
 int64_t coarseTime() {
   timespec Now{};
