@@ -21,7 +21,8 @@ waste_toolkit_link(compat/bin/nvidia-smi ../../bin/nvidia-smi)
 # pytest finds a plug-in through the metadata of a distribution.
 set(metadata wastecc-${PROJECT_VERSION}.dist-info)
 file(CONFIGURE OUTPUT share/wastecc/python/${metadata}/METADATA
-  CONTENT "Metadata-Version: 2.1\nName: wastecc\nVersion: ${PROJECT_VERSION}\n")
+  CONTENT "Metadata-Version: 2.1\nName: wastecc\nVersion: ${PROJECT_VERSION}
+Summary: A stand-in for nvcc that runs CUDA programs on the CPU\nLicense: Apache-2.0\n")
 file(CONFIGURE OUTPUT share/wastecc/python/${metadata}/entry_points.txt
   CONTENT "[pytest11]\nwastecc = wastecc_pytest\n")
 set(copied sitecustomize.py wastecc.py wastecc_pytest.py cuda12/c10/cuda/CUDAMacros.h)

@@ -8,6 +8,10 @@ foreach(path bin/wastecc bin/waste share/wastecc share/doc/wastecc
   file(CREATE_LINK ${target} ${CPACK_TEMPORARY_DIRECTORY}/usr/${path} SYMBOLIC)
 endforeach()
 
+execute_process(COMMAND_ERROR_IS_FATAL ANY
+  COMMAND ${CPACK_WASTE_PYTHON} ${CMAKE_CURRENT_LIST_DIR}/../packaging/licences.py ${CPACK_WASTE_BUILD}
+          ${CPACK_TEMPORARY_DIRECTORY}${CPACK_INSTALL_PREFIX})
+
 # This toolkit does not move, so its linker scripts can say where it is; see LinkNames.cmake.
 file(GLOB candidates ${CPACK_TEMPORARY_DIRECTORY}${CPACK_INSTALL_PREFIX}/lib64/*.so)
 foreach(script IN LISTS candidates)
