@@ -92,6 +92,13 @@ typedef struct ncclConfig_v22700 {
   int collnetEnable, CTAPolicy, shrinkShare, nvlsCTAs;
 } ncclConfig_t;
 
+/* The start of a later release's, whose other fields are all zeros here. */
+typedef struct ncclCommProperties {
+  size_t size;
+  unsigned magic, version;
+  int rank, nRanks, cudaDev, nvmlDev;
+} ncclCommProperties_t;
+
 #define NCCL_CONFIG_INITIALIZER                                                                    \
   {sizeof(ncclConfig_t),                                                                           \
    0xcafebeef,                                                                                     \
@@ -134,6 +141,7 @@ ncclResult_t ncclCommGetAsyncError(ncclComm_t comm, ncclResult_t *error);
 ncclResult_t ncclCommCount(ncclComm_t comm, int *count);
 ncclResult_t ncclCommUserRank(ncclComm_t comm, int *rank);
 ncclResult_t ncclCommCuDevice(ncclComm_t comm, int *device);
+ncclResult_t ncclCommQueryProperties(ncclComm_t comm, ncclCommProperties_t *properties);
 
 ncclResult_t ncclMemAlloc(void **memory, size_t size);
 ncclResult_t ncclMemFree(void *memory);

@@ -1,5 +1,8 @@
 """JAX gives the results on its CUDA back end that it gives on the CPU."""
 
+import os
+import subprocess
+import sys
 from typing import Any, Callable
 
 import jax
@@ -31,3 +34,10 @@ def test_function(name: str) -> None:
                          for kind in ("cuda", "cpu")]
     assert on_device.device.platform == "gpu"
     numpy.testing.assert_allclose(on_device, on_cpu, rtol=1e-4, atol=1e-4)
+
+
+def test_two_devices() -> None:
+    script = ("import jax; sums = jax.pmap(lambda x: jax.lax.psum(x, 'i'), axis_name='i'); "
+              "assert sums(jax.numpy.array([2.0, 3.0])).tolist() == [5, 5]")
+    subprocess.run(["waste", "--devices=2", sys.executable, "-c", script], check=True,
+                   env={**os.environ, "NCCL_SOCKET_IFNAME": "lo"})

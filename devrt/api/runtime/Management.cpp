@@ -179,6 +179,14 @@ nvmlReturn_t nvmlDeviceGetNvLinkCapability(nvmlDevice_t Device, unsigned Link,
   return nvmlDeviceGetNvLinkRemoteDeviceType(Device, Link, nullptr);
 }
 
+nvmlReturn_t nvmlDeviceGetNvLinkState(nvmlDevice_t Device, unsigned Link, unsigned * /*IsActive*/) {
+  return nvmlDeviceGetNvLinkRemoteDeviceType(Device, Link, nullptr);
+}
+
+nvmlReturn_t nvmlDeviceGetGpuFabricInfoV(nvmlDevice_t Device, void * /*Info*/) {
+  return nvmlDeviceGetNvLinkRemoteDeviceType(Device, 0, nullptr);
+}
+
 nvmlReturn_t nvmlDeviceGetCurrPcieLinkGeneration(nvmlDevice_t Device, unsigned *Generation) {
   return callAbout(Device, [&](const cudaDeviceProp &) { return give(Generation, 5); });
 }

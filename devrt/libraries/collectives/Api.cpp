@@ -4,6 +4,7 @@
 #include "devrt/libraries/collectives/Reduction.h"
 #include "headers/cuda_runtime_api.h"
 
+#include <cstring>
 #include <numeric>
 #include <thread>
 
@@ -251,6 +252,16 @@ ncclResult_t ncclCommUserRank(ncclComm_t Handle, int *Result) {
 }
 ncclResult_t ncclCommCuDevice(ncclComm_t Handle, int *Result) {
   return enter(__func__, [&] { give(Result, joined(Handle)->Device); });
+}
+
+ncclResult_t ncclCommQueryProperties(ncclComm_t Handle, ncclCommProperties_t *Result) {
+  return enter(__func__, [&] {
+    const CommunicatorRef Own = joined(Handle);
+    require(Result && Result->size >= sizeof *Result, "properties without their size");
+    std::memset(Result + 1, 0, Result->size - sizeof *Result);
+    *Result = {Result->size, Result->magic, Result->version, Own->Rank,
+               Own->size(),  Own->Device,   Own->Device};
+  });
 }
 
 ncclResult_t ncclMemAlloc(void **Result, size_t Size) {
