@@ -55,6 +55,7 @@ void run(ncclComm_t comm, int rank) {
 
 /// One thread makes two ranks.
 void misuse() {
+  std::setvbuf(stdout, nullptr, _IOLBF, 0);
   ncclUniqueId id;
   ncclComm_t comms[2];
   for (int secondSize : {2, 3}) {
@@ -67,6 +68,15 @@ void misuse() {
   }
   // ALONE: 5: ncclGroupEnd is given device 0 for two ranks of one process
   // ALONE: 5: ncclGroupEnd is given {{[23]}} ranks by rank {{.}}, and {{[23]}} by rank
+
+  float *data;
+  cudaMalloc(&data, 2 * sizeof(float));
+  ncclCommInitAll(comms, 1, nullptr);
+  ncclGroupStart();
+  ncclAllReduce(data, data + 1, 1, ncclFloat, ncclSum, comms[0], 0);
+  // ALONE: collective-faults.cu:[[@LINE+1]]:{{.*}} warning: ncclBroadcast is given a buffer that ncclAllReduce {{.*}} writes in the same group
+  ncclBroadcast(data + 1, data + 1, 1, ncclFloat, 0, comms[0], 0);
+  ncclGroupEnd();
 
   ncclConfig_t config = NCCL_CONFIG_INITIALIZER;
   config.blocking = 0;

@@ -44,6 +44,8 @@ void launch(const std::vector<Transfer> &Calls) {
   std::set<CUstream> Others;
   std::set<Communicator::Latest *> Orders;
   for (const Transfer &Each : Calls) {
+    for (const Transfer &Another : Calls)
+      Each.checkAgainst(Another);
     Others.insert(Each.Stream);
     Orders.insert(&Each.Among->Order[IsCaptured ? 1 : 0]);
   }

@@ -25,7 +25,7 @@ Transfer::Transfer(CommunicatorRef Of, cudaStream_t Stream, Signature Given, con
   PartSize = Asked.Count * sizeOf(Asked.Element);
   InputSize = gives(Among->Rank) ? PartSize * (How.Deals ? Ranks : 1) : 0;
   const bool Joins = Asked.isCollective() && !How.Reduces && !How.OnlyRootGives;
-  const size_t OutputSize = takes(Among->Rank) ? PartSize * (Joins ? Ranks : 1) : 0;
+  OutputSize = takes(Among->Rank) ? PartSize * (Joins ? Ranks : 1) : 0;
   From = Site.operandBytes("sendbuff", Input, InputSize, Use::Read);
   To = static_cast<char *>(Site.operandBytes("recvbuff", Output, OutputSize, Use::Write));
   require((From || InputSize == 0) && (To || OutputSize == 0), "");
@@ -39,6 +39,14 @@ bool Transfer::gives(int Rank) const {
 bool Transfer::takes(int Rank) const {
   return Asked.Which != Routine::Send &&
          (!patternOf(Asked.Which).OnlyRootTakes || Rank == Asked.Root);
+}
+
+void Transfer::checkAgainst(const Transfer &Other) const {
+  const auto Read = reinterpret_cast<uintptr_t>(From),
+             Written = reinterpret_cast<uintptr_t>(Other.To);
+  if (&Other != this && Read < Written + Other.OutputSize && Written < Read + InputSize)
+    Site.warnOfArgument("a buffer that " + Other.Asked.describe() +
+                        " writes in the same group, whose calls have no order");
 }
 
 void Transfer::post() const {

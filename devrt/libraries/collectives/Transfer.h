@@ -16,6 +16,9 @@ public:
   void post() const;
   void finish() const;
 
+  /// The calls of a group have no order, so this warns if Other writes what it reads.
+  void checkAgainst(const Transfer &Other) const;
+
   CommunicatorRef Among;
   cudaStream_t Stream;
   Signature Asked;
@@ -26,7 +29,7 @@ private:
   void finishPair() const;
 
   libraries::LibraryCall Site;
-  size_t PartSize = 0, InputSize = 0;
+  size_t PartSize = 0, InputSize = 0, OutputSize = 0;
   const void *From = nullptr;
   char *To = nullptr;
   std::shared_ptr<const void> Factor;
