@@ -63,6 +63,7 @@ cufftResult cufftXtGetSizeMany(cufftHandle plan, int rank, long long *n, long lo
 cufftResult cufftXtExec(cufftHandle plan, void *input, void *output, int direction);
 
 cufftResult cufftXtSetGPUs(cufftHandle plan, int count, int *devices);
+cufftResult cufftXtSetWorkArea(cufftHandle plan, void **areas);
 cufftResult cufftXtMalloc(cufftHandle plan, cudaLibXtDesc **data, cufftXtSubFormat format);
 cufftResult cufftXtFree(cudaLibXtDesc *data);
 cufftResult cufftXtMemcpy(cufftHandle plan, void *to, void *from, cufftXtCopyType type);

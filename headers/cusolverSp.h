@@ -1,4 +1,4 @@
-/* cuSOLVER's routines for real sparse matrices in compressed rows. */
+/* cuSOLVER's routines for sparse matrices in compressed rows. */
 #ifndef CUSOLVERSP_H_
 #define CUSOLVERSP_H_
 
@@ -18,12 +18,17 @@ typedef struct csrcholInfoHost *csrcholInfoHost_t;
 #define WASTE_SP_PATTERN int count, cusparseMatDescr_t traits, const int *offsets, const int *columns
 #define WASTE_SP_MATRIX(T) int count, cusparseMatDescr_t traits, const T *values, \
   const int *offsets, const int *columns
-#define WASTE_SP_SYSTEM(T) int n, WASTE_SP_MATRIX(T), const T *b, T tolerance, int reorder, T *x, \
-  int *singularity
+#define WASTE_SP_SYSTEM(T, R) int n, WASTE_SP_MATRIX(T), const T *b, R tolerance, int reorder, \
+  T *x, int *singularity
+
+#define WASTE_SP_SOLVERS(X, P, T, R) \
+  X(P##csrlsvchol, SolveDefinite, T, WASTE_SP_SYSTEM(T, R)) \
+  X(P##csrlsvcholHost, SolveDefinite, T, WASTE_SP_SYSTEM(T, R)) \
+  X(P##csrlsvqr, SolveGeneral, T, WASTE_SP_SYSTEM(T, R)) \
+  X(P##csrlsvqrHost, SolveGeneral, T, WASTE_SP_SYSTEM(T, R)) \
+  X(P##csrlsvluHost, SolveGeneral, T, WASTE_SP_SYSTEM(T, R))
 
 #define WASTE_SP_TYPED(X, P, T, Host) \
-  X(P##csrlsvchol##Host, SolveDefinite, T, WASTE_SP_SYSTEM(T)) \
-  X(P##csrlsvqr##Host, SolveGeneral, T, WASTE_SP_SYSTEM(T)) \
   X(P##csrcholBufferInfo##Host, workspace, T, int n, WASTE_SP_MATRIX(T), \
     csrcholInfo##Host##_t info, size_t *internalSize, size_t *workSize) \
   X(P##csrcholFactor##Host, factorCholesky, T, int n, WASTE_SP_MATRIX(T), \
@@ -68,8 +73,10 @@ typedef struct csrcholInfoHost *csrcholInfoHost_t;
   X(cusolverSpXcsrluNnzHost, countLu, float, int *countL, int *countU, csrluInfoHost_t info) \
   WASTE_SP_ON_EITHER_SIDE(X, ) \
   WASTE_SP_ON_EITHER_SIDE(X, Host) \
-  X(cusolverSpScsrlsvluHost, SolveGeneral, float, WASTE_SP_SYSTEM(float)) \
-  X(cusolverSpDcsrlsvluHost, SolveGeneral, double, WASTE_SP_SYSTEM(double)) \
+  WASTE_SP_SOLVERS(X, cusolverSpS, float, float) \
+  WASTE_SP_SOLVERS(X, cusolverSpD, double, double) \
+  WASTE_SP_SOLVERS(X, cusolverSpC, cuComplex, float) \
+  WASTE_SP_SOLVERS(X, cusolverSpZ, cuDoubleComplex, double) \
   X(cusolverSpXcsrissymHost, isSymmetric, float, int n, int count, cusparseMatDescr_t traits, \
     const int *offsets, const int *ends, const int *columns, int *result) \
   X(cusolverSpXcsrsymrcmHost, OrderForBandwidth, float, int n, WASTE_SP_PATTERN, int *order) \

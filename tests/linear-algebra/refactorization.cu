@@ -1,4 +1,4 @@
-// A matrix that needs pivoting is factored in steps, and another is solved with the same pivots.
+// A sparse matrix that needs pivoting is factored in steps, and others are solved with its pattern.
 // RUN: %wastecc -w -I%S/../conformance/libraries/parts %s -lcusolver -lcusparse -o %t && %t | FileCheck %s
 #include "operands.h"
 #include <cusolverRf.h>
@@ -23,6 +23,18 @@ int main() {
   // CHECK: x 1 2 3, rows 2 0 1, L 0.25 -0.125, U 4 1 2 1 3.125, counts 2 5
   printf("x %g %g %g, rows %d %d %d, L %g %g, U %g %g %g %g %g, counts %d %d\n", x[0], x[1], x[2], p[0], p[1], p[2],
          l[0], l[1], u[0], u[1], u[2], u[3], u[4], countL, countU);
+
+  // With i times the matrix, the solution is -i times as large.
+  std::vector<cuDoubleComplex> turned, sides, solution(3);
+  for (double each : values)
+    turned.push_back({0, each});
+  for (double each : b)
+    sides.push_back({each, 0});
+  int singular;
+  cusolverSpZcsrlsvqrHost(handle, 3, 6, traits, turned.data(), offsets.data(), columns.data(), sides.data(), 0, 0,
+                          solution.data(), &singular);
+  // CHECK: complex -1 -2 -3, singular -1
+  printf("complex %g %g %g, singular %d\n", solution[0].y, solution[1].y, solution[2].y, singular);
 
   cusolverRfHandle_t again;
   cusolverRfCreate(&again);

@@ -91,6 +91,10 @@ cufftResult cufftXtSetGPUs(cufftHandle Handle, int Count, int *Devices) {
   });
 }
 
+cufftResult cufftXtSetWorkArea(cufftHandle Handle, void **Areas) {
+  return with(Handle, [&](const Plan &) { return require(Areas != nullptr); });
+}
+
 cufftResult cufftXtMalloc(cufftHandle Handle, cudaLibXtDesc **Result, cufftXtSubFormat Format) {
   return withSeveral(Handle, [&](const Plan &Made) {
     if (!Result || unsigned{Format} >= CUFFT_FORMAT_UNDEFINED)

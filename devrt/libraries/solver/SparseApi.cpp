@@ -48,7 +48,8 @@ Outcome solveAtOnce(Call &C, int N, int Count, Traits Of, In Values, const int *
   if (!A)
     return failure(C);
   const Factors Factored = Factor(*A);
-  giveToHost(C, Singularity, firstSmallPivot(Factored, Tolerance));
+  const int Small = firstSmallPivot(Factored, Tolerance);
+  giveToHost(C, Singularity, Small < 0 ? Small : Small / partsOf(C));
   return solve(C, Factored, N, N, B, X);
 }
 constexpr auto SolveDefinite = solveAtOnce<factorDefinite>;

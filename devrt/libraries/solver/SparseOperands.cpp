@@ -16,8 +16,8 @@ std::optional<std::vector<double>> load(Call &C, const char *Name, In Address, i
   void *From = C.array(Name, Address, Count, Read);
   if (!isReady(C))
     return std::nullopt;
-  std::vector<double> Values(Count);
-  convert({Values.data(), CUDA_R_64F}, {From, C.Element}, Count);
+  std::vector<double> Values(size_t(Count) * partsOf(C));
+  convert({Values.data(), CUDA_R_64F}, {From, realOf(C.Element)}, std::ssize(Values));
   return Values;
 }
 
@@ -40,10 +40,18 @@ std::optional<SparseSystem> load(Call &C, int M, int N, int Count, Traits Of,
             "a column index outside the matrix");
   if (!Numbers || C.outcome() != Outcome::Done)
     return std::nullopt;
-  SparseSystem A{M, N, {}};
+  SparseSystem A{M * partsOf(C), N * partsOf(C), {}};
   for (int Row = 0; Row < M; ++Row)
     for (int I = Offsets[Row] - Base; I < Offsets[Row + 1] - Base; ++I)
-      A.Entries.push_back({Row, Columns[I] - Base, (*Numbers)[I]});
+      if (const int Column = Columns[I] - Base; partsOf(C) == 1) {
+        A.Entries.push_back({Row, Column, (*Numbers)[I]});
+      } else {
+        const double Real = (*Numbers)[2 * I], Imaginary = (*Numbers)[2 * I + 1];
+        A.Entries.insert(A.Entries.end(), {{2 * Row, 2 * Column, Real},
+                                           {2 * Row, 2 * Column + 1, -Imaginary},
+                                           {2 * Row + 1, 2 * Column, Imaginary},
+                                           {2 * Row + 1, 2 * Column + 1, Real}});
+      }
   return A;
 }
 
@@ -52,8 +60,9 @@ Outcome solve(Call &C, const Factors &With, int M, int N, In B, Out X) {
   const auto Side = load(C, "b", B, M);
   if (!Side)
     return failure(C);
-  std::vector<double> Solution = With.Solve ? With.Solve(*Side) : std::vector<double>(N, NAN);
-  convert({X, C.Element}, {Solution.data(), CUDA_R_64F}, N);
+  std::vector<double> Solution =
+      With.Solve ? With.Solve(*Side) : std::vector<double>(size_t(N) * partsOf(C), NAN);
+  convert({X, realOf(C.Element)}, {Solution.data(), CUDA_R_64F}, std::ssize(Solution));
   return Outcome::Done;
 }
 

@@ -11,6 +11,9 @@ using In = const void *;
 using Out = void *;
 using Traits = cusparseMatDescr_t;
 
+/// A complex system becomes a real one of twice its order, with a 2 x 2 block for each entry.
+inline int partsOf(const Call &C) { return isComplex(C.Element) ? 2 : 1; }
+
 /// Waits for the stream, after which the operands so far can be used.
 bool isReady(Call &C);
 Outcome failure(const Call &C);
