@@ -51,13 +51,14 @@ Primitive::primitive_desc describe(const auto &Operation, const Hint &...Forward
 
 class Plan {
 public:
-  Plan(const Window &Taps, Role Target, const Operands &Given) : Target(Target) {
+  Plan(const Window &Taps, Role Target, const Operands &Given, bool KeepsImages) : Target(Target) {
     Shape Gaps = Taps.Dilations;
     for (int64_t &Each : Gaps)
       --Each;
-    const std::tuple Common(dnnl::algorithm::convolution_direct, layoutOf(Given, Images, true),
-                            layoutOf(Given, Filters, true), layoutOf(Given, Results, true),
-                            Taps.Strides, Gaps, Taps.PaddingBefore, Taps.PaddingAfter);
+    const std::tuple Common(dnnl::algorithm::convolution_direct,
+                            layoutOf(Given, Images, !KeepsImages), layoutOf(Given, Filters, true),
+                            layoutOf(Given, Results, !KeepsImages), Taps.Strides, Gaps,
+                            Taps.PaddingBefore, Taps.PaddingAfter);
     const auto Forward = describe<dnnl::convolution_forward>(
         std::tuple_cat(std::tuple(dnnl::prop_kind::forward_training), Common));
     if (Target == Results) {
@@ -95,6 +96,8 @@ public:
     Queue.wait();
   }
 
+  bool IsReferenceCode = false;
+
 private:
   struct Passage {
     memory::desc Programs, Chosen;
@@ -108,6 +111,7 @@ private:
       return std::exchange(Bytes, Bytes + (For.get_size() + Alignment) / Alignment * Alignment);
     };
     Work = Primitive(Found);
+    IsReferenceCode = std::string_view(Found.impl_info_str()).starts_with("ref");
     Scratchpad = Found.scratchpad_desc();
     Reserve(Scratchpad);
     for (const Role Each : {Images, Filters, Results}) {
@@ -131,6 +135,17 @@ private:
   size_t Bytes = 0;
 };
 
+/// Reordering the images does not pay if their channels come last, or if the window is one pixel.
+std::shared_ptr<const Plan> planFor(const Window &Taps, Role Target, const Operands &Given) {
+  const bool HaveChannelsLast = Given[Images].Strides[1] == 1 && Given[Results].Strides[1] == 1;
+  auto IsOne = [](int64_t Each) { return Each == 1; };
+  if (HaveChannelsLast ||
+      (std::ranges::all_of(Taps.Sizes, IsOne) && std::ranges::all_of(Taps.Strides, IsOne)))
+    if (auto Direct = std::make_shared<Plan>(Taps, Target, Given, true); !Direct->IsReferenceCode)
+      return Direct;
+  return std::make_shared<Plan>(Taps, Target, Given, false);
+}
+
 struct Cache {
   std::mutex Lock;
   std::map<std::tuple<Window, Role, std::vector<Shape>>, std::shared_ptr<const Plan>> Plans;
@@ -152,7 +167,7 @@ bool wasteConvolveWithOneDnn(const Window &Taps, Role Target, const Operands &Gi
     Known.Plans.clear();
   std::shared_ptr<const Plan> &Entry = Known.Plans[{Taps, Target, Layouts}];
   if (!Entry)
-    Entry = std::make_shared<Plan>(Taps, Target, Given);
+    Entry = planFor(Taps, Target, Given);
   const std::shared_ptr<const Plan> Chosen = Entry;
   std::vector<char> Workspace = std::exchange(Known.SpareWorkspace, {});
   Guard.unlock();
