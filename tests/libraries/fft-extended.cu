@@ -1,4 +1,4 @@
-// cuFFT's callbacks, and its plans for several devices.
+// cuFFT's callbacks, its plans for several devices, and large transforms.
 // RUN: %wastecc -std=c++17 %s -lcufft -o %t && %waste --devices=3 --check=all %t | FileCheck %s
 #include <cstdio>
 #include <cufftXt.h>
@@ -63,4 +63,32 @@ void useDevices() {
   cufftXtFree(data);
 }
 
-int main() { useCallbacks(), useDevices(); }
+/// Rows of 64 complex numbers are transformed in bands. One wave has one peak, or for real numbers two.
+void useLongRows() {
+  constexpr int Planes = 6, Rows = 30, Length = 126, Half = Length / 2 + 1, Count = Planes * Rows * Length;
+  float *wave;
+  cufftComplex *spectrum;
+  cudaMallocManaged(&wave, Count * sizeof(float));
+  cudaMallocManaged(&spectrum, Planes * Rows * Half * sizeof(cufftComplex));
+  auto valueAt = [](int at) {
+    return cospif(2.0f * (at / Length / Rows) / Planes + 4.0f * (at / Length % Rows) / Rows + 120.0f * (at % Length) / Length);
+  };
+  for (int at = 0; at < Count; ++at)
+    wave[at] = valueAt(at);
+  cufftHandle there, back;
+  cufftPlan3d(&there, Planes, Rows, Length, CUFFT_R2C);
+  cufftPlan3d(&back, Planes, Rows, Length, CUFFT_C2R);
+  cufftExecR2C(there, wave, spectrum);
+  cudaDeviceSynchronize();
+  const float peak = spectrum[(1 * Rows + 2) * Half + 60].x;
+  cufftExecC2R(back, spectrum, wave);
+  cudaDeviceSynchronize();
+  int wrong = 0;
+  for (int at = 0; at < Count; ++at)
+    wrong += fabsf(wave[at] / Count - valueAt(at)) > 1e-4f;
+  // CHECK: a peak of 0.500, and 0 wrong
+  printf("a peak of %.3f, and %d wrong\n", peak / Count, wrong);
+  cudaFree(wave), cudaFree(spectrum);
+}
+
+int main() { useCallbacks(), useDevices(), useLongRows(); }

@@ -40,7 +40,7 @@ struct Variant {
 /// What IsAligned promises, and what operator new gives.
 constexpr size_t Alignment = 16;
 
-/// Safe from many threads. It may spoil the input of a real output.
+/// Safe from many threads. As on a GPU, a real output of several axes may spoil its input.
 using Runner = std::function<void(void *From, void *To)>;
 
 /// Empty if FFTW is not installed.

@@ -1,6 +1,5 @@
 // An engine works on the program's memory, with its strides. The input is copied first where it
-// would be spoilt, or where it overlaps an output of another layout. 16-bit numbers go through
-// floats.
+// overlaps an output of another layout. 16-bit numbers go through floats.
 #include "devrt/libraries/fft/Transform.h"
 
 #include "devrt/libraries/LibraryCall.h"
@@ -59,7 +58,7 @@ std::function<void()> Transform::prepareAs(void *From, void *To, bool IsInPlace,
   constexpr bool IsNarrow = sizeof(Stored) < sizeof(float);
   using Real = std::conditional_t<IsNarrow, float, Stored>;
   const bool CopiesInput =
-      IsNarrow || Output.IsReal || (IsInPlace && (Input.IsReal || Input.InPlace != Output.InPlace));
+      IsNarrow || (IsInPlace && (Input.IsReal || Output.IsReal || Input.InPlace != Output.InPlace));
   const uintptr_t Addresses = reinterpret_cast<uintptr_t>(From) | reinterpret_cast<uintptr_t>(To);
   const std::shared_ptr<const Runner> Plan =
       planFor<Real>({IsInPlace, IsInPlace && !CopiesInput, IsInverse, Addresses % Alignment == 0});
