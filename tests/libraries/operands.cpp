@@ -29,6 +29,9 @@ int main() {
   // CHECK: on the host 201
   std::printf("on the host %d\n", curandGenerateUniform(Generator, OnHost, 4));
 
+  // CHECK: operands.cpp:[[@LINE+1]]:{{.*}} warning: curandCreateGenerator {{.*}} whose numbers are not a GPU's
+  curandCreateGenerator(&Generator, CURAND_RNG_PSEUDO_MT19937);
+
   // CHECK: cufftXtSetCallback {{.*}}not supported
   // CHECK: a callback from plain C++ 16
   std::printf("a callback from plain C++ %d\n", cufftXtSetCallback(Plan, nullptr, CUFFT_CB_LD_COMPLEX, nullptr));

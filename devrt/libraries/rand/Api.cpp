@@ -70,6 +70,10 @@ curandStatus_t create(curandGenerator_t *Handle, curandRngType_t Type, bool IsOn
     return CURAND_STATUS_NOT_INITIALIZED;
   const Settings Chosen{Type,
                         IsQuasi ? CURAND_ORDERING_QUASI_DEFAULT : CURAND_ORDERING_PSEUDO_DEFAULT};
+  if (Type == CURAND_RNG_PSEUDO_MTGP32 || Type == CURAND_RNG_PSEUDO_MT19937 ||
+      Type == CURAND_RNG_QUASI_SCRAMBLED_SOBOL32 || Type == CURAND_RNG_QUASI_SCRAMBLED_SOBOL64)
+    LibraryCall(IsOnHost ? "curandCreateGeneratorHost" : "curandCreateGenerator", nullptr)
+        .warnOfArgument("a Mersenne Twister or scrambled Sobol, whose numbers are not a GPU's");
   *Handle = Generators::add(std::make_shared<Generator>(Generator{Chosen, IsOnHost}));
   return CURAND_STATUS_SUCCESS;
 }
