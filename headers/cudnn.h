@@ -151,6 +151,12 @@ cudnnStatus_t cudnnSetSpatialTransformerNdDescriptor(cudnnSpatialTransformerDesc
                                                      cudnnDataType_t dataType, int nbDims,
                                                      const int dimA[]);
 cudnnStatus_t cudnnDestroySpatialTransformerDescriptor(cudnnSpatialTransformerDescriptor_t stDesc);
+cudnnStatus_t cudnnSpatialTfGridGeneratorForward(cudnnHandle_t handle,
+                                                 cudnnSpatialTransformerDescriptor_t stDesc,
+                                                 const void *theta, void *grid);
+cudnnStatus_t cudnnSpatialTfGridGeneratorBackward(cudnnHandle_t handle,
+                                                  cudnnSpatialTransformerDescriptor_t stDesc,
+                                                  const void *dgrid, void *dtheta);
 cudnnStatus_t cudnnSpatialTfSamplerForward(cudnnHandle_t handle,
                                            cudnnSpatialTransformerDescriptor_t stDesc,
                                            const void *alpha, cudnnTensorDescriptor_t xDesc,

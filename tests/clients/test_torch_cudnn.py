@@ -32,6 +32,12 @@ def sample(x: Any) -> Any:
     return functional.grid_sample(x, x.permute(0, 2, 3, 1)[..., :2].sin() * 1.2, align_corners=True)
 
 
+def grid(x: Any) -> Any:
+    if x.is_cuda:
+        return torch.cudnn_affine_grid_generator(x, 4, 1, 3, 5)
+    return functional.affine_grid(x, [4, 1, 3, 5], align_corners=True)
+
+
 def ctc(x: Any) -> Any:
     labels = torch.tensor([1, 2, 2, 3, 1], dtype=torch.int32)
     return functional.ctc_loss(x.log_softmax(2), labels, [9, 9], [3, 2], reduction="none")
@@ -51,6 +57,7 @@ LAYERS: dict[str, tuple[Callable[[], Any], tuple[int, ...]]] = {
     "lstm": (lambda: Apply(recur, nn.LSTM(4, 6, 2, bidirectional=True, proj_size=3)), STEPS),
     "packed": (lambda: Apply(recur_packed, nn.LSTM(4, 6, bidirectional=True)), STEPS),
     "sampler": (lambda: Apply(sample), IMAGES),
+    "grid": (lambda: Apply(grid), (4, 2, 3)),
     "ctc": (lambda: Apply(ctc), (9, 2, 4)),
 }
 

@@ -5,7 +5,9 @@
 using namespace waste::dnn;
 
 // NOLINTNEXTLINE(readability-identifier-naming): cudnn.h names it.
-struct cudnnSpatialTransformerStruct {};
+struct cudnnSpatialTransformerStruct {
+  Tensor Grid;
+};
 
 namespace {
 
@@ -38,11 +40,39 @@ void forEachCorner(const Shape &Sizes, const Values &Grid, auto Visit) {
   }
 }
 
-void set(Call &C, Settings Handle, unsigned Sampler, unsigned, int Rank, const int *Sizes) {
-  C.get(Handle);
+void set(Call &C, Settings Handle, unsigned Sampler, cudnnDataType_t Element, int Rank,
+         const int *Sizes) {
   C.require(Sampler == CUDNN_SAMPLER_BILINEAR && Sizes, "an unknown sampler, or no sizes");
   if (Rank != 4)
     C.unsupported("images without 4 dimensions");
+  C.require(*std::min_element(Sizes, Sizes + Rank) > 0, "a size that is not positive");
+  C.get(Handle).Grid = Tensor::packed(C.typeOf(Element), {Sizes[0], Sizes[2], Sizes[3], 2});
+}
+
+/// A grid is the product of each item's 2 x 3 matrix with the points (x, y, 1) of the whole image.
+template <bool IsBackward> void transformPoints(Call &C, Settings Handle, In From, Out To) {
+  const Tensor &Grid = C.get(Handle).Grid;
+  C.require(!Grid.Sizes.empty(), "a descriptor that has not been set");
+  const Tensor Theta = Tensor::packed(Grid.Element, {Grid.Sizes[0], 2, 3});
+  C.run([Height = Grid.Sizes[1], Width = Grid.Sizes[2],
+         From = C.operand(IsBackward ? "dgrid" : "theta", IsBackward ? Grid : Theta, From, Read),
+         To = C.output(IsBackward ? "dtheta" : "grid", IsBackward ? Theta : Grid, To)] {
+    auto Spread = [](int64_t At, int64_t Count) {
+      return 2 * double(At) / double(std::max<int64_t>(Count - 1, 1)) - 1;
+    };
+    Values Points;
+    for (int64_t At = 0; At < Height * Width; ++At)
+      Points.insert(Points.end(), {Spread(At % Width, Width), Spread(At / Width, Height), 1});
+    for (int64_t Index = 0; Index < To.Sizes[0]; ++Index) {
+      const Values Given = read(From.slice(Items, Index));
+      Values Result(To.count() / To.Sizes[0]);
+      if (IsBackward)
+        multiplyAdd(Result.data(), Given.data(), true, Points.data(), false, 2, 3, Height * Width);
+      else
+        multiplyAdd(Result.data(), Points.data(), false, Given.data(), true, Height * Width, 2, 3);
+      write(To.slice(Items, Index), std::move(Result));
+    }
+  });
 }
 
 Tensor gridFor(Call &C, Settings Handle, const Tensor &X, const Tensor &Y) {
@@ -96,5 +126,7 @@ void backward(Call &C, Settings Handle, In Alpha, Described OfX, In X, In Beta, 
 
 WASTE_DNN_DESCRIPTOR(SpatialTransformer)
 WASTE_DNN(SetSpatialTransformerNdDescriptor, set)
+WASTE_DNN(SpatialTfGridGeneratorForward, transformPoints<false>)
+WASTE_DNN(SpatialTfGridGeneratorBackward, transformPoints<true>)
 WASTE_DNN(SpatialTfSamplerForward, forward)
 WASTE_DNN(SpatialTfSamplerBackward, backward)
