@@ -20,6 +20,8 @@ namespace {
 constexpr StringLiteral ClangMacros[] = {"__clang__",         "__clang_major__",
                                          "__clang_minor__",   "__clang_patchlevel__",
                                          "__clang_version__", "__llvm__"};
+/// NVRTC has neither nvcc nor a host compiler, but our headers and CCCL are built as for those.
+constexpr StringLiteral MacrosThatNvrtcLacks[] = {"__NVCC__", "__GNUC__"};
 constexpr StringLiteral CcclFolders[] = {"/cccl/", "/cub/", "/cuda/", "/nv/", "/thrust/"};
 constexpr unsigned OldestOfCccl = 50;
 
@@ -52,6 +54,11 @@ public:
       if (IsOfProgram && !HidClang && Reason == LexedFileChangeReason::EnterFile)
         HidClang = Sources.getBufferData(File).contains("__clang");
     }
+    for (StringRef Name : MacrosThatNvrtcLacks)
+      if (IsOfProgram && PP.isMacroDefined("__CUDACC_RTC__"))
+        replace(Name, nullptr, Place);
+      else
+        restore(Name, Place);
     if (Job.Device.Architecture < OldestOfCccl)
       adaptArchitecture(Path, Place);
   }
