@@ -120,7 +120,10 @@ nvrtcResult nvrtcCompileProgram(nvrtcProgram Program, int OptionCount, const cha
     return NVRTC_ERROR_INVALID_INPUT;
   Program->Result.reset();
   std::vector<std::string> Arguments;
-  for (const std::string Option : std::span(Options, OptionCount)) {
+  for (int Index = 0; Index < OptionCount; ++Index) {
+    std::string Option = Options[Index];
+    if (needsNextOption(Option) && Index + 1 < OptionCount)
+      Option += std::string("=") + Options[++Index];
     if (!translateOption(Option, Arguments)) {
       Program->Log = "nvrtc: error: the option '" + Option + "' is unknown or not supported\n";
       return NVRTC_ERROR_INVALID_OPTION;

@@ -74,15 +74,23 @@ size_t nameLength(std::string_view Option) {
   return std::min(Option.find_first_of("= "), Option.size());
 }
 
-/// nvcc splits a value at its commas, and NVRTC does not.
+/// nvcc splits a value at its commas and takes backslashes for escapes, and NVRTC does neither.
 std::string escapeCommas(std::string_view Value) {
   std::string Escaped;
   for (char Character : Value)
-    Escaped += Character == ',' ? std::string("\\,") : std::string(1, Character);
+    Escaped += Character == ',' || Character == '\\' ? std::string{'\\', Character}
+                                                     : std::string{Character};
   return Escaped;
 }
 
 } // namespace
+
+bool needsNextOption(std::string_view Option) {
+  constexpr std::string_view Names[] = {"-D",      "--define-macro", "-U",       "--undefine-macro",
+                                        "-I",      "--include-path", "-include", "--pre-include",
+                                        "-Xptxas", "--ptxas-options"};
+  return std::ranges::count(Names, Option) != 0;
+}
 
 bool translateOption(std::string_view Option, std::vector<std::string> &Arguments) {
   const std::string_view Name = Option.substr(0, nameLength(Option));
