@@ -215,9 +215,25 @@ Outcome rotm(Call &C, int N, Out X, int IncX, Out Y, int IncY, In Parameters) {
 }
 
 Outcome rotg(Call &C, Out A, Out B, Out Cosine, Out Sine) {
-  return C.run(fortran::Rotg,
-               {C.result("a", A, C.Element, 1, Update), C.result("b", B, C.Element, 1, Update),
-                C.result("c", Cosine, realOf(C.Element)), C.result("s", Sine, C.Element)});
+  A = C.result("a", A, C.Element, 1, Update);
+  B = C.result("b", B, C.Element, 1, Update);
+  Cosine = C.result("c", Cosine, realOf(C.Element));
+  Sine = C.result("s", Sine, C.Element);
+  if (!isComplex(C.Element))
+    return C.run(fortran::Rotg, {A, B, Cosine, Sine});
+  // Where a is 0, releases of OpenBLAS choose different rotations. This is a GPU's.
+  return C.run([=, Part = realOf(C.Element)] {
+    std::complex<double> X, Y;
+    convert({&X, CUDA_R_64F}, {A, Part}, 2);
+    convert({&Y, CUDA_R_64F}, {B, Part}, 2);
+    const double Size = std::abs(X), Norm = std::hypot(Size, std::abs(Y));
+    double Cos = Size == 0 ? 0 : Size / Norm;
+    std::complex<double> Sin = Size == 0 ? 1 : X / Size * (std::conj(Y) / Norm);
+    X = Size == 0 ? Y : X / Size * Norm;
+    convert({A, Part}, {&X, CUDA_R_64F}, 2);
+    convert({Cosine, Part}, {&Cos, CUDA_R_64F}, 1);
+    convert({Sine, Part}, {&Sin, CUDA_R_64F}, 2);
+  });
 }
 
 Outcome rotmg(Call &C, Out D1, Out D2, Out X1, In Y1, Out Parameters) {
