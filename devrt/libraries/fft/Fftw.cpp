@@ -8,6 +8,7 @@
 #include "devrt/libraries/LibraryCall.h"
 #include "devrt/libraries/fft/Engines.h"
 
+#include <algorithm>
 #include <array>
 #include <memory>
 #include <mutex>
