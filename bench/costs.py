@@ -134,7 +134,7 @@ class Bench:
 
     def compile_seconds(self, compiler: str, source: Path) -> float:
         command = self.compile_command(compiler, source, self.folder / "out.o")
-        architecture = [] if any("-arch" in word for word in command) else ["-arch=sm_90"]
+        architecture = [] if "-gencode" in command else ["-arch=sm_90"]
         return cpu_seconds_of([*command, "-std=c++17", *architecture, "-w", "-c"])
 
     def compile(self) -> None:
