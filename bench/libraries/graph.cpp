@@ -1,20 +1,3 @@
-// One parallel region stands for one node.
-#include "../problems.h"
+#include "../launch_openmp.h"
 
-static void increment(int *counters, int n) {
-#pragma omp parallel for
-  for (int i = 0; i < n; ++i)
-    ++counters[i];
-}
-
-int main() {
-  using namespace bench;
-  Launch p;
-  Array<int> counters;
-  auto reset = [&] { counters = p.counters; };
-  double ms = best_ms(reset, [&] {
-    for (int i = 0; i < p.batches * p.batch_size; ++i)
-      increment(counters.data(), p.n);
-  });
-  report("graph", ms, counters);
-}
+int main() { time_launches("graph"); }
