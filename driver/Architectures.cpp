@@ -1,5 +1,7 @@
 #include "driver/Architectures.h"
 
+#include "devrt/base/options/Cards.h"
+#include "devrt/base/options/Targets.h"
 #include "driver/OptionTable.h"
 
 #include "llvm/ADT/StringExtras.h"
@@ -113,6 +115,22 @@ Expected<std::set<Architecture>> requestedArchitectures(const ArgList &Args) {
 Architecture chooseArchitecture(const std::set<Architecture> &Requested) {
   auto TooNew = Requested.lower_bound({OfDefaultDevice + 1});
   return TooNew == Requested.begin() ? *TooNew : *std::prev(TooNew);
+}
+
+std::string Architecture::text() const {
+  return utostr(Number) + std::string(Variant ? 1 : 0, Variant) + (LacksPtx ? "r" : "");
+}
+
+std::set<Architecture> architecturesOfOtherCards(const std::set<Architecture> &Requested) {
+  const std::string List = join(map_range(Requested, std::mem_fn(&Architecture::text)), ",");
+  std::set<Architecture> Picked;
+  for (const Card &Each : cards())
+    for (const Architecture &One : Requested)
+      if (One.text() == pickTarget(List, Each.Capability).Text)
+        Picked.insert({One.Number, One.Variant});
+  const Architecture Usual = chooseArchitecture(Requested);
+  Picked.erase({Usual.Number, Usual.Variant});
+  return Picked;
 }
 
 ArrayRef<unsigned> currentArchitectures() { return Current; }

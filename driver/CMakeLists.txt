@@ -28,13 +28,14 @@ add_executable(wastecc
   Workspace.cpp)
 set_property(SOURCE Toolkit.cpp
   PROPERTY COMPILE_DEFINITIONS WASTE_NVIDIA_LIBRARIES="${WASTE_NVIDIA_LIBRARIES}")
-target_link_libraries(wastecc PRIVATE wasteCompilerOptions wasteRewriter Boost::filesystem)
+target_link_libraries(wastecc PRIVATE wasteCompilerOptions wasteOptions wasteRewriter Boost::filesystem)
 
 add_executable(waste Packages.cpp WasteMain.cpp)
 target_link_libraries(waste PRIVATE wasteOptions)
 
 set(binary ${PROJECT_SOURCE_DIR}/devrt/core/binary)
 add_library(wasteDeviceCode STATIC DeviceCode.cpp ${binary}/ElfFile.cpp ${binary}/FatBinary.cpp)
+target_link_libraries(wasteDeviceCode PRIVATE wasteOptions)
 target_link_libraries(wasteDeviceCode PRIVATE ${WASTE_LZ4} ${WASTE_ZSTD})
 
 add_subdirectory(doctor)

@@ -153,19 +153,24 @@ unsigned maxSharedSize(const ArgList &Args, const Architecture &Chosen) {
   return Chosen.Variant == 'a' ? ForOneCard : Usual;
 }
 
-DeviceOptions deviceOptionsFor(const ArgList &Args, const std::set<Architecture> &Requested) {
+DeviceOptions deviceOptionsFor(const ArgList &Args, const std::set<Architecture> &Requested,
+                               const Architecture &Chosen) {
   DeviceOptions Device;
-  Device.Architecture = chooseArchitecture(Requested).Number;
-  Words Targets;
+  Device.Architecture = Chosen.Number;
+  Device.Variant = Chosen.Variant;
+  Words Targets, Served;
   if (Args.hasArg(OPT_arch, OPT_gencode))
-    for (const Architecture &One : Requested)
-      Targets.push_back(utostr(One.Number) + std::string(One.Variant ? 1 : 0, One.Variant) +
-                        (One.LacksPtx ? "r" : ""));
+    for (const Architecture &One : Requested) {
+      Targets.push_back(One.text());
+      if (One.Number == Chosen.Number && One.Variant == Chosen.Variant)
+        Served.push_back(One.text());
+    }
   Device.Architectures = join(Targets, ",");
+  Device.Served = join(Served, ",");
   Device.Debug = Args.hasArg(OPT_device_debug) && !Args.hasArg(OPT_dopt);
   Device.FastMath = Args.hasArg(OPT_fast_math);
   Device.FlushDenormals = isTrue(Args, OPT_ftz, Device.FastMath);
-  Device.MaxSharedSize = maxSharedSize(Args, chooseArchitecture(Requested));
+  Device.MaxSharedSize = maxSharedSize(Args, Chosen);
   return Device;
 }
 
@@ -175,8 +180,10 @@ CompileJob cudaJob(const ArgList &Args, const Toolkit &Kit, const Words &Common,
   Job.ToolkitInclude = Kit.Include;
   Job.Triple = Kit.Triple;
   Job.CompilerArguments = cudaFlags(Args, Common);
-  Job.Device = deviceOptionsFor(Args, Requested);
-  Job.ArchitectureVariant = chooseArchitecture(Requested).Variant;
+  Job.Device = deviceOptionsFor(Args, Requested, chooseArchitecture(Requested));
+  if (findGoal(Args) != Goal::ModuleFile)
+    for (const Architecture &Other : architecturesOfOtherCards(Requested))
+      Job.ForOtherCards.push_back(deviceOptionsFor(Args, Requested, Other));
   Job.Kernels.Cpu = Args.getLastArgValue(OPT_device_cpu, Job.Kernels.Cpu).str();
   Job.ContractMultiplyAdd = isTrue(Args, OPT_fmad, true);
   Job.QuickDivision = Job.Device.FastMath && !isTrue(Args, OPT_prec_div, false);

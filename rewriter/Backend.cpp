@@ -2,6 +2,7 @@
 
 #include "rewriter/JoinObjects.h"
 #include "rewriter/SanitizerSupport.h"
+#include "rewriter/frontend/Editing.h"
 #include "rewriter/ir/LlvmRelease.h"
 #include "rewriter/job/ClangRelease.h"
 #include "rewriter/job/Workers.h"
@@ -12,6 +13,7 @@
 #include "llvm/IR/DiagnosticInfo.h"
 #include "llvm/IR/DiagnosticPrinter.h"
 #include "llvm/IR/Module.h"
+#include "llvm/Linker/Linker.h"
 #include "llvm/MC/TargetRegistry.h"
 #include "llvm/Support/TimeProfiler.h"
 #include "llvm/Target/TargetMachine.h"
@@ -86,24 +88,43 @@ void optimizeHost(Module &Host, const Invocation &Settings, Diagnostics &Diags) 
   addSanitizerSupport(Host, Settings->getLangOpts().Sanitize);
 }
 
-Expected<LoweredImage> lowerDevice(std::unique_ptr<Module> Device, StringRef ImageSymbol,
-                                   const KernelJob &Job, bool AsOneModule, Diagnostics &Diags) {
+Expected<LoweredImage> lowerDevice(std::vector<std::unique_ptr<Module>> Devices,
+                                   StringRef ImageSymbol, const KernelJob &Job, bool AsOneModule,
+                                   Diagnostics &Diags) {
   TimeTraceScope Timed("Lower device");
   ImageOptions Options;
   Options.CompilesAhead = Job.CompilesAhead;
-  if (!AsOneModule)
-    Options.RunTasks = std::bind_front(runTasks, Job.Threads);
-  Expected<LoweredImage> Image = lowerImage(std::move(Device), ImageSymbol, Job.Cpu, Options);
-  if (!Image) {
-    if (Error Other = handleErrors(Image.takeError(),
-                                   [&](const LoweringError &Fault) { Diags.error(Fault.Message); }))
-      return Other;
-    return LoweredImage();
+  LoweredImage Whole;
+  // Each image names the next, so the last comes first.
+  for (size_t Index = Devices.size(); Index-- != 0;) {
+    Options.IsForOtherCards = Index != 0;
+    // The objects of two images could define the same kernels.
+    if (!AsOneModule && Index == 0)
+      Options.RunTasks = std::bind_front(runTasks, Job.Threads);
+    const std::string Symbol = ImageSymbol.str() + (Index ? "_" + std::to_string(Index) : "");
+    const unsigned Architecture = deviceOptions(*Devices[Index]).Architecture;
+    Expected<LoweredImage> Image = lowerImage(std::move(Devices[Index]), Symbol, Job.Cpu, Options);
+    if (!Image) {
+      if (Error Other = handleErrors(Image.takeError(), [&](const LoweringError &Fault) {
+            Index ? Diags.leaveOut(Architecture, Fault.Message) : Diags.error(Fault.Message);
+          }))
+        return Other;
+      if (Index == 0)
+        return LoweredImage();
+      continue;
+    }
+    if (Whole.Code) {
+      if (Linker::linkModules(*Image->Code, std::move(Whole.Code)))
+        return LoweredImage();
+      makeInternal(*Image->Code->getNamedGlobal(Options.NextImage));
+    }
+    Whole = std::move(*Image);
+    Options.NextImage = Symbol;
   }
   if (Job.Remarks)
-    for (const SourceMessage &Remark : Image->Remarks)
+    for (const SourceMessage &Remark : Whole.Remarks)
       Diags.report(Severity::Remark, Remark);
-  return Image;
+  return Whole;
 }
 
 Expected<std::string> generateObject(Module &Code, std::vector<std::string> Kernels,

@@ -21,8 +21,9 @@ std::unique_ptr<llvm::Module> makeEmptyModule(const Invocation &Settings,
 /// Optimizes and instruments host code as the user's options ask.
 void optimizeHost(llvm::Module &Host, const Invocation &Settings, Diagnostics &Diags);
 
-/// Lowers a device module, and prints what the lowering says. Its Code is null after an error.
-llvm::Expected<LoweredImage> lowerDevice(std::unique_ptr<llvm::Module> Device,
+/// Lowers a device module, and those for other architectures that follow it, and prints what the
+/// lowering says. Its Code is null after an error.
+llvm::Expected<LoweredImage> lowerDevice(std::vector<std::unique_ptr<llvm::Module>> Devices,
                                          llvm::StringRef ImageSymbol, const KernelJob &Job,
                                          bool AsOneModule, Diagnostics &Diags);
 

@@ -49,4 +49,4 @@ add_library(wasteRewriter STATIC
   source/References.cpp
   source/Token.cpp
   source/UnusedDefinitions.cpp)
-target_link_libraries(wasteRewriter PUBLIC wasteIR PRIVATE wasteLower waste::clang)
+target_link_libraries(wasteRewriter PUBLIC wasteIR PRIVATE wasteLower wasteOptions waste::clang)

@@ -2,6 +2,7 @@
 
 #include "rewriter/Backend.h"
 #include "rewriter/frontend/Coverage.h"
+#include "rewriter/frontend/DemoteDoubles.h"
 #include "rewriter/frontend/Editing.h"
 #include "rewriter/frontend/HostSide.h"
 #include "rewriter/frontend/NameRequests.h"
@@ -98,7 +99,7 @@ private:
     if (Job.Wanted == CompileJob::Product::Dependencies)
       return Sides.DependencyRule;
     if (Job.Wanted == CompileJob::Product::Preprocessed)
-      return preprocessToText(Job, Settings.AsAsked, Diags) + summarizeHostSide();
+      return preprocessToText(Job, Settings.AsAsked, Diags) + summarizeOtherViews();
 
     rewriteSides();
     if (Error Failure =
@@ -113,7 +114,7 @@ private:
     if (Diags.hasErrors())
       return "";
     if (Error Failure =
-            joinErrors(keepIr("device.ll", *Device.Code), keepIr("host.ll", *Host.Code)))
+            joinErrors(keepIr("device.ll", *Devices[0].Code), keepIr("host.ll", *Host.Code)))
       return Failure;
     if (Error Failure = finishCoverage())
       return Failure;
@@ -138,14 +139,20 @@ private:
   }
 
   /// ccache knows a source by what -E prints, which is the device side's view.
-  std::string summarizeHostSide() const {
-    if (!Sides.Host)
-      return "";
+  std::string summarizeOtherViews() const {
     std::string Text;
     for (const std::string &Header : Sides.HostOnlyHeaders)
       Text += "# 1 \"" + Header + "\"\n";
-    uint64_t Hash = xxh3_64bits(printTokens(Sides.Host->Tokens, Job.Input, Layout::Readable));
-    return Text + "/* The hash of the host side's view is " + utohexstr(Hash) + ". */\n";
+    auto AddHash = [&](const std::string &Whose, const TokenizedSource *View) {
+      if (View)
+        Text += "/* The hash of " + Whose + "'s view is " +
+                utohexstr(xxh3_64bits(printTokens(View->Tokens, Job.Input, Layout::Readable))) +
+                ". */\n";
+    };
+    AddHash("the host side", Sides.Host.get());
+    for (const auto &[Options, Source] : Sides.ForOtherCards)
+      AddHash("compute_" + utostr(Options.Architecture), Source.get());
+    return Text;
   }
 
   std::string makeModuleFile() {
@@ -159,7 +166,8 @@ private:
     if (FailedToParse)
       return "";
     std::vector<std::string> Requests = takeNameRequests(*Parsed.Code);
-    Device = makeDeviceSide(std::move(Parsed.Code), Parsed.Declared, Job, FileId, Diags);
+    const DeviceSide Device =
+        makeDeviceSide(std::move(Parsed.Code), Parsed.Declared, Job, FileId, Diags);
     return printModuleFile(*Device.Code, answerNameRequests(Requests, Parsed.Declared, Device));
   }
 
@@ -182,20 +190,65 @@ private:
     if (FailedToParse)
       return;
     TimeTraceScope Timed("Split sides");
-    Device = makeDeviceSide(Second ? std::move(OnDevice.Code) : CloneModule(*Host.Code),
-                            (Second ? OnDevice : Host).Declared, Job, FileId, Diags, Covered.get());
-    makeHostSide(Host, Device, Job.Relocatable ? LinkedImagePrefix.str() + FileId : OwnImage.str(),
+    Devices.push_back(makeDeviceSide(Second ? std::move(OnDevice.Code) : CloneModule(*Host.Code),
+                                     (Second ? OnDevice : Host).Declared, Job, FileId, Diags,
+                                     Covered.get()));
+    if (!Diags.hasErrors() && !Covered)
+      addOtherCards(DeviceText);
+    makeHostSide(Host, Devices, Job.Relocatable ? LinkedImagePrefix.str() + FileId : OwnImage.str(),
                  Job, Diags);
+  }
+
+  /// Architectures for which the source reads the same share a module.
+  void addOtherCards(StringRef DeviceText) {
+    auto KeyOf = [](uint64_t Hash, const DeviceOptions &Options) {
+      return std::pair(Hash, Options.Architecture < FirstArchitectureWithDoubles);
+    };
+    const uint64_t Usual = Sides.ForOtherCards.empty() ? 0 : xxh3_64bits(DeviceText);
+    std::vector Keys{KeyOf(Usual, Job.Device)};
+    for (auto &[Options, Source] : Sides.ForOtherCards) {
+      Diagnostics Said = Diags.deferred();
+      std::string Text;
+      if (Source) {
+        rewriteToPlainCpp(*Source, Job.CompilerArguments, Job.KeepsUnused, Said);
+        Text = printTokens(Source->Tokens, Job.Input, Layout::Exact);
+      }
+      const auto Key = KeyOf(Source ? xxh3_64bits(Text) : Usual, Options);
+      if (const auto Same = find(Keys, Key); Same != Keys.end()) {
+        Module &Shared = *Devices[Same - Keys.begin()].Code;
+        DeviceOptions Widened = deviceOptions(Shared);
+        Widened.Served += "," + Options.Served;
+        setDeviceOptions(Shared, Widened);
+        continue;
+      }
+      const CompileJob Variant = Job.withDevice(Options);
+      Unit Parsed = timed("Parse", [&] {
+        return parse(Source ? Text : DeviceText, TextFor::Device, Settings.ParseDevice, Variant,
+                     Context, Said);
+      });
+      DeviceSide Made;
+      if (!Said.hasErrors())
+        Made = makeDeviceSide(std::move(Parsed.Code), Parsed.Declared, Variant, FileId, Said);
+      Diags.leaveOut(Options.Architecture, Said);
+      if (!Said.hasErrors()) {
+        Devices.push_back(std::move(Made));
+        Keys.push_back(Key);
+      }
+    }
   }
 
   /// Device code joins the host's only after that is optimized, so no host option touches it.
   Expected<std::string> makeObject() {
     optimizeHost(*Host.Code, Settings.AsAsked, Diags);
     std::vector<std::string> Kernels;
-    if (Device.hasCode() && Job.Relocatable) {
-      embedRelocatableCode(*Host.Code, *Device.Code, FileId);
-    } else if (Device.hasCode()) {
-      Expected<LoweredImage> Lowered = lowerDevice(std::move(Device.Code), OwnImage, Job.Kernels,
+    const bool HasCode = any_of(Devices, std::mem_fn(&DeviceSide::hasCode));
+    std::vector<std::unique_ptr<Module>> Modules;
+    for (DeviceSide &Each : Devices)
+      Modules.push_back(std::move(Each.Code));
+    if (HasCode && Job.Relocatable) {
+      embedRelocatableCode(*Host.Code, Modules, FileId);
+    } else if (HasCode) {
+      Expected<LoweredImage> Lowered = lowerDevice(std::move(Modules), OwnImage, Job.Kernels,
                                                    /*AsOneModule=*/!Job.KeepPrefix.empty(), Diags);
       if (!Lowered)
         return Lowered.takeError();
@@ -240,7 +293,7 @@ private:
   bool FailedToParse = false;
   std::string FileId;
   Unit Host;
-  DeviceSide Device;
+  std::vector<DeviceSide> Devices; ///< The first is for the default card.
   std::unique_ptr<Coverage> Covered;
 };
 

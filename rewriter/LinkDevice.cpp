@@ -5,12 +5,15 @@
 // symbols that the output defines are weak, because one object may be in several device links.
 #include "rewriter/Compile.h"
 
+#include "devrt/base/options/Targets.h"
 #include "rewriter/Backend.h"
 #include "rewriter/frontend/DeviceSide.h"
 #include "rewriter/frontend/Editing.h"
 #include "rewriter/frontend/Relocatable.h"
 #include "rewriter/job/TimeTrace.h"
 
+#include "llvm/ADT/SetVector.h"
+#include "llvm/ADT/StringExtras.h"
 #include "llvm/Bitcode/BitcodeReader.h"
 #include "llvm/IR/Module.h"
 #include "llvm/Linker/Linker.h"
@@ -147,15 +150,59 @@ void checkConstantMemory(const Module &Whole, const StringSet<> &OfObjects, Diag
                          " bytes, and the limit is " + Twine(MaxConstantBytes)));
 }
 
-Expected<std::unique_ptr<Module>> joinModules(ArrayRef<InputCode> Inputs, LLVMContext &Context,
-                                              Diagnostics &Diags) {
+/// Which module of each input goes into one image, and the architectures that it is then for.
+struct Selection {
+  std::vector<size_t> Modules;
+  std::string Architectures, Served;
+};
+
+/// The first is for the default card. Each file gives what a card of an architecture would pick.
+Expected<std::vector<Selection>> selectModules(ArrayRef<InputCode> Inputs, LLVMContext &Context) {
+  std::vector<std::vector<DeviceOptions>> ByInput;
+  SetVector<StringRef> Targets;
+  for (const InputCode &Input : Inputs) {
+    std::vector<DeviceOptions> &Own = ByInput.emplace_back();
+    for (StringRef Bitcode : Input.Code.Modules) {
+      Expected<std::unique_ptr<Module>> Head =
+          getLazyBitcodeModule({Bitcode, Input.Origin}, Context);
+      if (!Head)
+        return createFileError(Input.Origin, Head.takeError());
+      Own.push_back(deviceOptions(**Head));
+    }
+    for (const CodeTarget &Each : splitTargets(Own[0].Architectures))
+      Targets.insert(Each.Text);
+  }
+  const std::string List = join(Targets, ",");
+  std::vector<Selection> All{{std::vector<size_t>(Inputs.size()), List, ""}};
+  for (const CodeTarget &Target : splitTargets(List)) {
+    std::vector<size_t> Chosen;
+    for (const std::vector<DeviceOptions> &Own : ByInput) {
+      const std::string_view Picked = pickTarget(Own[0].Architectures, Target.Number).Text;
+      const auto Found = find_if(Own, [&](const DeviceOptions &Each) {
+        return Picked.empty() || Each.Served.empty() || listsTarget(Each.Served, Picked);
+      });
+      if (Found != Own.end())
+        Chosen.push_back(Found - Own.begin());
+    }
+    if (Chosen.size() != Inputs.size())
+      continue;
+    const auto Same = std::ranges::find(All, Chosen, &Selection::Modules);
+    std::string &Served =
+        (Same != All.end() ? *Same : All.emplace_back(Selection{Chosen, List, ""})).Served;
+    Served.append(Served.empty() ? "" : ",").append(Target.Text);
+  }
+  return All;
+}
+
+Expected<std::unique_ptr<Module>> joinModules(ArrayRef<InputCode> Inputs, const Selection &Chosen,
+                                              LLVMContext &Context, Diagnostics &Diags) {
   std::unique_ptr<Module> Whole;
   DeviceOptions Options;
   StringMap<std::string> Definers;
   StringSet<> VariablesOfObjects;
-  for (const InputCode &Input : Inputs) {
+  for (const auto &[Input, Index] : zip(Inputs, Chosen.Modules)) {
     Expected<std::unique_ptr<Module>> Part =
-        parseBitcodeFile(MemoryBufferRef(Input.Code.Bitcode, Input.Origin), Context);
+        parseBitcodeFile(MemoryBufferRef(Input.Code.Modules[Index], Input.Origin), Context);
     if (!Part)
       return createFileError(Input.Origin, Part.takeError());
     checkDuplicates(**Part, Input, Definers, Diags);
@@ -173,6 +220,8 @@ Expected<std::unique_ptr<Module>> joinModules(ArrayRef<InputCode> Inputs, LLVMCo
     if (Linker::linkModules(*Whole, std::move(*Part)))
       return Whole;
   }
+  Options.Architectures = Chosen.Architectures;
+  Options.Served = Chosen.Served;
   setDeviceOptions(*Whole, Options);
   closeDeviceModule(*Whole, "no object of this link that was built with -rdc=true defines it",
                     Diags);
@@ -191,13 +240,24 @@ void defineImageSymbols(Module &Lowered, ArrayRef<InputCode> Inputs) {
 /// Its Code is null after an error that went to Diags.
 Expected<LoweredImage> linkAndLower(ArrayRef<InputCode> Inputs, const DeviceLinkJob &Job,
                                     LLVMContext &Context, Diagnostics &Diags) {
-  Expected<std::unique_ptr<Module>> Whole = joinModules(Inputs, Context, Diags);
-  if (!Whole)
-    return Whole.takeError();
-  if (Diags.hasErrors())
-    return LoweredImage();
+  Expected<std::vector<Selection>> Selections = selectModules(Inputs, Context);
+  if (!Selections)
+    return Selections.takeError();
+  std::vector<std::unique_ptr<Module>> Joined;
+  for (const Selection &Chosen : *Selections) {
+    Diagnostics Said = Diags.deferred();
+    Expected<std::unique_ptr<Module>> Whole =
+        joinModules(Inputs, Chosen, Context, Joined.empty() ? Diags : Said);
+    if (!Whole)
+      return Whole.takeError();
+    if (Diags.hasErrors())
+      return LoweredImage();
+    Diags.leaveOut(deviceOptions(**Whole).Architecture, Said);
+    if (!Said.hasErrors())
+      Joined.push_back(std::move(*Whole));
+  }
   Expected<LoweredImage> Lowered =
-      lowerDevice(std::move(*Whole), LinkedImage, Job.Kernels, /*AsOneModule=*/false, Diags);
+      lowerDevice(std::move(Joined), LinkedImage, Job.Kernels, /*AsOneModule=*/false, Diags);
   if (Lowered && Lowered->Code)
     defineImageSymbols(*Lowered->Code, Inputs);
   return Lowered;

@@ -30,6 +30,7 @@ add_library(wastePtx STATIC
   instructions/Multicast.cpp
   instructions/Products.cpp
   instructions/SpecialRegisters.cpp
+  instructions/TensorCores.cpp
   instructions/Textures.cpp
   instructions/Video.cpp)
 target_link_libraries(wastePtx PUBLIC wasteCpu)

@@ -217,6 +217,10 @@ inline float fromHalf(uint16_t X) { return shared::decode<shared::Half>(X); }
 inline float fromBFloat(uint16_t X) { return shared::decode<shared::Bfloat16>(X); }
 inline float fromE4m3(uint8_t X) { return shared::decode<shared::E4M3>(X); }
 inline float fromE5m2(uint8_t X) { return shared::decode<shared::E5M2>(X); }
+inline float fromE2m3(uint8_t X) { return shared::decode<shared::E2M3>(X); }
+inline float fromE3m2(uint8_t X) { return shared::decode<shared::E3M2>(X); }
+inline float fromE2m1(uint8_t X) { return shared::decode<shared::E2M1>(X); }
+inline float fromScale(uint8_t X) { return shared::decodeScale(X); }
 
 inline uint16_t toNearestHalf(float X) { return shared::encode<shared::Half>(X); }
 template <class T> uint16_t toHalf(T X, uint32_t Mode) {
@@ -231,6 +235,21 @@ inline uint32_t toTensorFloat(float X, uint32_t Mode) {
 inline float toTensorFloatAway(float X) { return shared::roundToTf32(X); }
 inline uint8_t toE4m3(float X) { return shared::encode<shared::E4M3>(X, rounding(0), true); }
 inline uint8_t toE5m2(float X) { return shared::encode<shared::E5M2>(X, rounding(0), true); }
+inline uint8_t toE2m3(float X) { return shared::encode<shared::E2M3>(X, rounding(0), true); }
+inline uint8_t toE3m2(float X) { return shared::encode<shared::E3M2>(X, rounding(0), true); }
+inline uint8_t toE2m1(float X) { return shared::encode<shared::E2M1>(X, rounding(0), true); }
+inline uint8_t toScale(float X, uint32_t Mode) {
+  return shared::encodeScale(X, rounding(Mode), false);
+}
+
+/// To a format with so many bits after the point, and this least normal number. It goes away from
+/// zero if adding Random, a fraction, to the bits that are lost gives a carry.
+inline float roundAtRandom(float X, uint32_t Random, uint32_t FractionBits, float LeastNormal) {
+  const double Power = max(shared::bitCast<float>(shared::toBits(X) & 0x7f800000), LeastNormal);
+  const double Unit = Power / (1U << FractionBits % 32);
+  const double Size = __builtin_trunc(magnitude(X) / Unit + Random * 0x1p-32) * Unit;
+  return __builtin_isfinite(X) ? copySign(X, static_cast<float>(Size)) : X;
+}
 
 // These give a single that rounds to the 16-bit type as the exact result would.
 inline float fuseHalves(float X, float Y, float Z) { return shared::stickySum(X * Y, Z); }

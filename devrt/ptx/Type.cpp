@@ -39,7 +39,19 @@ std::optional<Type> parseType(std::string_view Word) {
                                                       {"e4m3", {E4m3, 8}},
                                                       {"e5m2", {E5m2, 8}},
                                                       {"e4m3x2", {E4m3, 8, 2}},
-                                                      {"e5m2x2", {E5m2, 8, 2}}};
+                                                      {"e5m2x2", {E5m2, 8, 2}},
+                                                      {"e4m3x4", {E4m3, 8, 4}},
+                                                      {"e5m2x4", {E5m2, 8, 4}},
+                                                      {"e2m3", {E2m3, 8}},
+                                                      {"e2m3x2", {E2m3, 8, 2}},
+                                                      {"e2m3x4", {E2m3, 8, 4}},
+                                                      {"e3m2", {E3m2, 8}},
+                                                      {"e3m2x2", {E3m2, 8, 2}},
+                                                      {"e3m2x4", {E3m2, 8, 4}},
+                                                      {"e2m1", {E2m1, 4}},
+                                                      {"e2m1x2", {E2m1, 4, 2}},
+                                                      {"e2m1x4", {E2m1, 4, 4}},
+                                                      {"ue8m0x2", {Ue8m0, 8, 2}}};
   auto Found = Types.find(Word);
   return Found == Types.end() ? std::nullopt : std::optional(Found->second);
 }

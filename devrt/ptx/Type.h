@@ -18,6 +18,10 @@ struct Type {
     TensorFloat,
     E4m3,
     E5m2,
+    E2m3,
+    E3m2,
+    E2m1,
+    Ue8m0,
   };
 
   Family Kind = Family::Untyped;

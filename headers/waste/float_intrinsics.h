@@ -3,6 +3,7 @@
 #define WASTE_FLOAT_INTRINSICS_H
 
 #include "../device_types.h"
+#include "../vector_types.h"
 #include "ops/integer.h"
 #include "ops/rounding.h"
 
@@ -71,6 +72,22 @@ __WASTE_IN_EACH_MODE(__WASTE_MULTIPLY_ADD, __fmaf, float)
 __WASTE_BEGIN_KEEPING_DENORMALS
 __WASTE_IN_EACH_MODE(__WASTE_MULTIPLY_ADD, __fmaf_ieee, float)
 __WASTE_END_KEEPING_DENORMALS
+
+#define __WASTE_FOR_PAIRS(mode)                                                                    \
+  __WASTE_DEVICE float2 __fadd2_##mode(float2 x, float2 y) {                                       \
+    return {__fadd_##mode(x.x, y.x), __fadd_##mode(x.y, y.y)};                                     \
+  }                                                                                                \
+  __WASTE_DEVICE float2 __fmul2_##mode(float2 x, float2 y) {                                       \
+    return {__fmul_##mode(x.x, y.x), __fmul_##mode(x.y, y.y)};                                     \
+  }                                                                                                \
+  __WASTE_DEVICE float2 __ffma2_##mode(float2 x, float2 y, float2 z) {                             \
+    return {__fmaf_##mode(x.x, y.x, z.x), __fmaf_##mode(x.y, y.y, z.y)};                           \
+  }
+__WASTE_FOR_PAIRS(rn)
+__WASTE_FOR_PAIRS(rz)
+__WASTE_FOR_PAIRS(ru)
+__WASTE_FOR_PAIRS(rd)
+#undef __WASTE_FOR_PAIRS
 
 __WASTE_IN_EACH_MODE(__WASTE_BINARY, __dadd, double, add)
 __WASTE_IN_EACH_MODE(__WASTE_BINARY, __dsub, double, subtract)

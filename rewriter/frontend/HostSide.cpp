@@ -27,13 +27,13 @@ public:
       : Code(*Host.Code), Declared(Host.Declared), Job(Job), Diags(Diags),
         Builder(Code.getContext()) {}
 
-  void run(const DeviceSide &Device, StringRef ImageSymbol) {
+  void run(ArrayRef<DeviceSide> Devices, StringRef ImageSymbol) {
     eraseGlobal(Code, "llvm.global.annotations");
     makeStubs();
     dropDeviceFunctions();
     makeShadows();
-    if (Device.hasCode())
-      addRegistration(Device, ImageSymbol);
+    if (any_of(Devices, std::mem_fn(&DeviceSide::hasCode)))
+      addRegistration(Devices, ImageSymbol);
     removeUnusedSymbols(Code);
 
     for (Function &Subject : Code)
@@ -84,28 +84,32 @@ private:
     }
   }
 
-  void addRegistration(const DeviceSide &Device, StringRef ImageSymbol) {
+  void addRegistration(ArrayRef<DeviceSide> Devices, StringRef ImageSymbol) {
     auto *Image = cast<GlobalVariable>(Code.getOrInsertGlobal(ImageSymbol, Builder.getInt8Ty()));
     Image->setVisibility(GlobalValue::HiddenVisibility);
+    DenseSet<std::pair<StringRef, Value *>> Bound;
     auto Bind = [&](StringRef Service, StringRef Name, Value *Address) {
-      call(Service, {Image, Builder.CreateGlobalString(Name), Address});
+      if (Bound.insert({Name, Address}).second)
+        call(Service, {Image, Builder.CreateGlobalString(Name), Address});
     };
 
     appendToGlobalCtors(Code, startFunction("__waste_register"), RegistrationPriority);
     call("__waste_link_with_the_cudart_of_wastecc_not_that_of_NVIDIA",
          {Code.getOrInsertFunction("cudaPeekAtLastError", Builder.getInt32Ty()).getCallee()});
     call("__wasteRegisterImage", {Image});
-    for (const KernelTraits &Kernel : Declared.Kernels)
-      if (auto Found = Device.KernelNames.find(Kernel.PairingName);
-          Found != Device.KernelNames.end())
-        Bind("__wasteBindKernel", Found->second, Code.getFunction(Kernel.Function));
-    for (const Binding &Variable : Device.Variables)
-      if (GlobalVariable *Shadow = Code.getNamedGlobal(Variable.HostName))
-        Bind("__wasteBindVariable", Variable.DeviceName, Shadow);
-    for (const Binding &Callee : Device.HostFunctions)
-      if (const Function *OnDevice = Device.Code->getFunction(Callee.DeviceName))
-        Bind("__wasteBindVariable", Callee.DeviceName,
-             Code.getOrInsertFunction(Callee.HostName, OnDevice->getFunctionType()).getCallee());
+    for (const DeviceSide &Device : Devices) {
+      for (const KernelTraits &Kernel : Declared.Kernels)
+        if (auto Found = Device.KernelNames.find(Kernel.PairingName);
+            Found != Device.KernelNames.end())
+          Bind("__wasteBindKernel", Found->second, Code.getFunction(Kernel.Function));
+      for (const Binding &Variable : Device.Variables)
+        if (GlobalVariable *Shadow = Code.getNamedGlobal(Variable.HostName))
+          Bind("__wasteBindVariable", Variable.DeviceName, Shadow);
+      for (const Binding &Callee : Device.HostFunctions)
+        if (const Function *OnDevice = Device.Code->getFunction(Callee.DeviceName))
+          Bind("__wasteBindVariable", Callee.DeviceName,
+               Code.getOrInsertFunction(Callee.HostName, OnDevice->getFunctionType()).getCallee());
+    }
     Builder.CreateRetVoid();
 
     appendToGlobalDtors(Code, startFunction("__waste_unregister"), RegistrationPriority);
@@ -197,9 +201,9 @@ private:
 
 } // namespace
 
-void makeHostSide(Unit &Host, const DeviceSide &Device, StringRef ImageSymbol,
+void makeHostSide(Unit &Host, ArrayRef<DeviceSide> Devices, StringRef ImageSymbol,
                   const CompileJob &Job, Diagnostics &Diags) {
-  HostBuilder(Host, Job, Diags).run(Device, ImageSymbol);
+  HostBuilder(Host, Job, Diags).run(Devices, ImageSymbol);
 }
 
 } // namespace waste

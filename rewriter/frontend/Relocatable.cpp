@@ -31,19 +31,23 @@ std::string makeFileId(StringRef Path, StringRef Text) {
   return utohexstr(Hash, /*LowerCase=*/true, FileIdLength);
 }
 
-void embedRelocatableCode(Module &Host, const Module &Device, StringRef FileId) {
-  std::string Bitcode;
-  raw_string_ostream Out(Bitcode);
-  WriteBitcodeToFile(Device, Out);
+void embedRelocatableCode(Module &Host, ArrayRef<std::unique_ptr<Module>> Devices,
+                          StringRef FileId) {
+  std::string Section;
+  for (const std::unique_ptr<Module> &Device : Devices) {
+    std::string Bitcode;
+    raw_string_ostream Out(Bitcode);
+    WriteBitcodeToFile(*Device, Out);
 
-  Header Head{};
-  Head.Format = FormatVersion;
-  Head.Abi = abi::Version;
-  Head.BitcodeSize = Bitcode.size();
-  Head.BitcodeHash = xxh3_64bits(Bitcode);
-  std::memcpy(Head.FileId, FileId.data(), FileIdLength);
-  Bitcode.insert(0, reinterpret_cast<const char *>(&Head), sizeof Head);
-  embedBufferInModule(Host, MemoryBufferRef(Bitcode, ""), RelocatableSection);
+    Header Head{};
+    Head.Format = FormatVersion;
+    Head.Abi = abi::Version;
+    Head.BitcodeSize = Bitcode.size();
+    Head.BitcodeHash = xxh3_64bits(Bitcode);
+    std::memcpy(Head.FileId, FileId.data(), FileIdLength);
+    Section.append(reinterpret_cast<const char *>(&Head), sizeof Head).append(Bitcode);
+  }
+  embedBufferInModule(Host, MemoryBufferRef(Section, ""), RelocatableSection);
 }
 
 Expected<std::vector<RelocatableCode>> readRelocatableSection(StringRef Contents) {
@@ -57,7 +61,10 @@ Expected<std::vector<RelocatableCode>> readRelocatableSection(StringRef Contents
     StringRef Bitcode = Contents.substr(sizeof Head, Head.BitcodeSize);
     if (xxh3_64bits(Bitcode) != Head.BitcodeHash)
       return createStringError("its device code is damaged");
-    Files.push_back({std::string(Head.FileId, FileIdLength), Bitcode});
+    if (std::string FileId(Head.FileId, FileIdLength);
+        Files.empty() || Files.back().FileId != FileId)
+      Files.push_back({std::move(FileId), {}});
+    Files.back().Modules.push_back(Bitcode);
     Contents = Contents.drop_front(sizeof Head + Bitcode.size());
   }
   return Files;

@@ -1,8 +1,9 @@
 // How an object built with -rdc carries its device code to the device link.
 //
-// A section that the host's linker discards holds a header and the module's bitcode; after `ld -r`,
-// several in a row. The object refers to its image by a symbol made from the file's id, and the
-// device link's output defines that symbol for each file that it took in.
+// A section that the host's linker discards holds a header and the module's bitcode; for several
+// architectures, or after `ld -r`, several in a row. The object refers to its image by a symbol
+// made from the file's id, and the device link's output defines that symbol for each file that it
+// took in.
 #pragma once
 
 #include "llvm/Support/Error.h"
@@ -24,13 +25,14 @@ constexpr llvm::StringLiteral LinkedImagePrefix = "__waste_needs_device_link_";
 
 struct RelocatableCode {
   std::string FileId;
-  llvm::StringRef Bitcode;
+  std::vector<llvm::StringRef> Modules; ///< Their bitcode. The first is for the default card.
 };
 
 /// Differs between any two files that could be in one program.
 std::string makeFileId(llvm::StringRef Path, llvm::StringRef Text);
 
-void embedRelocatableCode(llvm::Module &Host, const llvm::Module &Device, llvm::StringRef FileId);
+void embedRelocatableCode(llvm::Module &Host, llvm::ArrayRef<std::unique_ptr<llvm::Module>> Devices,
+                          llvm::StringRef FileId);
 llvm::Expected<std::vector<RelocatableCode>> readRelocatableSection(llvm::StringRef Contents);
 
 } // namespace waste

@@ -42,6 +42,7 @@ void setDeviceOptions(Module &Device, const DeviceOptions &Options) {
   Node->addOperand(makeRecord(Device.getContext(), Options.Architectures,
                               {Options.Architecture, Options.Debug, Options.FlushDenormals,
                                Options.FastMath, Options.MaxSharedSize}));
+  Node->addOperand(makeRecord(Device.getContext(), Options.Served, {}));
 }
 
 DeviceOptions deviceOptions(const Module &Device) {
@@ -49,8 +50,13 @@ DeviceOptions deviceOptions(const Module &Device) {
   if (!Node)
     return {};
   const MDNode &Record = *Node->getOperand(0);
-  return {numberOf(Record, 0),      textOf(Record),           numberOf(Record, 1) != 0,
-          numberOf(Record, 2) != 0, numberOf(Record, 3) != 0, numberOf(Record, 4)};
+  return {numberOf(Record, 0),
+          textOf(Record),
+          numberOf(Record, 1) != 0,
+          numberOf(Record, 2) != 0,
+          numberOf(Record, 3) != 0,
+          numberOf(Record, 4),
+          Node->getNumOperands() > 1 ? textOf(*Node->getOperand(1)) : ""};
 }
 
 void markKernel(Function &Entry, const KernelInfo &Info) {

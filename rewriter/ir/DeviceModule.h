@@ -32,6 +32,8 @@ struct DeviceOptions {
   bool FlushDenormals = false;
   bool FastMath = false;      ///< Library functions may be as coarse as their intrinsic forms.
   unsigned MaxSharedSize = 0; ///< Bytes of shared variables in a kernel; 0 leaves it to the launch.
+  std::string Served = {}; ///< Those of Architectures that this is the code of; empty if not known.
+  char Variant = 0;        ///< The 'a' of sm_90a, or the 'f' of sm_100f. Only the front end has it.
 };
 void setDeviceOptions(llvm::Module &Device, const DeviceOptions &Options);
 DeviceOptions deviceOptions(const llvm::Module &Device);

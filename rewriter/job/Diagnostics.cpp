@@ -68,6 +68,17 @@ Diagnostics::Diagnostics(const CompileJob &Job) : Arguments(Job.CompilerArgument
     WorkingDirectory = (Directory + "/").str();
 }
 
+void Diagnostics::leaveOut(unsigned Architecture, SourceMessage Why) {
+  Why.Text = "the code for compute_" + std::to_string(Architecture) + " is left out: " + Why.Text;
+  warn("other-architecture", std::move(Why));
+}
+
+void Diagnostics::leaveOut(unsigned Architecture, const Diagnostics &Deferred) {
+  for (const Kept &Each : *Deferred.Unprinted)
+    if (Each.Level == Severity::Error)
+      return leaveOut(Architecture, Each.Message);
+}
+
 Diagnostics Diagnostics::deferred() const {
   Diagnostics Copy = *this;
   Copy.Unprinted.emplace();

@@ -36,6 +36,10 @@ public:
   /// One of our own warnings, which the arguments may silence or turn into an error.
   void warn(llvm::StringRef Name, SourceMessage Message);
 
+  /// Warns of an error in code that only other cards than the default one would run.
+  void leaveOut(unsigned Architecture, SourceMessage Why);
+  void leaveOut(unsigned Architecture, const Diagnostics &Deferred);
+
   bool hasErrors() const { return HasErrors; }
 
   /// A copy for another thread. It prints nothing until its messages are taken over.

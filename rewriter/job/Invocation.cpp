@@ -335,9 +335,9 @@ Invocation makePlainInvocation(const std::string &Triple, Diagnostics &Diags) {
 std::vector<std::string> deviceMacros(const CompileJob &Job) {
   std::string Number = std::to_string(Job.Device.Architecture);
   std::vector<std::string> Macros = {"__CUDA_ARCH__=" + Number + "0"};
-  if (Job.ArchitectureVariant)
+  if (Job.Device.Variant)
     Macros.push_back("__CUDA_ARCH_FAMILY_SPECIFIC__=" + Number + "0");
-  if (Job.ArchitectureVariant == 'a')
+  if (Job.Device.Variant == 'a')
     append_values(Macros, "__CUDA_ARCH_SPECIFIC__=" + Number + "0",
                   "__CUDA_ARCH_FEAT_SM" + Number + "_ALL=1");
   return Macros;

@@ -47,7 +47,7 @@ struct CompileJob {
   std::vector<std::string> CompilerArguments;
 
   DeviceOptions Device;
-  char ArchitectureVariant = 0; ///< The 'a' of sm_90a, or the 'f' of sm_100f.
+  std::vector<DeviceOptions> ForOtherCards; ///< The architectures that `waste -d` may come to run.
   KernelJob Kernels;
   bool ContractMultiplyAdd = true;
   bool QuickDivision = false; ///< -use_fast_math, unless -prec-div=true.
@@ -62,6 +62,11 @@ struct CompileJob {
   bool DeviceByDefault = false; ///< What has no qualifier is for the device, as NVRTC offers.
 
   bool isForDeviceOnly() const { return Wanted == Product::ModuleFile; }
+  CompileJob withDevice(const DeviceOptions &Other) const {
+    CompileJob Copy = *this;
+    Copy.Device = Other;
+    return Copy;
+  }
 };
 
 struct DeviceLinkJob {

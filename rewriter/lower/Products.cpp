@@ -190,8 +190,8 @@ private:
       Open.push_back(&Next);
       Pending.insert(&I);
       Taken.insert(Next.FirstSlot);
-      if (Next.Form.Traits &
-          (MatrixForm::IsSparse | MatrixForm::BIsShared | MatrixForm::InQuadPairs))
+      if (Next.Form.Traits & (MatrixForm::IsSparse | MatrixForm::BIsShared |
+                              MatrixForm::InQuadPairs | MatrixForm::IsScaled))
         Close();
     }
     Close();

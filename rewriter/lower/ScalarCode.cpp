@@ -117,7 +117,7 @@ private:
       return WASTE_CALL(B, __wasteThreadEvent, Whole.EventSites[primitiveIndex(Call)],
                         Call.getOperand(1), Call.getOperand(2), Call.getOperand(3));
     case Primitive::Async: {
-      Flags |= abi::HasAsync;
+      Flags |= asyncFormOf(Call)->codeFlags();
       SmallVector<Value *> Arguments{Kernel.siteOfAsync(Call)};
       append_range(Arguments, drop_begin(Call.args(), AsyncOperandsAt));
       return WASTE_CALL(B, __wasteThreadAsync, Arguments);

@@ -115,7 +115,7 @@ private:
     const std::vector<bool> Chosen = chooseToOptimize(Sizes);
     std::optional<Screening> Screened;
     for (auto [Index, Plan] : enumerate(Plans)) {
-      if (!MakesAll && !Chosen[Index]) {
+      if (!MakesAll && (!Chosen[Index] || Options.IsForOtherCards)) {
         if (!Screened)
           Screened.emplace(Whole.M);
         if (std::optional<uint32_t> Most = Screened->sharedSizeIfFaultless(*Plan.Entry)) {
@@ -209,9 +209,8 @@ private:
     if (Plan.CodeCount == 0)
       return Whole.Records.null();
     IRBuilder<> B(Whole.M.getContext());
-    auto *Codes = cast<GlobalVariable>(Whole.M.getOrInsertGlobal(Holder.Symbol, B.getInt8Ty()));
-    Codes->setVisibility(GlobalValue::HiddenVisibility);
-    return cast<Constant>(B.CreatePtrAdd(Codes, B.getInt64(Plan.FirstCode * sizeof(abi::Code))));
+    return cast<Constant>(B.CreatePtrAdd(hiddenSymbol(Holder.Symbol),
+                                         B.getInt64(Plan.FirstCode * sizeof(abi::Code))));
   }
 
   Constant *describeKernel(const KernelPlan &Plan, const Batch &Holder) {
@@ -240,7 +239,16 @@ private:
         abi::Version, Whole.Options.Architecture, countOf(Kernels), countOf(Variables),
         Records.array(Kernels), Records.array(Variables),
         Records.string(Whole.Options.Architectures), Records.string(Bitcode),
-        uint64_t{Bitcode.size()}, uint32_t{Whole.Cpu.level()});
+        uint64_t{Bitcode.size()}, uint32_t{Whole.Cpu.level()},
+        Whole.Options.Served.empty() ? Records.null() : Records.string(Whole.Options.Served),
+        Options.NextImage.empty() ? Records.null() : hiddenSymbol(Options.NextImage));
+  }
+
+  Constant *hiddenSymbol(StringRef Name) {
+    auto *Symbol = cast<GlobalVariable>(
+        Whole.M.getOrInsertGlobal(Name, Type::getInt8Ty(Whole.M.getContext())));
+    Symbol->setVisibility(GlobalValue::HiddenVisibility);
+    return Symbol;
   }
 
   Program Whole;

@@ -20,7 +20,9 @@ namespace waste {
 class Target;
 
 struct ImageOptions {
-  bool CompilesAhead = false; ///< Whether to leave nothing to a kernel's first launch.
+  bool CompilesAhead = false;   ///< Whether to leave nothing to a kernel's first launch.
+  bool IsForOtherCards = false; ///< Then all is left to that, unless it CompilesAhead.
+  std::string NextImage = {};   ///< The hidden symbol of abi::Image::Next, if any.
   /// Calls Task with each index below Count, in any order or at once. Without it, all the code is
   /// made on this thread, as one module.
   std::function<void(size_t Count, llvm::function_ref<void(size_t)> Task)> RunTasks;

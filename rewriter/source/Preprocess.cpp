@@ -257,19 +257,32 @@ PreprocessedSides preprocess(const CompileJob &Job, const Invocation &Settings,
   const DependencyOutputOptions &DependencyOptions = Settings->getDependencyOutputOpts();
   DependencyRule Dependencies(DependencyOptions);
   PreprocessedSides Result;
-  auto RunSide = [&](ArrayRef<std::string> Macros) {
+  auto RunSide = [&](const CompileJob &For, ArrayRef<std::string> Macros, Diagnostics &Said) {
     SideResult Side;
-    runAction(withMacros(Settings, Macros), std::make_unique<RecordAction>(Job, Dependencies, Side),
-              Diags);
+    runAction(withMacros(Settings, Macros), std::make_unique<RecordAction>(For, Dependencies, Side),
+              Said);
     Result.HidClang |= Side.HidClang;
     return Side;
   };
 
-  SideResult Device = RunSide(deviceMacros(Job));
+  SideResult Device = RunSide(Job, deviceMacros(Job), Diags);
   Result.Device = std::move(Device.Source);
   size_t DeviceHeaderCount = Dependencies.getDependencies().size();
   if (Device.UsesDeviceMacros && !Job.isForDeviceOnly() && !Diags.hasErrors())
-    Result.Host = RunSide({}).Source;
+    Result.Host = RunSide(Job, {}, Diags).Source;
+  for (const DeviceOptions &Other : Job.ForOtherCards) {
+    // The macros of a variant were not there to be asked for.
+    if (Diags.hasErrors() || (!Result.Host && !Other.Variant)) {
+      Result.ForOtherCards.push_back({Other, nullptr});
+      continue;
+    }
+    const CompileJob Variant = Job.withDevice(Other);
+    Diagnostics Said = Diags.deferred();
+    std::unique_ptr<TokenizedSource> Source = RunSide(Variant, deviceMacros(Variant), Said).Source;
+    Diags.leaveOut(Other.Architecture, Said);
+    if (!Said.hasErrors())
+      Result.ForOtherCards.push_back({Other, std::move(Source)});
+  }
   Result.HostOnlyHeaders = Dependencies.getDependencies().drop_front(DeviceHeaderCount);
   Result.DependencyFile = DependencyOptions.OutputFile;
   if (!Result.DependencyFile.empty())

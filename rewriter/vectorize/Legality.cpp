@@ -46,11 +46,13 @@ uint32_t flagsOf(const KernelCopy &Kernel, Function &Body) {
   auto Observes = [](Function *F) { return any_of(instructions(F), observesWarps); };
   if (Observes(&Body) || any_of(Kernel.callees(), Observes))
     Flags |= abi::ObservesWarps;
-  auto IsAsync = [](Function *F) {
-    return any_of(instructions(F), [](Instruction &I) { return asyncFormOf(I).has_value(); });
+  auto AddAsync = [&](Function *F) {
+    for (Instruction &I : instructions(F))
+      if (std::optional<abi::AsyncForm> Form = asyncFormOf(I))
+        Flags |= Form->codeFlags() | abi::ObservesWarps;
   };
-  if (IsAsync(&Body) || any_of(Kernel.callees(), IsAsync))
-    Flags |= abi::HasAsync | abi::ObservesWarps;
+  AddAsync(&Body);
+  for_each(Kernel.callees(), AddAsync);
   return Flags;
 }
 

@@ -124,7 +124,8 @@ Shape Shapes::inferCall(CallInst &Call) const {
     return UniformIf(0);
   // Each arrival gets a token of its own.
   if (Kind == Primitive::Async)
-    return testsMbarrier(Call) && all_of(Call.args(), [&](Value *V) { return of(V).isUniform(); })
+    return (testsMbarrier(Call) || asyncFormOf(Call)->accessesColumns()) &&
+                   all_of(Call.args(), [&](Value *V) { return of(V).isUniform(); })
                ? Shape{}
                : Shape::varying();
   if (Kind == Primitive::Follow &&

@@ -2,6 +2,7 @@
 
 from typing import Any
 
+import numpy as np
 import pytest
 import torch
 import triton
@@ -122,3 +123,38 @@ def test_tensor_descriptors(makes_maps: bool) -> None:
         operands = list(map(tools.TensorDescriptor.from_tensor, operands, boxes))
     described_matmul[(4, 4)](*operands, 200, TILE=64, STEP=32, MAKES_MAPS=makes_maps)
     torch.testing.assert_close(out.cpu(), a.float() @ b.float(), rtol=0, atol=1e-3)
+
+
+@triton.jit
+def scaled_matmul(a, a_scales, b, b_scales, out,  # type: ignore[no-untyped-def]
+                  SIZE: tl.constexpr, STEP: tl.constexpr, FORMAT: tl.constexpr):
+    IN_BYTE: tl.constexpr = 2 if FORMAT == "e2m1" else 1
+    row = tl.program_id(0) * 128 + tl.arange(0, 128)[:, None]
+    column = tl.program_id(1) * 128 + tl.arange(0, 128)
+    total = tl.zeros((128, 128), tl.float32)
+    for start in range(0, SIZE, STEP):
+        inner = start // IN_BYTE + tl.arange(0, STEP // IN_BYTE)
+        block = start // 32 + tl.arange(0, STEP // 32)[None, :]
+        total = tl.dot_scaled(
+            tl.load(a + row * (SIZE // IN_BYTE) + inner[None, :]),
+            tl.load(a_scales + row * (SIZE // 32) + block), FORMAT,
+            tl.load(b + column[None, :] * (SIZE // IN_BYTE) + inner[:, None]),
+            tl.load(b_scales + column[:, None] * (SIZE // 32) + block), FORMAT, total)
+    tl.store(out + row * SIZE + column[None, :], total)
+
+
+@pytest.mark.skipif(not hasattr(tl, "dot_scaled"), reason="this Triton has no scaled products")
+@pytest.mark.parametrize("kind", ["e4m3", "e2m1"])
+def test_scaled_dot(kind: str) -> None:
+    generator = np.random.default_rng(0)
+    codes = generator.integers(0, 16, (2, 256, 256), np.uint8)
+    scales = generator.integers(124, 130, (2, 256, 8), np.uint8)
+    values = np.array([0, 0.5, 1, 1.5, 2, 3, 4, 6])[codes % 8] * np.where(codes < 8, 1, -1)
+    stored = torch.from_numpy(codes[..., ::2] | codes[..., 1::2] << 4)
+    if kind == "e4m3":
+        stored = torch.from_numpy(values).to(torch.float8_e4m3fn)
+    (a, b), (a_scales, b_scales) = stored.cuda(), torch.from_numpy(scales).cuda()
+    out = torch.empty(256, 256, device="cuda")
+    scaled_matmul[(2, 2)](a, a_scales, b, b_scales, out, SIZE=256, STEP=128, FORMAT=kind)
+    left, right = values * np.repeat(2.0 ** (scales - 127.0), 32, 2)
+    np.testing.assert_array_equal(out.cpu().numpy(), left @ right.T)

@@ -1,7 +1,8 @@
 // A graph's copy whose pageable memory is gone is reported, though new memory may lie there.
 // RUN: %wastecc -g %s -o %t
 // RUN: not %t 2>&1 | FileCheck %s --implicit-check-not=error
-// RUN: not %waste --check=all %t 2>&1 | FileCheck %s --check-prefixes=CHECK,HEAP --implicit-check-not=error
+// A sanitizer has its own malloc, and finds the second itself.
+// RUN: %if !sanitized %{ not %waste --check=all %t 2>&1 | FileCheck %s --check-prefixes=CHECK,HEAP --implicit-check-not=error %}
 #include <cstdio>
 #include <cstdlib>
 #include <thread>

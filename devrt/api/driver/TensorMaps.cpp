@@ -11,11 +11,12 @@ namespace {
 
 using abi::DataType, abi::TensorMap;
 
-/// By CUtensorMapDataType. Its later values need a newer device than any of ours.
+/// By CUtensorMapDataType.
 constexpr DataType Elements[] = {
-    DataType::U8,         DataType::U16,  DataType::U32,        DataType::S32, DataType::U64,
-    DataType::S64,        DataType::F16,  DataType::F32,        DataType::F64, DataType::Bf16,
-    DataType::FlushedF32, DataType::Tf32, DataType::FlushedTf32};
+    DataType::U8,          DataType::U16,  DataType::U32,        DataType::S32,
+    DataType::U64,         DataType::S64,  DataType::F16,        DataType::F32,
+    DataType::F64,         DataType::Bf16, DataType::FlushedF32, DataType::Tf32,
+    DataType::FlushedTf32, DataType::U4,   DataType::PaddedU4,   DataType::PaddedU6};
 
 /// The arguments that both encoders have.
 struct Layout {
@@ -41,9 +42,11 @@ bool describe(TensorMap &Map, const Layout &Given) {
   Map.Type = Elements[Given.Type];
   Map.LastDimension = Given.Rank - 1;
   Map.FillsWithNan = Given.Fill;
-  bool IsValid = set(Map.Interleave, Given.Interleave) && set(Map.Swizzle, Given.Swizzle) &&
+  Map.Swizzle = std::min<unsigned>(Given.Swizzle, CU_TENSOR_MAP_SWIZZLE_128B);
+  bool IsValid = set(Map.Interleave, Given.Interleave) &&
+                 set(Map.Atom, Given.Swizzle - Map.Swizzle) &&
                  Given.Promotion <= CU_TENSOR_MAP_L2_PROMOTION_L2_256B &&
-                 Given.Fill <= (Map.Type >= DataType::F16);
+                 Given.Fill <= (Map.Type >= DataType::F16 && Map.Type < DataType::U4);
   for (unsigned Dimension = 0; Dimension < Given.Rank; ++Dimension) {
     IsValid &= set(Map.LastIndices[Dimension], Given.Sizes[Dimension] - 1) &&
                set(Map.Steps[Dimension], Given.Steps[Dimension]);
@@ -54,11 +57,12 @@ bool describe(TensorMap &Map, const Layout &Given) {
 }
 
 cudaError_t deliver(CUtensorMap *Result, const TensorMap &Map, bool IsValid) {
-  constexpr int FirstCapability = 9;
+  constexpr int FirstCapability = 9, Blackwell = 10;
   int Major = 0, Minor = 0;
   if (getCapability(&Major, &Minor, device::current()) != cudaSuccess || Major < FirstCapability)
     return cudaErrorNotSupported;
-  if (!Result || !IsValid || Map.findFlaw())
+  const bool NeedsBlackwell = Map.Type >= DataType::U4 || Map.Atom != abi::SwizzleAtom::Bytes16;
+  if (!Result || !IsValid || Map.findFlaw() || (NeedsBlackwell && Major < Blackwell))
     return cudaErrorInvalidValue;
   // The driver takes a map that is not aligned as its type is.
   std::memcpy(static_cast<void *>(Result), &Map, sizeof Map);

@@ -33,9 +33,39 @@ enum class AsyncOp : uint8_t {
   ArriveAfterCopies, ///< Once the thread's small copies so far are complete.
   Test,              ///< Whether the phase of the token in Amount is over.
   UseSums,           ///< Of the product whose ticket is Amount.
+  Clear,             ///< Amount bytes of shared memory, at once.
+  CancelCluster,     ///< Takes one that has not started. A ClusterAnswer goes to To.
+
+  // The rest are `tcgen05`. TensorCoreABI.h has the form of their addresses.
+  AllocateColumns, ///< Amount of them, whose address goes to To. Returns 0 if it must wait.
+  FreeColumns,     ///< Amount of them at From.
+  GiveUpAllocating,
+  /// Each returns the shared address of Amount columns and Detail lanes at From. The thread's
+  /// ordinary accesses up to EndAccess are the operation's.
+  LoadColumns,
+  StoreColumns,
+  EndAccess,
+  MultiplyIntoColumns, ///< Detail is a ProductKind. Its operands are ProductOperands.
+  CopyToColumns,       ///< From a matrix descriptor. Detail is a CopyShape, and Amount the bits of
+                       ///< a packed element or 0.
+  ShiftColumns,
+  ArriveAfterProducts, ///< Once the last three kinds that the thread has issued are complete.
 };
 
-enum Groups : uint8_t { SmallGroups, BulkGroups, MatrixGroups, GroupKinds };
+enum Groups : uint8_t {
+  SmallGroups,
+  BulkGroups,
+  MatrixGroups,
+  ColumnLoads,
+  ColumnStores,
+  GroupKinds
+};
+
+/// The 16 bytes that `clusterlaunchcontrol` writes and reads.
+struct ClusterAnswer {
+  Dim3 FirstBlock;
+  uint32_t IsCancelled;
+};
 
 enum AsyncFlags : uint8_t {
   // Of copies.
@@ -43,6 +73,9 @@ enum AsyncFlags : uint8_t {
   Signals = 2,
   Multicasts = 4,
   Im2col = 8,
+  InPairs = 32,  ///< Also of `tcgen05`: it is for both blocks of a pair.
+  FourRows = 64, ///< A tensor copy's coordinates are a column and four rows.
+  Masked = 64,   ///< Ranks has a bit for each byte in 16 that a bulk store writes.
   // Of mbarriers.
   Drops = 1,
   KeepsCount = 1, ///< The arrival after copies is not one of those that were expected.
@@ -53,6 +86,11 @@ enum AsyncFlags : uint8_t {
   IsPerWarp = 2, ///< Each warp of the group has bands of its own.
   // Of a wait for bulk groups.
   ReadsOnly = 1,
+  // Of a product in tensor memory.
+  AIsInColumns = 1,
+  AIsSparse = 2,
+  KeepsWeights = 4, ///< `.ws`, which has layouts of its own.
+  ShiftsA = 8,
 };
 
 enum class Reduction : uint8_t { None, Add, Min, Max, Increment, Decrement, And, Or, Xor };
@@ -72,11 +110,15 @@ enum class DataType : uint8_t {
   Bf16,
   Tf32,
   FlushedTf32,
+  U4,
+  // In shared memory, each 16 of these take 16 bytes.
+  PaddedU4,
+  PaddedU6,
 };
 
-constexpr uint32_t sizeOf(DataType Type) {
-  constexpr uint8_t Sizes[] = {1, 2, 4, 4, 8, 8, 2, 4, 4, 8, 2, 4, 4};
-  return Sizes[static_cast<uint8_t>(Type)];
+constexpr uint32_t bitsOf(DataType Type) {
+  constexpr uint8_t Bits[] = {8, 16, 32, 32, 64, 64, 16, 32, 32, 64, 16, 32, 32, 4, 4, 6};
+  return Bits[static_cast<uint8_t>(Type)];
 }
 
 struct AsyncForm {
@@ -86,7 +128,18 @@ struct AsyncForm {
 
   /// Then code that raises no events leaves it out.
   constexpr bool isOnlyObserved() const {
-    return Op == AsyncOp::MatrixRead || Op == AsyncOp::ProxyFence;
+    return Op == AsyncOp::MatrixRead || Op == AsyncOp::ProxyFence || Op == AsyncOp::EndAccess;
+  }
+  constexpr bool accessesColumns() const {
+    return Op == AsyncOp::LoadColumns || Op == AsyncOp::StoreColumns;
+  }
+  /// A block's tensor core runs these in the order of their issue.
+  constexpr bool isForTensorCore() const {
+    return Op >= AsyncOp::MultiplyIntoColumns && Op <= AsyncOp::ShiftColumns;
+  }
+  /// The CodeFlags of a kernel that has it.
+  constexpr uint32_t codeFlags() const {
+    return HasAsync | (Op >= AsyncOp::AllocateColumns ? HasTensorMemory : 0);
   }
 };
 

@@ -202,6 +202,7 @@ enum CodeFlags : uint32_t {
   Yields = 16,        ///< Its warps or threads also take turns between barriers.
   Recurses = 32,      ///< As a warp, whose frames hold those of all its lanes.
   HasAsync = 64,      ///< It has an operation of AsyncABI.h.
+  HasTensorMemory = 128,
 };
 
 /// Scalar code runs the thread Block::ThreadIdx and ignores the warps. Vector code runs the warps
@@ -275,6 +276,9 @@ struct Image {
   const char *Bitcode;       ///< Unoptimized, for the JIT plug-in.
   uint64_t BitcodeSize;
   uint32_t CpuLevel; ///< The abi::CpuLevel that Kernel::Codes need.
+  // Version 1 ends here. Architectures for which the source reads differently have an image each.
+  const char *Served; ///< Those of Architectures that this one is the code of.
+  const Image *Next;
 };
 
 } // namespace waste::abi

@@ -1,6 +1,6 @@
 // Describes one product D = A * B + C of matrices that are spread over a warp. `wmma`, `mma`,
-// `mma.sp` and `wgmma` all become this. Stored bitcode holds its 64 bits, so they keep their
-// meaning.
+// `mma.sp`, `wgmma` and `tcgen05.mma` all become this. Stored bitcode holds its 64 bits, so they
+// keep their meaning.
 //
 // A *tile* is one 32-bit register of all lanes. In A and B it has 8 lines of 16 bytes, which run
 // along k; a line is a row of A or a column of B. C and D come in squares of 8 x 8 elements:
@@ -20,6 +20,9 @@ enum class MatrixElement : uint8_t {
   Tf32,
   E4m3,
   E5m2,
+  E2m3, ///< These two are the low 6 bits of a byte.
+  E3m2,
+  E2m1,
   S8,
   U8,
   S4,
@@ -31,7 +34,7 @@ enum class MatrixElement : uint8_t {
 };
 
 constexpr unsigned bitsOf(MatrixElement Kind) {
-  constexpr uint8_t Bits[] = {16, 16, 32, 8, 8, 8, 8, 4, 4, 1, 64, 32, 32};
+  constexpr uint8_t Bits[] = {16, 16, 32, 8, 8, 8, 8, 4, 8, 8, 4, 4, 1, 64, 32, 32};
   return Bits[static_cast<unsigned>(Kind)];
 }
 
@@ -40,6 +43,7 @@ constexpr unsigned bitsOf(MatrixElement Kind) {
 ///   A        for each band of 8 rows, its tiles along k; or a descriptor, in two words
 ///   B        for each strip of 8 columns, its tiles along k; or a descriptor
 ///   metadata if A is sparse
+///   scales   if it has them: for each band and then each strip, the bytes of the lane's line
 ///   a flag   if B is in shared memory: whether C counts
 ///   C        for each strip, the square of each band
 ///
@@ -54,14 +58,17 @@ struct MatrixForm {
     BIsShared = 32,
     TransposesA = 64,
     TransposesB = 128,
-    InQuadPairs = 256, ///< Four products of 8 x 8 x 4 halves, with layouts of their own.
-    SumsByTile = 512,  ///< A GPU adds each tile along k by itself, as in `wmma` on tf32.
+    InQuadPairs = 256,    ///< Four products of 8 x 8 x 4 halves, with layouts of their own.
+    SumsByTile = 512,     ///< A GPU adds each tile along k by itself, as in `wmma` on tf32.
+    IsScaled = 1024,      ///< Each line has a scale for each of some equal stretches along k.
+    ScalesAreE4m3 = 2048, ///< They are otherwise powers of two.
   };
 
   MatrixElement A : 4, B : 4, C : 4, D : 4;
   uint8_t Bands, Strips;
   uint8_t Depth;        ///< Tiles along k.
-  uint8_t Selector : 4; ///< Of the lanes that hold the metadata.
+  uint8_t Selector : 2; ///< Of the lanes that hold the metadata.
+  uint8_t ScalesLog2 : 2;
   uint8_t Rounding : 4; ///< Of doubles, as a __waste::Rounding.
   uint16_t Traits;
 
@@ -70,8 +77,9 @@ struct MatrixForm {
   constexpr unsigned depthOfA() const { return has(IsSparse) ? Depth / 2 : Depth; }
   constexpr unsigned wordsOfA() const { return has(AIsShared) ? 2 : Bands * depthOfA(); }
   constexpr unsigned wordsOfB() const { return has(BIsShared) ? 2 : Strips * Depth; }
+  constexpr unsigned wordsOfScales() const { return has(IsScaled) ? Bands + Strips : 0; }
   constexpr unsigned factorCount() const {
-    return wordsOfA() + wordsOfB() + has(IsSparse) + has(BIsShared);
+    return wordsOfA() + wordsOfB() + has(IsSparse) + wordsOfScales() + has(BIsShared);
   }
 
   constexpr unsigned squares() const { return unsigned{Bands} * Strips; }

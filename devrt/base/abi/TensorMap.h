@@ -6,12 +6,16 @@
 
 namespace waste::abi {
 
+/// What the widest swizzle keeps together.
+enum class SwizzleAtom : uint8_t { Bytes16, Bytes32, Bytes32Flipped, Bytes64 };
+
 struct TensorMap {
   static constexpr unsigned MaxRank = 5, MaxSpatialRank = 3;
   static constexpr uint32_t MaxBoxSide = 256, MaxPixels = 1024, MaxStep = 8,
                             MaxBoxBytes = 228 << 10;
   /// Rows start, and are swizzled, in units of this many bytes.
   static constexpr uint32_t Chunk = 16;
+  static constexpr uint32_t PaddedRow = 128;
 
   uint64_t Address;
   uint64_t Unused; ///< Libraries clear a bit here, to get round a fault of the driver.
@@ -22,19 +26,23 @@ struct TensorMap {
   uint8_t Steps[MaxRank];
   uint8_t LastDimension;
   DataType Type;
-  uint8_t Interleave, Swizzle; ///< As the driver API numbers them.
+  uint8_t Interleave, Swizzle; ///< As `tensormap.replace` numbers them.
   uint8_t FillsWithNan, IsIm2col;
-  uint8_t Spare[27];
+  SwizzleAtom Atom;
+  uint8_t Spare[26];
 
   unsigned rank() const { return LastDimension + 1; }
   int64_t size(unsigned Dimension) const { return int64_t{LastIndices[Dimension]} + 1; }
+  /// In global memory.
+  int64_t bytesOf(int64_t Elements) const { return Elements * bitsOf(Type) / 8; }
+  bool isPadded() const { return Type >= DataType::PaddedU4; }
   /// The bytes within which a swizzle exchanges chunks.
   uint32_t span() const { return Chunk << Swizzle; }
 
   // An interleaved tensor's dimensions are the spatial ones, the slice of channels, and the image.
   // Its first counts in slices of 16 or 32 bytes, each of which is a row here, and a box has one.
   unsigned firstAxis() const { return !Interleave; }
-  uint32_t rowBytes() const { return Interleave ? Chunk * Interleave : Box[0] * sizeOf(Type); }
+  uint32_t rowBytes() const { return Interleave ? Chunk * Interleave : bytesOf(Box[0]); }
   uint32_t sideOf(unsigned Dimension) const {
     return Interleave && Dimension + 2 == rank() ? 1 : Box[Dimension];
   }
@@ -47,11 +55,12 @@ struct TensorMap {
 
   /// Why no copy can use the map, or null.
   const char *findFlaw() const {
-    if (LastDimension >= MaxRank || Type > DataType::FlushedTf32 || Interleave > 2 || Swizzle > 3)
+    if (LastDimension >= MaxRank || Type > DataType::PaddedU6 || Interleave > 2 || Swizzle > 3 ||
+        Atom > SwizzleAtom::Bytes64)
       return "its rank, type, interleave or swizzle is unknown";
     if ((IsIm2col || Interleave) && rank() < 3)
       return "it has fewer than 3 dimensions";
-    const uint64_t Alignment = Interleave == 2 ? 2 * Chunk : Chunk;
+    const uint64_t Alignment = Interleave == 2 || isPadded() ? 2 * Chunk : Chunk;
     if (Address % Alignment != 0)
       return "its address is not aligned";
     for (unsigned Dimension = 0; Dimension < rank(); ++Dimension) {
@@ -63,9 +72,13 @@ struct TensorMap {
       if ((!IsIm2col || Dimension < 2) && (Box[Dimension] == 0 || Box[Dimension] > Longest))
         return "a side of its box is empty or too long";
     }
-    if (Box[0] * sizeOf(Type) % Chunk != 0)
+    if (isPadded() && (Box[0] != PaddedRow || size(0) % PaddedRow != 0 || Interleave))
+      return "its elements are padded, but not in rows of 128";
+    if (Type == DataType::U4 && size(0) % 2 != 0)
+      return "its rows end within a byte";
+    if (Box[0] * bitsOf(Type) % (8 * Chunk) != 0)
       return "a row of its box is not a multiple of 16 bytes";
-    if (Swizzle && rowBytes() > span())
+    if (Swizzle && (isPadded() ? PaddedRow : rowBytes()) > span())
       return "a row of its box is wider than its swizzle";
     return rowCount() * rowBytes() > MaxBoxBytes ? "its box is too large" : nullptr;
   }

@@ -1,5 +1,6 @@
 #include "devrt/core/binary/FatBinary.h"
 
+#include "devrt/base/options/Targets.h"
 #include "devrt/ptx/Parser.h"
 
 #include <algorithm>
@@ -67,14 +68,14 @@ struct Entry {
     return WholeHeader.substr(std::min(Offset, WholeHeader.size()), Size);
   }
 
-  /// The least is the best. Targets after Hopper use instructions that wastecc lacks.
+  /// The least is the best: PTX that the card could run, the newest first; or else the oldest, if
+  /// possible with nothing that needs one chip.
   auto preference(int Capability) const {
-    constexpr int64_t Hopper = 90;
-    int64_t Beyond = Header.Architecture - Hopper;
-    bool IsSpecialized = Header.Flags & (EntryHeader::OneChip | EntryHeader::OneFamily);
-    return std::tuple(Header.Kind != EntryHeader::Ptx,
-                      IsSpecialized && (Beyond != 0 || Capability != Hopper), Beyond > 0,
-                      std::abs(Beyond), !IsSpecialized);
+    const std::string Name = architecture();
+    const CodeTarget Own{Name, static_cast<int>(Header.Architecture)};
+    const bool Suits = Own.suits(Capability), IsSpecial = Own.has('a') || Own.has('f');
+    return std::tuple(Header.Kind != EntryHeader::Ptx, !Suits, !Suits && IsSpecial,
+                      std::abs(int64_t{Own.Number} - Capability), !Own.has('a'), !IsSpecial);
   }
 };
 

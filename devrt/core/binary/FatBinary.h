@@ -16,7 +16,7 @@ bool isFatBinary(std::string_view Bytes);
 size_t sizeOfFatBinary(const void *Start);
 
 struct FatBinaryContents {
-  /// For the newest architecture up to 9.0, else for the oldest.
+  /// For the newest architecture that suits the device, else for the nearest.
   std::optional<std::string> Ptx;
   /// All of them, in the form of abi::Image::Architectures.
   std::string Targets;

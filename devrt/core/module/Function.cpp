@@ -117,7 +117,7 @@ cudaFuncAttributes Function::limits() const {
   if (Kernel.MaxThreads != 0)
     Result.maxThreadsPerBlock = std::min<int64_t>(Kernel.MaxThreads, Device.maxThreadsPerBlock);
   Result.numRegs = RegistersPerThread;
-  Result.ptxVersion = static_cast<int>(Image.Architecture);
+  Result.ptxVersion = architectureOf(Image);
   Result.binaryVersion = device::card().Capability;
   Result.maxDynamicSharedSizeBytes = Settings[cudaFuncAttributeMaxDynamicSharedMemorySize];
   Result.preferredShmemCarveout = Settings[cudaFuncAttributePreferredSharedMemoryCarveout];

@@ -24,6 +24,8 @@ Operation::Result resultOf(exec::Outcome What) {
     return {cudaErrorMisalignedAddress, true};
   case exec::Outcome::InvalidProgramCounter:
     return {cudaErrorInvalidPc, true};
+  case exec::Outcome::TensorMemoryLeak:
+    return {cudaErrorTensorMemoryLeak, true};
   case exec::Outcome::IllegalInstruction:
     return {cudaErrorIllegalInstruction, true};
   case exec::Outcome::Assert:

@@ -1,5 +1,6 @@
 #include "devrt/core/module/LaunchRules.h"
 
+#include "devrt/base/options/Targets.h"
 #include "devrt/base/report/HostFinding.h"
 #include "devrt/base/report/Wording.h"
 #include "devrt/core/device/Occupancy.h"
@@ -10,7 +11,6 @@
 #include "devrt/ptx/Image.h"
 
 #include <cstring>
-#include <sstream>
 #include <utility>
 
 namespace waste::module {
@@ -24,12 +24,10 @@ constexpr int FirstWithDoubles = 13;
 
 uint64_t volumeOf(abi::Dim3 Size) { return uint64_t{Size.X} * Size.Y * Size.Z; }
 
-/// PTX runs on every later card, and machine code on later cards of the same major version.
-bool suits(int Capability, int Target, std::string_view Letters) {
-  if (Letters.find('a') != Letters.npos)
-    return Target == Capability;
-  const bool StaysInFamily = Letters.find_first_of("fr") != Letters.npos;
-  return Target <= Capability && (!StaysInFamily || Target / 10 == Capability / 10);
+bool serves(const abi::Image &Image, const CodeTarget &Picked) {
+  if (Image.Version > 1 && Image.Served)
+    return listsTarget(Image.Served, Picked.Text);
+  return std::cmp_equal(Image.Architecture, Picked.Number);
 }
 
 Verdict checkExtent(const char *Noun, abi::Dim3 Size, std::span<const int, 3> Limits) {
@@ -117,20 +115,32 @@ Verdict checkCooperation(cudaFuncAttributes Kernel, const LaunchShape &Shape) {
 
 } // namespace
 
+const abi::Image &chooseImage(const abi::Image &First) {
+  const Card *Named = runOptions().NamedCard;
+  if (!Named || First.Version < 2 || !First.Next)
+    return First;
+  const CodeTarget Picked = pickTarget(First.Architectures, Named->Capability);
+  for (const abi::Image *Each = First.Next; Each; Each = Each->Next)
+    if (serves(*Each, Picked))
+      return *Each;
+  return First;
+}
+
+int architectureOf(const abi::Image &Image) {
+  if (const Card *Named = runOptions().NamedCard; Named && Image.Architectures)
+    if (const CodeTarget Picked = pickTarget(Image.Architectures, Named->Capability);
+        !Picked.Text.empty() && serves(Image, Picked))
+      return Picked.Number;
+  return static_cast<int>(Image.Architecture);
+}
+
 Verdict checkArchitecture(std::string_view Targets) {
   const Card *Named = runOptions().NamedCard;
-  if (!Named || Targets.empty())
+  if (!Named || Targets.empty() || !pickTarget(Targets, Named->Capability).Text.empty())
     return std::nullopt;
-  std::istringstream List{std::string(Targets)};
   std::string Names;
-  int Target = 0;
-  for (std::string Letters; List >> Target; Letters.clear()) {
-    std::getline(List, Letters, ',');
-    if (suits(Named->Capability, Target, Letters))
-      return std::nullopt;
-    std::erase(Letters, 'r');
-    Names += (Names.empty() ? "sm_" : ", sm_") + to_string(Target) + Letters;
-  }
+  for (const CodeTarget &Each : splitTargets(Targets))
+    Names.append(Names.empty() ? "sm_" : ", sm_").append(Each.Text.substr(0, Each.Text.find('r')));
   std::string Advice = "build it with -arch=sm_" + to_string(Named->Capability);
   if (Named->Capability < FirstWithDoubles)
     Advice += "; this card has no double precision, so doubles are then demoted to float";
@@ -172,19 +182,21 @@ Verdict checkDirectives(const abi::Image &Image, const abi::Kernel &Kernel,
 
 void checkCompiledArchitecture(const abi::Image &Image, const KernelLaunch &Launch) {
   const Card *Named = runOptions().NamedCard;
-  if (!Named || !Image.Architectures || *Image.Architectures == '\0' ||
-      std::cmp_less_equal(Image.Architecture, Named->Capability))
+  if (!Named || !Image.Architectures || ptx::Image::of(Image))
+    return;
+  const CodeTarget Picked = pickTarget(Image.Architectures, Named->Capability);
+  if (Picked.Text.empty() || serves(Image, Picked))
     return;
   report::submitAt(Launch.Shape.Caller,
                    {report::Kind::WrongArch,
                     {},
                     "kernel '" + std::string(Launch.Kernel.kernel().DisplayName) +
                         "' runs its code for sm_" + to_string(Image.Architecture) +
-                        ", though the " + std::string(Named->Product) +
-                        " would run that of an older target",
+                        ", though the " + std::string(Named->Product) + " would run that for sm_" +
+                        to_string(Picked.Number),
                     "",
                     {{{},
-                      "only one target is compiled; build it with -arch=sm_" +
+                      "that one was not compiled; build it with -arch=sm_" +
                           to_string(Named->Capability) + " alone"}},
                     /*GpuReports=*/false,
                     /*IsWarning=*/true});

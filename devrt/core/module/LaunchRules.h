@@ -13,11 +13,16 @@ struct Refusal {
   std::string Advice{};
 };
 
-/// Only a named card minds what the code was built for. Targets is such as "75r,90a": 'a' and 'f'
-/// are as in sm_90a, and 'r' means machine code alone. It is empty if the build named none.
+// Only a named card minds what the code was built for.
+
+/// Of First and those that follow it, the one that the card runs.
+const abi::Image &chooseImage(const abi::Image &First);
+/// The architecture that the card sees it as.
+int architectureOf(const abi::Image &Image);
+/// Targets is a list as in options/Targets.h. It is empty if the build named none.
 std::optional<Refusal> checkArchitecture(std::string_view Targets);
 
-/// Warns if the card suits one of the image's targets, but is older than the one that was compiled.
+/// Warns if the card would pick a target that was not compiled.
 void checkCompiledArchitecture(const abi::Image &Image, const KernelLaunch &Launch);
 
 /// Gives Shape the kernel's own cluster if it names none, and checks it.

@@ -1,6 +1,7 @@
 #include "devrt/core/module/Registry.h"
 
 #include "devrt/base/report/Finding.h"
+#include "devrt/core/module/LaunchRules.h"
 #include "devrt/core/module/Module.h"
 #include "devrt/core/stream/Scheduler.h"
 #include "devrt/engine/exec/PerThread.h"
@@ -173,9 +174,9 @@ void registerImage(const abi::Image *Image, device::ContextRef Home) {
   Registration &Entry = registry().Images[Image];
   if (Entry.Count++ != 0)
     return;
-  Entry.Image = Image;
+  Entry.Image = Image->Version <= abi::Version ? &chooseImage(*Image) : Image;
   if (Image->Version <= abi::Version)
-    Entry.Contents = std::make_unique<Module>(*Image, std::move(Home));
+    Entry.Contents = std::make_unique<Module>(*Entry.Image, std::move(Home));
   else
     report::failRun("this program has device code of format " + std::to_string(Image->Version) +
                     ", and this runtime runs format " + std::to_string(abi::Version) +

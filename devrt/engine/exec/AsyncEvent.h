@@ -13,9 +13,9 @@ struct AsyncEvent {
     Starts, ///< The accesses up to IsIssued are an operation's. It ends on Mbarrier, or in a group.
     IsIssued,
     Commits,
-    Waits, ///< For all but the last Amount groups.
-    ArrivesAfterCopies,
-    Passes, ///< A test of Mbarrier succeeds.
+    Waits,              ///< For all but the last Amount groups.
+    ArrivesAfterCopies, ///< Or after the work of a tensor core.
+    Passes,             ///< A test of Mbarrier succeeds.
     FencesProxy,
     UsesSums, ///< Of the product whose start had the number Amount.
     // These are of no thread, and have no site.

@@ -66,12 +66,12 @@ bool BlockRunner::prepare(ClusterRunner &Parent, unsigned Rank) {
   Block->Facts[abi::IsCooperative] = Work.IsCooperative;
   Block->Facts[abi::DynamicSharedSize] = Work.DynamicSharedSize;
   Block->Facts[abi::Multiprocessor] = Slot % Work.Multiprocessors;
-  Block->Facts[abi::SharedStride] = Parent.sharedStride();
+  Block->Facts[abi::SharedStride] = ClusterRunner::RankStride;
   Block->Facts[abi::StaticSharedSize] = Work.Kernel->StaticSharedSize;
   Block->Facts[abi::LaunchNumber] = Work.Number;
   Block->Params = Work.Params;
   Block->ClusterShared = Parent.shared();
-  Block->Shared = Parent.shared() + size_t{Rank} * Parent.sharedStride();
+  Block->Shared = Parent.shared(Rank);
   Block->Variables = Work.Variables;
   if (Code.RowWidth)
     Warps.prepare();
@@ -121,7 +121,7 @@ void BlockRunner::runBlock() {
   else
     Warps.runBlock();
   if (InFlight *Issued = Owner->usedInFlight())
-    Issued->landAllOf(*this);
+    Issued->endBlock(*this);
   if (Observed)
     Observed->endBlock(*this);
   if (MeetsOtherBlocks)

@@ -1,7 +1,6 @@
 #include "devrt/engine/exec/BulkCopy.h"
 
-#include "devrt/base/abi/TensorMap.h"
-#include "devrt/engine/exec/Definedness.h"
+#include "devrt/engine/exec/ClusterRunner.h"
 #include "devrt/engine/exec/Journal.h"
 #include "devrt/ptx/Meanings.h"
 
@@ -18,10 +17,37 @@ using Piece = BulkCopy::Piece;
 
 constexpr uint32_t Chunk = abi::TensorMap::Chunk;
 
+/// Whether its chunks are whole, and are swizzled one by one.
+bool isOrdinary(const BulkCopy &Copy) {
+  return Copy.Type < DataType::PaddedU4 && Copy.Atom == abi::SwizzleAtom::Bytes16 &&
+         Copy.ByteMask == UINT16_MAX;
+}
+
+/// As forEachStretch, for any copy.
+template <class Visitor>
+[[gnu::noinline]] void forEachRareStretch(const BulkCopy &Copy, const Piece &Of, Visitor Visit) {
+  const uint32_t InChunk = Copy.Type < DataType::PaddedU4 ? Chunk : 2 * bitsOf(Copy.Type);
+  const bool Flips = Copy.Atom == abi::SwizzleAtom::Bytes32Flipped;
+  const uint32_t Atom = Chunk << (static_cast<unsigned>(Copy.Atom) + 1) / 2;
+  const uint32_t Longest = Copy.ByteMask != UINT16_MAX ? 1 : Flips ? Chunk / 2 : InChunk;
+  for (uint32_t Done = 0, Size = 0; Done < Of.Size; Done += Size) {
+    const uint32_t Byte = (Of.Offset + Done) % InChunk;
+    const auto Plain =
+        reinterpret_cast<uintptr_t>(Copy.Tile) + (Of.Offset + Done) / InChunk * Chunk + Byte;
+    const uintptr_t Row = Plain / 128;
+    const uintptr_t Exchanged = Copy.Span ? Row * Atom % Copy.Span + (Flips ? Row % 2 * 8 : 0) : 0;
+    Size = std::min({Longest - Byte % Longest, InChunk - Byte, Of.Size - Done});
+    if (Copy.ByteMask >> Byte & 1)
+      Visit(reinterpret_cast<char *>(Plain ^ Exchanged), Done, Size);
+  }
+}
+
 /// Calls Visit(place in the tile, bytes of the piece before it, size) for each stretch of a piece
 /// that a swizzle leaves together. That exchanges chunks by bits 7 and up of their addresses.
 template <class Visitor> void forEachStretch(const BulkCopy &Copy, const Piece &Of, Visitor Visit) {
   const auto Start = reinterpret_cast<uintptr_t>(Copy.Tile) + Of.Offset;
+  if (!isOrdinary(Copy))
+    return forEachRareStretch(Copy, Of, Visit);
   if (!Copy.Span)
     return Visit(reinterpret_cast<char *>(Start), 0, Of.Size);
   const uintptr_t Mask = Copy.Span - Chunk;
@@ -131,13 +157,25 @@ void load(const BulkCopy &Copy, const Piece &Each) {
   forEachStretch(Copy, Each, [=](char *Place, uint32_t Done, uint32_t Size) {
     std::memcpy(Place, Memory + Done, Size);
   });
-  if (Copy.Type >= DataType::Tf32)
+  if (Copy.Type == DataType::Tf32 || Copy.Type == DataType::FlushedTf32)
     forEachStretch(Copy, Each,
                    [](char *Place, uint32_t, uint32_t Size) { roundToTf32(Place, Size); });
 }
 
+/// A store takes each element of 6 bits from a byte.
+void packSixBits(const char *Bytes, char *To) {
+  __uint128_t Packed = 0;
+  for (unsigned Element = 0; Element < Chunk; ++Element)
+    Packed |= static_cast<__uint128_t>(Bytes[Element] & 0x3f) << 6 * Element;
+  std::memcpy(To, &Packed, Chunk * 6 / 8);
+}
+
 void store(const BulkCopy &Copy, const Piece &Each) {
   char *const Memory = Each.Memory;
+  if (Copy.Type == DataType::PaddedU6)
+    return forEachStretch(Copy, Each, [=](const char *Place, uint32_t Done, uint32_t) {
+      packSixBits(Place, Memory + Done);
+    });
   if (Copy.Reduces == Reduction::None)
     return forEachStretch(Copy, Each, [=](const char *Place, uint32_t Done, uint32_t Size) {
       std::memmove(Memory + Done, Place, Size);
@@ -153,6 +191,7 @@ void BulkCopy::begin(const AsyncCall &Call, unsigned Lane, uint32_t Size, uint32
   Loads = Call.has(abi::Loads);
   Reduces = Call.Site.Form.Reduces;
   Pieces.clear();
+  Answer.reset();
   TileSize = Size;
   Tile = Size ? Call.resolveShared(Lane, {Call.operand(Loads ? abi::To : abi::From, Lane), Size,
                                           Alignment,
@@ -182,9 +221,20 @@ void BulkCopy::planPlain(const AsyncCall &Call, unsigned Lane) {
                 "bulk copy of " + std::to_string(Bytes) + " bytes, which is not a multiple of 16,",
                 Outcome::Success, {{{}, "a GPU leaves out the rest"}});
   Span = Filling = 0;
+  Atom = {};
+  ByteMask = Call.has(abi::Masked) ? Call.operand(abi::Ranks, Lane) : UINT16_MAX;
   Type = static_cast<DataType>(Call.Site.Form.Detail);
   begin(Call, Lane, Bytes & -Chunk, Chunk);
   addRange(Call, Lane, Call.operand(Loads ? abi::From : abi::To, Lane), 0, TileSize);
+}
+
+void BulkCopy::planAnswer(const AsyncCall &Call, unsigned Lane) {
+  *this = {};
+  Bytes = sizeof *Answer;
+  begin(Call, Lane, Bytes, Bytes);
+  addPiece({0, nullptr, 0, Bytes});
+  const std::optional<abi::Dim3> First = Call.Block.cluster().cancelAnother();
+  Answer = {First.value_or(abi::Dim3{}), First.has_value()};
 }
 
 void BulkCopy::showTile(const AsyncCall &Call, unsigned Lane) const {
@@ -199,7 +249,7 @@ void BulkCopy::showTile(const AsyncCall &Call, unsigned Lane) const {
     End = Place + Size;
   };
   for (const Piece &Each : Pieces)
-    if (Span && (Each.Offset | Each.Size) % Span != 0)
+    if (!isOrdinary(*this) || (Span && (Each.Offset | Each.Size) % Span != 0))
       forEachStretch(*this, Each, Add);
     else
       Add(Tile + Each.Offset, 0, Each.Size);
@@ -207,17 +257,23 @@ void BulkCopy::showTile(const AsyncCall &Call, unsigned Lane) const {
 }
 
 void BulkCopy::showPieces(const AsyncCall &Call, unsigned Lane) const {
-  if (Call.isObserved())
-    for (const Piece &Each : Pieces)
-      if (Each.Memory)
-        Call.raiseForLane(Loads ? abi::Reading : abi::Writing, Lane, Each.Address, Each.Size);
+  if (!Call.isObserved())
+    return;
+  for (const Piece &Each : Pieces)
+    if (ByteMask != UINT16_MAX)
+      forEachStretch(*this, Each, [&](const char *, uint32_t Done, uint32_t Size) {
+        Call.raiseForLane(abi::Writing, Lane, Each.Address + Done, Size);
+      });
+    else if (Each.Memory)
+      Call.raiseForLane(Loads ? abi::Reading : abi::Writing, Lane, Each.Address, Each.Size);
 }
 
 void BulkCopy::passShadows(const AsyncCall &Call) const {
   if (!followsValues() || !Tile)
     return;
   const auto Start = reinterpret_cast<uint64_t>(Tile);
-  const bool IsTileDefined = !Loads && isDefined(Call.Block, Start, TileSize);
+  const bool IsTileDefined =
+      !Loads && ByteMask == UINT16_MAX && isDefined(Call.Block, Start, TileSize);
   if (Loads)
     noteDefined(Call.Block, Start, TileSize);
   for (const Piece &Each : Pieces) {
@@ -235,6 +291,10 @@ void BulkCopy::passShadows(const AsyncCall &Call) const {
 void BulkCopy::land(Journal *Writes) const {
   if (!Tile)
     return;
+  if (Answer) {
+    std::memcpy(Tile, &*Answer, sizeof *Answer);
+    return;
+  }
   constexpr size_t RowsAhead = 12, LineSize = 64;
   for (const Piece &Each : Pieces) {
     // Rows lie too far apart for the CPU to foresee them.

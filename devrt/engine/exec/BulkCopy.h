@@ -2,8 +2,10 @@
 // moved yet. One side is a tile of shared memory, and the other a list of pieces.
 #pragma once
 
+#include "devrt/base/abi/TensorMap.h"
 #include "devrt/engine/exec/AsyncCall.h"
 
+#include <optional>
 #include <vector>
 
 namespace waste::exec {
@@ -14,7 +16,7 @@ struct BulkCopy {
   struct Piece {
     uint64_t Address;
     char *Memory;          ///< Null for what a load fills in.
-    uint32_t Offset, Size; ///< In the tile, before any swizzle.
+    uint32_t Offset, Size; ///< In the tile, before any padding or swizzle.
   };
 
   char *Tile = nullptr; ///< Null if it is not valid; then nothing moves.
@@ -24,12 +26,16 @@ struct BulkCopy {
   bool Loads = false;
   abi::Reduction Reduces = abi::Reduction::None;
   abi::DataType Type = abi::DataType::U8;
+  abi::SwizzleAtom Atom = abi::SwizzleAtom::Bytes16;
   uint16_t Filling = 0;
+  uint16_t ByteMask = UINT16_MAX;           ///< Those of each 16 that a store writes.
+  std::optional<abi::ClusterAnswer> Answer; ///< What is loaded in place of memory.
   std::vector<Piece> Pieces;
 
   /// Each makes this the copy that one lane asks for, and reports what is wrong with it.
   void planPlain(const AsyncCall &Call, unsigned Lane);
   void planTensor(const AsyncCall &Call, unsigned Lane);
+  void planAnswer(const AsyncCall &Call, unsigned Lane);
 
   /// Raises the events of one side.
   void showTile(const AsyncCall &Call, unsigned Lane) const;

@@ -25,6 +25,10 @@ target_sources(wasteRuntime PRIVATE
   SmallCopies.cpp
   Stacks.cpp
   TensorCopy.cpp
+  TensorCore.cpp
+  TensorMemory.cpp
+  TensorOperation.cpp
+  TensorWork.cpp
   ThreadFibers.cpp
   ThreadServices.cpp
   UndefinedReports.cpp

@@ -21,12 +21,14 @@ bool ClusterRunner::prepare(Grid &Whole, ClusterRange &OfWorker) {
   Postponed = &OfWorker;
   Number = Whole.Resident.fetch_add(1, std::memory_order_relaxed);
   Size = volumeOf(Whole.ClusterDim);
-  SharedStride = Buffer::rounded(Whole.Code->DynamicSharedOffset + Whole.Work.DynamicSharedSize +
-                                 abi::SharedGap);
-  if (Size > 1)
-    SharedStride += -SharedStride % DescriptorReach;
+  TensorOffset = SharedSize = Buffer::rounded(Whole.Code->DynamicSharedOffset +
+                                              Whole.Work.DynamicSharedSize + abi::SharedGap);
+  if (Whole.Code->Flags & abi::HasTensorMemory) {
+    TensorOffset += -TensorOffset % DescriptorReach;
+    SharedSize = Buffer::rounded(TensorOffset + TensorMemorySize + abi::SharedGap);
+  }
   Issued.reset();
-  Shared = SharedMemory.reserve(size_t{Size} * SharedStride + DescriptorReach);
+  Shared = SharedMemory.reserve(size_t{Size - 1} * RankStride + SharedSize + DescriptorReach);
   Shared += -std::bit_cast<uintptr_t>(Shared) % DescriptorReach;
   if (followsValues())
     Values.prepare(*this);
@@ -100,6 +102,21 @@ ClusterRange ClusterRunner::takeClusters() {
   if (First >= Current->ClusterCount)
     return {};
   return {First, std::min(Count, Current->ClusterCount - First)};
+}
+
+std::optional<abi::Dim3> ClusterRunner::cancelAnother() {
+  // Such a launch may start its blocks again, or must be able to stop between two.
+  if (Current->Metered || Current->Work.IsCooperative)
+    return std::nullopt;
+  uint64_t Number = Postponed->First;
+  if (Postponed->Count)
+    *Postponed = {Number + 1, Postponed->Count - 1};
+  else if (Number = Current->NextCluster.fetch_add(1, std::memory_order_relaxed);
+           Number >= Current->ClusterCount)
+    return std::nullopt;
+  Current->ClustersDone.fetch_add(1, std::memory_order_relaxed);
+  const auto [X, Y, Z] = indexOf(shuffledCluster(*Current, Number), Current->Clusters);
+  return abi::Dim3{X * Current->ClusterDim.X, Y * Current->ClusterDim.Y, Z * Current->ClusterDim.Z};
 }
 
 // From now on chunks have one cluster, so a worker postpones only once.

@@ -2,6 +2,7 @@
 // one host thread, so that they can use each other's shared memory without locks.
 #pragma once
 
+#include "devrt/base/abi/TensorCoreABI.h"
 #include "devrt/engine/exec/BlockRunner.h"
 #include "devrt/engine/exec/Definedness.h"
 
@@ -18,6 +19,10 @@ struct ClusterRange {
 
 class ClusterRunner {
 public:
+  /// Between the shared memories of its blocks. Programs know that an address has its rank there.
+  static constexpr uint32_t RankStride = 1 << 24;
+  static constexpr uint32_t TensorMemorySize = abi::TensorColumns * abi::ColumnBytes;
+
   ClusterRunner();
   ~ClusterRunner();
 
@@ -36,6 +41,8 @@ public:
   Chunk moveOn(BlockRunner &Asking);
   /// A block waits, perhaps for the last Count of its own chunk. So another runner must take those.
   void handBack(uint64_t Count);
+  /// Takes a cluster that has not started, and so never will. Returns its first block.
+  std::optional<abi::Dim3> cancelAnother();
   /// Whether any of its threads has finished since the last call.
   bool takeEndings();
   /// That of its most active block since the last call.
@@ -47,8 +54,35 @@ public:
   Gate &barrier() { return Barrier; }
   unsigned number() const { return Number; }
   unsigned size() const { return Size; }
-  char *shared() const { return Shared; }
-  uint32_t sharedStride() const { return SharedStride; }
+  char *shared(unsigned Rank = 0) const { return Shared + size_t{Rank} * RankStride; }
+  /// Of each block, with its gaps and any tensor memory.
+  uint32_t sharedSize() const { return SharedSize; }
+  uint32_t tensorOffset() const { return TensorOffset; }
+
+  // For addresses in the shared memory of any of its blocks.
+  uint64_t rankOf(uint64_t Address) const {
+    return (Address - reinterpret_cast<uint64_t>(Shared)) / RankStride;
+  }
+  uint32_t offsetOf(uint64_t Address) const {
+    return (Address - reinterpret_cast<uint64_t>(Shared)) % RankStride;
+  }
+  /// Counts the bytes of all blocks, and none between them.
+  uint64_t byteNumberOf(uint64_t Address) const {
+    return rankOf(Address) * SharedSize + offsetOf(Address);
+  }
+  /// The same place in the block of that rank. Null stays null.
+  template <class T> T *inRank(T *Place, unsigned Rank) const {
+    return Place ? reinterpret_cast<T *>(shared(Rank) + offsetOf(std::bit_cast<uint64_t>(Place)))
+                 : nullptr;
+  }
+  // For any address.
+  bool holds(uint64_t Address) const {
+    return rankOf(Address) < Size && offsetOf(Address) < SharedSize;
+  }
+  bool isInTensorMemory(uint64_t Address) const {
+    return holds(Address) && offsetOf(Address) >= TensorOffset;
+  }
+
   InFlight &inFlight() { return Issued ? *Issued : beginInFlight(); }
   /// Null until the launch has an asynchronous operation.
   InFlight *usedInFlight() const { return Issued.get(); }
@@ -65,7 +99,7 @@ private:
   unsigned Number = 0, Size = 0;
   Buffer SharedMemory;
   char *Shared = nullptr;
-  uint32_t SharedStride = 0;
+  uint32_t SharedSize = 0, TensorOffset = 0;
   std::unique_ptr<InFlight> Issued;
 
   ClusterRange *Postponed = nullptr;

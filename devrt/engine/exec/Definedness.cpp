@@ -44,9 +44,8 @@ abi::Dim3 Definedness::Threads::indexOf(unsigned Lane) const {
 }
 
 void Definedness::prepare(const ClusterRunner &Cluster) {
-  SharedBegin = reinterpret_cast<uint64_t>(Cluster.shared());
-  SharedStride = Cluster.sharedStride();
-  SharedBits.resize(std::max(SharedBits.size(), Cluster.size() * SharedStride));
+  Owner = &Cluster;
+  SharedBits.resize(std::max(SharedBits.size(), size_t{Cluster.size()} * Cluster.sharedSize()));
   if (std::ranges::count(HasOrigins, true))
     SharedOrigins.clear();
   HasOrigins.assign(Cluster.size(), false);
@@ -55,31 +54,43 @@ void Definedness::prepare(const ClusterRunner &Cluster) {
   LocalPages.clear();
   LastLocal = {};
   BadReads.clear();
+  // A block of a pair may find its tensor memory written before it has allocated that.
+  for (unsigned Rank = 0; Cluster.tensorOffset() < Cluster.sharedSize() && Rank < Cluster.size();
+       ++Rank)
+    renew(std::bit_cast<uint64_t>(Cluster.shared(Rank)) + Cluster.tensorOffset(),
+          ClusterRunner::TensorMemorySize);
+}
+
+char *Definedness::shadowOf(const char *Shared) {
+  return reinterpret_cast<char *>(
+      &SharedBits[Owner->byteNumberOf(std::bit_cast<uint64_t>(Shared))]);
+}
+
+void Definedness::renew(uint64_t Address, uint64_t Size) {
+  const uint64_t First = Owner->byteNumberOf(Address);
+  std::memset(&SharedBits[First], runOptions().Checks & CheckInit ? Undefined : 0, Size);
+  if (HasOrigins[Owner->rankOf(Address)])
+    std::fill_n(&SharedOrigins[First], Size, 0);
 }
 
 void Definedness::startBlock(BlockRunner &Block) {
-  const uint64_t Start = reinterpret_cast<uint64_t>(Block.block().Shared) - SharedBegin;
-  Block.block().SharedShadow = reinterpret_cast<char *>(&SharedBits[Start]);
-  const bool HadOrigins = HasOrigins[Start / SharedStride];
-  HasOrigins[Start / SharedStride] = false;
-  auto Renew = [&](uint64_t Offset, uint64_t Size, bool IsDefined) {
-    std::memset(&SharedBits[Start + Offset], IsDefined ? 0 : Undefined, Size);
-    if (HadOrigins)
-      std::fill_n(&SharedOrigins[Start + Offset], Size, 0);
-  };
-  const bool IsUnchecked = !(runOptions().Checks & CheckInit);
+  char *const Shadow = Block.block().SharedShadow = shadowOf(Block.block().Shared);
+  const auto Start = std::bit_cast<uint64_t>(Block.block().Shared);
   const abi::Code &Code = *Block.grid().Code;
-  for (const abi::SharedVariable &Each : std::span(Code.Shared, Code.SharedCount))
-    Renew(Each.Offset, Each.Size,
-          IsUnchecked || (Each.Name && Each.Name == ptx::TileWorkspaceName));
-  Renew(Code.DynamicSharedOffset, Block.block().Facts[abi::DynamicSharedSize], IsUnchecked);
+  for (const abi::SharedVariable &Each : std::span(Code.Shared, Code.SharedCount)) {
+    renew(Start + Each.Offset, Each.Size);
+    if (Each.Name && Each.Name == ptx::TileWorkspaceName)
+      std::memset(Shadow + Each.Offset, 0, Each.Size);
+  }
+  renew(Start + Code.DynamicSharedOffset, Block.block().Facts[abi::DynamicSharedSize]);
+  HasOrigins[Block.rank()] = false;
 }
 
 Definedness::Cell Definedness::cellOf(const KernelRegion &Region, uint64_t Address) {
   if (Region.Space == AddressSpace::Shared) {
-    const uint64_t Offset = Address - SharedBegin;
+    const uint64_t Offset = Owner->byteNumberOf(Address);
     return {&SharedBits[Offset],
-            HasOrigins[Offset / SharedStride] ? &SharedOrigins[Offset] : nullptr};
+            HasOrigins[Owner->rankOf(Address)] ? &SharedOrigins[Offset] : nullptr};
   }
   if (const uint64_t Page = Address / LocalPageSize; Page != LastLocal.first)
     LastLocal = {Page, &LocalPages[Page]};
@@ -90,7 +101,7 @@ Definedness::Cell Definedness::cellOf(const KernelRegion &Region, uint64_t Addre
 /// The gap after each variable makes it safe to look at a whole word.
 uint64_t Definedness::sharedWordAt(uint64_t Address) const {
   uint64_t Word = 0;
-  std::memcpy(&Word, &SharedBits[Address - SharedBegin], sizeof Word);
+  std::memcpy(&Word, &SharedBits[Owner->byteNumberOf(Address)], sizeof Word);
   return Word;
 }
 
@@ -118,11 +129,11 @@ void Definedness::store(const KernelRegion &Region, uint64_t Address, uint32_t S
                         Shadow Stored) {
   if (Region.Space == AddressSpace::Shared) {
     if (!Stored.Bits) {
-      std::memset(&SharedBits[Address - SharedBegin], 0, Size);
+      std::memset(&SharedBits[Owner->byteNumberOf(Address)], 0, Size);
       return;
     }
     SharedOrigins.resize(SharedBits.size());
-    HasOrigins[(Address - SharedBegin) / SharedStride] = true;
+    HasOrigins[Owner->rankOf(Address)] = true;
   }
   for (uint32_t Byte = 0; Byte < Size; ++Byte) {
     const auto Bits = static_cast<uint8_t>(Stored.Bits >> 8 * Byte);
@@ -338,7 +349,7 @@ bool Definedness::isDefined(const BlockRunner &Self, uint64_t Address, uint64_t 
     return true;
   if (Region->Space == AddressSpace::Shared) {
     uint8_t Any = 0;
-    for (const uint8_t Bits : std::span(&SharedBits[Address - SharedBegin], Size))
+    for (const uint8_t Bits : std::span(&SharedBits[Owner->byteNumberOf(Address)], Size))
       Any |= Bits;
     return Any == 0;
   }

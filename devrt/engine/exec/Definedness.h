@@ -49,6 +49,10 @@ public:
   void prepare(const ClusterRunner &Cluster);
   /// Sets abi::Block::SharedShadow, and makes the block's shared memory undefined.
   void startBlock(BlockRunner &Block);
+  /// For the shared or tensor memory of any of the cluster's blocks.
+  char *shadowOf(const char *Shared);
+  /// Makes some of that undefined.
+  void renew(uint64_t Address, uint64_t Size);
 
   /// As __wasteFollowLanes.
   void follow(const Threads &Who, const abi::ValueSite &Site, const uint64_t *Addresses,
@@ -107,11 +111,10 @@ private:
 
   const abi::ValueSite *Sites = nullptr; ///< The running code's, once it has met an undefined bit.
   RegionCache Regions;
-  uint64_t SharedBegin = 0;
+  const ClusterRunner *Owner = nullptr;
   std::vector<uint8_t> SharedBits;
   std::vector<abi::Origin> SharedOrigins;
   std::vector<bool> HasOrigins; ///< For each block of the cluster.
-  uint64_t SharedStride = 0;
   std::unordered_map<uint64_t, LocalPage> LocalPages;
   std::pair<uint64_t, LocalPage *> LastLocal{};
   std::unordered_map<abi::Origin, std::array<BadRead, abi::WarpSize>> BadReads;

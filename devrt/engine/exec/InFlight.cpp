@@ -7,6 +7,8 @@
 #include "devrt/engine/exec/SharedMatrices.h"
 #include "devrt/engine/exec/WarpLayout.h"
 
+#include <cstring>
+
 namespace waste::exec {
 namespace {
 
@@ -45,7 +47,30 @@ uint64_t showMatrix(const AsyncCall &Call) {
   return Number;
 }
 
+void clear(const AsyncCall &Call, unsigned Lane) {
+  const uint64_t Address = Call.operand(abi::To, Lane), Size = Call.operand(abi::Amount, Lane);
+  if (Size % sizeof(uint64_t) != 0 || Size > ClusterRunner::RankStride)
+    Call.report(Lane, report::Kind::BadCopy,
+                "'st.bulk' of " + std::to_string(Size) +
+                    " bytes, which is not a multiple of 8 up to 16 MiB,",
+                Outcome::IllegalInstruction);
+  const Reach Wanted{Address, static_cast<uint32_t>(Size), sizeof(uint64_t),
+                     abi::AccessKind::Write};
+  if (char *Memory = Size ? Call.resolveShared(Lane, Wanted) : nullptr) {
+    Call.raiseForLane(abi::Writing, Lane, Address, Size);
+    std::memset(Memory, 0, Size);
+    noteDefined(Call.Block, Address, Size);
+  }
+}
+
 } // namespace
+
+TensorCore &InFlight::coreOf(const BlockRunner &Block) {
+  std::unique_ptr<TensorCore> &Core = Cores[Block.rank()];
+  if (!Core)
+    Core = std::make_unique<TensorCore>(Block);
+  return *Core;
+}
 
 InFlight::WarpState &InFlight::stateOf(const BlockRunner &Block, uint32_t Warp) {
   std::unique_ptr<WarpState> &State = Warps[Block.rank() * MaxWarps + Warp];
@@ -130,6 +155,8 @@ void InFlight::issueBulk(const AsyncCall &Call, uint32_t Lanes) {
     Planned = newCopy();
   if (Call.Site.Form.Op == AsyncOp::TensorCopy)
     Planned->planTensor(Call, Lane);
+  else if (Call.Site.Form.Op == AsyncOp::CancelCluster)
+    Planned->planAnswer(Call, Lane);
   else
     Planned->planPlain(Call, Lane);
   const bool Signals = Call.has(abi::Signals);
@@ -153,27 +180,34 @@ void InFlight::issueBulk(const AsyncCall &Call, uint32_t Lanes) {
   Warp.Bulk.push_back({std::move(Planned), Lanes, Warp.Committed[abi::BulkGroups][Lane]});
 }
 
-/// Each block gets the bytes, and the signal, at the same place in its own shared memory.
+/// The blocks that a multicast goes to.
+uint32_t InFlight::ranksOf(const AsyncCall &Call, unsigned Lane) {
+  const unsigned Size = Call.Block.cluster().size();
+  if (Call.Site.Form.Op == AsyncOp::CancelCluster)
+    return (1U << Size) - 1;
+  const uint32_t Ranks = Call.operand(abi::Ranks, Lane);
+  if (Ranks >> Size)
+    Call.report(Lane, report::Kind::BadCopy,
+                "multicast to block " + std::to_string(std::bit_width(Ranks) - 1) +
+                    " of a cluster of " + std::to_string(Size),
+                Outcome::IllegalInstruction);
+  return Ranks;
+}
+
+/// Each block gets the bytes, and the signal, at the same place in its own shared memory. In pairs,
+/// the signal goes to the even or the odd block, as the mbarrier's address does.
 void InFlight::multicast(const AsyncCall &Call, unsigned Lane, const BulkCopy &Model,
                          Mbarrier *Own) {
   const ClusterRunner &Cluster = Call.Block.cluster();
-  const uint32_t Ranks = Call.operand(abi::Ranks, Lane);
-  if (Ranks >> Cluster.size())
-    Call.report(Lane, report::Kind::BadCopy,
-                "multicast to block " + std::to_string(std::bit_width(Ranks) - 1) +
-                    " of a cluster of " + std::to_string(Cluster.size()),
-                Outcome::IllegalInstruction);
+  const uint32_t Ranks = ranksOf(Call, Lane);
+  const unsigned Parity = Cluster.rankOf(std::bit_cast<uint64_t>(Own)) % 2;
   Model.showPieces(Call, Lane);
   forEachLane(Ranks, [&](unsigned Rank) {
-    auto InRank = [&](const char *Place) {
-      return Place ? Cluster.shared() + (Place - Cluster.shared()) % Cluster.sharedStride() +
-                         size_t{Rank} * Cluster.sharedStride()
-                   : nullptr;
-    };
     std::unique_ptr<BulkCopy> Copy = newCopy();
     *Copy = Model;
-    Copy->Tile = InRank(Model.Tile);
-    auto *Target = reinterpret_cast<Mbarrier *>(InRank(reinterpret_cast<char *>(Own)));
+    Copy->Tile = Cluster.inRank(Model.Tile, Rank);
+    const unsigned Told = Call.has(abi::InPairs) ? (Rank & ~1U) | Parity : Rank;
+    Mbarrier *Target = Cluster.inRank(Own, std::min(Told, Cluster.size() - 1));
     const uint64_t Number = Call.tell(AsyncEvent::Starts, 1U << Lane, Target);
     Copy->showTile(Call, Lane);
     Copy->passShadows(Call);
@@ -203,7 +237,7 @@ void InFlight::waitForGroups(const AsyncCall &Call) {
       Warp.Small.landGroups(Party, Warp.Committed[abi::SmallGroups], Allowed);
     else if (Call.Site.Form.Detail == abi::BulkGroups)
       landBulkGroups(Call.Block, Warp, Party, Allowed);
-    else if (First == 0)
+    else if (Call.Site.Form.Detail == abi::MatrixGroups && First == 0)
       Call.Block.Matrices.groupOf(Call.Warp).wait(Call.Warp % WarpGroup::Size, Allowed,
                                                   *Call.Site.Place);
   });
@@ -221,6 +255,7 @@ uint64_t InFlight::perform(const AsyncCall &Call) {
   }
   case AsyncOp::BulkCopy:
   case AsyncOp::TensorCopy:
+  case AsyncOp::CancelCluster:
     if (isPlainStore(Call))
       issueStores(Call);
     else
@@ -265,12 +300,43 @@ uint64_t InFlight::perform(const AsyncCall &Call) {
   case AsyncOp::Test:
     test(Call);
     break;
+  case AsyncOp::Clear:
+    forEachLane(Call.Lanes, [&](unsigned Lane) { clear(Call, Lane); });
+    return 0;
+  case AsyncOp::AllocateColumns:
+    std::ranges::fill(Call.Operands.ByLane[0], coreOf(Call.Block).Memory.allocate(Call));
+    break;
+  case AsyncOp::FreeColumns:
+    coreOf(Call.Block).Memory.release(Call);
+    return 0;
+  case AsyncOp::GiveUpAllocating:
+    coreOf(Call.Block).Memory.giveUpAllocating(Call);
+    return 0;
+  case AsyncOp::LoadColumns:
+  case AsyncOp::StoreColumns:
+    std::ranges::fill(Call.Operands.ByLane[0], coreOf(Call.Block).Memory.locate(Call));
+    Call.tell(AsyncEvent::Starts, Call.Lanes);
+    break;
+  case AsyncOp::EndAccess:
+    Call.tell(AsyncEvent::IsIssued, Call.Lanes);
+    return 0;
+  case AsyncOp::MultiplyIntoColumns:
+  case AsyncOp::CopyToColumns:
+  case AsyncOp::ShiftColumns:
+    forEachLane(Call.Lanes, [&](unsigned Lane) { coreOf(Call.Block).issue(Call, Lane); });
+    TurnsWaited = 0;
+    return 0;
+  case AsyncOp::ArriveAfterProducts:
+    forEachLane(Call.Lanes, [&](unsigned Lane) { arriveAfterProducts(Call, Lane); });
+    return 0;
   }
   return Call.Operands.ByLane[0][Call.firstLane()];
 }
 
 /// Stores go first, since a load that nobody wants may be over their sources.
 void InFlight::landAllOf(BlockRunner &Block) {
+  if (TensorCore *Core = Cores[Block.rank()].get())
+    Core->runUpTo(Core->mark());
   for (const auto &Warp : std::span(Warps).subspan(size_t{Block.rank()} * MaxWarps, MaxWarps))
     if (Warp)
       landBulkGroups(Block, *Warp, UINT32_MAX, -1);
@@ -282,6 +348,12 @@ void InFlight::landAllOf(BlockRunner &Block) {
   for (const auto &Warp : std::span(Warps).subspan(size_t{Block.rank()} * MaxWarps, MaxWarps))
     if (Warp)
       Warp->Small.landAll();
+}
+
+void InFlight::endBlock(BlockRunner &Block) {
+  landAllOf(Block);
+  if (TensorCore *Core = Cores[Block.rank()].get())
+    Core->Memory.endBlock(Block);
 }
 
 void InFlight::noteWaiting(BlockRunner &Block) {

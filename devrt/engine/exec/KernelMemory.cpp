@@ -23,16 +23,18 @@ std::optional<NearestShared> nearestShared(const BlockRunner &Self, uint64_t Add
   abi::SharedVariable Nearest{nullptr, Code.DynamicSharedOffset,
                               Self.block().Facts[abi::DynamicSharedSize]};
   const ClusterRunner &Cluster = Self.cluster();
-  uint64_t InCluster = Address - reinterpret_cast<uint64_t>(Cluster.shared());
-  if (InCluster >= uint64_t{Cluster.size()} * Cluster.sharedStride())
+  // Anything may lie behind the last block's own part.
+  if (!Cluster.holds(Address) && Cluster.rankOf(Address) >= Cluster.size() - 1)
     return std::nullopt;
-  uint64_t Offset = InCluster % Cluster.sharedStride();
+  const uint32_t Offset = Cluster.offsetOf(Address);
+  if (Cluster.isInTensorMemory(Address))
+    Nearest = {nullptr, Cluster.tensorOffset(), ClusterRunner::TensorMemorySize};
   for (const abi::SharedVariable &Variable : std::span(Code.Shared, Code.SharedCount))
     if (Offset < Variable.Offset + Variable.Size + abi::SharedGap / 2) {
       Nearest = Variable;
       break;
     }
-  return NearestShared{Nearest, Cluster.shared() + (InCluster - Offset) + Nearest.Offset,
+  return NearestShared{Nearest, Cluster.shared(Cluster.rankOf(Address)) + Nearest.Offset,
                        static_cast<int64_t>(Offset) - Nearest.Offset};
 }
 
@@ -73,6 +75,10 @@ memory::Stray explainKernelStray(const BlockRunner &Self, uint64_t Address, uint
 
 std::string describeShared(const BlockRunner &Self, uint64_t Address, uint32_t ElementSize) {
   NearestShared Near = *nearestShared(Self, Address);
+  if (Self.cluster().isInTensorMemory(Address))
+    return "tensor memory at lane " +
+           std::to_string(Near.Offset % abi::ColumnBytes / abi::CellBytes) + ", column " +
+           std::to_string(Near.Offset / abi::ColumnBytes);
   if (!Near.Variable.Name)
     return "dynamic shared memory at offset " + std::to_string(Near.Offset);
   std::string Name = "shared '" + std::string(Near.Variable.Name) + "'";

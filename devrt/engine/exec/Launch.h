@@ -52,6 +52,7 @@ enum class Outcome : uint8_t {
   IllegalInstruction,
   Assert,
   Trap,
+  TensorMemoryLeak,
   OutOfResources, ///< Not sticky.
   NoCode,         ///< Not sticky.
 };

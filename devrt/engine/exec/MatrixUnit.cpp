@@ -13,11 +13,6 @@ namespace {
 
 using abi::MatrixForm, abi::WarpSize, matrix::Tile;
 
-struct Scratch {
-  matrix::Workspace Room;
-  Tile A[abi::MaxBands * abi::MaxDepth];
-};
-
 bool namesHopper() { return runOptions().NamedCard && runOptions().NamedCard->Capability == 90; }
 
 /// Where a lane's word is. Scalar code has only its own.
@@ -34,13 +29,6 @@ template <class Function> void forEachSum(const abi::Product &What, Function Vis
 /// Never shrinks, so lanes that wrongly meet from different products stay within it.
 void makeRoom(std::vector<Tile> &Tiles, size_t Count) {
   Tiles.resize(std::max(Tiles.size(), Count));
-}
-
-void negate(const Tile *From, unsigned Count, abi::MatrixElement Kind, Tile *To) {
-  const uint32_t Signs = UINT32_MAX / (UINT32_MAX >> (32 - bitsOf(Kind))) << (bitsOf(Kind) - 1);
-  for (unsigned I = 0; I < Count; ++I)
-    for (unsigned Lane = 0; Lane < WarpSize; ++Lane)
-      To[I].Words[Lane] = From[I].Words[Lane] ^ Signs;
 }
 
 } // namespace
@@ -74,9 +62,11 @@ void MatrixUnit::multiply(const abi::Product &What, const abi::Warp &Warp, uint3
 
 void MatrixUnit::multiply(const abi::Product &What, Caller By, const Tile *Factors, Tile *Sums) {
   const MatrixForm &Form = What.Form;
-  auto &Own = perThread<Scratch>();
+  Tile SharedA[2 * abi::MaxDepth]; // Each warp of a group has two bands.
   const Tile *B = Factors + Form.wordsOfA(), *Rest = B + Form.wordsOfB();
   matrix::Operands Given{What, Factors, B, Form.has(MatrixForm::IsSparse) ? Rest++ : nullptr, Sums};
+  Given.ScalesOfA = Rest;
+  Given.ScalesOfB = Rest + Form.Bands;
   auto DescriptorAt = [&](const Tile *Pair) {
     return Pair[0].Words[By.Lane] | uint64_t{Pair[1].Words[By.Lane]} << 32;
   };
@@ -84,9 +74,9 @@ void MatrixUnit::multiply(const abi::Product &What, Caller By, const Tile *Facto
   if (Form.has(MatrixForm::AIsShared)) {
     const SharedMatrix OfA{DescriptorAt(Factors), Form.has(MatrixForm::TransposesA),
                            Rank * Form.Bands, Form.Bands, Form.depthOfA()};
-    if (readShared(Owner, *What.Place, OfA, Own.A) && TakesSamples)
+    if (readShared(Owner, *What.Place, OfA, SharedA) && TakesSamples)
       groupOf(By.Warp).sample(Rank, *What.Place, OfA, 0);
-    Given.A = Own.A;
+    Given.A = SharedA;
   }
   if (Form.has(MatrixForm::BIsShared)) {
     const SharedMatrix OfB{DescriptorAt(B), Form.has(MatrixForm::TransposesB), 0, Form.Strips,
@@ -98,11 +88,7 @@ void MatrixUnit::multiply(const abi::Product &What, Caller By, const Tile *Facto
     Given.Prepared = &Common.Prepared;
     Given.AddsC = Rest->Words[By.Lane];
   }
-  if (Form.has(MatrixForm::Negates)) {
-    negate(Given.A, Form.Bands * Form.depthOfA(), Form.A, Own.A);
-    Given.A = Own.A;
-  }
-  Cores.multiply(Given, Own.Room);
+  Cores.multiply(Given, perThread<matrix::Workspace>());
 }
 
 void MatrixUnit::offer(const abi::Product &What, const abi::Warp *Warp, uint32_t Lanes,

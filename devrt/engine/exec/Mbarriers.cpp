@@ -40,6 +40,13 @@ void showFlag(const AsyncCall &Call, uint32_t Lanes, const Mbarrier &Target, uns
   Call.raise(abi::Ordering, Lanes, Addresses, Values);
 }
 
+bool wouldLand(const AsyncCall &Test) {
+  const uint64_t Address = Test.operand(abi::Mbarrier, Test.firstLane());
+  const auto *Tested = std::bit_cast<const Mbarrier *>(Address);
+  return Address % sizeof(Mbarrier) == 0 && Test.Block.cluster().holds(Address) &&
+         Tested->HasSignals && Tested->Phase == phaseAwaitedBy(Test, Test.firstLane());
+}
+
 } // namespace
 
 std::optional<std::string> describePhase(const BlockRunner &Block, uint64_t Flag) {
@@ -100,6 +107,8 @@ void InFlight::landSignal(size_t Index) {
   const int32_t Bytes = Due.Copy ? static_cast<int32_t>(Due.Copy->Bytes) : 0;
   if (Due.Copy)
     land(std::move(Due.Copy), *Due.Issuer, false);
+  else if (Due.FollowsProducts)
+    coreOf(*Due.Issuer).runUpTo(Due.Mark);
   else
     stateOf(*Due.Issuer, Due.Warp).Small.landUpTo(Due.Lanes, Due.Mark);
   Due.Target->HasSignals = std::ranges::find(Signals, Due.Target, &Signal::Target) != Signals.end();
@@ -179,6 +188,27 @@ void InFlight::arriveAfterCopies(const AsyncCall &Call) {
   });
 }
 
+void InFlight::arriveAfterProducts(const AsyncCall &Call, unsigned Lane) {
+  const ClusterRunner &Cluster = Call.Block.cluster();
+  Mbarrier *Named = findMbarrier(Call, Lane, Call.operand(abi::Mbarrier, Lane));
+  if (!Named)
+    return;
+  const uint64_t Mark = coreOf(Call.Block).commit();
+  const uint32_t Ranks = Call.has(abi::Multicasts)
+                             ? ranksOf(Call, Lane)
+                             : 1U << Cluster.rankOf(std::bit_cast<uint64_t>(Named));
+  forEachLane(Ranks, [&](unsigned Rank) {
+    Mbarrier *Target = Cluster.inRank(Named, Rank);
+    // It is for the next phase if those before it fill this one, for which nobody need wait.
+    auto IsArrival = [&](const Signal &Each) { return Each.Target == Target && !Each.Copy; };
+    while (Target->HasSignals && std::ranges::count_if(Signals, IsArrival) >= Target->Pending)
+      landNextSignal(*Target);
+    const uint64_t Number = Call.tell(AsyncEvent::ArrivesAfterCopies, 1U << Lane, Target);
+    addSignal(Call, 1U << Lane,
+              {Target, &Call.Block, Number, nullptr, Call.Warp, 1U << Lane, Mark, true});
+  });
+}
+
 /// Lands no more than the phase needs, so that bytes which it was not told to expect stay away.
 bool InFlight::isOver(Mbarrier &Target, unsigned Phase) {
   while (Target.Phase == Phase && Target.HasSignals)
@@ -204,8 +234,16 @@ void InFlight::test(const AsyncCall &Call) {
     return Any;
   };
   BlockRunner &Block = Call.Block;
-  if (!AnyPasses() && Call.Fiber && !Call.Fiber->IsParted &&
-      (Block.grid().Code->Flags & abi::Yields)) {
+  const bool Yields = Block.grid().Code->Flags & abi::Yields;
+  const bool MaySwitch = Yields && Call.Fiber && !Call.Fiber->IsParted;
+  // An operation takes a GPU so long that programs count on others to see the phase before it.
+  if (Yields && wouldLand(Call)) {
+    if (MaySwitch)
+      Block.Warps.switchToNext(*Call.Fiber);
+    else if (Block.runsScalarCode())
+      Block.Threads.yield();
+  }
+  if (!AnyPasses() && MaySwitch) {
     const auto Telling = std::bit_cast<uint64_t>(Mbarrier{0, 0, 1, 1, 0});
     const Alarm Change{reinterpret_cast<uint64_t *>(Awaited), Telling,
                        std::bit_cast<uint64_t>(*Awaited) & Telling};

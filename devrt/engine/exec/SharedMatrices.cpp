@@ -4,7 +4,7 @@
 // then flips bits 4 and up of each piece's address by bits 7 and up.
 #include "devrt/engine/exec/SharedMatrices.h"
 
-#include "devrt/engine/exec/KernelMemory.h"
+#include "devrt/engine/exec/ClusterRunner.h"
 #include "devrt/engine/exec/KernelReports.h"
 #include "devrt/engine/matrix/Widening.h"
 
@@ -18,7 +18,7 @@ public:
   explicit Layout(const SharedMatrix &Matrix)
       : IsTransposed(Matrix.IsTransposed), Start(field(Matrix, 0)), Leading(field(Matrix, 16)),
         Stride(field(Matrix, 32)), FirstRow(Matrix.Descriptor >> 49 & 7),
-        InSpanLog2(-(Matrix.Descriptor >> 62) & 3) {
+        InSpanLog2(Matrix.HasWideAtoms ? 3 : -(Matrix.Descriptor >> 62) & 3) {
     if (IsTransposed && InSpanLog2 == 0)
       std::swap(Leading, Stride);
   }
@@ -42,6 +42,14 @@ public:
   uint32_t pieceOf(uint32_t Corner, unsigned Piece) const {
     const uint32_t Plain = Corner + Piece * span();
     return Plain ^ ((Plain / 128 - FirstRow) * LineBytes & (span() - 1));
+  }
+
+  uint32_t wideAtomOf(unsigned Band, unsigned AlongK, unsigned Piece) const {
+    constexpr unsigned InGroup = 4;
+    const uint32_t Plain =
+        IsTransposed ? cornerOf(Band, 2 * AlongK + Piece / InGroup) + Piece % InGroup * span()
+                     : cornerOf(Band, AlongK) + Piece * span();
+    return Plain ^ (Plain / 128 - FirstRow) % InGroup * 2 * LineBytes;
   }
 
   const bool IsTransposed;
@@ -73,7 +81,7 @@ WASTE_INLINE inline void gather(Function PieceAt, bool Transposes, Tile &To) {
 }
 
 /// The swizzle repeats after 1,024 bytes, so tiles that lie a multiple of that apart share it.
-WASTE_INLINE inline void readTiles(const char *Shared, const SharedMatrix &Matrix, Tile *To) {
+WASTE_INLINE inline void readWholeTiles(const char *Shared, const SharedMatrix &Matrix, Tile *To) {
   const Layout Places(Matrix);
   const uint32_t Period = TileLines * Places.span() - 1;
   for (unsigned AlongK = 0; AlongK < Matrix.Depth; ++AlongK) {
@@ -92,63 +100,128 @@ WASTE_INLINE inline void readTiles(const char *Shared, const SharedMatrix &Matri
   }
 }
 
-/// Null, after a report, if the piece lies in no variable.
-const char *checkPiece(BlockRunner &Self, const abi::Site &Site, uint32_t Offset) {
+/// Whether each tile is 8 pieces, in the layouts that `wgmma` has.
+bool hasWholeTiles(const SharedMatrix &Matrix) {
+  return !Matrix.HasWideAtoms && (!Matrix.IsTransposed || Matrix.ElementBytes == 2);
+}
+
+void unpack(unsigned Bits, char *Piece) {
+  auto Packed = matrix::load<__uint128_t>(Piece);
+  for (unsigned Element = 0; Element < LineBytes; ++Element, Packed >>= Bits)
+    Piece[Element] = static_cast<char>(Packed << (6 - Bits) & 0x3f);
+}
+
+/// A transposed piece has one element of each of several lines.
+void readPieces(const char *Shared, const SharedMatrix &Matrix, Tile *To) {
+  const unsigned Size = Matrix.ElementBytes, InPiece = LineBytes / Size;
+  auto PlaceOf = [&](unsigned Line, unsigned Byte) {
+    return reinterpret_cast<char *>(To + size_t{Line} / TileLines * Matrix.Depth +
+                                    Byte / LineBytes) +
+           Line % TileLines * LineBytes + Byte % LineBytes;
+  };
+  for (unsigned Index = 0; Index < Matrix.pieceCount(); ++Index) {
+    char Piece[LineBytes];
+    std::memcpy(Piece, Shared + offsetOfPiece(Matrix, Index), LineBytes);
+    if (Matrix.PackedBits)
+      unpack(Matrix.PackedBits, Piece);
+    const unsigned Length = Matrix.Depth * InPiece;
+    if (!Matrix.IsTransposed)
+      std::memcpy(PlaceOf(Index / Matrix.Depth, Index % Matrix.Depth * LineBytes), Piece,
+                  LineBytes);
+    for (unsigned Byte = 0; Matrix.IsTransposed && Byte < LineBytes; ++Byte)
+      *PlaceOf(Index / Length * InPiece + Byte / Size, Index % Length * Size + Byte % Size) =
+          Piece[Byte];
+  }
+}
+
+/// Null if the piece lies in no variable.
+const char *findPiece(const BlockRunner &Self, uint32_t Offset) {
   const auto Address = std::bit_cast<uint64_t>(Self.block().Shared) + Offset;
-  if (Offset < Self.block().Facts[abi::SharedStride])
+  if (Offset < Self.cluster().tensorOffset())
     if (std::optional<KernelRegion> Found = findKernelRegion(Self, Address);
-        Found && Found->Space == AddressSpace::Shared && Found->holds(Address, LineBytes))
+        Found && Found->holds(Address, LineBytes))
       return Found->translate(Address);
-  if (report::countIfRepeat(report::Kind::OutOfBounds, Site.File, Site.Line))
-    return nullptr;
-  const std::string Where = Offset < Self.block().Facts[abi::SharedStride]
-                                ? explainKernelStray(Self, Address, LineBytes).Where
-                                : "outside the block's shared memory";
-  reportFromKernel(Self, Site,
-                   {report::Kind::OutOfBounds,
-                    "read of a matrix by 'wgmma' " + Where,
-                    "read",
-                    {{{}, "its descriptor gives the start, the two offsets and the swizzle"}},
-                    false});
   return nullptr;
+}
+
+bool liesInOneVariable(const BlockRunner &Self, const SharedMatrix &Matrix) {
+  const Layout Places(Matrix);
+  // A swizzle stays within the span.
+  uint32_t First = Places.cornerOf(Matrix.IsTransposed ? 0 : Matrix.FirstBand, 0) & -Places.span();
+  uint32_t End = Places.boundOf(Matrix.FirstBand + Matrix.Bands - 1, Matrix.Depth - 1);
+  if (!hasWholeTiles(Matrix)) {
+    End = First;
+    for (unsigned Index = 0; Index < Matrix.pieceCount(); ++Index)
+      End = std::max(End, offsetOfPiece(Matrix, Index) + LineBytes);
+  }
+  const auto Base = std::bit_cast<uint64_t>(Self.block().Shared);
+  const std::optional<KernelRegion> Found =
+      End <= Self.cluster().tensorOffset() ? findKernelRegion(Self, Base + First) : std::nullopt;
+  return Found && Found->holds(Base + First, End - First);
 }
 
 } // namespace
 
 uint32_t offsetOfPiece(const SharedMatrix &Matrix, unsigned Index) {
   const Layout Places(Matrix);
-  const unsigned Band = Index / Matrix.Depth / TileLines;
-  return Places.pieceOf(Places.cornerOf(Matrix.FirstBand + Band, Index % Matrix.Depth),
-                        Index / Matrix.Depth % TileLines);
+  unsigned Band = Matrix.FirstBand + Index / Matrix.Depth / TileLines,
+           AlongK = Index % Matrix.Depth, Piece = Index / Matrix.Depth % TileLines;
+  if (Matrix.IsTransposed) {
+    const unsigned Length = Matrix.Depth * LineBytes / Matrix.ElementBytes;
+    Band = Matrix.FirstBand * Matrix.ElementBytes / 2 + Index / Length;
+    AlongK = Index % Length / TileLines;
+    Piece = Index % TileLines;
+  }
+  return Matrix.HasWideAtoms ? Places.wideAtomOf(Band, AlongK, Piece)
+                             : Places.pieceOf(Places.cornerOf(Band, AlongK), Piece);
 }
 
 uint32_t offsetOfBand(const SharedMatrix &Matrix, unsigned Band) {
   return offsetOfPiece(Matrix, Band * Matrix.Depth * TileLines);
 }
 
+void readTiles(const char *Shared, const SharedMatrix &Matrix, Tile *To) {
+  if (hasWholeTiles(Matrix) && !Matrix.PackedBits)
+    cpu::runVectorized([&]() WASTE_INLINE { readWholeTiles(Shared, Matrix, To); });
+  else
+    readPieces(Shared, Matrix, To);
+}
+
+std::optional<std::string> findOverrun(const BlockRunner &Self, const SharedMatrix &Matrix) {
+  if (liesInOneVariable(Self, Matrix))
+    return std::nullopt;
+  for (unsigned Index = 0; Index < Matrix.pieceCount(); ++Index)
+    if (const uint32_t Offset = offsetOfPiece(Matrix, Index); !findPiece(Self, Offset))
+      return Offset < Self.cluster().tensorOffset()
+                 ? explainKernelStray(Self, std::bit_cast<uint64_t>(Self.block().Shared) + Offset,
+                                      LineBytes)
+                       .Where
+                 : "outside the block's shared memory";
+  return std::nullopt;
+}
+
 bool readShadow(const BlockRunner &Self, const SharedMatrix &Matrix, Tile *To) {
   if (Layout(Matrix).boundOf(Matrix.FirstBand + Matrix.Bands - 1, Matrix.Depth - 1) >
-      Self.block().Facts[abi::SharedStride])
+      Self.cluster().sharedSize())
     return false;
-  cpu::runVectorized([&]() WASTE_INLINE { readTiles(Self.block().SharedShadow, Matrix, To); });
+  readTiles(Self.block().SharedShadow, Matrix, To);
   return true;
 }
 
 bool readShared(BlockRunner &Self, const abi::Site &Site, const SharedMatrix &Matrix, Tile *To) {
+  const std::optional<std::string> Overrun = findOverrun(Self, Matrix);
+  if (!Overrun) {
+    readTiles(Self.block().Shared, Matrix, To);
+    return true;
+  }
+  if (!report::countIfRepeat(report::Kind::OutOfBounds, Site.File, Site.Line))
+    reportFromKernel(Self, Site,
+                     {report::Kind::OutOfBounds,
+                      "read of a matrix by 'wgmma' " + *Overrun,
+                      "read",
+                      {{{}, DescriptorAdvice}},
+                      false});
   const Layout Places(Matrix);
-  // A swizzle stays within the span.
-  const uint32_t First =
-      Places.cornerOf(Matrix.IsTransposed ? 0 : Matrix.FirstBand, 0) & -Places.span();
-  const uint32_t End = Places.boundOf(Matrix.FirstBand + Matrix.Bands - 1, Matrix.Depth - 1);
-  const auto Base = std::bit_cast<uint64_t>(Self.block().Shared);
-  if (End <= Self.block().Facts[abi::SharedStride])
-    if (std::optional<KernelRegion> Found = findKernelRegion(Self, Base + First);
-        Found && Found->holds(Base + First, End - First)) {
-      cpu::runVectorized([&]() WASTE_INLINE { readTiles(Self.block().Shared, Matrix, To); });
-      return true;
-    }
-
-  bool IsInBounds = true;
   char Padding[LineBytes];
   std::ranges::fill(Padding, runOptions().PaddingByte);
   for (unsigned Band = 0; Band < Matrix.Bands; ++Band)
@@ -156,12 +229,11 @@ bool readShared(BlockRunner &Self, const abi::Site &Site, const SharedMatrix &Ma
       gather(
           [&](unsigned Piece) {
             const uint32_t Corner = Places.cornerOf(Matrix.FirstBand + Band, AlongK);
-            const char *Found = checkPiece(Self, Site, Places.pieceOf(Corner, Piece));
-            IsInBounds &= Found != nullptr;
+            const char *Found = findPiece(Self, Places.pieceOf(Corner, Piece));
             return Found ? Found : Padding;
           },
           Places.IsTransposed, *To++);
-  return IsInBounds;
+  return false;
 }
 
 } // namespace waste::exec

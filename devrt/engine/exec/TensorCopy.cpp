@@ -23,7 +23,7 @@ namespace {
 using abi::TensorMap;
 using Position = std::array<int64_t, TensorMap::MaxRank>;
 
-constexpr uint32_t MapAlignment = 64, TileAlignment = 128;
+constexpr uint32_t MapAlignment = 64, TileAlignment = 128, NamedRows = 4;
 /// Every floating-point type takes this, repeated, for a NaN.
 constexpr uint16_t NanFilling = 0x7ff7;
 
@@ -32,7 +32,7 @@ bool canReduce(abi::Reduction How, abi::DataType Type) {
   using abi::Reduction;
   const bool IsInteger = Type >= U32 && Type <= S64;
   if (How <= Reduction::Add)
-    return How == Reduction::None || Type >= U32;
+    return How == Reduction::None || (Type >= U32 && Type < U4);
   if (How <= Reduction::Max)
     return IsInteger || Type == F16 || Type == Bf16;
   return IsInteger && (How > Reduction::Decrement || Type <= S32);
@@ -44,30 +44,39 @@ public:
       : Call(Call), Lane(Lane), Copy(Copy), Loads(Call.has(abi::Loads)) {
     readMap();
     for (unsigned Dimension = 0; Dimension < Map.rank(); ++Dimension)
-      Start[Dimension] = static_cast<int32_t>(
-          Call.operand(abi::Coordinates + Dimension / 2, Lane) >> Dimension % 2 * 32);
+      Start[Dimension] = coordinate(Dimension);
     checkStart();
   }
 
   void run() {
     End = RowBytes = Map.rowBytes();
-    Pitch = Map.Swizzle && !Map.Interleave ? Map.span() : RowBytes;
-    Copy.Bytes = Map.rowCount() * RowBytes;
+    Pitch = Map.Swizzle && !Map.Interleave && !Map.isPadded() ? Map.span() : RowBytes;
+    const uint32_t Rows = Call.has(abi::FourRows) ? NamedRows : Map.rowCount();
+    Copy.Bytes = Rows * RowBytes;
     Copy.Span = Map.Swizzle ? Map.span() : 0;
+    Copy.Atom = Copy.Span == TileAlignment ? Map.Atom : abi::SwizzleAtom::Bytes16;
     Copy.Type = Map.Type;
     Copy.Filling = Map.FillsWithNan ? NanFilling : 0;
-    Copy.begin(Call, Lane, Map.rowCount() * Pitch, TileAlignment);
+    Copy.ByteMask = UINT16_MAX;
+    Copy.begin(Call, Lane, Rows * (Map.isPadded() ? TensorMap::PaddedRow : Pitch), TileAlignment);
     if (const KernelRegion *Found = Call.find({Map.Address, 1, 1, kind()}))
       Home = *Found;
     if (!Map.Interleave)
       clipRows();
     if (Map.IsIm2col)
       walkPixels();
+    else if (Call.has(abi::FourRows))
+      for (unsigned Row = 1; Row <= NamedRows; ++Row)
+        addRow({Start[0], coordinate(Row)});
     else if (!addWholeRows())
       walkBox();
   }
 
 private:
+  int32_t coordinate(unsigned Index) const {
+    return static_cast<int32_t>(Call.operand(abi::Coordinates + Index / 2, Lane) >> Index % 2 * 32);
+  }
+
   abi::AccessKind kind() const { return Loads ? abi::AccessKind::Read : abi::AccessKind::Write; }
 
   void fail(const std::string &Why, Outcome Result = Outcome::IllegalInstruction) const {
@@ -94,12 +103,17 @@ private:
            std::to_string(Map.rank()));
     if (Call.has(abi::Im2col) != (Map.IsIm2col != 0))
       fail(Map.IsIm2col ? "of a tile through an im2col map" : "by im2col through a tiled map");
+    if (Call.has(abi::FourRows) && Map.Box[1] != 1)
+      fail("of four rows through a map whose box has more than one");
+    if (!Loads && (Map.Type == abi::DataType::PaddedU4 ||
+                   (Map.isPadded() && Map.Atom == abi::SwizzleAtom::Bytes32Flipped)))
+      fail("to global memory through a map that is only for loads");
     if (!canReduce(Call.Site.Form.Reduces, Map.Type))
       fail("with a reduction that the map's element type lacks");
   }
 
   void checkStart() const {
-    if (!Map.Interleave && Start[0] * sizeOf(Map.Type) % TensorMap::Chunk != 0)
+    if (!Map.Interleave && Start[0] * bitsOf(Map.Type) % (8 * TensorMap::Chunk) != 0)
       fail("whose rows start at element " + std::to_string(Start[0]) +
            ", which is not a multiple of 16 bytes,");
     if (!Loads && std::ranges::min(Start) < 0)
@@ -114,7 +128,7 @@ private:
 
   /// A store writes a row's last chunk whole.
   void clipRows() {
-    const int64_t Size = sizeOf(Map.Type), First = Start[0] * Size, Width = Map.size(0) * Size;
+    const int64_t First = Map.bytesOf(Start[0]), Width = Map.bytesOf(Map.size(0));
     auto InRow = [&](int64_t Byte) { return std::clamp<int64_t>(Byte - First, 0, RowBytes); };
     Begin = InRow(0);
     End = InRow(Width);
@@ -127,7 +141,7 @@ private:
     if (Map.Interleave || Map.rank() < 2 || Map.Steps[1] != 1 || Map.sideOf(1) != Rows ||
         End - Begin != RowBytes)
       return false;
-    uint64_t Address = Map.Address + Start[0] * sizeOf(Map.Type);
+    uint64_t Address = Map.Address + Map.bytesOf(Start[0]);
     for (unsigned Dimension = 1; Dimension < Map.rank(); ++Dimension) {
       if (Start[Dimension] < 0 ||
           Start[Dimension] + (Dimension == 1 ? Rows : 1) > Map.size(Dimension))
@@ -174,7 +188,8 @@ private:
 
   void addRow(const Position &At) {
     const uint32_t Offset = std::exchange(NextOffset, NextOffset + Pitch);
-    uint64_t Address = Map.Address + At[0] * (Map.Interleave ? RowBytes : sizeOf(Map.Type)) + Begin;
+    uint64_t Address =
+        Map.Address + (Map.Interleave ? At[0] * RowBytes : Map.bytesOf(At[0])) + Begin;
     bool IsInside = Map.Interleave ? At[0] >= 0 && At[0] < Map.size(0) : Begin < End;
     for (unsigned Dimension = 1; Dimension < Map.rank(); ++Dimension) {
       IsInside &= At[Dimension] >= 0 && At[Dimension] < Map.size(Dimension);

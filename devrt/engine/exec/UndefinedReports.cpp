@@ -1,6 +1,6 @@
 // The caret goes where an undefined value came from, and a note says where it came to matter. So
 // one mistake draws one report, however many branches and results it spoils.
-#include "devrt/engine/exec/Definedness.h"
+#include "devrt/engine/exec/ClusterRunner.h"
 #include "devrt/engine/exec/KernelReports.h"
 
 #include <algorithm>
@@ -40,7 +40,10 @@ KernelFinding describeRead(const BlockRunner &Self, const abi::ValueSite &Site,
                            const KernelRegion &Region, uint64_t Address) {
   Whereabouts Where = locate(Self, Region, Address, Site.Size);
   Where.Notes.push_back({{},
-                         Region.Space == AddressSpace::Shared
+                         Self.cluster().isInTensorMemory(Address)
+                             ? "new columns hold whatever was there before, and a product of such "
+                               "an element is no better"
+                         : Region.Space == AddressSpace::Shared
                              ? "shared memory starts each block with whatever was there before"
                              : "new memory holds whatever was there before; cudaMemset clears it"});
   const std::string Verb = Site.Role == ValueRole::Update ? "atomic update" : "read";

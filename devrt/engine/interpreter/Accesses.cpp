@@ -198,7 +198,7 @@ void WarpRunner::noteWrites(const Path &Running, const Words &Addresses, char *c
       Access.What == Action::Atomic || Access.Source->Mode.Ordering != Order::Weak;
   const exec::ClusterRunner &Cluster = Owner.cluster();
   const std::span<char> Own[] = {
-      Stack, {Cluster.shared(), size_t{Cluster.size()} * Cluster.sharedStride()}};
+      Stack, {Cluster.shared(), Cluster.shared(Cluster.size() - 1) + Cluster.sharedSize()}};
   exec::forEachLane(Running.Lanes, [&](unsigned Lane) {
     if (std::ranges::none_of(Own, [&](std::span<char> Each) {
           return Addresses[Lane] - std::bit_cast<uint64_t>(Each.data()) < Each.size();

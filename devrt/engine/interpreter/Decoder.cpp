@@ -405,10 +405,10 @@ private:
   }
 
   const Sites &addAsyncSites(size_t Index, const Instruction &Made) {
-    Shared.Result.Flags |= abi::HasAsync;
     Sites &Own = addSites(Index, Made);
     const auto Form = static_cast<uint32_t>(Source.Registers[Made.Source->Arguments[0]].Constant);
     Own.Async = {&Own.Place, {}, std::bit_cast<abi::AsyncForm>(Form)};
+    Shared.Result.Flags |= Own.Async.Form.codeFlags();
     for (size_t Role = 0; Shared.Result.RaisesEvents && Role < abi::AsyncRoleCount; ++Role) {
       const abi::AsyncEventForm Raised = abi::eventFormsOf(Own.Async.Form)[Role];
       abi::EventSite &Site = addSites(Index, Made).Arrival;

@@ -145,7 +145,7 @@ private:
       To = Kept->Tiles.data();
     }
     if (Wanted == PreparedB::Widened)
-      widen<true>(Given.B, Count, Form.B, To);
+      widenFactor<true>(Given, To);
     else
       for (unsigned I = 0; I < Count; ++I)
         store(To + I, arranged<true>(Given.B[I]));
@@ -155,7 +155,7 @@ private:
   /// A float holds the sum of a line's integer products exactly.
   WASTE_INLINE static void multiplyFloats(const Operands &Given, Workspace &Room) {
     const MatrixForm Form = Given.What.Form;
-    widen<false>(Given.A, Form.Bands * Form.Depth, Form.A, Room.WideA);
+    widenFactor<false>(Given, Room.WideA);
     const Tile *B = prepareB<PreparedB::Widened>(Given, Room);
     const bool IsInPlace = Form.C == Element::F32 && Form.D == Element::F32;
     const bool StartsAtZero = !Given.AddsC || Form.D == Element::S32;

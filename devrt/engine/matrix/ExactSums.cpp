@@ -124,8 +124,8 @@ void addInStages(MatrixForm Form, FusedSum Terms, Tile &Sums) {
 
 WASTE_INLINE inline void multiplyWidened(const Operands &Given, Workspace &Room) {
   const MatrixForm Form = Given.What.Form;
-  widen<false>(Given.A, Form.Bands * Form.Depth, Form.A, Room.WideA);
-  widen<true>(Given.B, Form.Strips * Form.Depth, Form.B, Room.WideB);
+  widenFactor<false>(Given, Room.WideA);
+  widenFactor<true>(Given, Room.WideB);
   if (Given.Metadata)
     widen<false>(Room.Pattern, Form.Bands * Form.Depth, Form.A, Room.WidePattern);
   const size_t Depth = size_t{Form.Depth} * partsOf(Form.A);

@@ -49,6 +49,8 @@ WASTE_INLINE inline void multiplyDoubles(const Operands &Given) {
 
 /// It may also say no for the largest numbers of 8 bits.
 bool isFinite(const Tile *Tiles, unsigned Count, Element Kind) {
+  if (Kind >= Element::E2m3)
+    return true;
   const uint32_t Signs = Kind == Element::Tf32    ? 0x80000000
                          : abi::bitsOf(Kind) == 8 ? 0x80808080
                                                   : 0x80008000;
@@ -60,13 +62,24 @@ bool isFinite(const Tile *Tiles, unsigned Count, Element Kind) {
   return !(__builtin_reduce_or(Carried) & Signs);
 }
 
+void negate(const Tile *From, unsigned Count, Element Kind, Tile *To) {
+  const unsigned Bits = Kind == Element::E2m3 || Kind == Element::E3m2 ? 6 : bitsOf(Kind);
+  const uint32_t Signs = UINT32_MAX / (UINT32_MAX >> (32 - bitsOf(Kind))) << (Bits - 1);
+  for (unsigned I = 0; I < Count; ++I)
+    store(To + I, load<Words>(From + I) ^ Signs);
+}
+
 } // namespace
 
 Multiplier::Multiplier(unsigned CpuLevel, bool IsExact)
     : Blocked(blockedMethod(CpuLevel)), IsExact(IsExact) {}
 
-void Multiplier::multiply(const Operands &Given, Workspace &Room) const {
+void Multiplier::multiply(Operands Given, Workspace &Room) const {
   const MatrixForm &Form = Given.What.Form;
+  if (Form.has(MatrixForm::Negates)) {
+    negate(Given.A, Form.Bands * Form.depthOfA(), Form.A, Room.NegatedA);
+    Given.A = Room.NegatedA;
+  }
   if (Form.A == Element::F64)
     return cpu::runVectorized([&]() WASTE_INLINE { multiplyDoubles(Given); });
   if (Form.has(MatrixForm::InQuadPairs))
@@ -76,13 +89,12 @@ void Multiplier::multiply(const Operands &Given, Workspace &Room) const {
     return (IsReal && IsExact ? multiplyExactly : Blocked)(Given, Room);
 
   spreadSparse(Given, Room);
-  Operands Dense = Given;
-  Dense.A = Room.DenseA;
+  Given.A = Room.DenseA;
   // The zeros that were filled in must not meet an infinity.
   if (IsReal && (IsExact || !isFinite(Given.B, Form.Strips * Form.Depth, Form.B)))
-    multiplyExactly(Dense, Room);
+    multiplyExactly(Given, Room);
   else
-    Blocked(Dense, Room);
+    Blocked(Given, Room);
 }
 
 } // namespace waste::matrix

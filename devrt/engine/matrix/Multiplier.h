@@ -28,6 +28,7 @@ struct Operands {
   Tile *Sums;
   bool AddsC = true;
   PreparedB *Prepared = nullptr;
+  const Tile *ScalesOfA = nullptr, *ScalesOfB = nullptr;
 };
 
 /// Room for operands in the forms that the sums are made from.
@@ -36,7 +37,7 @@ struct Workspace {
   static constexpr unsigned MaxWideDepth = 8 * abi::MaxDepth;
 
   Tile WideA[abi::MaxBands * MaxWideDepth], WideB[abi::MaxStrips * MaxWideDepth];
-  Tile Sums[2 * abi::MaxSquares];
+  Tile Sums[2 * abi::MaxSquares], NegatedA[abi::MaxBands * abi::MaxDepth];
   // A sparse A has two bands.
   Tile DenseA[2 * abi::MaxDepth], Pattern[2 * abi::MaxDepth], WidePattern[2 * MaxWideDepth];
 };
@@ -47,7 +48,7 @@ public:
   /// multiply-adds in single precision, in an order that does not depend on the CPU.
   Multiplier(unsigned CpuLevel, bool IsExact);
 
-  void multiply(const Operands &Given, Workspace &Room) const;
+  void multiply(Operands Given, Workspace &Room) const;
 
 private:
   using Method = void (*)(const Operands &, Workspace &);

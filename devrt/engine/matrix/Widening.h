@@ -90,6 +90,13 @@ WASTE_INLINE inline Floats fromTop(Words Bits, Element Kind) {
     const Words Size = Bits >> 17 & 0x3f80;
     return fromHalves((Bits >> 16 & 0x8000) | Size | ((Size + 0x80) & 0x4000)) * 256;
   }
+  // These have no NaN, so they are halves with another bias.
+  case Element::E2m3:
+    return fromHalves((Bits >> 14 & 0x8000) | (Bits >> 17 & 0x0f80)) * 0x1p14F;
+  case Element::E3m2:
+    return fromHalves((Bits >> 14 & 0x8000) | (Bits >> 16 & 0x1f00)) * 0x1p12F;
+  case Element::E2m1:
+    return fromHalves((Bits >> 16 & 0x8000) | (Bits >> 19 & 0x0e00)) * 0x1p14F;
   case Element::S8:
   case Element::S4:
     return __builtin_convertvector((Integers)Bits >> static_cast<int>(Below), Floats);
@@ -124,6 +131,37 @@ WASTE_INLINE inline void widen(const Tile *From, unsigned Count, Element Kind, T
         store(To++, fromTop(Bits << (32 - End), Kind));
     }
   }
+}
+
+/// A word lies within one scale's stretch. A scaled element is exact, unless it overflows.
+template <bool IsB>
+WASTE_INLINE inline void scale(const Tile *Scales, abi::MatrixForm Form, Tile *Wide) {
+  Words InQuad;
+  for (unsigned Lane = 0; Lane < WarpSize; ++Lane)
+    InQuad[Lane] = laneOf<IsB>(Lane) % QuadSize;
+  const unsigned WordsLog2 = std::countr_zero(Form.Depth * QuadSize) - Form.ScalesLog2;
+  for (unsigned Band = 0; Band < (IsB ? Form.Strips : Form.Bands); ++Band)
+    for (unsigned AlongK = 0; AlongK < Form.Depth; ++AlongK) {
+      const Words Stretch = (InQuad + AlongK * QuadSize) >> WordsLog2;
+      const Words Bits = arranged<IsB>(Scales[Band]) >> Stretch * 8 & 0xff;
+      const Words Power = Bits == 0      ? Words(1U << 22)
+                          : Bits == 0xff ? Words(INT32_MAX)
+                                         : Bits << 23;
+      const Floats Factor = Form.has(abi::MatrixForm::ScalesAreE4m3)
+                                ? fromTop((Bits & 0x7f) << 24, Element::E4m3)
+                                : (Floats)Power;
+      for (unsigned Part = 0; Part < partsOf(Form.A); ++Part, ++Wide)
+        store(Wide, load<Floats>(Wide) * Factor);
+    }
+}
+
+/// All of a dense A, or of B.
+template <bool IsB> WASTE_INLINE inline void widenFactor(const Operands &Given, Tile *To) {
+  const abi::MatrixForm Form = Given.What.Form;
+  widen<IsB>(IsB ? Given.B : Given.A, (IsB ? Form.Strips : Form.Bands) * Form.Depth,
+             IsB ? Form.B : Form.A, To);
+  if (Form.has(abi::MatrixForm::IsScaled))
+    scale<IsB>(IsB ? Given.ScalesOfB : Given.ScalesOfA, Form, To);
 }
 
 /// Each lane's element of a widened A, for the step Step.

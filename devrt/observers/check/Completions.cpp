@@ -11,13 +11,23 @@ using abi::AsyncOp;
 using exec::AsyncEvent;
 
 abi::Groups groupsOf(const abi::AsyncSite &Site) {
-  if (Site.Form.Op == AsyncOp::SmallCopy)
+  switch (Site.Form.Op) {
+  case AsyncOp::SmallCopy:
     return abi::SmallGroups;
-  return Site.Form.Op == AsyncOp::MatrixRead ? abi::MatrixGroups : abi::BulkGroups;
+  case AsyncOp::MatrixRead:
+    return abi::MatrixGroups;
+  case AsyncOp::LoadColumns:
+    return abi::ColumnLoads;
+  case AsyncOp::StoreColumns:
+    return abi::ColumnStores;
+  default:
+    return abi::BulkGroups;
+  }
 }
 
 bool endsOnMbarrier(const abi::AsyncSite &Site) {
-  return groupsOf(Site) == abi::BulkGroups && (Site.Form.Flags & abi::Signals);
+  return groupsOf(Site) == abi::BulkGroups && !Site.Form.isForTensorCore() &&
+         (Site.Form.Flags & abi::Signals);
 }
 
 std::vector<report::Note> noteAt(const abi::AsyncSite &Site, std::string Text) {
@@ -167,6 +177,8 @@ bool Completions::isOver(const Owner &Earlier, const Accessor &Later) {
   const Operation &Issued = Earlier.Of;
   if (endsOnMbarrier(*Issued.Async))
     return hasSeen(Issued.Number, Later);
+  if (Issued.Async->Form.isForTensorCore())
+    return hasArrived(Earlier, Later);
   if (!(Issued.Waited >> Earlier.Lane & 1)) {
     if (waitsOf(Issued).Forgotten > Issued.Number)
       return true;
@@ -186,12 +198,21 @@ bool Completions::isOver(const Owner &Earlier, const Accessor &Later) {
       Order.precedes({Issued.Block, Issued.stampOf(Earlier.Lane).Thread, Issued.WaitedAt},
                      Later.Access, Later.Lane))
     return true;
-  Log<Deed> &Arrivals = logsOf(Issued.Rank, Issued.Warp).Arrivals;
-  return groupsOf(*Issued.Async) == abi::SmallGroups &&
-         (Arrivals.Forgotten > Issued.Number ||
-          std::ranges::any_of(Arrivals.after(Issued.Number), [&](const Deed &Each) {
-            return (Each.Lanes >> Earlier.Lane & 1) && hasSeen(Each.Number, Later);
-          }));
+  return groupsOf(*Issued.Async) == abi::SmallGroups && hasArrived(Earlier, Later);
+}
+
+bool Completions::follows(const Deed &Arrival, const Owner &Earlier) {
+  return (Arrival.Lanes >> Earlier.Lane & 1) &&
+         (Arrival.Site->Form.Op == AsyncOp::ArriveAfterProducts) ==
+             Earlier.Of.Async->Form.isForTensorCore();
+}
+
+bool Completions::hasArrived(const Owner &Earlier, const Accessor &Later) {
+  Log<Deed> &Arrivals = logsOf(Earlier.Of.Rank, Earlier.Of.Warp).Arrivals;
+  return Arrivals.Forgotten > Earlier.Of.Number ||
+         std::ranges::any_of(Arrivals.after(Earlier.Of.Number), [&](const Deed &Each) {
+           return follows(Each, Earlier) && hasSeen(Each.Number, Later);
+         });
 }
 
 bool Completions::isFenced(const Owner &Write, const Accessor &Later) {
@@ -218,12 +239,16 @@ std::vector<report::Note> Completions::explainGroup(const Owner &Earlier) {
   constexpr const char *Prefixes[] = {"cp.async", "cp.async.bulk", "wgmma"};
   const Operation &Issued = Earlier.Of;
   const abi::Groups Kind = groupsOf(*Issued.Async);
-  const std::string Prefix = Prefixes[Kind];
   if (const Wait *Found = findWait(Earlier))
     return noteAt(
         *Found->Site,
         "that thread waits for it here, but other threads also need a barrier after the wait");
+  if (Issued.Async->Form.accessesColumns())
+    return {{{},
+             std::string("its thread has not yet waited for it with 'tcgen05.wait::") +
+                 (Earlier.Writes ? "st" : "ld") + "', and a barrier does not"}};
 
+  const std::string Prefix = Prefixes[Kind];
   auto IsOwn = [&](const Deed &Each) { return Each.Lanes >> Earlier.Lane & 1; };
   const auto Commits = logsOf(Issued.Rank, Issued.Warp).Commits[Kind].after(Issued.Number);
   const auto Commit = std::ranges::find_if(Commits, IsOwn);
@@ -271,10 +296,15 @@ std::vector<report::Note> Completions::explain(const Owner &Earlier, const Acces
   const Operation &Issued = Earlier.Of;
   if (endsOnMbarrier(*Issued.Async))
     return explainSignal(*Signals.find(Issued.Number), Later);
-  if (groupsOf(*Issued.Async) == abi::SmallGroups)
+  const bool IsForTensorCore = Issued.Async->Form.isForTensorCore();
+  if (IsForTensorCore || groupsOf(*Issued.Async) == abi::SmallGroups)
     for (const Deed &Each : logsOf(Issued.Rank, Issued.Warp).Arrivals.after(Issued.Number))
-      if (Each.Lanes >> Earlier.Lane & 1)
+      if (follows(Each, Earlier))
         return explainSignal(*Signals.find(Each.Number), Later);
+  if (IsForTensorCore)
+    return {{{},
+             "no 'tcgen05.commit' of its thread has followed it yet; only a wait for the mbarrier "
+             "of one says that it is over"}};
   return explainGroup(Earlier);
 }
 

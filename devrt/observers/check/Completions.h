@@ -5,6 +5,7 @@
 //
 //   in a group        a wait of the thread that issued it, which leaves only later groups in flight
 //   on an mbarrier    any thread's successful test, after the end of the phase that it counted for
+//   before an arrival the same for a later arrival that its thread has made wait for it
 //
 // Logs forget their oldest entries, and take the operations before those to be over.
 #pragma once
@@ -129,6 +130,8 @@ private:
   bool precedes(const Deed &Earlier, const Accessor &Later);
   Log<Wait> &waitsOf(const Operation &Issued);
   const Wait *findWait(const Owner &Earlier);
+  static bool follows(const Deed &Arrival, const Owner &Earlier);
+  bool hasArrived(const Owner &Earlier, const Accessor &Later);
   bool hasSeen(uint64_t SignalNumber, const Accessor &Later);
   std::vector<report::Note> explainSignal(const Signal &Awaited, const Accessor &Later);
 

@@ -31,6 +31,18 @@ std::string nameOf(const abi::AsyncSite &Site) {
     return "a bulk copy";
   case AsyncOp::TensorCopy:
     return "a tensor copy";
+  case AsyncOp::CancelCluster:
+    return "'clusterlaunchcontrol'";
+  case AsyncOp::LoadColumns:
+    return "'tcgen05.ld'";
+  case AsyncOp::StoreColumns:
+    return "'tcgen05.st'";
+  case AsyncOp::MultiplyIntoColumns:
+    return "'tcgen05.mma'";
+  case AsyncOp::CopyToColumns:
+    return "'tcgen05.cp'";
+  case AsyncOp::ShiftColumns:
+    return "'tcgen05.shift'";
   default:
     return "'wgmma'";
   }
@@ -166,7 +178,8 @@ private:
                             Present.When};
       // A tile's rows come one by one.
       const Operation *Last = find(Now.Cluster, (NextPosition - 1) * abi::WarpSize);
-      if (!Now.IsAsync || !Last || Last->Number != Added.Number || Last->Site != Added.Site) {
+      if (!Now.IsAsync || !Last || !Last->Async || Last->Number != Added.Number ||
+          Last->Site->Kind != Added.Site->Kind) {
         Operations.resize(std::min<uint64_t>(NextPosition + 1, MostOperations));
         Operations[NextPosition++ % MostOperations] = Added;
       }
@@ -184,9 +197,8 @@ private:
 
   void visitShared(Visit &Now, const Range &Reached) {
     const exec::ClusterRunner &Runner = Now.Access.Block.cluster();
-    const uint64_t InCluster = Reached.Begin - reinterpret_cast<uint64_t>(Runner.shared());
-    auto &[Writers, Readers] = Now.Cluster.Blocks[InCluster / Runner.sharedStride()];
-    const uint64_t First = InCluster % Runner.sharedStride(), Base = Reached.Begin - First;
+    auto &[Writers, Readers] = Now.Cluster.Blocks[Runner.rankOf(Reached.Begin)];
+    const uint64_t First = Runner.offsetOf(Reached.Begin), Base = Reached.Begin - First;
     const uint64_t Last = Reached.End - 1 - Base;
     const bool Writes = writes(Now.Access.Site);
     if (Writes && Writers.size() <= Last / WordSize)
@@ -235,6 +247,17 @@ private:
     return Made == Now.Cleared || Made / abi::WarpSize == Now.Settled;
   }
 
+  /// A tensor core works in order, and so do a warp's stores after its own accesses. Freeing
+  /// columns does not spoil a load whose registers are still to come.
+  bool needsNoWait(const Operation &Earlier, const Visit &Now) const {
+    const abi::AsyncForm Old = Earlier.Async->Form;
+    if (!Now.IsAsync)
+      return Old.accessesColumns();
+    return (Old.isForTensorCore() && Issuing->Form.isForTensorCore()) ||
+           (Old.accessesColumns() && Issuing->Form.Op == AsyncOp::StoreColumns &&
+            Earlier.Warp == Now.Access.Warp);
+  }
+
   /// Returns whether later accesses must still be judged against the claim.
   bool judge(Visit &Now, Claim Made, unsigned Lane, uint64_t Address) {
     const Operation *Earlier = Made == Now.Cleared ? nullptr : find(Now.Cluster, Made);
@@ -244,14 +267,15 @@ private:
     const Owner Old{*Earlier, static_cast<unsigned>(Made % abi::WarpSize), writes(*Earlier->Site)};
     const Accessor New{Now.Access, Lane};
     if (!Earlier->Async) {
-      if (!Now.IsAsync || writes(Now.Access.Site))
+      if (!Now.IsAsync || writes(Now.Access.Site) ||
+          Now.Access.Block.cluster().isInTensorMemory(Address))
         return true;
       if (!Now.Cluster.Known->isFenced(Old, New) &&
           Order.precedes(Earlier->stampOf(Old.Lane), Now.Access, Lane))
         reportUnfenced(Now, Old, Lane, Address);
       return false;
     }
-    if (Now.Cluster.Known->isAllOver(*Earlier, Now.Access)) {
+    if (needsNoWait(*Earlier, Now) || Now.Cluster.Known->isAllOver(*Earlier, Now.Access)) {
       Now.Settled = Made / abi::WarpSize;
       return true;
     }

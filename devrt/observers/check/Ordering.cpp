@@ -38,11 +38,6 @@ template <class Test, class Visitor> void forEachSet(uint32_t Lanes, Test AreAli
   }
 }
 
-bool isShared(const exec::ClusterRunner &Cluster, uint64_t Address) {
-  return Address - reinterpret_cast<uint64_t>(Cluster.shared()) <
-         uint64_t{Cluster.size()} * Cluster.sharedStride();
-}
-
 } // namespace
 
 void Flags::add(uint64_t Address, const Message &New) {
@@ -323,7 +318,7 @@ void Ordering::publish(const Event &Write, uint32_t Lanes) {
         return;
       if (!HasOneMessage)
         Block.ForBlock[Address] |= ForBlock;
-      if (ForDevice && isShared(Write.Block.cluster(), Address))
+      if (ForDevice && Write.Block.cluster().holds(Address))
         Block.Cluster->InShared[Address] |= ForDevice;
       else if (ForDevice)
         InGlobal.add(Address, {ForDevice, Block.Cluster->Stage + 1});
@@ -343,7 +338,7 @@ void Ordering::receive(const Event &Read, std::span<const exec::Run> Runs) {
     return;
   auto Receive = [&](uint64_t Address, uint32_t Lanes) {
     Flags::Message News;
-    if (!isShared(Read.Block.cluster(), Address))
+    if (!Read.Block.cluster().holds(Address))
       News = InGlobal.at(Address);
     for (const Messages *Near : {&Block.ForBlock, &Cluster.InShared})
       if (const auto Found = Near->find(Address); Found != Near->end())

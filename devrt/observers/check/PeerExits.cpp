@@ -46,8 +46,7 @@ public:
     const exec::ClusterRunner &Cluster = Access.Block.cluster();
     const unsigned Own = Access.Block.rank();
     for (const exec::Run &Each : Runs) {
-      const uint64_t Rank =
-          (Each.address() - reinterpret_cast<uint64_t>(Cluster.shared())) / Cluster.sharedStride();
+      const uint64_t Rank = Cluster.rankOf(Each.address());
       if (Each.Region->Space != exec::AddressSpace::Shared || Rank == Own)
         continue;
       const Visit Made{

@@ -74,8 +74,8 @@ public:
     Cluster.GridOpenings = 0;
     Cluster.Shadow.forget();
     Cluster.InGlobal.begin(Log, Cluster.Number);
-    Cluster.SharedBegin = reinterpret_cast<uint64_t>(Runner.shared()) / LineSize * LineSize;
-    Cluster.InShared.resize(size_t{Runner.size()} * Runner.sharedStride() / LineSize + 2);
+    Cluster.Runner = &Runner;
+    Cluster.InShared.resize(size_t{Runner.size()} * Runner.sharedSize() / LineSize);
   }
 
   void onBlockEnd(exec::BlockRunner &Ended) override {
@@ -145,7 +145,8 @@ private:
 
   struct ClusterState {
     uint32_t Number = 0, BlocksLeft = 0;
-    uint64_t GridOpenings = 0, SharedBegin = 0;
+    uint64_t GridOpenings = 0;
+    const exec::ClusterRunner *Runner = nullptr;
     RaceShadow Shadow;
     std::vector<RaceShadow::Line> InShared;
     ClusterLog InGlobal;
@@ -155,7 +156,7 @@ private:
                                           const Occasion &Common) {
     forEachLine(Whole, [&](uint64_t Address, LineBytes Bytes,
                            const exec::Run &Part) __attribute__((always_inline)) {
-      Cluster.Shadow.add(Cluster.InShared[(Address - Cluster.SharedBegin) / LineSize],
+      Cluster.Shadow.add(Cluster.InShared[Cluster.Runner->byteNumberOf(Address) / LineSize],
                          Line = Address, Bytes, Part, Common, *this);
     });
   }

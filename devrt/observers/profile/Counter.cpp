@@ -1,5 +1,6 @@
 #include "devrt/observers/profile/Counter.h"
 
+#include "devrt/engine/exec/ClusterRunner.h"
 #include "devrt/engine/exec/Lanes.h"
 #include "devrt/engine/exec/WarpLayout.h"
 #include "devrt/observers/profile/Counts.h"
@@ -32,6 +33,8 @@ public:
 
   /// What is too wide or too little aligned for one request takes several.
   void onAccess(const exec::Event &Access, std::span<const exec::Run> Runs) override {
+    if (!Runs.empty() && Access.Block.cluster().isInTensorMemory(Runs[0].address()))
+      return;
     const uint32_t Width = std::gcd(alignmentOf(Access.Site), Access.Site.Size);
     Issue Piece = issueOf(Access);
     Piece.Size = Width;

@@ -16,12 +16,6 @@ Value genericOf(Expansion &E, const Address &At) {
   return At.Mode.Where == Space::Shared ? E.service(Service::SharedBase) + Sum.resized(64) : Sum;
 }
 
-Value readAddress(Expansion &E, size_t Position, Space Where) {
-  return genericOf(E, E.address(Position, Where));
-}
-
-uint8_t flagIf(bool IsSet, abi::AsyncFlags Flag) { return IsSet ? Flag : 0; }
-
 /// Returns the token.
 Value arrive(Expansion &E, Value Barrier, Value Arrivals, Value Bytes, uint8_t Flags) {
   return callAsync(E, {AsyncOp::Arrive, 0, Flags},
@@ -117,9 +111,15 @@ void expandBulkCopy(Expansion &E) {
   size_t Next = 2;
   if (IsTensor) {
     Copy.Detail = 1 + E.needOneOf({"1d", "2d", "3d", "4d", "5d"});
-    Copy.Flags |=
-        flagIf(E.takeOneOf({"tile", Loads ? "im2col" : "im2col_no_offs"}) == 1, abi::Im2col);
-    readTensor(E, Loads, Copy.Detail, Loads ? abi::From : abi::To, Given);
+    if (E.takeOneOf({"im2col::w", "im2col::w::128"}))
+      E.refuse("the wide modes of im2col");
+    const std::optional<size_t> Mode = E.takeOneOf(
+        {"tile", Loads ? "im2col" : "im2col_no_offs", Loads ? "tile::gather4" : "tile::scatter4"});
+    if (Mode == 2 && Copy.Detail != 2)
+      E.fail("a copy of four rows needs 2 dimensions");
+    Copy.Flags |= flagIf(Mode == 1, abi::Im2col) | flagIf(Mode == 2, abi::FourRows) |
+                  flagIf(E.takeOneOf({"cta_group::1", "cta_group::2"}) == 1, abi::InPairs);
+    readTensor(E, Loads, Mode == 2 ? 5 : Copy.Detail, Loads ? abi::From : abi::To, Given);
     Given.emplace_back(Loads ? abi::To : abi::From, readAddress(E, !Loads, Space::Shared));
   } else {
     if (Copy.Reduces != abi::Reduction::None)
@@ -142,7 +142,11 @@ void expandBulkCopy(Expansion &E) {
     Given.emplace_back(abi::Ranks, E.read(Next++, U16));
   }
   if (E.take("L2::cache_hint"))
-    E.read(Next, U64);
+    E.read(Next++, U64);
+  if (!IsTensor && !Signals && Copy.Reduces == abi::Reduction::None && E.take("cp_mask")) {
+    Copy.Flags |= abi::Masked;
+    Given.emplace_back(abi::Ranks, E.read(Next, U16));
+  }
   Copy.Flags |= flagIf(Loads, abi::Loads) | flagIf(Signals, abi::Signals);
   callAsync(E, Copy, Given);
 }
@@ -163,10 +167,11 @@ void expandReplace(Expansion &E) {
                               {offsetof(TensorMap, Type), 8, 1},
                               {offsetof(TensorMap, Interleave), 8, 1},
                               {offsetof(TensorMap, Swizzle), 8, 1},
+                              {offsetof(TensorMap, Atom), 8, 1},
                               {offsetof(TensorMap, FillsWithNan), 8, 1}};
-  const Field &Named = Fields[E.needOneOf({"global_address", "rank", "box_dim", "global_dim",
-                                           "global_stride", "element_stride", "elemtype",
-                                           "interleave_layout", "swizzle_mode", "fill_mode"})];
+  const Field &Named = Fields[E.needOneOf(
+      {"global_address", "rank", "box_dim", "global_dim", "global_stride", "element_stride",
+       "elemtype", "interleave_layout", "swizzle_mode", "swizzle_atomicity", "fill_mode"})];
   E.ignore({"tile", "b1024"});
   const Address Map = E.address(0, E.space());
   const uint64_t Index = Named.Count > 1 ? E.read(1, U32).constant().value_or(UINT64_MAX) : 0;
@@ -198,6 +203,10 @@ void expandPublish(Expansion &E) {
 }
 
 } // namespace
+
+Value readAddress(Expansion &E, size_t Position, Space Where) {
+  return genericOf(E, E.address(Position, Where));
+}
 
 Value callAsync(Builder &B, AsyncForm Wanted, const AsyncArguments &Given) {
   Values Arguments(abi::AsyncOperandCount, B.constant(64, 0));
@@ -257,6 +266,29 @@ void expandMemoryBarrier(Expansion &E) {
     callAsync(E, {AsyncOp::Initialize}, {{abi::Mbarrier, Barrier}, {abi::Amount, E.read(1, U32)}});
   else if (Wanted != Invalidate)
     arrive(E, Barrier, None, Wanted == Expect ? E.read(1, U32) : -E.read(1, U32), abi::Relaxed);
+}
+
+void expandLaunchControl(Expansion &E) {
+  E.ignore({"b128"});
+  if (!E.needOneOf({"try_cancel", "query_cancel"})) {
+    E.ignore({"async"});
+    E.needOneOf({"mbarrier::complete_tx::bytes"});
+    const uint8_t Flags =
+        abi::Loads | abi::Signals | flagIf(E.take("multicast::cluster::all"), abi::Multicasts);
+    const Space Where = E.space();
+    callAsync(E, {AsyncOp::CancelCluster, 0, Flags},
+              {{abi::To, readAddress(E, 0, Where)}, {abi::Mbarrier, readAddress(E, 1, Where)}});
+    return;
+  }
+  // The words of an abi::ClusterAnswer.
+  const Values Answer = E.unpack(E.read(1, U32.resized(128)), 32);
+  const size_t Asked = E.needOneOf({"get_first_ctaid::x", "get_first_ctaid::y",
+                                    "get_first_ctaid::z", "is_canceled", "get_first_ctaid"});
+  E.ignore({"pred", "b32", "v4"});
+  if (Asked == Answer.size())
+    E.writeAll(E.operand(0), Answer);
+  else
+    E.write(0, Asked == 3 ? differs(Answer[Asked], 0) : Answer[Asked]);
 }
 
 void expandTensorMap(Expansion &E) {

@@ -121,11 +121,14 @@ void expandReduce(Expansion &E) {
   constexpr Op Ids[] = {Op::Add, Op::Min, Op::Max, Op::And, Op::Or, Op::Xor};
   Op Id = Ids[E.needOneOf({"add", "min", "max", "and", "or", "xor"})];
   Type Of = E.type();
+  const auto Join = takeReduction(E, Id, Of);
   Value X = E.read(1, Of), Mask = takeMask(E, 2), Lane = E.lane(), Members = membersOf(E, Mask);
+  // A lane that is alone has its modifiers applied too.
+  X = Of.isFloat() ? Join(X, X) : X;
   Value Successor = firstLaneOf(E, Members & E.constant(32, ~1U) << Lane);
   for (unsigned Gathered = 1; Gathered < abi::WarpSize; Gathered *= 2) {
     Value IsLast = equals(Successor, abi::WarpSize), Source = E.select(IsLast, Lane, Successor);
-    X = E.select(IsLast, X, E.compute(Id, Of, {X, E.shuffle(Mask, X, Source)}));
+    X = E.select(IsLast, X, Join(X, E.shuffle(Mask, X, Source)));
     Successor = E.shuffle(Mask, Successor, Source);
   }
   E.write(0, E.shuffle(Mask, X, firstLaneOf(E, Members)));

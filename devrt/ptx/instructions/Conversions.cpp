@@ -1,6 +1,8 @@
 // Moves between registers, and conversions between types.
 #include "devrt/ptx/instructions/Instructions.h"
 
+#include <algorithm>
+
 namespace waste::ptx {
 namespace {
 
@@ -60,14 +62,66 @@ std::function<Value(Value)> takeFloatConversion(Expansion &E, Type From, Type To
       X = E.compute(Op::Saturate, Wide, {X});
     if (Rectifies)
       X = E.select(E.compute(Op::LessOrEqual, Wide, {X, 0}), E.real(Wide, 0), X);
-    if (StaysFinite && To.bits() > 8) {
-      Value Largest = E.real(Wide, To == F16 ? 0x1.ffcp15 : To == Bf16 ? 0x1.fep127 : 0x1.ffcp127);
+    if (StaysFinite && (To.bits() > 8 || To.Kind == Type::Family::Ue8m0)) {
+      Value Largest = E.real(Wide, To == F16    ? 0x1.ffcp15
+                                   : To == Bf16 ? 0x1.fep127
+                                   : To == Tf32 ? 0x1.ffcp127
+                                                : 0x1p127);
       X = E.select(E.compute(Op::Less, Wide, {Largest, E.compute(Op::Magnitude, Wide, {X})}),
                    E.compute(Op::CopySign, Wide, {X, Largest}), X);
     }
     X = TiesAway ? E.compute(Op::ToTensorFloatAway, F32, {X}) : narrowFloat(X, To, Rounding);
     return Flushes && To == F32 ? flushFloat(X, To) : X;
   };
+}
+
+/// Elements of 4 bits are held in bytes.
+Values splitElements(Expansion &E, Value Whole, Type Of) {
+  if (Of.ElementBits >= 8)
+    return E.unpack(Whole, Of.ElementBits);
+  const Value Word = Whole.resized(32);
+  return {(Word & 15).resized(8), (Word >> 4 & 15).resized(8)};
+}
+
+Value joinElements(Expansion &E, const Values &Parts, Type Of) {
+  if (Of.ElementBits >= 8)
+    return E.pack(Parts);
+  Value Word = E.constant(32, 0);
+  for (size_t I = 0; I < Parts.size(); ++I)
+    Word = Word | Parts[I].resized(32) << 4 * I;
+  return Word.resized(Of.bits());
+}
+
+/// For `.rs`: the sources, the lowest first, as singles that the format holds. PTX does not say how
+/// two elements share their 16 random bits; the second takes them reversed.
+Values readRoundedAtRandom(Expansion &E, Type To) {
+  using enum Type::Family;
+  struct Format {
+    Type::Family Kind;
+    unsigned FractionBits;
+    double LeastNormal;
+  };
+  constexpr Format Formats[] = {{Float, 10, 0x1p-14}, {BFloat, 7, 0x1p-126}, {E4m3, 3, 0x1p-6},
+                                {E5m2, 2, 0x1p-14},   {E2m3, 3, 1},          {E3m2, 2, 0x1p-2},
+                                {E2m1, 1, 1}};
+  const Format *Found = std::ranges::find(Formats, To.Kind, &Format::Kind);
+  const bool IsPair = To.ElementBits == 16;
+  if (Found == std::end(Formats) || To.Count != (IsPair ? 2 : 4) || To.ElementBits > 16)
+    E.fail("the instruction does not take this type");
+  Values Parts = IsPair ? Values{E.read(1, F32), E.read(2, F32)} : E.readAll(1, F32, To.Count);
+  std::ranges::reverse(Parts);
+  Values Shares = E.unpack(E.read(2 + IsPair, U32), To.Kind == E2m1 ? 8 : 16);
+  if (To.Kind == E2m1)
+    Shares = {E.pack({Shares[0], Shares[2]}), E.pack({Shares[1], Shares[3]})};
+  for (size_t I = 0; I < Parts.size(); ++I) {
+    const Value Share = Shares[IsPair ? I : I / 2].resized(32);
+    const Value Random = IsPair  ? Share << (9 + Found->FractionBits)
+                         : I % 2 ? Share << 16
+                                 : E.compute(Op::Reverse, U32, {Share});
+    Parts[I] = E.compute(Op::RoundAtRandom, F32,
+                         {Parts[I], Random, Found->FractionBits, E.real(F32, Found->LeastNormal)});
+  }
+  return Parts;
 }
 
 /// Two saturated integers go to the bottom, and push the last operand up.
@@ -91,17 +145,20 @@ void expandConvert(Expansion &E) {
     return expandPack(E, To, From);
   if (To.bits() < 8 || To.bits() > 64 || From.bits() < 8 || From.bits() > 64)
     E.fail("the instruction does not take this type");
-  Value X = E.read(1, From);
   if (!To.isFloat())
-    return E.write(0, (From.isFloat() ? floatToInteger : integerToInteger)(E, X, From, To), To);
+    return E.write(
+        0, (From.isFloat() ? floatToInteger : integerToInteger)(E, E.read(1, From), From, To), To);
 
-  Values Parts = E.unpack(X, From.ElementBits);
+  Values Parts = From == F32 && E.take("rs") ? readRoundedAtRandom(E, To)
+                                             : splitElements(E, E.read(1, From), From);
   if (Parts.size() < To.Count)
     Parts.insert(Parts.begin(), E.read(2, From));
+  if (Parts.size() != To.Count)
+    E.fail("the instruction does not take these types together");
   auto Convert = takeFloatConversion(E, From.element(), To.element());
   for (Value &Part : Parts)
     Part = Convert(Part);
-  E.write(0, E.pack(Parts));
+  E.write(0, joinElements(E, Parts, To));
 }
 
 void expandMove(Expansion &E) {

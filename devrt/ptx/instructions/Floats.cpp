@@ -39,6 +39,18 @@ constexpr Arithmetic Table[] = {{"abs", 1, Op::Magnitude},
                                 {"sub", 2, Op::Subtract, Op::SubtractRounded},
                                 {"tanh", 1, Op::Tanh}};
 
+struct TinyFormat {
+  Op Widen, Narrow;
+};
+
+TinyFormat tinyFormatOf(Type Of) {
+  // In the order of Type::Family.
+  constexpr TinyFormat Formats[] = {{Op::FromE4m3, Op::ToE4m3}, {Op::FromE5m2, Op::ToE5m2},
+                                    {Op::FromE2m3, Op::ToE2m3}, {Op::FromE3m2, Op::ToE3m2},
+                                    {Op::FromE2m1, Op::ToE2m1}, {Op::FromScale, Op::ToScale}};
+  return Formats[static_cast<size_t>(Of.Kind) - static_cast<size_t>(Type::Family::E4m3)];
+}
+
 Value apply(Builder &B, Op Id, Type Of, const Values &X) {
   switch (X.size()) {
   case 1:
@@ -157,11 +169,9 @@ private:
 Value widenFloat(Value X, Type From) {
   if (From.bits() > 16)
     return X;
-  using enum Type::Family;
-  Op Id = From.Kind == E4m3   ? Op::FromE4m3
-          : From.Kind == E5m2 ? Op::FromE5m2
-          : From == Bf16      ? Op::FromBFloat
-                              : Op::FromHalf;
+  Op Id = From.bits() <= 8 ? tinyFormatOf(From).Widen
+          : From == Bf16   ? Op::FromBFloat
+                           : Op::FromHalf;
   return X.builder().compute(Id, From, {X});
 }
 
@@ -174,8 +184,10 @@ Value narrowFloat(Value X, Type To, unsigned Rounding) {
     return B.compute(Op::ToNearestHalf, From, {X});
   if (To.bits() == X.bits())
     return X;
-  if (To.bits() == 8)
-    return B.compute(To.Kind == Type::Family::E4m3 ? Op::ToE4m3 : Op::ToE5m2, From, {X});
+  if (To.Kind == Type::Family::Ue8m0)
+    return B.compute(Op::ToScale, From, {X, Rounding});
+  if (To.bits() <= 8)
+    return B.compute(tinyFormatOf(To).Narrow, From, {X});
   if (To == F64)
     return B.compute(Op::SingleToDouble, From, {X});
   return B.compute(To == F16    ? Op::ToHalf
@@ -198,9 +210,16 @@ void expandFloatArithmetic(Expansion &E, Type Of) {
   bool HasThirdSource =
       (Row->Nearest == Op::Min || Row->Nearest == Op::Max) && E.operandCount() > 3;
 
+  // All sources but the last may have 16 bits.
+  const Type OfFirst = Of == F32 && E.hasType() ? E.type() : Of;
+  if (OfFirst != Of && OfFirst != F16 && OfFirst != Bf16)
+    E.fail("the instruction does not take these types together");
+
   std::vector<Values> Elements(Of.Count);
   for (unsigned Source = 1; Source <= Row->SourceCount + HasThirdSource; ++Source) {
-    Values Parts = E.unpack(E.read(Source, Of), Of.ElementBits);
+    Values Parts = OfFirst != Of && Source < Row->SourceCount
+                       ? Values{widenFloat(E.read(Source, OfFirst), OfFirst)}
+                       : E.unpack(E.read(Source, Of), Of.ElementBits);
     for (unsigned I = 0; I < Of.Count; ++I)
       Elements[I].push_back(Parts[I]);
   }
@@ -209,6 +228,15 @@ void expandFloatArithmetic(Expansion &E, Type Of) {
   for (const Values &Sources : Elements)
     Results.push_back(Apply(Sources));
   E.write(0, E.pack(Results));
+}
+
+std::function<Value(Value, Value)> takeReduction(Expansion &E, Op Id, Type Of) {
+  if (!Of.isFloat())
+    return [&E, Id, Of](Value X, Value Y) { return E.compute(Id, Of, {X, Y}); };
+  if (Of != F32 || (Id != Op::Min && Id != Op::Max))
+    E.fail("the instruction does not take this type");
+  return [Apply = FloatInstruction(E, *std::ranges::find(Table, Id, &Arithmetic::Nearest), Of)](
+             Value X, Value Y) mutable { return Apply({X, Y}); };
 }
 
 void expandFloatOnly(Expansion &E) { expandFloatArithmetic(E, E.type()); }

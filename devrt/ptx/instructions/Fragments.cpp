@@ -43,6 +43,16 @@ public:
                     (Even & 0xffff) | (Odd << 16));
   }
 
+  /// Element Index of a line that another lane names. It has 16 elements of so many bits.
+  Value elementOf(const Address &Named, Value Namer, Value Index, unsigned Bits) const {
+    const Address Line{E.shuffle(Everyone, Named.Base, Namer), Named.Mode};
+    const Value Start = Index * Bits;
+    Value Bytes = E.load(Line + Start / 8, 8).resized(32);
+    if (8 % Bits != 0)
+      Bytes = Bytes | E.load(Line + (Start + (Bits - 1)) / 8, 8).resized(32) << 8;
+    return (Bytes >> (Start & 7) & ((1U << Bits) - 1)).resized(8);
+  }
+
   Expansion &E;
   const Value Lane, Quad, InQuad, Everyone;
 };
@@ -143,10 +153,55 @@ private:
   size_t Stored = 0;
 };
 
-unsigned takeMatrixCount(Expansion &E) {
-  E.needOneOf({"m8n8"});
+unsigned takeMatrixCount(Expansion &E) { return 1 << E.needOneOf({"x1", "x2", "x4"}); }
+
+/// Lane 4g+t gets elements 4t to 4t+3 of line g. Or else, transposed, elements g and then g+8 of
+/// the lines 4t to 4t+3.
+Values loadBytes(const Warp &Lanes, const Address &Named, bool Transposes) {
+  Expansion &E = Lanes.E;
+  const unsigned Packed = takePackedBits(E), Bits = Packed ? Packed : 8;
+  if (Transposes)
+    E.needOneOf({"trans"});
+  if (!Packed)
+    E.needOneOf({"b8"});
+  Values Tiles;
+  for (unsigned Tile = 0, Count = takeMatrixCount(E) << Transposes; Tile < Count; ++Tile) {
+    Values Bytes;
+    for (unsigned Byte = 0; Byte < QuadSize; ++Byte) {
+      const Value Own = Lanes.InQuad * QuadSize + Byte;
+      Bytes.push_back(Transposes
+                          ? Lanes.elementOf(Named, Own + Tile / 2 * 2 * TileLines,
+                                            Lanes.Quad + Tile % 2 * TileLines, Bits)
+                          : Lanes.elementOf(Named, Lanes.Quad + Tile * TileLines, Own, Bits));
+    }
+    Tiles.push_back(E.pack(Bytes));
+  }
+  return Tiles;
+}
+
+/// Lane 4g+t has element g of the lines 2t and 2t+1, and then their element g+8.
+void storeBytes(const Warp &Lanes, const Address &Named, unsigned Matrix, Value Tile) {
+  Expansion &E = Lanes.E;
+  const Values Bytes = E.unpack(Tile, 8);
+  for (unsigned Odd = 0; Odd < 2; ++Odd) {
+    const Value Namer = Lanes.InQuad * 2 + (Matrix * TileLines + Odd);
+    const Address Own =
+        Address{E.shuffle(Lanes.Everyone, Named.Base, Namer), Named.Mode} + Lanes.Quad;
+    E.store(Own, {Bytes[Odd]});
+    E.store(Own + TileLines, {Bytes[2 + Odd]});
+  }
+}
+
+Values loadHalves(const Warp &Lanes, const Address &Named) {
+  Expansion &E = Lanes.E;
   E.needOneOf({"b16"});
-  return 1 << E.needOneOf({"x1", "x2", "x4"});
+  const bool Transposes = E.take("trans");
+  Values Tiles;
+  for (unsigned Matrix = 0, Count = takeMatrixCount(E); Matrix < Count; ++Matrix) {
+    const Value Tile = E.load(Lanes.inNamedLine(Named, Matrix), 32);
+    Tiles.push_back(Transposes ? Lanes.transpose(Tile) : Tile);
+  }
+  return Tiles;
 }
 
 } // namespace
@@ -165,6 +220,10 @@ void writeFragment(Expansion &E, Values Registers) {
   E.writeAll(E.operand(0), Registers);
 }
 
+unsigned takePackedBits(Expansion &E) {
+  return E.take("b8x16") ? 4 + 2 * E.needOneOf({"b4x16_p64", "b6x16_p32"}) : 0;
+}
+
 void expandWarpMatrix(Expansion &E) {
   E.ignore({"sync", "aligned"});
   enum Kind : uint8_t { Load, Store, Multiply };
@@ -177,12 +236,8 @@ void expandWarpMatrix(Expansion &E) {
 void expandLoadMatrix(Expansion &E) {
   const Warp Lanes(E);
   const Address Named = E.address(1, E.space());
-  const bool Transposes = E.take("trans");
-  Values Tiles;
-  for (unsigned Matrix = 0, Count = takeMatrixCount(E); Matrix < Count; ++Matrix) {
-    const Value Tile = E.load(Lanes.inNamedLine(Named, Matrix), 32);
-    Tiles.push_back(Transposes ? Lanes.transpose(Tile) : Tile);
-  }
+  const size_t Shape = E.needOneOf({"m8n8", "m8n16", "m16n16"});
+  const Values Tiles = Shape ? loadBytes(Lanes, Named, Shape == 2) : loadHalves(Lanes, Named);
   Lanes.meet();
   E.writeAll(E.operand(0), Tiles);
 }
@@ -190,12 +245,16 @@ void expandLoadMatrix(Expansion &E) {
 void expandStoreMatrix(Expansion &E) {
   const Warp Lanes(E);
   const Address Named = E.address(0, E.space());
-  const bool Transposes = E.take("trans");
+  const bool Transposes = E.take("trans"), HasBytes = E.needOneOf({"m8n8", "m16n8"});
+  E.needOneOf({HasBytes ? "b8" : "b16"});
+  if (HasBytes && !Transposes)
+    E.fail("this shape of 'stmatrix' needs '.trans'");
   const Values Tiles = E.readAll(1, U32, takeMatrixCount(E));
-  for (unsigned Matrix = 0; Matrix < Tiles.size(); ++Matrix) {
-    const Value Tile = Transposes ? Lanes.transpose(Tiles[Matrix]) : Tiles[Matrix];
-    E.store(Lanes.inNamedLine(Named, Matrix), {Tile});
-  }
+  for (unsigned Matrix = 0; Matrix < Tiles.size(); ++Matrix)
+    if (const Value Tile = Tiles[Matrix]; HasBytes)
+      storeBytes(Lanes, Named, Matrix, Tile);
+    else
+      E.store(Lanes.inNamedLine(Named, Matrix), {Transposes ? Lanes.transpose(Tile) : Tile});
   Lanes.meet();
 }
 

@@ -5,7 +5,6 @@ namespace waste::ptx {
 Meaning findMeaning(std::string_view Opcode) {
   static const auto &Meanings = *new std::unordered_map<std::string_view, Meaning>{
 #define INSTRUCTION(Opcode, Function) {Opcode, Function},
-#define REFUSED(Opcode) {Opcode, [](Expansion &E) { E.refuse("the instruction '" Opcode "'"); }},
 #include "devrt/ptx/instructions/Instructions.def"
   };
   auto Found = Meanings.find(Opcode);

@@ -12,7 +12,6 @@ using Meaning = void (*)(Expansion &);
 Meaning findMeaning(std::string_view Opcode);
 
 #define INSTRUCTION(Opcode, Function) void Function(Expansion &E);
-#define REFUSED(Opcode)
 #include "devrt/ptx/instructions/Instructions.def"
 
 // Integers.cpp
@@ -25,6 +24,9 @@ void expandFloatArithmetic(Expansion &E, Type Of);
 Value widenFloat(Value X, Type From);
 /// From a single or a double.
 Value narrowFloat(Value X, Type To, unsigned Rounding = 0);
+/// What applies Id to two values. For floats that is a minimum or a maximum, with `.abs` and
+/// `.NaN`.
+std::function<Value(Value, Value)> takeReduction(Expansion &E, Op Id, Type Of);
 /// Makes a denormal zero.
 Value flushFloat(Value X, Type Of);
 inline Type wideTypeOf(Type Float) { return Float == F64 ? F64 : F32; }
@@ -45,6 +47,9 @@ void reserveStack(Expansion &E, const std::vector<syntax::Statement> &Body);
 /// Each is an abi::AsyncOperand with its value.
 using AsyncArguments = std::vector<std::pair<unsigned, Value>>;
 Value callAsync(Builder &B, abi::AsyncForm Wanted, const AsyncArguments &Given = {});
+inline uint8_t flagIf(bool IsSet, abi::AsyncFlags Flag) { return IsSet ? Flag : 0; }
+/// As a generic one.
+Value readAddress(Expansion &E, size_t Position, Space Where);
 /// Waits for all but as many of the thread's groups as the first operand says.
 void waitForGroups(Expansion &E, abi::Groups Kind);
 /// Tells an mbarrier that Bytes of a transfer have arrived.
@@ -54,9 +59,13 @@ void completeTransfer(Expansion &E, const Address &Barrier, Value Bytes);
 /// A fragment of `wmma` may have room for more registers than it holds. They repeat the first ones.
 Values readFragment(Expansion &E, size_t Position, unsigned Bits, unsigned Count);
 void writeFragment(Expansion &E, Values Registers);
+/// Takes `.b8x16` and its source, and returns the bits of an element there, or else 0.
+unsigned takePackedBits(Expansion &E);
 
 // Products.cpp
 void expandFragmentProduct(Expansion &E);
+/// For mxf8f6f4, mxf4 or mxf4nvf4 as 0 to 2: the logarithm of the number of a line's scales.
+unsigned takeScaleCount(Expansion &E, size_t Kind);
 
 // Control.cpp
 /// The widths of the registers in which a parameter or a result travels.

@@ -50,6 +50,14 @@ Value fromShared(Expansion &E, Value Shared) {
   return E.service(Service::SharedBase) + Shared.resized(64);
 }
 
+void expandClear(Expansion &E, Space Where) {
+  E.ignore({"weak"});
+  if (E.read(2, U64).constant() != 0)
+    E.fail("'st.bulk' stores only zeros");
+  callAsync(E, {abi::AsyncOp::Clear},
+            {{abi::To, readAddress(E, 0, Where)}, {abi::Amount, E.read(1, U64)}});
+}
+
 /// Sixteen times the stack that a GPU gives a thread unless it is asked for more.
 constexpr uint32_t StackSize = 16 << 10, StackAlignment = 8;
 
@@ -115,9 +123,9 @@ void expandLoad(Expansion &E) {
 
 void expandStore(Expansion &E) {
   bool IsAsynchronous = E.take("async"), Signals = E.take("mbarrier::complete_tx::bytes");
-  if (E.take("bulk"))
-    E.refuse("the instruction 'st.bulk'");
   Space Where = E.space();
+  if (E.take("bulk"))
+    return expandClear(E, Where);
   Address To = E.address(0, Where);
   // Such a store is the other half of a poll. Before sm_70, CUB hands a tile's sum over with one.
   takeOrder(E, To.Mode, E.take("cg") ? Order::Volatile : Order::Weak);
@@ -125,6 +133,14 @@ void expandStore(Expansion &E) {
   unsigned Count = E.vectorLength();
   Type Of = E.type();
   Values Data = E.readAll(1, Of, Count);
+  // A store of 256 bits may leave elements out.
+  const std::vector<syntax::Operand> &Parts = E.operand(1).Parts;
+  if (Count > 1 && std::ranges::count(Parts, "_", &syntax::Operand::Name)) {
+    for (unsigned I = 0; I < Count; ++I)
+      if (Parts[I].Name != "_")
+        E.store(To + I * Of.bits() / 8, {Data[I]});
+    return;
+  }
   E.store(To, isIndivisible(To.Mode, Of, Count) ? Values{E.pack(Data)} : Data);
   if (IsAsynchronous && Signals)
     completeTransfer(E, E.address(2, Where), E.constant(32, Count * Of.bits() / 8));

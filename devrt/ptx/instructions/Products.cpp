@@ -17,9 +17,9 @@ constexpr unsigned TileLines = 8, LineBits = 128, WarpsInGroup = 4;
 
 Element elementOf(Expansion &E, Type Written) {
   using enum Type::Family;
-  constexpr Type ByElement[] = {F16,         Bf16, Tf32,        {E4m3, 8},     {E5m2, 8},
-                                {Signed, 8}, U8,   {Signed, 4}, {Unsigned, 4}, {Untyped, 1},
-                                F64,         F32,  S32};
+  constexpr Type ByElement[] = {
+      F16,         Bf16, Tf32,        {E4m3, 8},     {E5m2, 8},    {E2m3, 8}, {E3m2, 8}, {E2m1, 4},
+      {Signed, 8}, U8,   {Signed, 4}, {Unsigned, 4}, {Untyped, 1}, F64,       F32,       S32};
   const Type *Found = std::ranges::find(ByElement, Written);
   if (Found == std::end(ByElement))
     E.fail("the instruction does not take this type");
@@ -72,15 +72,31 @@ public:
   void add(MatrixForm::Trait Trait, bool Holds = true) { Form.Traits |= Holds ? Trait : 0; }
 
   /// PTX lists the registers of A down its bands first.
-  void readA(size_t Position) {
-    const Values Words = readWords(Position, Form.wordsOfA(), Form.A);
+  void readA(size_t Position, uint32_t Mask = UINT32_MAX) {
+    const Values Words = readWords(Position, Form.wordsOfA(), Form.A, Mask);
     const unsigned Together = Form.A == Element::F64 ? 2 : 1;
     for (unsigned Band = 0; Band < Form.Bands; ++Band)
       for (unsigned Along = 0; Along < Form.depthOfA(); ++Along)
         Given.push_back(
             Words[(Along / Together * Form.Bands + Band) * Together + Along % Together]);
   }
-  void readB(size_t Position) { append(readWords(Position, Form.wordsOfB(), Form.B)); }
+  void readB(size_t Position, uint32_t Mask = UINT32_MAX) {
+    append(readWords(Position, Form.wordsOfB(), Form.B, Mask));
+  }
+  /// The operands say which bytes count, and which lanes of a quad hold them: for A, one a band.
+  void readScales(size_t Position, unsigned CountLog2) {
+    add(MatrixForm::IsScaled);
+    add(MatrixForm::ScalesAreE4m3, E.needOneOf({"ue8m0", "ue4m3"}));
+    Form.ScalesLog2 = CountLog2;
+    for (const unsigned Holders : {Form.Bands, Form.Strips}) {
+      const Value Bytes = E.read(Position++, U32);
+      const Values Selectors = E.readAll(Position++, U16, 2);
+      const Value Own = Bytes >> Selectors[0].resized(32) * 8;
+      const Value First = (E.lane() & ~3U) + Selectors[1].resized(32) * Holders;
+      for (unsigned Band = 0; Band < Holders; ++Band)
+        append({E.shuffle(E.constant(32, UINT32_MAX), Own, First + Band)});
+    }
+  }
   Value readDescriptor(size_t Position) {
     const Value Descriptor = E.read(Position, U64);
     append(E.unpack(Descriptor, 32));
@@ -123,12 +139,12 @@ public:
   }
 
 private:
-  Values readWords(size_t Position, unsigned Count, Element Of) {
+  Values readWords(size_t Position, unsigned Count, Element Of, uint32_t Mask = UINT32_MAX) {
     const unsigned Together = Of == Element::F64 ? 2 : 1;
     Values Words;
     for (Value Register : readFragment(E, Position, 32 * Together, Count / Together))
       for (Value Word : E.unpack(Register, 32))
-        Words.push_back(Word);
+        Words.push_back(Mask == UINT32_MAX ? Word : Word & Mask);
     return Words;
   }
 
@@ -184,23 +200,40 @@ void meetGroup(Expansion &E) {
 
 } // namespace
 
+unsigned takeScaleCount(Expansion &E, size_t Kind) {
+  E.ignore({"block_scale"});
+  if (Kind == 2)
+    return 1 + E.needOneOf({"scale_vec::2X", "scale_vec::4X", "block32", "block16"}) % 2;
+  E.ignore({Kind ? "scale_vec::2X" : "scale_vec::1X", "block32"});
+  return Kind;
+}
+
 void expandMatrixMultiply(Expansion &E) {
-  if (E.take("block_scale"))
-    E.refuse("block-scaled 'mma'");
   E.ignore({"sync", "aligned"});
   const bool IsSparse = E.takeOneOf({"sp", "sp::ordered_metadata"}).has_value();
   const Shape Size = E.matrixShape();
   const Type D = E.type(), A = E.type(), B = E.type(), C = E.type();
-  Product Made(E, Size, D, A, B, C, IsSparse ? MatrixForm::IsSparse : 0);
+  const std::optional<size_t> Scaled =
+      E.takeOneOf({"kind::mxf8f6f4", "kind::mxf4", "kind::mxf4nvf4"});
+  // A number of 4 bits in the middle of a byte is one of 6 bits.
+  const bool HasBytes = Scaled == 0 || E.take("kind::f8f6f4");
+  auto IsPadded = [&](Type Of) { return HasBytes && Of.Kind == Type::Family::E2m1; };
+  auto Held = [&](Type Of) { return IsPadded(Of) ? Type{Type::Family::E2m3, 8} : Of; };
+  auto MaskOf = [&](Type Of) { return IsPadded(Of) ? 0x3c3c3c3c : UINT32_MAX; };
+  Product Made(E, Size, D, Held(A), Held(B), C, IsSparse ? MatrixForm::IsSparse : 0);
   const bool TransposesA = E.needOneOf({"row", "col"}), TransposesB = E.needOneOf({"col", "row"});
   if ((TransposesA || TransposesB) && (Size != Shape{8, 8, 4} || A != F16))
     E.fail("this shape of 'mma' takes only '.row.col'");
   Made.add(MatrixForm::TransposesA, TransposesA);
   Made.add(MatrixForm::TransposesB, TransposesB);
-  Made.readA(1);
-  Made.readB(2);
+  Made.readA(1, MaskOf(A));
+  Made.readB(2, MaskOf(B));
   if (IsSparse)
     Made.readMetadata(4);
+  if (Scaled && (Size[0] != 16 || Size[1] != 8 || D != F32 || A.bits() > 8 || !A.isFloat()))
+    E.fail("'mma' has no scales for this shape and type");
+  if (Scaled)
+    Made.readScales(IsSparse ? 6 : 4, takeScaleCount(E, *Scaled));
   Made.addToC(3);
 }
 

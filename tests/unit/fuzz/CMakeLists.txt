@@ -4,7 +4,7 @@ set(devrt ${PROJECT_SOURCE_DIR}/devrt)
 add_executable(fuzz-ptx FuzzPtx.cpp ${devrt}/ptx/Lexer.cpp ${devrt}/ptx/OperandParser.cpp ${devrt}/ptx/Parser.cpp)
 target_link_libraries(fuzz-ptx PRIVATE wastePtx)
 add_executable(fuzz-fat-binary FuzzFatBinary.cpp ${devrt}/core/binary/ElfFile.cpp
-  ${devrt}/core/binary/FatBinary.cpp ${devrt}/core/binary/Objects.cpp)
+  ${devrt}/base/options/Targets.cpp ${devrt}/core/binary/FatBinary.cpp ${devrt}/core/binary/Objects.cpp)
 target_link_libraries(fuzz-fat-binary PRIVATE ${WASTE_LZ4} ${WASTE_ZSTD})
 
 foreach(fuzzer fuzz-ptx fuzz-fat-binary)

@@ -1,0 +1,28 @@
+// The small floating-point formats, as the PTX manual defines them.
+#pragma once
+
+#include <cmath>
+
+struct Format {
+  int exponentBits, fractionBits;
+
+  int bits() const { return 1 + exponentBits + fractionBits; }
+  double decode(unsigned code) const {
+    const int exponent = code >> fractionBits & ((1 << exponentBits) - 1);
+    const int digits = (code & ((1 << fractionBits) - 1)) + (exponent ? 1 << fractionBits : 0);
+    const int bias = (1 << (exponentBits - 1)) - 1;
+    return std::ldexp(code >> (bits() - 1) & 1 ? -digits : digits,
+                      (exponent ? exponent : 1) - bias - fractionBits);
+  }
+  /// Some number whose products and their sums are exact in any order.
+  template <class Random> unsigned draw(Random &random) const {
+    for (;;)
+      if (const unsigned code = random() % (1U << bits());
+          std::fabs(decode(code)) <= 4 && std::fmod(decode(code), 0.5) == 0 &&
+          (decode(code) != 0 || random() % 4 == 0))
+        return code;
+  }
+};
+
+constexpr Format Half{5, 10}, Bfloat{8, 7}, E4m3{4, 3}, E5m2{5, 2}, E2m3{2, 3}, E3m2{3, 2},
+    E2m1{2, 1};

@@ -1,0 +1,30 @@
+// bug: race
+// flags: -gencode arch=compute_100a,code=sm_100a
+// device: b200
+// The commit is inside the loop, so the wait covers only the first step.
+#include "tensor_memory.h"
+
+__global__ void product(float *out) {
+    __shared__ Factors factors;
+    __shared__ uint64_t done;
+    __shared__ unsigned sums;
+    if (threadIdx.x < 32) allocate(&sums, 32);
+    if (threadIdx.x == 0) init(&done);
+    fill(factors, threadIdx.x, 1);
+    sync_block();
+    if (threadIdx.x == 0)
+        for (int step = 0; step < 3; step++) {
+            multiply(sums, factors, step > 0); // <- here
+#ifdef FIXED
+            if (step == 2) commit(&done);
+#else
+            if (step == 0) commit(&done);
+#endif
+        }
+    wait(&done, 0);
+    out[threadIdx.x] = load(sums + own_lanes()); // <- here
+    sync_block();
+    if (threadIdx.x < 32) release(sums, 32);
+}
+
+int main() { return run(product, 128, 3); }
