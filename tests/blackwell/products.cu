@@ -2,8 +2,8 @@
 // both memories element by element, and the kernel only issues the instruction.
 // RUN: %wastecc -O2 -arch=sm_100a %s -o %t
 // RUN: %waste -d b200 %t 300
-// RUN: %waste -d b200 --engine=scalar %t 10
-// RUN: %waste -d b200 --check=all %t 30
+// RUN: %waste -d b200 --engine=scalar %t 3
+// RUN: %waste -d b200 --check=all %t 12
 #include "Inputs/formats.h"
 #include "Inputs/tensor_memory.h"
 

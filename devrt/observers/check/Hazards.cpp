@@ -270,7 +270,10 @@ private:
       if (!Now.IsAsync || writes(Now.Access.Site) ||
           Now.Access.Block.cluster().isInTensorMemory(Address))
         return true;
-      if (!Now.Cluster.Known->isFenced(Old, New) &&
+      // NVIDIA's own programs have only the block's barrier before `tcgen05`.
+      const bool NeedsFence = !Issuing->Form.isForTensorCore() ||
+                              !Order.precedesBarrier(Earlier->stampOf(Old.Lane), Now.Access.Block);
+      if (NeedsFence && !Now.Cluster.Known->isFenced(Old, New) &&
           Order.precedes(Earlier->stampOf(Old.Lane), Now.Access, Lane))
         reportUnfenced(Now, Old, Lane, Address);
       return false;

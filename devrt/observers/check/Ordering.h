@@ -69,6 +69,10 @@ public:
   /// Whether that is plainly so for every thread in the warp of Earlier, and every lane.
   bool warpPrecedes(Stamp Earlier, const exec::Event &Raised);
 
+  bool precedesBarrier(Stamp Earlier, const exec::BlockRunner &Block) {
+    return Earlier.Block == Blocks[Block].Number && Earlier.When < Blocks[Block].Barrier;
+  }
+
   /// All that precedes the next step of any of its lanes.
   Knowledge pastOf(const exec::Event &Raised) {
     return pastOf(Blocks[Raised.Block], Raised.Warp, Raised.Lanes);

@@ -49,6 +49,12 @@ void expandWait(Expansion &E, Value Barrier, uint8_t Flags) {
   E.write(0, IsOver);
 }
 
+/// NVIDIA's libraries count on a relaxed arrival to pass this on, with no `fence.mbarrier_init`.
+void initialize(Expansion &E, Value Barrier) {
+  callAsync(E, {AsyncOp::Initialize}, {{abi::Mbarrier, Barrier}, {abi::Amount, E.read(1, U32)}});
+  E.emit(Action::Fence, 0, {}, {}, {.Ordering = Order::Release});
+}
+
 void expandSmallCopy(Expansion &E) {
   E.ignore({"ca", "cg", "L2::64B", "L2::128B", "L2::256B"});
   const Value To = readAddress(E, 0, E.space()), From = readAddress(E, 1, E.space());
@@ -263,7 +269,7 @@ void expandMemoryBarrier(Expansion &E) {
   else if (Wanted <= Try)
     expandWait(E, Barrier, Flags);
   else if (Wanted == Init)
-    callAsync(E, {AsyncOp::Initialize}, {{abi::Mbarrier, Barrier}, {abi::Amount, E.read(1, U32)}});
+    initialize(E, Barrier);
   else if (Wanted != Invalidate)
     arrive(E, Barrier, None, Wanted == Expect ? E.read(1, U32) : -E.read(1, U32), abi::Relaxed);
 }

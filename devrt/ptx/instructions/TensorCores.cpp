@@ -15,6 +15,15 @@ Value readTensorAddress(Expansion &E, size_t Position) {
   return At.Base.resized(32) + static_cast<uint64_t>(At.Mode.Offset);
 }
 
+/// Only shared memory will do, so a GPU also takes a shared address where a generic one is due.
+Value readSharedAddress(Expansion &E) {
+  const Space Where = E.space();
+  const Value Given = readAddress(E, 0, Where);
+  return Where == Space::Shared
+             ? Given
+             : E.select(Given <= UINT32_MAX, E.service(Service::SharedBase) + Given, Given);
+}
+
 uint8_t takeGroup(Expansion &E) {
   return E.needOneOf({"cta_group::1", "cta_group::2"}) ? abi::InPairs : 0;
 }
@@ -36,8 +45,7 @@ void expandForWarp(Expansion &E, const std::function<void()> &Action) {
 }
 
 void allocate(Expansion &E) {
-  const AsyncArguments Given{{abi::To, readAddress(E, 0, E.space())},
-                             {abi::Amount, E.read(1, U32)}};
+  const AsyncArguments Given{{abi::To, readSharedAddress(E)}, {abi::Amount, E.read(1, U32)}};
   E.repeat([&] {
     const Value MustWait = equals(callAsync(E, {AsyncOp::AllocateColumns}, Given), 0);
     E.when(MustWait, [&] { E.service(Service::Yield); });
@@ -207,7 +215,7 @@ void commit(Expansion &E) {
   E.ignore({"b64"});
   const bool Multicasts = E.take("multicast::cluster");
   callAsync(E, {AsyncOp::ArriveAfterProducts, 0, flagIf(Multicasts, abi::Multicasts)},
-            {{abi::Mbarrier, readAddress(E, 0, E.space())},
+            {{abi::Mbarrier, readSharedAddress(E)},
              {abi::Ranks, Multicasts ? E.read(1, U16) : E.constant(16, 0)}});
 }
 

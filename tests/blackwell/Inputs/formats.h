@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cmath>
+#include <vector>
 
 struct Format {
   int exponentBits, fractionBits;
@@ -16,11 +17,13 @@ struct Format {
   }
   /// Some number whose products and their sums are exact in any order.
   template <class Random> unsigned draw(Random &random) const {
-    for (;;)
-      if (const unsigned code = random() % (1U << bits());
-          std::fabs(decode(code)) <= 4 && std::fmod(decode(code), 0.5) == 0 &&
-          (decode(code) != 0 || random() % 4 == 0))
-        return code;
+    static std::vector<unsigned> byFormat[9][11];
+    std::vector<unsigned> &codes = byFormat[exponentBits][fractionBits];
+    if (codes.empty())
+      for (unsigned code = 0; code < 1U << bits(); ++code)
+        if (std::fabs(decode(code)) <= 4 && std::fmod(decode(code), 0.5) == 0)
+          codes.push_back(code);
+    return codes[random() % codes.size()];
   }
 };
 
