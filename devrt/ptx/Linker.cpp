@@ -279,6 +279,8 @@ Function Linker::expand(uint32_t Index, std::vector<std::string> &Files) {
     Expansion E(Built, *this);
     E.Line = Written.Line;
     E.At = Built.At;
+    if (Written.GridCountsClusters)
+      E.refuse("the directive '.blocksareclusters'");
     E.MayFuse = !Modules[Current].IsDebug;
     (Written.IsKernel ? declareKernelParameters : declareParameters)(E, Written);
     reserveStack(E, Written.Body);

@@ -187,6 +187,8 @@ private:
       Tuned.MaxClusterSize = Shape[0];
     else if (Directive == ".explicitcluster")
       Tuned.NeedsCluster = true;
+    else if (Directive == ".blocksareclusters")
+      Tuned.GridCountsClusters = true;
   }
 
   std::vector<Declaration> parameters() {

@@ -98,7 +98,7 @@ struct Function {
   std::vector<Declaration> Results, Parameters;
   uint32_t MaxThreads = 0, MaxClusterSize = 0;
   std::array<uint32_t, 3> BlockShape{}, ClusterShape{};
-  bool NeedsCluster = false;
+  bool NeedsCluster = false, GridCountsClusters = false;
   /// Only a kernel from before PTX 1.4 lacks one. Its body begins with its parameters.
   bool HasParameterList = false;
   UnreadBody Text;

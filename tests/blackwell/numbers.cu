@@ -27,7 +27,7 @@ __global__ void convert() {
          __nv_cvt_float_to_fp6(fmaxf(x, 0), __NV_E3M2, mode) * 0x101);
   // 5 is a tie, and a NaN gives the largest number.
   assert(OF(8, "cvt.rn.satfinite.e2m1x2.f32 d, %1, %2", "f"(-5.0f), "f"(NAN)) == 0xe7);
-  assert(OF(32, "{ .reg .b8 a; cvt.u8.u32 a, %1; cvt.rn.f16x2.e2m1x2 d, a; }", "r"(0x7b)) == 0x4600be00);
+  assert(OF(32, ".reg .b8 a; cvt.u8.u32 a, %1; cvt.rn.f16x2.e2m1x2 d, a", "r"(0x7b)) == 0x4600be00);
   assert(OF(32, "cvt.rn.f16x2.e2m3x2 d, %1", "h"(short{0x1f21})) == 0x4780b000);
   assert(OF(32, "cvt.rn.f16x2.e3m2x2 d, %1", "h"(short{0x1f21})) == 0x4f00ac00);
 

@@ -14,7 +14,7 @@
 
 enum Kind { F16, Tf32, F8f6f4, I8, Mxf8f6f4, Mxf4, Nvf4 };
 // Columns of tensor memory, and bytes of shared memory.
-constexpr unsigned AAt = 256, MetadataAt = 264, ScalesAt[] = {268, 272}, Columns = 280;
+constexpr unsigned AAt = 256, MetadataAt = 264, ScalesAt = 268, Columns = 280;
 constexpr unsigned MatrixAt[] = {0, 16384}, SharedBytes = 16384 + 40960;
 
 struct Job {
@@ -31,34 +31,34 @@ struct Job {
       ", %4, " middle tail "; }",                                                                  \
       "r"(int{job->addsC}), "r"(lane), "l"(job->descriptors[0] + startOf(bytes)), "r"(lane + AAt), \
       "l"(job->descriptors[1] + startOf(bytes)), "r"(lane + MetadataAt), "r"(job->shape),          \
-      "r"(job->kept), "l"(job->zeroColumns), "r"(ScalesAt[0]), "n"(Blocks))
+      "r"(job->kept), "l"(job->zeroColumns), "r"(ScalesAt), "n"(Blocks))
 #define FOR_A(head, ...)                                                                           \
   if (job->aIsInColumns)                                                                           \
     MMA(head, "[%3]", __VA_ARGS__);                                                                \
   else                                                                                             \
     MMA(head, "%2", __VA_ARGS__);
-#define FORMS(head, tail)                                                                          \
+#define FORMS(ws, head, tail)                                                                          \
   if (job->isSparse) {                                                                             \
-    FOR_A(".sp" head, "[%5], %6, ", tail)                                                          \
+    FOR_A(ws ".sp" head, "[%5], %6, ", tail)                                                          \
   } else {                                                                                         \
-    FOR_A(head, "%6, ", tail)                                                                      \
+    FOR_A(ws head, "%6, ", tail)                                                                      \
   }
 #define PLAIN(kind)                                                                                \
   if constexpr (Blocks == 2) {                                                                     \
-    FORMS(".kind::" kind, "{0, %7, 0, 0, 0, 0, %7, 0}, p")                                         \
+    FORMS("", ".kind::" kind, "{0, %7, 0, 0, 0, 0, %7, 0}, p")                                         \
   } else if (job->keepsWeights) {                                                                  \
-    FORMS(".ws.kind::" kind, "p, %8")                                                              \
+    FORMS(".ws", ".kind::" kind, "p, %8")                                                              \
   } else {                                                                                         \
-    FORMS(".kind::" kind, "{0, %7, 0, 0}, p")                                                      \
+    FORMS("", ".kind::" kind, "{0, %7, 0, 0}, p")                                                      \
   }
-#define SCALED(kind) FORMS(".block_scale.kind::" kind, "[%9], [%9 + 4], p")
+#define SCALED(kind) FORMS("", ".block_scale.kind::" kind, "[%9], [%9 + 4], p")
 
 template <int Blocks> __device__ void issue(const Job *job, const unsigned char *bytes) {
   const unsigned lane = job->lane << 16;
   switch (job->kind) {
   case F16:
     if (job->halves) {
-      FORMS(".kind::f16", "p, 2")
+      FORMS("", ".kind::f16", "p, 2")
     } else {
       PLAIN("f16")
     }
@@ -312,7 +312,7 @@ private:
             for (unsigned corner = 0; corner < 128; corner += 32)
               if (const unsigned own = line - (isB ? firstColumnOf(corner) : block * rows);
                   own < (isB ? columns / parts : rows))
-                putInLane(block, corner + own % 32, ScalesAt[isB] + own / 32, 8 * (first + index),
+                putInLane(block, corner + own % 32, ScalesAt + 4 * isB + own / 32, 8 * (first + index),
                           8, raw);
         }
     }

@@ -5,8 +5,8 @@
 template <int Case> __device__ int faulty(int x) {
   // CHECK: inline-errors.cu:[[@LINE+1]]:18: error: inline PTX: there is no instruction 'frob'
   if (Case == 1) asm("frob.u32 %0;" : "+r"(x));
-  // CHECK: :[[@LINE+1]]:18: error: inline PTX: wastecc does not support the instruction 'tcgen05'
-  if (Case == 2) asm("tcgen05.fence::before_thread_sync;");
+  // CHECK: :[[@LINE+1]]:18: error: inline PTX: wastecc does not support the wide modes of im2col
+  if (Case == 2) asm("cp.async.bulk.tensor.3d.im2col::w.shared::cluster.global.mbarrier::complete_tx::bytes;");
   // CHECK: :[[@LINE+1]]:18: error: inline PTX: 'y' is not declared
   if (Case == 3) asm("add.u32 %0, %0, y;" : "+r"(x));
   // CHECK: :[[@LINE+1]]:18: error: inline PTX: expected ';', found the end of the text

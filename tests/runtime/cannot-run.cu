@@ -2,7 +2,7 @@
 
 // RUN: rm -rf %t && mkdir %t && cd %t && %wastecc %s -lcuda -o program
 // RUN: not ./program ptx 2>log | FileCheck %s
-// RUN: grep "kernel 'k' cannot run: .*'tcgen05'.*\[cannot-run\]" log
+// RUN: grep "kernel 'k' cannot run: .*im2col.*\[cannot-run\]" log
 
 // Here the kernel is our own, and the plug-in that would make its scalar code is missing.
 // RUN: cp %toolkit/lib64/libwastecc_runtime.so . && %wastecc %s -Xlinker -rpath=%t -o alone
@@ -26,7 +26,7 @@
 __global__ void own() { printf("it ran\n"); }
 
 const char *ptx = ".version 8.0 .target sm_90a .address_size 64 "
-                  ".entry k() { tcgen05.fence::before_thread_sync; ret; }";
+                  ".entry k() { cp.async.bulk.tensor.3d.im2col::w.shared::cluster.global.mbarrier::complete_tx::bytes; ret; }";
 
 int main(int argc, char **argv) {
   cudaFunction_t kernel;

@@ -1,8 +1,16 @@
 #include "devrt/base/platform/Frames.h"
 
 #include <algorithm>
+#include <cstring>
+#include <elf.h>
+#include <span>
 #include <unwind.h>
 #include <vector>
+
+// NOLINTBEGIN(bugprone-reserved-identifier, readability-identifier-naming): the toolchain's names.
+extern "C" [[gnu::visibility("hidden")]] const Elf64_Ehdr __ehdr_start;
+extern "C" void __register_frame(const void *Tables);
+// NOLINTEND(bugprone-reserved-identifier, readability-identifier-naming)
 
 namespace waste::platform {
 namespace {
@@ -39,6 +47,21 @@ bool hasReturned(const Frame &Call) {
          std::ranges::none_of(Frames, [&](const Frame &Each) {
            return Each.Top == Call.Top && Each.Function == Call.Function;
          });
+}
+
+void showOwnFramesToUnwinder() {
+  if (_Unwind_FindEnclosingFunction(reinterpret_cast<char *>(showOwnFramesToUnwinder) + 1))
+    return;
+  const auto *Base = reinterpret_cast<const char *>(&__ehdr_start);
+  for (const Elf64_Phdr &Each : std::span(
+           reinterpret_cast<const Elf64_Phdr *>(Base + __ehdr_start.e_phoff), __ehdr_start.e_phnum))
+    if (Each.p_type == PT_GNU_EH_FRAME) {
+      // The index's second word is the distance from there to the tables.
+      const char *Field = Base + Each.p_vaddr + sizeof(int32_t);
+      int32_t Distance = 0;
+      std::memcpy(&Distance, Field, sizeof Distance);
+      __register_frame(Field + Distance);
+    }
 }
 
 } // namespace waste::platform

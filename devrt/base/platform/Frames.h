@@ -18,4 +18,8 @@ std::optional<Frame> frameHolding(uintptr_t Address);
 /// False if the call is on another stack.
 bool hasReturned(const Frame &Call);
 
+/// Lets exceptions pass through the calling library. glibc 2.35 and later forget its tables if a
+/// program opens a filter of it.
+void showOwnFramesToUnwinder();
+
 } // namespace waste::platform

@@ -247,14 +247,14 @@ private:
     return Made == Now.Cleared || Made / abi::WarpSize == Now.Settled;
   }
 
-  /// A tensor core works in order, and so do a warp's stores after its own accesses. Freeing
+  /// A tensor core works in order, and so do the loads and stores of one warp. Freeing
   /// columns does not spoil a load whose registers are still to come.
   bool needsNoWait(const Operation &Earlier, const Visit &Now) const {
     const abi::AsyncForm Old = Earlier.Async->Form;
     if (!Now.IsAsync)
       return Old.accessesColumns();
     return (Old.isForTensorCore() && Issuing->Form.isForTensorCore()) ||
-           (Old.accessesColumns() && Issuing->Form.Op == AsyncOp::StoreColumns &&
+           (Old.accessesColumns() && Issuing->Form.accessesColumns() &&
             Earlier.Warp == Now.Access.Warp);
   }
 
