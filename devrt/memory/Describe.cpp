@@ -182,26 +182,27 @@ std::vector<report::Note> adviseOnHostAddress(uint64_t Address) {
   return {};
 }
 
+Stray judgeStray(uint64_t Address, const Allocation &Near) {
+  const Region &Range = Near.Range;
+  const bool IsStale = Near.IsFreed && contains(Range, Address);
+  const bool GpuFaults =
+      distance(Range, Address) > GpuSlack || (Near.IsFreed && Range.Size > GpuSlack);
+  return {IsStale ? report::Kind::UseAfterFree : report::Kind::OutOfBounds, {}, {}, GpuFaults};
+}
+
 Stray explainStray(uint64_t Address, uint64_t Size) {
-  Stray Result{report::Kind::OutOfBounds, describePlace(Address), adviseOnHostAddress(Address),
-               /*GpuFaults=*/true};
   const std::optional<Allocation> Near = findNearest(Address);
-  if (!Near || Near->From == Origin::Shadow) {
-    if (isHostMemory(Address))
-      Result.Kind = report::Kind::HostPointerOnDevice;
-    return Result;
-  }
+  if (!Near || Near->From == Origin::Shadow)
+    return {isHostMemory(Address) ? report::Kind::HostPointerOnDevice : report::Kind::OutOfBounds,
+            describePlace(Address), adviseOnHostAddress(Address), /*GpuFaults=*/true};
+  Stray Result = judgeStray(Address, *Near);
+  Result.Where = describePlace(Address, *Near);
   Result.Notes = noteOrigin(Address);
   const Region &Range = Near->Range;
-  const bool StartsInside = contains(Range, Address);
-  if (Near->IsFreed && StartsInside)
-    Result.Kind = report::Kind::UseAfterFree;
-  else if (StartsInside && !contains(Range, Address, Size))
+  if (!Near->IsFreed && contains(Range, Address) && !contains(Range, Address, Size))
     Result.Where += ", running " +
                     report::counted(Address + Size - Range.Begin - Range.Size, "byte") +
                     " past its end";
-  Result.GpuFaults =
-      distance(Range, Address) > GpuSlack || (Near->IsFreed && Range.Size > GpuSlack);
   return Result;
 }
 

@@ -25,4 +25,7 @@ std::string howToRelease(const Allocation &Known);
 /// How to mend code that gave the device this host address, if it is one.
 std::vector<report::Note> adviseOnHostAddress(uint64_t Address);
 
+/// What explainStray gives, without the words, which cost far more.
+Stray judgeStray(uint64_t Address, const Allocation &Near);
+
 } // namespace waste::memory

@@ -4,6 +4,7 @@
 #include "devrt/base/platform/Process.h"
 #include "devrt/base/platform/Terminal.h"
 #include "devrt/base/report/Relay.h"
+#include "devrt/base/report/Repeats.h"
 #include "devrt/base/report/ReportFile.h"
 #include "devrt/base/report/StatusLine.h"
 #include "devrt/base/report/TextPrinter.h"
@@ -11,11 +12,8 @@
 #include <algorithm>
 #include <cstdio>
 #include <cstdlib>
-#include <map>
 #include <mutex>
-#include <set>
 #include <string_view>
-#include <tuple>
 #include <utility>
 
 /// cuda_gdb.py has a breakpoint here, which is called once a finding is printed.
@@ -34,10 +32,9 @@ std::string relayedReport() {
 struct Log {
   std::mutex Lock;
   std::vector<LogEntry> Entries;
-  /// By file, line, kind and severity. Where the file is not known, the headline stands in for it.
-  std::map<std::tuple<std::string, uint32_t, Kind, bool>, size_t, std::less<>> Indices;
-  std::set<size_t> Printed; ///< The entries whose repeats are only counted.
-  std::string Failures;     ///< Why the run must fail.
+  /// One for each entry. Where the file is not known, the headline stands in for it.
+  RepeatTable Repeated;
+  std::string Failures; ///< Why the run must fail.
   /// A forked child does not answer for its parent's faults.
   platform::ProcessId Process = platform::processId();
   ReportFile File{runOptions().ReportFile};
@@ -99,6 +96,11 @@ bool failsTheRun(const Finding &Found) {
          (!isProgramsOwnAffair(Found) || Options.Checks == CheckAll || Options.SkipOnError);
 }
 
+void updateCounts(Log &State) {
+  for (size_t I = 0; I < State.Entries.size(); ++I)
+    State.Entries[I].Count = 1 + State.Repeated.all()[I].total();
+}
+
 /// Returns whether it was printed.
 bool record(Log &State, const Finding &Found) {
   // Without lines, a loop could give a new headline on every turn.
@@ -108,18 +110,21 @@ bool record(Log &State, const Finding &Found) {
   // One line of a framework launches many kernels, and each that cannot run has its own reason.
   const bool ByHeadline = Found.What == Kind::CannotRun ||
                           (Found.Place.File.empty() && State.Entries.size() < MostWithoutLines);
-  const auto [Index, IsNew] = State.Indices.try_emplace(
-      {ByHeadline ? Found.Text : Found.Place.File, Found.Place.Line, Found.What, Found.IsWarning},
-      State.Entries.size());
-  if (IsNew)
+  const Likeness<std::string_view> Key{Found.Place.Line, Found.What, Found.IsWarning,
+                                       ByHeadline ? Found.Text : Found.Place.File};
+  Repeats *Alike = State.Repeated.find(Key);
+  if (Alike) {
+    Alike->countOne();
+  } else {
     State.Entries.push_back({Found});
-  else
-    ++State.Entries[Index->second].Count;
-  const bool IsPrinted = State.Printed.insert(Index->second).second;
+    Alike = &State.Repeated.add(Key);
+  }
+  const bool IsPrinted = !Alike->IsPrinted.exchange(true);
   if (failsTheRun(Found) && (IsPrinted || State.Failures.empty()))
     State.Failures += formatFinding(Found, Colors::Off);
   if (!IsPrinted)
     return false;
+  updateCounts(State);
   if (!State.IsRelayed || !State.Relay.update(State.Entries))
     print(formatFinding(Found, colorsOfStderr()));
   State.File.update(State.Entries);
@@ -140,6 +145,7 @@ int closeLog(int Status) {
     return Status;
   const std::lock_guard Guard(State.Lock);
   eraseStatus();
+  updateCounts(State);
   for (const auto &[First, Count] : State.Entries)
     if (Count > 1 && !State.IsRelayed)
       print(formatRepeats(First.What, First.Place, Count - 1, colorsOfStderr()));
@@ -179,13 +185,10 @@ void submit(const Finding &Found) {
 bool countIfRepeat(Kind What, const char *File, uint32_t Line, bool IsWarning) {
   if (!isWanted(What))
     return true;
-  Log &State = theLog();
-  const std::lock_guard Guard(State.Lock);
-  const auto Index =
-      State.Indices.find(std::tuple(std::string_view(File ? File : ""), Line, What, IsWarning));
-  if (Index == State.Indices.end() || !State.Printed.contains(Index->second))
+  Repeats *Alike = theLog().Repeated.find({Line, What, IsWarning, File ? File : ""});
+  if (!Alike || !Alike->IsPrinted)
     return false;
-  ++State.Entries[Index->second].Count;
+  Alike->countOne();
   return true;
 }
 
@@ -204,7 +207,8 @@ void failRun(const std::string &Text) {
 std::string takeFailures() {
   Log &State = theLog();
   const std::lock_guard Guard(State.Lock);
-  State.Printed.clear();
+  for (Repeats &Each : State.Repeated.all())
+    Each.IsPrinted = false;
   std::string Failures = std::exchange(State.Failures, {});
   return State.Process == platform::processId() ? Failures : "";
 }

@@ -2,6 +2,7 @@
 
 #include "devrt/base/cpu/GpuFloatState.h"
 #include "devrt/base/options/Options.h"
+#include "devrt/base/platform/PerWorker.h"
 #include "devrt/base/platform/Threads.h"
 #include "devrt/base/report/Finding.h"
 #include "devrt/core/launch/InterpretedStart.h"
@@ -21,6 +22,7 @@ extern "C" {
 void kmp_set_blocktime(int Milliseconds);
 int omp_get_active_level();
 int omp_get_max_active_levels();
+int omp_get_thread_num();
 void omp_set_max_active_levels(int Levels);
 }
 
@@ -51,6 +53,7 @@ void runInParallel(Grid &Shared, int Workers) {
   kmp_set_blocktime(1);
 #pragma omp parallel num_threads(Workers)
   {
+    platform::WorkerNumber = omp_get_thread_num();
     const cpu::GpuFloatState AsOnGpu;
     Worker::ofThisThread().run(Shared);
   }

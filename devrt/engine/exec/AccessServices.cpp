@@ -4,6 +4,7 @@
 #include "devrt/engine/exec/KernelMemory.h"
 #include "devrt/engine/exec/KernelReports.h"
 #include "devrt/engine/exec/Lanes.h"
+#include "devrt/memory/Describe.h"
 #include "devrt/memory/Memory.h"
 
 #include <cstring>
@@ -132,15 +133,33 @@ private:
     return explainKernelStray(Self, Offset, Site.Size);
   }
 
+  bool countIfRepeat(report::Kind What) const {
+    return exec::countIfRepeat(Self.grid(), Self.blockNumber(), What, Site.File, Site.Line);
+  }
+
+  /// A kernel goes on after such a stray, perhaps to millions more, and to put one in words takes
+  /// locks.
+  bool countIfRepeatNearAllocation(uint64_t Address) const {
+    if (Site.Memory != abi::Space::Unknown)
+      return false;
+    const std::optional<memory::Allocation> Near = memory::findNearest(Address);
+    if (!Near || Near->From == memory::Origin::Shadow || (Near->Range.IsConstant && writes(Site)))
+      return false;
+    const memory::Stray Why = memory::judgeStray(Address, *Near);
+    return !Why.GpuFaults && countIfRepeat(Why.Kind);
+  }
+
   Outcome report(uint64_t Offset) const {
     bool Misaligned = !isAligned(Offset);
+    if (!Misaligned && countIfRepeatNearAllocation(Offset))
+      return Outcome::Success;
     memory::Stray Why = Misaligned ? memory::Stray{report::Kind::Misaligned,
                                                    "at an address that is not a multiple of " +
                                                        std::to_string(alignment()),
                                                    {},
                                                    true}
                                    : explain(Offset);
-    if (!countIfRepeat(Self.grid(), Self.blockNumber(), Why.Kind, Site.File, Site.Line))
+    if (!countIfRepeat(Why.Kind))
       reportFromKernel(Self, Site,
                        {Why.Kind,
                         std::to_string(Site.Size) + "-byte " + verbOf(Site) + " " + Why.Where,
