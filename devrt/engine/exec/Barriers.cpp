@@ -2,6 +2,7 @@
 
 #include "devrt/engine/exec/ClusterRunner.h"
 #include "devrt/engine/exec/KernelReports.h"
+#include "devrt/engine/exec/Worker.h"
 
 #include <bit>
 #include <utility>
@@ -29,19 +30,23 @@ std::optional<uint32_t> Barriers::Counter::pass(uint64_t Opening) const {
   return Openings >= Opening ? std::optional(Counted[Opening % 2]) : std::nullopt;
 }
 
-void Barriers::Approach::arrive(uint32_t Warp, uint32_t Expected) {
-  uint64_t Next = Ahead->openings() + 1;
-  if (std::exchange(Awaited[Warp], Next) == Next)
+void Barriers::approach(Approach &Way, uint32_t Warp) {
+  uint64_t Next = Way.Ahead->nextOpening();
+  if (std::exchange(Way.Awaited[Warp], Next) == Next)
     return;
-  ++Arrived;
-  reportAt(Expected);
+  ++Way.Arrived;
+  arriveIfComplete(Way);
 }
 
-void Barriers::Approach::reportAt(uint32_t Expected) {
-  if (Arrived == 0 || Arrived < Expected)
+void Barriers::arriveIfComplete(Approach &Way) {
+  if (Way.Arrived == 0 || Way.Arrived < Unfinished)
     return;
-  Arrived = 0;
-  LastArrival = Ahead->arrive();
+  Way.Arrived = 0;
+  Way.LastArrival = Way.Ahead->nextOpening();
+  if (&Way == &ToGrid)
+    Worker::ofThisThread().arriveAtBarrier(Owner.grid());
+  else
+    Way.Ahead->arrive(1);
 }
 
 void Barriers::startBlock(uint32_t Warps) {
@@ -54,8 +59,10 @@ void Barriers::startBlock(uint32_t Warps) {
 void Barriers::endBlock() {
   if (Owner.cluster().size() > 1)
     Owner.cluster().barrier().leaveForGood(ToCluster.LastArrival);
-  if (Owner.grid().Work.IsCooperative)
+  if (Owner.grid().Work.IsCooperative) {
+    Worker::ofThisThread().passOnArrivals(Owner.grid());
     Owner.grid().Barrier.leaveForGood(ToGrid.LastArrival);
+  }
 }
 
 void Barriers::beginUse() {
@@ -72,7 +79,7 @@ void Barriers::beginUse() {
 void Barriers::withdraw(uint32_t Warp) {
   for (Approach *Each : {&ToCluster, &ToGrid}) {
     Each->Arrived -= Each->Arrived && Each->Awaited[Warp] > Each->Ahead->openings();
-    Each->reportAt(Unfinished);
+    arriveIfComplete(*Each);
   }
 }
 
@@ -103,7 +110,7 @@ Barriers::Ticket Barriers::arrive(uint32_t Warp, Meeting Kind, uint32_t Number, 
   Approach &Way = approachTo(Kind);
   bool Waits = Kind == Meeting::ClusterWait || Kind == Meeting::GridWait;
   if (!Waits || !Way.Awaited[Warp])
-    Way.arrive(Warp, Unfinished);
+    approach(Way, Warp);
   return {Kind, 0, Waits ? std::exchange(Way.Awaited[Warp], 0) : 0};
 }
 

@@ -70,12 +70,11 @@ private:
     uint64_t LastArrival = 0;
     /// For each warp, the opening that it has arrived for and not yet waited for, or 0.
     std::vector<uint64_t> Awaited;
-
-    void arrive(uint32_t Warp, uint32_t Expected);
-    void reportAt(uint32_t Expected);
   };
 
   void beginUse();
+  void approach(Approach &Way, uint32_t Warp);
+  void arriveIfComplete(Approach &Way);
   void withdraw(uint32_t Warp);
   void requireGrid(const abi::Site &Site);
   Approach &approachTo(abi::Meeting Kind) {

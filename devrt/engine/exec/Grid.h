@@ -6,6 +6,8 @@
 
 #include <algorithm>
 #include <atomic>
+#include <mutex>
+#include <optional>
 
 namespace waste::exec {
 
@@ -18,7 +20,7 @@ inline bool needsFibers(const abi::Code &Code) {
 }
 
 /// Adds up the clusters that the workers have found stuck. It starts again when any has moved.
-struct StuckCensus {
+struct alignas(64) StuckCensus {
   std::mutex Lock;
   uint64_t Number = 1, Clusters = 0;
 };

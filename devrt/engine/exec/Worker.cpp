@@ -2,6 +2,7 @@
 
 #include "devrt/engine/exec/Events.h"
 #include "devrt/engine/exec/PerThread.h"
+#include "devrt/engine/exec/WarpLayout.h"
 
 #include <thread>
 #include <utility>
@@ -83,6 +84,16 @@ void Worker::rest(Grid &Whole) {
     std::this_thread::yield();
 }
 
+void Worker::arriveAtBarrier(Grid &Whole) {
+  if (++Arrivals >= Busy.size() * volumeOf(Whole.ClusterDim))
+    passOnArrivals(Whole);
+}
+
+void Worker::passOnArrivals(Grid &Whole) {
+  if (Arrivals != 0)
+    Whole.Barrier.arrive(std::exchange(Arrivals, 0));
+}
+
 void Worker::run(Grid &Whole) {
   RunnersUsed = TimesIdle = LastCensus = 0;
   Postponed = {};
@@ -97,6 +108,7 @@ void Worker::run(Grid &Whole) {
     auto Untaken = [&] { return Postponed.Count - Whole.NextCluster.load(); };
     uint64_t Before = Untaken();
     std::erase_if(Busy, [](ClusterRunner *Each) { return !Each->resume(); });
+    passOnArrivals(Whole);
     if (Busy.empty())
       break;
     // While threads finish, as at a busy lock, more blocks would only add to the crowd.

@@ -20,6 +20,11 @@ public:
   /// Runs blocks until none is left or the launch fails.
   void run(Grid &Whole);
 
+  /// One of its blocks arrives at the grid's barrier. The gate is told of them together, once all
+  /// have arrived or each has had its turn, so that a barrier costs a shared write for each worker.
+  void arriveAtBarrier(Grid &Whole);
+  void passOnArrivals(Grid &Whole);
+
 private:
   bool shouldGrow(const Grid &Whole, uint64_t IdleRounds) const;
   void addRunner(Grid &Whole);
@@ -30,6 +35,7 @@ private:
   size_t RunnersUsed = 0;
   std::vector<ClusterRunner *> Busy;
   ClusterRange Postponed;
+  uint32_t Arrivals = 0; ///< That the gate does not know of.
   std::optional<std::chrono::steady_clock::time_point> LastJudged;
   unsigned TimesIdle = 0; ///< Judgements in a row that found no block moving.
   uint64_t LastCensus = 0;
