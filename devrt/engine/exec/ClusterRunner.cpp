@@ -16,10 +16,10 @@ ClusterRunner::~ClusterRunner() = default;
 
 InFlight &ClusterRunner::beginInFlight() { return *(Issued = std::make_unique<InFlight>(Size)); }
 
-bool ClusterRunner::prepare(Grid &Whole, ClusterRange &OfWorker) {
+bool ClusterRunner::prepare(Grid &Whole, unsigned Admitted, ClusterRange &OfWorker) {
   Current = &Whole;
   Postponed = &OfWorker;
-  Number = Whole.Resident.fetch_add(1, std::memory_order_relaxed);
+  Number = Admitted;
   Size = volumeOf(Whole.ClusterDim);
   SharedStride = Buffer::rounded(Whole.Code->DynamicSharedOffset + Whole.Work.DynamicSharedSize +
                                  abi::SharedGap);

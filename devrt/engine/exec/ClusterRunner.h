@@ -22,7 +22,7 @@ public:
   ~ClusterRunner();
 
   /// A worker's runners share Postponed, and take from there first. False if memory is short.
-  bool prepare(Grid &Shared, ClusterRange &Postponed);
+  bool prepare(Grid &Shared, unsigned Admitted, ClusterRange &Postponed);
   /// Gives each block a turn, and more while they end phases of mbarriers. Returns whether any has
   /// more to do.
   bool resume();

@@ -62,6 +62,18 @@ struct Grid {
     return std::min(ChunkSize, 1 + Taken / (ClustersPerStep * WorkerCount));
   }
 
+  bool hasRoomBeside(uint64_t Runners) const { return Runners < MaxResident + Retired; }
+
+  /// The number of one more runner. Several workers may want the device's last free place.
+  std::optional<uint64_t> admitRunner(bool NeedsRoom) {
+    if (!NeedsRoom)
+      return Resident.fetch_add(1, std::memory_order_relaxed);
+    for (uint64_t Number = Resident; hasRoomBeside(Number);)
+      if (Resident.compare_exchange_weak(Number, Number + 1))
+        return Number;
+    return std::nullopt;
+  }
+
   bool hasFailed() const { return Result.load(std::memory_order_relaxed) != Outcome::Success; }
 
   /// While no worker runs.

@@ -16,23 +16,24 @@ using Clock = std::chrono::steady_clock;
 /// CPU.
 constexpr uint64_t Patience = 16;
 
-static bool hasRoom(const Grid &Whole) {
-  return Whole.Resident - Whole.Retired < Whole.MaxResident;
-}
-
 Worker &Worker::ofThisThread() { return perThread<Worker>(); }
 
 void Worker::addRunner(Grid &Whole) {
+  // The waiting blocks of other workers may have filled the device, even before this one woke.
+  const std::optional<uint64_t> Number =
+      Whole.admitRunner(/*NeedsRoom=*/(Whole.Code->Flags & abi::HasWaits) && !Postponed.Count);
+  if (!Number)
+    return;
   if (RunnersUsed == Runners.size())
     Runners.emplace_back();
-  if (ClusterRunner &Added = Runners[RunnersUsed++]; Added.prepare(Whole, Postponed))
+  if (ClusterRunner &Added = Runners[RunnersUsed++]; Added.prepare(Whole, *Number, Postponed))
     Busy.push_back(&Added);
   else
     Whole.fail(Outcome::OutOfResources);
 }
 
 bool Worker::shouldGrow(const Grid &Whole, uint64_t IdleRounds) const {
-  bool MayTakeMore = Whole.NextCluster < Whole.ClusterCount && hasRoom(Whole);
+  bool MayTakeMore = Whole.NextCluster < Whole.ClusterCount && Whole.hasRoomBeside(Whole.Resident);
   if (Whole.hasFailed() || !(MayTakeMore || Postponed.Count))
     return false;
   if (!Whole.Work.IsCooperative)
@@ -97,11 +98,7 @@ void Worker::passOnArrivals(Grid &Whole) {
 void Worker::run(Grid &Whole) {
   RunnersUsed = TimesIdle = LastCensus = 0;
   Postponed = {};
-  if (!(Whole.Code->Flags & abi::HasWaits))
-    addRunner(Whole);
-  // The waiting blocks of other workers may have filled the device before this one woke.
-  else if (const std::scoped_lock Guard(Whole.Stuck.Lock); hasRoom(Whole))
-    addRunner(Whole);
+  addRunner(Whole);
   LastJudged.reset();
   const Clock::time_point Start = Whole.IsTimed ? Clock::now() : Clock::time_point();
   for (uint64_t IdleRounds = 0;;) {
@@ -116,14 +113,10 @@ void Worker::run(Grid &Whole) {
     for (ClusterRunner *Each : Busy)
       HasMoved |= Each->takeEndings();
     IdleRounds = HasMoved ? 0 : IdleRounds + 1;
-    if (shouldGrow(Whole, IdleRounds)) {
-      // Another worker may want the device's last free place too.
-      const std::scoped_lock Guard(Whole.Stuck.Lock);
-      if (shouldGrow(Whole, IdleRounds))
-        addRunner(Whole);
-    } else if (IdleRounds % Patience == Patience - 1) {
+    if (shouldGrow(Whole, IdleRounds))
+      addRunner(Whole);
+    else if (IdleRounds % Patience == Patience - 1)
       rest(Whole);
-    }
   }
   if (Whole.IsTimed)
     Whole.Nanoseconds.fetch_add((Clock::now() - Start) / 1ns, std::memory_order_relaxed);
