@@ -11,14 +11,15 @@
 namespace waste::memory {
 
 /// A look-up takes no lock, so an entry must also outlive any look-up that overlaps its free.
-constexpr size_t FreedToRemember = size_t{1} << 16;
+constexpr size_t FreedToRememberInAll = size_t{1} << 16, LeastFreedToRemember = size_t{1} << 12;
 
 constexpr size_t SlotsPerPage = cpu::PageSize / sizeof(void *);
 
 // calloc leaves the pages of so large a table untouched until they are used. Unlike a mapping of
 // our own, it also shows a leak checker that the entries are in use.
-AddressArena::AddressArena(uint64_t Base, unsigned SlotSizeLog2, size_t SlotCount)
+AddressArena::AddressArena(uint64_t Base, unsigned SlotSizeLog2, size_t SlotCount, unsigned Peers)
     : Base(Base), SlotSizeLog2(SlotSizeLog2), SlotCount(SlotCount),
+      FreedToRemember(std::max(FreedToRememberInAll / Peers, LeastFreedToRemember)),
       Table(std::calloc(SlotCount + 2 * SlotsPerPage, sizeof(void *))),
       Slots(static_cast<Entry **>(pointerTo(roundUp(addressOf(Table), cpu::PageSize)))),
       OwnedInPage(SlotCount / SlotsPerPage + 1) {
@@ -27,8 +28,8 @@ AddressArena::AddressArena(uint64_t Base, unsigned SlotSizeLog2, size_t SlotCoun
 }
 
 AddressArena::~AddressArena() {
-  for (const uint64_t Begin : listLive())
-    forget(ownerOf(Begin));
+  for (Entry *Old : Live)
+    forget(Old);
   for (Entry *Old : Freed)
     forget(Old);
   std::free(Table);
@@ -59,8 +60,9 @@ uint64_t AddressArena::add(Allocation New) {
   New.Range.Begin = Base + *First * SlotSize + Gap + addressOf(New.Range.Memory) % Alignment;
   showToDebugger(New.Range);
   NextSlot = *First + Length;
-  SlotsEverUsed = std::max(SlotsEverUsed, NextSlot);
-  auto *Owner = new Entry{std::move(New), *First, NextSlot};
+  auto *Owner = new Entry{std::move(New), static_cast<uint32_t>(*First),
+                          static_cast<uint32_t>(NextSlot), static_cast<uint32_t>(Live.size())};
+  Live.push_back(Owner);
   for (size_t I = Owner->FirstSlot; I < Owner->EndSlot; ++I) {
     if (!slot(I).load())
       ++OwnedInPage[I / SlotsPerPage];
@@ -70,10 +72,14 @@ uint64_t AddressArena::add(Allocation New) {
 }
 
 void AddressArena::markFreed(uint64_t Begin, report::CallSite Site) {
-  Freed.push_back(ownerOf(Begin));
-  Freed.back()->FreedAt = Site;
-  Freed.back()->IsFreed = true;
-  hideFromDebugger(Freed.back()->Value.Range);
+  Entry *Old = ownerOf(Begin);
+  Freed.push_back(Old);
+  Old->FreedAt = Site;
+  Old->IsFreed.store(true, std::memory_order_release);
+  hideFromDebugger(Old->Value.Range);
+  Live.back()->PlaceAmongLive = Old->PlaceAmongLive;
+  Live[Old->PlaceAmongLive] = Live.back();
+  Live.pop_back();
   if (Freed.size() > FreedToRemember) {
     forget(Freed.front());
     Freed.pop_front();
@@ -81,11 +87,12 @@ void AddressArena::markFreed(uint64_t Begin, report::CallSite Site) {
 }
 
 std::vector<uint64_t> AddressArena::listLive() const {
-  std::vector<uint64_t> Live;
-  for (size_t I = 0; I < SlotsEverUsed; ++I)
-    if (const Entry *Owner = liveOwnerOf(I); Owner && Owner->FirstSlot == I)
-      Live.push_back(Owner->Value.Range.Begin);
-  return Live;
+  std::vector<uint64_t> Begins;
+  Begins.reserve(Live.size());
+  for (const Entry *Each : Live)
+    Begins.push_back(Each->Value.Range.Begin);
+  std::ranges::sort(Begins);
+  return Begins;
 }
 
 AddressArena::Entry *AddressArena::liveOwnerOf(size_t Slot) const {

@@ -23,7 +23,8 @@ namespace waste::memory {
 /// The look-ups are safe at any time. The other functions must not overlap one another.
 class AddressArena {
 public:
-  AddressArena(uint64_t Base, unsigned SlotSizeLog2, size_t SlotCount);
+  /// Peers of them, this one included, divide the number of freed allocations that are remembered.
+  AddressArena(uint64_t Base, unsigned SlotSizeLog2, size_t SlotCount, unsigned Peers = 1);
   AddressArena(const AddressArena &) = delete;
   AddressArena &operator=(const AddressArena &) = delete;
   ~AddressArena();
@@ -50,7 +51,7 @@ public:
 private:
   struct Entry {
     Allocation Value;
-    size_t FirstSlot, EndSlot;
+    uint32_t FirstSlot, EndSlot, PlaceAmongLive;
     std::atomic<bool> IsFreed = false;
     report::CallSite FreedAt{}; ///< May be read once IsFreed is set.
   };
@@ -66,12 +67,12 @@ private:
 
   const uint64_t Base;
   const unsigned SlotSizeLog2;
-  const size_t SlotCount;
+  const size_t SlotCount, FreedToRemember;
   void *const Table;
   Entry **const Slots;               ///< From the first whole page of Table on.
   std::vector<uint16_t> OwnedInPage; ///< For each page of Slots.
-  size_t NextSlot = 0;
-  size_t SlotsEverUsed = 0;
+  alignas(64) size_t NextSlot = 0; ///< From here on, no look-up reads the members.
+  std::vector<Entry *> Live;
   std::deque<Entry *> Freed;
 };
 

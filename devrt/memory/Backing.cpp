@@ -8,6 +8,7 @@
 #include "devrt/memory/DebugViews.h"
 
 #include <algorithm>
+#include <atomic>
 #include <bit>
 #include <cstring>
 #include <utility>
@@ -23,7 +24,7 @@ constexpr size_t ChunkSize = 4 * HugePage;
 /// What other classes may keep to themselves while one needs more memory.
 constexpr size_t MostRecent = size_t{4} << 20;
 /// Freed small blocks keep their pages up to this, plus half of what is live.
-constexpr size_t MostIdle = size_t{48} << 20;
+constexpr size_t MostIdleInAll = size_t{48} << 20;
 
 /// Arrays that a kernel walks in step would fight over cache sets, and their loads would wait for
 /// unrelated stores, if all began at one offset in a page. So each starts this much further on.
@@ -84,6 +85,8 @@ void clear(std::span<char> Range, std::span<char> Free) {
 
 } // namespace
 
+Backing::Backing(unsigned Peers) : MostIdle(std::max(MostIdleInAll / Peers, MostRecent)) {}
+
 char *Backing::obtain(size_t Size, bool StartsOnPage) {
   if (Size <= LargestSmall)
     return obtainSmall(Size);
@@ -139,7 +142,7 @@ char *Backing::takeHugePages(size_t Size) {
   for (const std::span<char> Unused : HugePages.takeAll())
     platform::unmapPages(Unused.data(), Unused.size());
   Pages = mapHugePages(Size);
-  if (static bool HasSaid = false; !Pages && !HasSaid)
+  if (static std::atomic<bool> HasSaid = false; !Pages && !HasSaid)
     if (const std::string Limit = report::describeMemoryLimit(); (HasSaid = !Limit.empty()))
       report::printError("device memory needs " + std::to_string(Size >> 20) + " MiB more, and " +
                          Limit);

@@ -24,6 +24,9 @@ public:
   static constexpr size_t Alignment = 256;
   static constexpr size_t LargestSmall = size_t{1} << 20;
 
+  /// Peers of them, this one included, divide the memory that may lie idle.
+  explicit Backing(unsigned Peers = 1);
+
   /// Zeroed memory, or null. It is aligned to 16 bytes, and to Alignment if Size is a multiple of
   /// it. Only a large block can be asked to start on a page.
   char *obtain(size_t Size, bool StartsOnPage = false);
@@ -35,6 +38,7 @@ private:
   void joinRecent();
   void returnIdle();
 
+  const size_t MostIdle;
   std::unordered_map<size_t, std::vector<char *>> Recent;
   Extents Dirty, Clean, HugePages;
   size_t RecentBytes = 0, LiveSmallBytes = 0;

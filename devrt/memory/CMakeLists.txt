@@ -5,6 +5,7 @@ target_sources(wasteRuntimeCore PRIVATE
   Copy.cpp
   DebugViews.cpp
   Describe.cpp
+  DeviceHeap.cpp
   Extents.cpp
   HostRanges.cpp
   Hints.cpp

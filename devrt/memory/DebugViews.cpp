@@ -5,6 +5,7 @@
 #include "devrt/memory/Allocation.h"
 #include "devrt/memory/Backing.h"
 
+#include <mutex>
 #include <set>
 
 namespace waste::memory {
@@ -13,6 +14,8 @@ namespace {
 using cpu::PageSize;
 /// Linux allows a process 65,530 mappings, and fibers' stacks need many of them.
 constexpr size_t MostViews = 8192;
+
+std::mutex ViewsLock;
 
 std::set<uint64_t> &views() {
   static auto &Begins = *new std::set<uint64_t>;
@@ -33,7 +36,10 @@ platform::Sharing backingSharing() {
 uint64_t addressAlignment() { return runOptions().IsDebugged ? PageSize : Backing::Alignment; }
 
 void showToDebugger(const Region &Range) {
-  if (!runOptions().IsDebugged || views().size() == MostViews)
+  if (!runOptions().IsDebugged)
+    return;
+  const std::lock_guard Guard(ViewsLock);
+  if (views().size() == MostViews)
     return;
   if (!platform::aliasPages(Range.Memory - Range.Begin % PageSize, lengthOf(Range), viewOf(Range)))
     return;
@@ -42,6 +48,9 @@ void showToDebugger(const Region &Range) {
 }
 
 void hideFromDebugger(const Region &Range) {
+  if (!runOptions().IsDebugged)
+    return;
+  const std::lock_guard Guard(ViewsLock);
   if (views().erase(Range.Begin))
     platform::unmapPages(viewOf(Range), lengthOf(Range));
 }

@@ -15,7 +15,7 @@ platform::Sharing backingSharing();
 /// A device address must equal its real one modulo this.
 uint64_t addressAlignment();
 
-/// The range's pages of addresses must be its alone. Calls must not overlap.
+/// The range's pages of addresses must be its alone.
 void showToDebugger(const Region &Range);
 void hideFromDebugger(const Region &Range);
 

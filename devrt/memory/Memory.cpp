@@ -5,6 +5,7 @@
 #include "devrt/memory/AddressArena.h"
 #include "devrt/memory/Backing.h"
 #include "devrt/memory/Capacity.h"
+#include "devrt/memory/DeviceHeap.h"
 #include "devrt/memory/Hints.h"
 #include "devrt/memory/HostRanges.h"
 #include "devrt/memory/Interprocess.h"
@@ -30,11 +31,11 @@ constexpr uint64_t HeapBase = 0x4000'0000'0000;
 
 struct State {
   AddressArena Global{GlobalBase, /*SlotSizeLog2=*/22, /*SlotCount=*/size_t{1} << 22};
-  AddressArena Heap{HeapBase, /*SlotSizeLog2=*/12, /*SlotCount=*/size_t{1} << 24};
+  DeviceHeap Heap{HeapBase};
   HostRanges Host;
   std::atomic<void (*)(const Region &)> HeapWatcher = nullptr;
 
-  /// Orders all changes. It has a cache line apart from what look-ups read.
+  /// Orders all changes but the heap's. It has a cache line apart from what look-ups read.
   alignas(64) std::mutex Lock;
   Backing Real;
   std::array<uint64_t, MostDevices> GlobalUsed{};
@@ -62,8 +63,6 @@ template <class Function> auto withTableFor(uint64_t Address, Function Action) {
 }
 
 uint64_t realSizeOf(const Allocation &Block) {
-  if (Block.From == Origin::Heap)
-    return roundUp(Block.Range.Size, 16);
   // Where the address is the real one, the gap that catches an overrun must be real too.
   const uint64_t Gap = Block.isDeviceOnly() ? 1 : 2 * Backing::Alignment;
   return roundUp(leadOf(Block) + Block.Range.Size + std::max(Gap, paddingOf(Block)),
@@ -74,15 +73,14 @@ uint64_t realSizeOf(const Allocation &Block) {
 uint64_t *usageOf(State &All, const Allocation &Block) {
   if (!Block.isDeviceOnly() || Block.isBorrowed())
     return nullptr;
-  return Block.From == Origin::Heap ? &Block.OwnedBy->HeapUsed : &All.GlobalUsed[Block.Device];
+  return &All.GlobalUsed[Block.Device];
 }
 
 bool hasRoomFor(State &All, const Allocation &New) {
   if (New.Range.Size > machineMemory())
     return false;
   const uint64_t *Used = usageOf(All, New);
-  const uint64_t Limit = New.From == Origin::Heap ? New.OwnedBy->HeapLimit : deviceMemory();
-  return !Used || *Used + New.Range.Size <= Limit;
+  return !Used || *Used + New.Range.Size <= deviceMemory();
 }
 
 /// Sets Range.Memory, and Range.Begin if the host can use the memory.
@@ -111,7 +109,7 @@ void giveBackMemory(State &All, const Allocation &Old) {
 /// Variables start with a value, and the host writes pinned and managed memory unseen.
 void obtainWrittenBytes(State &All, Allocation &New) {
   if ((runOptions().Checks & CheckInit) &&
-      (New.From == Origin::Device || New.From == Origin::Pool || New.From == Origin::Heap))
+      (New.From == Origin::Device || New.From == Origin::Pool))
     New.Range.Written =
         reinterpret_cast<uint64_t *>(All.Real.obtain(WrittenBytes::roomFor(New.Range.Size)));
 }
@@ -123,7 +121,7 @@ void giveBackWrittenBytes(State &All, const Region &Old) {
 
 uint64_t giveDeviceAddress(State &All, Allocation New) {
   obtainWrittenBytes(All, New);
-  const uint64_t Begin = (New.From == Origin::Heap ? All.Heap : All.Global).add(New);
+  const uint64_t Begin = All.Global.add(New);
   if (Begin == 0)
     giveBackWrittenBytes(All, New.Range);
   return Begin;
@@ -141,14 +139,13 @@ bool isExposed(const Allocation &Block) {
          (!Block.isDeviceOnly() || (runOptions().Checks & CheckMemory) == 0);
 }
 
-/// Kernels have no host stack to look at, and variables are placed behind the program's back.
+/// Variables are placed behind the program's back.
 report::CallSite callerOf(Origin From) {
-  const bool IsAskedFor = From != Origin::Heap && !Allocation{.From = From}.isVariable();
-  return IsAskedFor ? report::CallSite::here() : report::CallSite();
+  return Allocation{.From = From}.isVariable() ? report::CallSite() : report::CallSite::here();
 }
 
 void stamp(Allocation &New) {
-  assert((New.OwnedBy || New.From != Origin::Heap) && "each owner has its own heap");
+  assert(New.From != Origin::Heap && "DeviceHeap makes those");
   if (New.OwnedBy)
     New.Device = New.OwnedBy->Device;
   New.AllocatedAt = callerOf(New.From);
@@ -203,6 +200,7 @@ uint64_t adopt(Allocation New) {
 }
 
 bool release(uint64_t Begin, Origin From) {
+  assert(From != Origin::Heap && "freeToHeap releases those");
   const std::optional<Allocation> Old = findNearest(Begin);
   if (!Old || Old->IsFreed || Old->From != From || Old->Range.Begin != Begin)
     return false;
@@ -214,7 +212,10 @@ bool release(uint64_t Begin, Origin From) {
   if (findNearest(Begin)->IsFreed)
     return false;
   const std::optional<Damage> Found = repairPadding(*Old);
-  withTableFor(Begin, [&](auto &Table) { Table.markFreed(Begin, Site); });
+  if (All.Global.covers(Begin))
+    All.Global.markFreed(Begin, Site);
+  else
+    All.Host.markFreed(Begin, Site);
   All.Exposed.erase(Begin);
   All.Synchronous.erase(Begin);
   if (Old->OwnedBy)
@@ -233,8 +234,8 @@ bool release(uint64_t Begin, Origin From) {
 std::vector<Allocation> listAllocations() {
   State &All = state();
   const std::lock_guard Guard(All.Lock);
-  std::vector<Allocation> List;
-  for (const auto &Live : {All.Global.listLive(), All.Heap.listLive(), All.Host.listLive()})
+  std::vector<Allocation> List = All.Heap.listLive();
+  for (const auto &Live : {All.Global.listLive(), All.Host.listLive()})
     for (const uint64_t Begin : Live)
       List.push_back(*findNearest(Begin));
   return List;
@@ -247,7 +248,7 @@ void releaseAll(Owner &Own) {
   for (const uint64_t Begin : InOrder)
     if (const std::optional<Allocation> Old = findNearest(Begin))
       release(Begin, Old->From);
-  setHeapLimit(Own, Owner::DefaultHeapLimit);
+  state().Heap.releaseAll(Own);
 }
 
 static void verifyPaddingOf(size_t MostAllocations) {
@@ -302,18 +303,9 @@ uint64_t freeDeviceMemory(int Device) {
   return deviceMemory() - state().GlobalUsed[Device];
 }
 
-uint64_t heapLimit(const Owner &Own) {
-  const std::lock_guard Guard(state().Lock);
-  return Own.HeapLimit;
-}
+uint64_t heapLimit(const Owner &Own) { return state().Heap.limit(Own); }
 
-bool setHeapLimit(Owner &Own, uint64_t Bytes) {
-  const std::lock_guard Guard(state().Lock);
-  if (Own.HeapUsed != 0)
-    return false;
-  Own.HeapLimit = Bytes;
-  return true;
-}
+bool setHeapLimit(Owner &Own, uint64_t Bytes) { return state().Heap.setLimit(Own, Bytes); }
 
 bool isSynchronous(uint64_t Begin) {
   const std::lock_guard Guard(state().Lock);
@@ -329,19 +321,14 @@ void setSynchronous(uint64_t Begin, bool IsWanted) {
 }
 
 uint64_t allocateFromHeap(Owner &Own, uint64_t Size) {
-  return allocate({.Range = {0, std::max<uint64_t>(Size, 1), nullptr, false},
-                   .From = Origin::Heap,
-                   .OwnedBy = &Own});
+  return state().Heap.allocate(Own, std::max<uint64_t>(Size, 1));
 }
 
 bool freeToHeap(uint64_t Address) {
-  const auto Watcher = state().HeapWatcher.load();
-  const std::optional<Region> Block = Watcher ? findRegion(Address) : std::nullopt;
-  if (!release(Address, Origin::Heap))
-    return false;
-  if (Block)
+  const std::optional<Region> Block = state().Heap.release(Address);
+  if (const auto Watcher = state().HeapWatcher.load(); Block && Watcher)
     Watcher(*Block);
-  return true;
+  return Block.has_value();
 }
 
 bool isHeapAddress(uint64_t Address) { return state().Heap.covers(Address); }

@@ -6,7 +6,7 @@
 
 namespace waste::memory {
 
-/// Only Memory.cpp uses the members that change, under its lock.
+/// Memory.cpp uses Live, and DeviceHeap the heap's members, each under its lock.
 struct Owner {
   static constexpr uint64_t DefaultHeapLimit = uint64_t{8} << 20;
 
@@ -15,7 +15,7 @@ struct Owner {
   Owner &operator=(const Owner &) = delete;
 
   const int Device;
-  std::unordered_set<uint64_t> Live; ///< Where each of its allocations begins.
+  std::unordered_set<uint64_t> Live; ///< Where each of its allocations begins, but for the heap's.
   uint64_t HeapUsed = 0, HeapLimit = DefaultHeapLimit;
 };
 

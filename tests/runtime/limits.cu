@@ -5,8 +5,8 @@
 // RUN: %waste --engine=scalar --cache-dir=cache ./program own.module store
 // RUN: %waste --engine=jit --cache-dir=cache ./program %S/../ptx/Inputs/threads.ptx ancient
 
-// RUN: not --crash bash -c 'ulimit -c 0 -v 60000 && exec ./program' 2>&1 | FileCheck %s --check-prefix=START
-// START: out of memory, and 'ulimit -v' keeps the process to 58 MiB
+// RUN: not --crash bash -c 'ulimit -c 0 -v 32000 && exec ./program' 2>&1 | FileCheck %s --check-prefix=START
+// START: out of memory, and 'ulimit -v' keeps the process to 31 MiB
 // RUN: (ulimit -d 500000 && ./program) 2>&1 | FileCheck %s --check-prefix=LATER
 // LATER:      device memory needs {{[0-9]+}} MiB more, and 'ulimit -d' keeps the process to 488 MiB
 // LATER-NEXT: cudaErrorMemoryAllocation
