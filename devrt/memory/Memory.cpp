@@ -40,10 +40,7 @@ struct State {
   Backing Real;
   std::array<uint64_t, MostDevices> GlobalUsed{};
   std::set<uint64_t> Synchronous;
-
-  /// The allocations whose padding can be written unseen, and the last of them to be verified.
-  std::set<uint64_t> Exposed;
-  uint64_t LastVerified = 0;
+  ExposedPadding Exposed;
   std::atomic<bool> WereAnyExposed = false;
 };
 
@@ -177,7 +174,8 @@ uint64_t allocate(Allocation New) {
   if (uint64_t *Used = usageOf(All, New))
     *Used += New.Range.Size;
   if (isExposed(New)) {
-    All.Exposed.insert(Begin);
+    New.Range.Begin = Begin;
+    All.Exposed.add(New.Range);
     All.WereAnyExposed = true;
   }
   return noteOwner(New.OwnedBy, Begin);
@@ -216,7 +214,7 @@ bool release(uint64_t Begin, Origin From) {
     All.Global.markFreed(Begin, Site);
   else
     All.Host.markFreed(Begin, Site);
-  All.Exposed.erase(Begin);
+  All.Exposed.remove(Begin);
   All.Synchronous.erase(Begin);
   if (Old->OwnedBy)
     Old->OwnedBy->Live.erase(Begin);
@@ -257,14 +255,9 @@ static void verifyPaddingOf(size_t MostAllocations) {
     return;
   std::vector<Damage> Damages;
   std::unique_lock Guard(All.Lock);
-  auto Next = All.Exposed.upper_bound(All.LastVerified);
-  for (size_t Left = std::min(MostAllocations, All.Exposed.size()); Left != 0; --Left) {
-    if (Next == All.Exposed.end())
-      Next = All.Exposed.begin();
-    All.LastVerified = *Next++;
-    if (std::optional<Damage> Found = repairPadding(*findNearest(All.LastVerified)))
+  for (const uint64_t Begin : All.Exposed.findDamaged(MostAllocations))
+    if (std::optional<Damage> Found = repairPadding(*findNearest(Begin)))
       Damages.push_back(std::move(*Found));
-  }
   Guard.unlock();
   std::ranges::for_each(Damages, reportDamage);
 }

@@ -72,6 +72,37 @@ void reportDamage(const Damage &Found) {
   report::submit(Result);
 }
 
+void ExposedPadding::add(const Region &Range) {
+  Places.emplace(Range.Begin, Ranges.size());
+  Ranges.push_back(Range);
+}
+
+void ExposedPadding::remove(uint64_t Begin) {
+  const auto Old = Places.find(Begin);
+  if (Old == Places.end())
+    return;
+  Places.at(Ranges.back().Begin) = Old->second;
+  Ranges[Old->second] = Ranges.back();
+  Ranges.pop_back();
+  Places.erase(Old);
+}
+
+std::vector<uint64_t> ExposedPadding::findDamaged(size_t Most) {
+  const size_t Size = runOptions().PaddingSize;
+  static const std::string &Whole = *new std::string(Size, paddingByte());
+  std::vector<uint64_t> Damaged;
+  for (size_t Left = std::min(Most, Ranges.size()); Left != 0; --Left) {
+    if (Next >= Ranges.size())
+      Next = 0;
+    const Region &Each = Ranges[Next++];
+    if (std::string_view(Each.Memory - Size, Size) != Whole ||
+        std::string_view(Each.Memory + Each.Size, Size) != Whole)
+      Damaged.push_back(Each.Begin);
+  }
+  std::ranges::sort(Damaged);
+  return Damaged;
+}
+
 char *findPadding(uint64_t Address, uint64_t Size) {
   const std::optional<Allocation> Near = findNearest(Address);
   if (!Near || Near->IsFreed || Near->isBorrowed())

@@ -3,6 +3,8 @@
 
 #include "devrt/memory/Allocation.h"
 
+#include <unordered_map>
+
 namespace waste::memory {
 
 /// On each side.
@@ -25,5 +27,21 @@ std::optional<Damage> repairPadding(const Allocation &Block);
 
 /// The finding is at the line of the call that noticed it.
 void reportDamage(const Damage &Found);
+
+/// The allocations whose padding can be written unseen. Each synchronization looks at some, so they
+/// lie side by side. Not thread-safe.
+class ExposedPadding {
+public:
+  void add(const Region &Range);
+  /// Begin need not be that of one of them.
+  void remove(uint64_t Begin);
+  /// Looks at up to Most, from where the last call stopped. Returns where the damaged ones begin.
+  std::vector<uint64_t> findDamaged(size_t Most);
+
+private:
+  std::vector<Region> Ranges;
+  std::unordered_map<uint64_t, size_t> Places;
+  size_t Next = 0;
+};
 
 } // namespace waste::memory
