@@ -1,13 +1,18 @@
 #include "devrt/memory/HostRanges.h"
 
+#include "devrt/base/options/Options.h"
+
+#include <algorithm>
 #include <array>
 #include <mutex>
 
 namespace waste::memory {
 namespace {
 
-/// A thread's latest answers, which spare workers from contending for the lock. Any free voids
-/// them.
+/// ThreadSanitizer lets a thread hold 64 locks in all.
+constexpr unsigned MostLocks = 48;
+
+/// A thread's latest answers, which spare it the lock and the search. Any free voids them.
 struct RecentRegions {
   uint64_t FreeCount;
   unsigned Oldest;
@@ -17,6 +22,16 @@ thread_local RecentRegions Recent;
 
 } // namespace
 
+HostRanges::Locks::Locks() : All(std::min(workerCount(), MostLocks)) {}
+
+void HostRanges::Locks::lock() {
+  All.forEach([](std::shared_mutex &Each) { Each.lock(); });
+}
+
+void HostRanges::Locks::unlock() {
+  All.forEach([](std::shared_mutex &Each) { Each.unlock(); });
+}
+
 std::optional<Region> HostRanges::findRegion(uint64_t Address) const {
   RecentRegions &Cache = Recent;
   if (const uint64_t Now = FreeCount; Cache.FreeCount != Now)
@@ -25,7 +40,7 @@ std::optional<Region> HostRanges::findRegion(uint64_t Address) const {
     if (contains(Known, Address))
       return Known;
 
-  const std::shared_lock Guard(Lock);
+  const std::shared_lock Guard(Lock.forReading());
   const auto Entry = firstEndingAfter(Address);
   if (Entry == Ranges.end())
     return std::nullopt;
@@ -37,7 +52,7 @@ std::optional<Region> HostRanges::findRegion(uint64_t Address) const {
 }
 
 std::optional<Allocation> HostRanges::findNearest(uint64_t Address) const {
-  const std::shared_lock Guard(Lock);
+  const std::shared_lock Guard(Lock.forReading());
   const Allocation *Nearest = nullptr;
   uint64_t Least = UINT64_MAX;
   auto Consider = [&](const Allocation &Candidate) {
@@ -82,7 +97,7 @@ void HostRanges::markFreed(uint64_t Begin, report::CallSite Site) {
 }
 
 std::vector<uint64_t> HostRanges::listLive() const {
-  const std::shared_lock Guard(Lock);
+  const std::shared_lock Guard(Lock.forReading());
   std::vector<uint64_t> Live;
   for (const auto &[Begin, Known] : Ranges)
     if (!Known.IsFreed)

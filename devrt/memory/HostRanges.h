@@ -1,6 +1,7 @@
 // The known ranges of host memory, at whose addresses host code can use them.
 #pragma once
 
+#include "devrt/base/platform/PerWorker.h"
 #include "devrt/memory/Allocation.h"
 
 #include <atomic>
@@ -26,12 +27,23 @@ public:
   std::vector<uint64_t> listLive() const;
 
 private:
+  /// A reader takes only its worker's lock, and a writer takes them all.
+  class Locks {
+  public:
+    Locks();
+    std::shared_mutex &forReading() { return All.own(); }
+    void lock();
+    void unlock();
+
+  private:
+    platform::PerWorker<std::shared_mutex> All;
+  };
   using Map = std::map<uint64_t, Allocation>;
 
   /// The range that holds Address, or else the first one after it.
   Map::const_iterator firstEndingAfter(uint64_t Address) const;
 
-  mutable std::shared_mutex Lock;
+  mutable Locks Lock;
   Map Ranges;
   std::atomic<uint64_t> FreeCount = 0;
 };
