@@ -42,7 +42,8 @@ public:
   /// The allocation, live or freed, that holds Address or has it in one of its gaps.
   std::optional<Allocation> findNearest(uint64_t Address) const;
 
-  /// Chooses Range.Begin, equal to Range.Memory modulo 256, and returns it; 0 if there is no room.
+  /// Chooses Range.Begin, and returns it; 0 if there is no room. It is a multiple of 256 if
+  /// Range.Memory is one of addressAlignment(), and otherwise as far from one.
   uint64_t add(Allocation New);
   /// Begin must be that of a live allocation.
   void markFreed(uint64_t Begin, report::CallSite Site = {});
@@ -71,7 +72,7 @@ private:
   void *const Table;
   Entry **const Slots;               ///< From the first whole page of Table on.
   std::vector<uint16_t> OwnedInPage; ///< For each page of Slots.
-  alignas(64) size_t NextSlot = 0; ///< From here on, no look-up reads the members.
+  alignas(64) size_t NextSlot = 0;   ///< From here on, no look-up reads the members.
   std::vector<Entry *> Live;
   std::deque<Entry *> Freed;
 };

@@ -111,7 +111,7 @@ void Backing::giveBack(char *Block, size_t Size) {
 
 char *Backing::obtainSmall(size_t Size) {
   const size_t Room = roomForSmall(classSizeFor(Size));
-  const size_t Boundary = Room % Alignment == 0 ? Alignment : 16;
+  const size_t Boundary = Room % Alignment == 0 ? Alignment : Room % Line == 0 ? Line : 16;
   char *Block = nullptr;
   if (std::vector<char *> &Own = Recent[Room]; !Own.empty()) {
     Block = Own.back();

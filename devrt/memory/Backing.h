@@ -21,14 +21,14 @@ namespace waste::memory {
 /// Not thread-safe.
 class Backing {
 public:
-  static constexpr size_t Alignment = 256;
+  static constexpr size_t Alignment = 256, Line = 64;
   static constexpr size_t LargestSmall = size_t{1} << 20;
 
   /// Peers of them, this one included, divide the memory that may lie idle.
   explicit Backing(unsigned Peers = 1);
 
-  /// Zeroed memory, or null. It is aligned to 16 bytes, and to Alignment if Size is a multiple of
-  /// it. Only a large block can be asked to start on a page.
+  /// Zeroed memory, or null. It is aligned to 16 bytes, and to Line or Alignment if Size is a
+  /// multiple of that. Only a large block can be asked to start on a page.
   char *obtain(size_t Size, bool StartsOnPage = false);
   void giveBack(char *Block, size_t Size);
 

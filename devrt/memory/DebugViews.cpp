@@ -33,7 +33,7 @@ platform::Sharing backingSharing() {
   return runOptions().IsDebugged ? platform::Sharing::Shared : platform::Sharing::Private;
 }
 
-uint64_t addressAlignment() { return runOptions().IsDebugged ? PageSize : Backing::Alignment; }
+uint64_t addressAlignment() { return runOptions().IsDebugged ? PageSize : Backing::Line; }
 
 void showToDebugger(const Region &Range) {
   if (!runOptions().IsDebugged)

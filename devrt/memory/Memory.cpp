@@ -63,7 +63,7 @@ uint64_t realSizeOf(const Allocation &Block) {
   // Where the address is the real one, the gap that catches an overrun must be real too.
   const uint64_t Gap = Block.isDeviceOnly() ? 1 : 2 * Backing::Alignment;
   return roundUp(leadOf(Block) + Block.Range.Size + std::max(Gap, paddingOf(Block)),
-                 Backing::Alignment);
+                 alignmentOf(Block));
 }
 
 /// The total that Block counts towards, if any.
@@ -103,17 +103,21 @@ void giveBackMemory(State &All, const Allocation &Old) {
   All.Real.giveBack(Block, realSizeOf(Old));
 }
 
+/// Whole lines leave no slivers between the allocations.
+uint64_t roomForWrittenBytes(const Region &Range) {
+  return roundUp(WrittenBytes::roomFor(Range.Size), Backing::Line);
+}
+
 /// Variables start with a value, and the host writes pinned and managed memory unseen.
 void obtainWrittenBytes(State &All, Allocation &New) {
-  if ((runOptions().Checks & CheckInit) &&
-      (New.From == Origin::Device || New.From == Origin::Pool))
+  if ((runOptions().Checks & CheckInit) && (New.From == Origin::Device || New.From == Origin::Pool))
     New.Range.Written =
-        reinterpret_cast<uint64_t *>(All.Real.obtain(WrittenBytes::roomFor(New.Range.Size)));
+        reinterpret_cast<uint64_t *>(All.Real.obtain(roomForWrittenBytes(New.Range)));
 }
 
 void giveBackWrittenBytes(State &All, const Region &Old) {
   if (Old.Written)
-    All.Real.giveBack(reinterpret_cast<char *>(Old.Written), WrittenBytes::roomFor(Old.Size));
+    All.Real.giveBack(reinterpret_cast<char *>(Old.Written), roomForWrittenBytes(Old));
 }
 
 uint64_t giveDeviceAddress(State &All, Allocation New) {

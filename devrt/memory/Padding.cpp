@@ -32,8 +32,15 @@ bool startsOnPage(const Allocation &Block) {
   return !Block.isDeviceOnly() && Block.Range.Size > Backing::LargestSmall;
 }
 
+uint64_t alignmentOf(const Allocation &Block) {
+  // A program sees only the device address, so a small block needs no more than the CPU does.
+  const bool IsPacked =
+      Block.isDeviceOnly() && Block.Range.Size < cpu::PageSize && !runOptions().IsDebugged;
+  return IsPacked ? Backing::Line : Backing::Alignment;
+}
+
 uint64_t leadOf(const Allocation &Block) {
-  return roundUp(paddingOf(Block), startsOnPage(Block) ? cpu::PageSize : Backing::Alignment);
+  return roundUp(paddingOf(Block), startsOnPage(Block) ? cpu::PageSize : alignmentOf(Block));
 }
 
 void paintPadding(const Allocation &Block) {

@@ -11,6 +11,8 @@ namespace waste::memory {
 uint64_t paddingOf(const Allocation &Block);
 /// Large pinned and managed memory does, as with a GPU, so that it suits O_DIRECT and madvise.
 bool startsOnPage(const Allocation &Block);
+/// Of its real memory, and of the room that it takes there.
+uint64_t alignmentOf(const Allocation &Block);
 /// The real memory before Range.Memory, of which the padding is the end.
 uint64_t leadOf(const Allocation &Block);
 
