@@ -37,13 +37,45 @@ constexpr double CostScale = 1000;
 /// Reading the clock twice is an eighth of all that such a launch costs.
 constexpr unsigned MostUntimedLaunches = 7;
 
-/// Long runs of blocks stream through memory; short ones keep the workers evenly loaded.
-uint64_t chunkSizeFor(uint64_t Blocks, uint64_t Workers) {
-  constexpr uint64_t ChunksPerWorker = 32, MaxChunkSize = 1024;
+/// Long runs of blocks stream through memory; short ones keep the workers evenly loaded. But all
+/// workers take theirs from one cache line, which must stay free for most of the time.
+uint64_t chunkSizeFor(uint64_t Blocks, uint64_t Workers, double Nanoseconds) {
+  constexpr double NanosecondsPerTaking = 400, FewestEach = 4, MostEach = 32;
+  constexpr uint64_t MaxChunkSize = 1024;
   if (Workers == 1 && !showsProgress())
     return Blocks;
-  return std::clamp<uint64_t>(Blocks / (Workers * ChunksPerWorker), 1, MaxChunkSize);
+  const double Affordable =
+      Nanoseconds / (NanosecondsPerTaking * static_cast<double>(Workers * Workers));
+  const auto ChunksEach = static_cast<uint64_t>(std::clamp(Affordable, FewestEach, MostEach));
+  return std::clamp<uint64_t>(Blocks / (Workers * ChunksEach), 1, MaxChunkSize);
 }
+
+/// Launches that run at once, as those of several host threads do, divide the workers. Otherwise
+/// each would wait for workers that have no CPU.
+class WorkerShare {
+public:
+  /// A launch that may wait is not counted, since it may use no CPU for ever.
+  explicit WorkerShare(bool IsCounted)
+      : IsCounted(IsCounted), Launches(1 + (IsCounted ? Running++ : Running.load())) {}
+  WorkerShare(const WorkerShare &) = delete;
+  WorkerShare &operator=(const WorkerShare &) = delete;
+  ~WorkerShare() {
+    if (IsCounted)
+      --Running;
+  }
+
+  /// A long launch takes all, since the others may end long before it does.
+  unsigned workersFor(double Nanoseconds) const {
+    constexpr double Long = 10e6;
+    const unsigned Share = std::max(1U, workerCount() / Launches);
+    return Nanoseconds < Long * Share ? Share : workerCount();
+  }
+
+private:
+  alignas(64) static inline std::atomic<unsigned> Running = 0;
+  const bool IsCounted;
+  const unsigned Launches;
+};
 
 void runInParallel(Grid &Shared, int Workers) {
   // A launch from inside the program's own parallel region must not be serialized.
@@ -90,14 +122,15 @@ void runAtFullSpeed(KernelCode &Kernel, Grid &Shared) {
   const uint64_t Left = Shared.ClusterCount - Shared.NextCluster.load(std::memory_order_relaxed);
   double Threads = static_cast<double>(Left) * volumeOf(Shared.ClusterDim) * volumeOf(Work.Block);
   auto Cost = static_cast<double>(Kernel.ThreadCost.load(std::memory_order_relaxed));
-  const double Worth = Work.IsCooperative || Cost == 0
-                           ? INFINITY
-                           : Cost * Threads / (NanosecondsPerWorker * CostScale);
+  const double Nanoseconds =
+      Work.IsCooperative || Cost == 0 ? INFINITY : Cost * Threads / CostScale;
+  const double Worth = Nanoseconds / NanosecondsPerWorker;
   const bool IsTiny = Worth < 2;
-  const auto Most = static_cast<double>(std::min<uint64_t>(workerCount(), Left));
+  const WorkerShare Share(!IsTiny && !(Shared.Code->Flags & abi::HasWaits));
+  const auto Most = static_cast<double>(std::min<uint64_t>(Share.workersFor(Nanoseconds), Left));
   Shared.WorkerCount = static_cast<unsigned>(std::clamp(Worth, 1.0, Most));
   if (!Work.IsCooperative && volumeOf(Shared.ClusterDim) == 1)
-    Shared.ChunkSize = chunkSizeFor(Left, Shared.WorkerCount);
+    Shared.ChunkSize = chunkSizeFor(Left, Shared.WorkerCount, Nanoseconds);
 
   const unsigned Untimed = Kernel.UntimedLaunches.load(std::memory_order_relaxed);
   Shared.IsTimed = !IsTiny || Untimed >= MostUntimedLaunches;
