@@ -318,6 +318,20 @@ cudaError_t Scheduler::enqueueAndWait(const StreamRef &Target, OperationRef Work
   return waitFor(Held, awaitedFor(endOf(Target)));
 }
 
+std::optional<cudaError_t> Scheduler::runIfIdle(const Stream &Target, Operation &Work,
+                                                bool HostWaits) {
+  if (isOrderChecked() || profile::keepsTimeline())
+    return std::nullopt;
+  Guard Held(Lock);
+  const DeviceState &Device = Devices[Target.Device];
+  // The first work must be queued, which prepares for exit and fork.
+  if (EnqueuedCount == 0 || !Device.Busy.empty() || Device.Sticky != cudaSuccess)
+    return std::nullopt;
+  ++StartedCount;
+  Work.run();
+  return HostWaits ? finishWaiting(Held, {Target.Device, {}}) : cudaSuccess;
+}
+
 Milestone Scheduler::enqueue(const StreamRef &Target, std::span<const LaneWork> List,
                              std::span<const StreamRef> Lanes, std::vector<Milestone> After) {
   std::vector<Milestone> Done;

@@ -45,6 +45,9 @@ public:
 
   void enqueue(const StreamRef &Target, OperationRef Work);
   cudaError_t enqueueAndWait(const StreamRef &Target, OperationRef Work);
+  /// For work that takes a microsecond or so and cannot fail: runs it on the spot, while no other
+  /// can start. Nothing, and no work done, if its device has other work or the work is watched.
+  std::optional<cudaError_t> runIfIdle(const Stream &Target, Operation &Work, bool HostWaits);
   /// The first and the last of the list go to Target, and the first also waits for After.
   Milestone enqueue(const StreamRef &Target, std::span<const LaneWork> List,
                     std::span<const StreamRef> Lanes, std::vector<Milestone> After);

@@ -3,6 +3,7 @@
 #include "devrt/base/options/Devices.h"
 #include "devrt/base/report/HostFinding.h"
 #include "devrt/base/report/Wording.h"
+#include "devrt/core/stream/Capture.h"
 #include "devrt/core/stream/Footprint.h"
 #include "devrt/core/stream/Scheduler.h"
 #include "devrt/core/stream/Submit.h"
@@ -22,6 +23,9 @@ using memory::Extent;
 /// An asynchronous copy from pageable memory has read its source when it returns. Up to this size
 /// the data is set aside; beyond it the host waits for the stream.
 constexpr size_t LargestStagedCopy = size_t{1} << 20;
+
+/// Queueing a copy of up to this size costs about as much as making it.
+constexpr size_t LargestDirectCopy = size_t{16} << 10;
 
 Residence residenceOf(const memory::Allocation &Known) {
   if (Known.isDeviceOnly())
@@ -227,9 +231,12 @@ cudaError_t copy(const StreamRef &Target, Form Call, Operand To, Operand From, E
       (Source->Home == Residence::Pageable && !clipToHostBuffer(From, Size, "reads")))
     return cudaErrorInvalidValue;
 
-  auto Work = std::make_shared<Copy>(*Destination, *Source, Size, Direction);
+  const auto MakeWork = [&] {
+    return std::make_shared<Copy>(*Destination, *Source, Size, Direction);
+  };
   // A graph reads its source at each launch.
   if (Call == Form::Asynchronous && isRecording(*Target)) {
+    auto Work = MakeWork();
     Work->borrowHostMemory();
     return submit(Target, std::move(Work));
   }
@@ -237,12 +244,21 @@ cudaError_t copy(const StreamRef &Target, Form Call, Operand To, Operand From, E
   const bool StaysOnDevice =
       Source->Home == Residence::Device && Destination->Home == Residence::Device;
   if (Call == Form::Synchronous && StaysOnDevice && Source->Device != Destination->Device)
-    return copyAcrossDevices(Target, std::move(Work), {Source->Device, Destination->Device});
+    return copyAcrossDevices(Target, MakeWork(), {Source->Device, Destination->Device});
   const bool ReadsPageable = Source->Home == Residence::Pageable;
   const bool HostWaits = (Call == Form::Synchronous && !StaysOnDevice) ||
                          Destination->Home == Residence::Pageable ||
                          (Source->isOnHost() && Destination->isOnHost()) ||
                          (ReadsPageable && Size.bytes() > LargestStagedCopy);
+  if ((HostWaits || Call == Form::Synchronous) && Size.bytes() <= LargestDirectCopy &&
+      !isOrderChecked() && !isRecording(*Target)) {
+    if (const cudaError_t Error = refuseIfCaptured(*Target))
+      return Error;
+    Copy Direct(*Destination, *Source, Size, Direction);
+    if (const auto Error = Scheduler::get().runIfIdle(*Target, Direct, HostWaits))
+      return *Error;
+  }
+  auto Work = MakeWork();
   if (ReadsPageable && !HostWaits)
     Work->stageSource();
   return start(Target, std::move(Work), HostWaits);
