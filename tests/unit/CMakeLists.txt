@@ -15,6 +15,7 @@ waste_add_unit_tests(runtime-unit-tests
     RaceShadowTest.cpp
     ReportTest.cpp
     SchedulerTest.cpp
+    WorkersTest.cpp
     $<TARGET_OBJECTS:wasteRuntime>
   LIBRARIES wasteRuntimeCore $<TARGET_PROPERTY:wasteRuntime,LINK_LIBRARIES>)
 

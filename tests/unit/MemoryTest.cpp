@@ -48,6 +48,15 @@ TEST(Memory, IsReleasedOnlyOnceAndOnlyAsItWasAllocated) {
   EXPECT_EQ(freeDeviceMemory(0), Before);
 }
 
+TEST(Memory, HasAGpusAlignmentAtEverySize) {
+  for (uint64_t Size = 1; Size < 6000; Size += 97) {
+    const Region Range = *findRegion(allocateBytes(Size, Origin::Device));
+    EXPECT_EQ(Range.Begin % 256, 0U);
+    EXPECT_EQ(addressOf(Range.Memory) % 64, 0U);
+    EXPECT_EQ(allocateBytes(Size, Origin::Managed) % 256, 0U);
+  }
+}
+
 TEST(Memory, IsDescribedFromItsNearerEnd) {
   const uint64_t Begin = allocate({.Range = {0, 80, nullptr, false}, .From = Origin::Variable});
   EXPECT_EQ(describePlace(Begin - 1), "1 byte before the start of an 80-byte device variable");
@@ -76,6 +85,20 @@ TEST(Padding, ShowsTheNearestChangedByteAndIsThenWholeAgain) {
   EXPECT_EQ(Found->Bytes, 2U);
   EXPECT_FALSE(repairPadding(Block));
   EXPECT_EQ(findPadding(Block.Range.Begin + 130, 4), nullptr);
+}
+
+TEST(Padding, IsVerifiedInTurnsThatReachEveryAllocation) {
+  ExposedPadding Exposed;
+  std::vector<Region> Ranges(10);
+  for (Region &Range : Ranges)
+    Exposed.add(Range = *findRegion(allocateBytes(100, Origin::Device)));
+  Ranges[2].Memory[100] = Ranges[5].Memory[-1] = Ranges[9].Memory[131] = 0;
+  Exposed.remove(Ranges[2].Begin);
+  std::set<uint64_t> Damaged;
+  for (int Turn = 0; Turn < 3; ++Turn)
+    for (const uint64_t Begin : Exposed.findDamaged(3))
+      Damaged.insert(Begin);
+  EXPECT_EQ(Damaged, (std::set{Ranges[5].Begin, Ranges[9].Begin}));
 }
 
 TEST(PageHints, HoldForARangeOnlyIfTheyDoForEachPage) {

@@ -1,3 +1,4 @@
+#include "devrt/core/stream/Scheduler.h"
 #include "devrt/core/stream/Event.h"
 #include "devrt/core/stream/Submit.h"
 
@@ -56,6 +57,25 @@ TEST_F(Streams, WorkRunsEvenIfNobodySynchronizes) {
   EXPECT_EQ(query(Target), cudaErrorNotReady);
   MayEnd.set_value();
   EXPECT_EQ(synchronize(Target), cudaSuccess);
+}
+
+TEST_F(Streams, WorkRunsOnTheSpotOnlyIfNoneIsAheadOfIt) {
+  struct Counted : Barrier {
+    Result run() override {
+      ++Runs;
+      return {};
+    }
+    int Runs = 0;
+  } Work;
+  const StreamRef Target = make(Stream::Mode::NonBlocking);
+  std::promise<void> MayEnd;
+  submitTask(Target, "a task", [&] { MayEnd.get_future().wait(); });
+  EXPECT_FALSE(Scheduler::get().runIfIdle(*Target, Work, /*HostWaits=*/true));
+  EXPECT_EQ(Work.Runs, 0);
+  MayEnd.set_value();
+  Scheduler::get().waitForEveryDevice();
+  EXPECT_EQ(Scheduler::get().runIfIdle(*Target, Work, /*HostWaits=*/true), cudaSuccess);
+  EXPECT_EQ(Work.Runs, 1);
 }
 
 } // namespace
