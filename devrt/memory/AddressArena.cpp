@@ -14,6 +14,8 @@ namespace waste::memory {
 constexpr size_t FreedToRememberInAll = size_t{1} << 16, LeastFreedToRemember = size_t{1} << 12;
 
 constexpr size_t SlotsPerPage = cpu::PageSize / sizeof(void *);
+/// Each discard interrupts every core that runs a worker.
+constexpr size_t PagesPerDiscard = 64;
 
 // calloc leaves the pages of so large a table untouched until they are used. Unlike a mapping of
 // our own, it also shows a leak checker that the entries are in use.
@@ -63,11 +65,9 @@ uint64_t AddressArena::add(Allocation New) {
   auto *Owner = new Entry{std::move(New), static_cast<uint32_t>(*First),
                           static_cast<uint32_t>(NextSlot), static_cast<uint32_t>(Live.size())};
   Live.push_back(Owner);
-  for (size_t I = Owner->FirstSlot; I < Owner->EndSlot; ++I) {
-    if (!slot(I).load())
+  for (size_t I = Owner->FirstSlot; I < Owner->EndSlot; ++I)
+    if (!slot(I).exchange(Owner, std::memory_order_release))
       ++OwnedInPage[I / SlotsPerPage];
-    slot(I).store(Owner, std::memory_order_release);
-  }
   return Owner->Value.Range.Begin;
 }
 
@@ -96,7 +96,8 @@ std::vector<uint64_t> AddressArena::listLive() const {
 }
 
 AddressArena::Entry *AddressArena::liveOwnerOf(size_t Slot) const {
-  Entry *Owner = slot(Slot).load();
+  // Reading an empty page would map the page of zeros, and to replace that interrupts every core.
+  Entry *Owner = OwnedInPage[Slot / SlotsPerPage] != 0 ? slot(Slot).load() : nullptr;
   return Owner && !Owner->IsFreed ? Owner : nullptr;
 }
 
@@ -116,10 +117,25 @@ void AddressArena::forget(Entry *Old) {
       continue;
     slot(I).store(nullptr, std::memory_order_release);
     if (--OwnedInPage[I / SlotsPerPage] == 0)
-      platform::discardPages(static_cast<void *>(Slots + I - I % SlotsPerPage), cpu::PageSize,
-                             platform::Sharing::Private);
+      Emptied.push_back(I / SlotsPerPage);
   }
   delete Old;
+  if (Emptied.size() >= PagesPerDiscard)
+    discardEmptiedPages();
+}
+
+void AddressArena::discardEmptiedPages() {
+  std::erase_if(Emptied, [&](size_t Page) { return OwnedInPage[Page] != 0; });
+  std::ranges::sort(Emptied);
+  for (size_t I = 0, First = 0; I < Emptied.size(); ++I) {
+    if (I + 1 < Emptied.size() && Emptied[I + 1] <= Emptied[I] + 1)
+      continue;
+    platform::discardPages(static_cast<void *>(Slots + Emptied[First] * SlotsPerPage),
+                           (Emptied[I] + 1 - Emptied[First]) * cpu::PageSize,
+                           platform::Sharing::Private);
+    First = I + 1;
+  }
+  Emptied.clear();
 }
 
 } // namespace waste::memory

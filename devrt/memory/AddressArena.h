@@ -65,6 +65,7 @@ private:
   Entry *liveOwnerOf(size_t Slot) const;
   std::optional<size_t> findRun(size_t From, size_t Length) const;
   void forget(Entry *Old);
+  void discardEmptiedPages();
 
   const uint64_t Base;
   const unsigned SlotSizeLog2;
@@ -75,6 +76,7 @@ private:
   alignas(64) size_t NextSlot = 0;   ///< From here on, no look-up reads the members.
   std::vector<Entry *> Live;
   std::deque<Entry *> Freed;
+  std::vector<size_t> Emptied; ///< Pages of Slots. Some may be in use again.
 };
 
 } // namespace waste::memory

@@ -62,4 +62,20 @@ TEST_F(Arena, RunsOutAndThenReusesFreedSlots) {
   EXPECT_EQ(add(100), All[3]);
 }
 
+TEST(LargeArena, KeepsSurvivorsWhileItsTableIsDiscardedAroundThem) {
+  AddressArena Table(Base, /*SlotSizeLog2=*/12, /*SlotCount=*/50'000, /*Peers=*/16);
+  std::vector<uint64_t> Survivors;
+  for (int Turn = 0; Turn < 200'000; ++Turn) {
+    const uint64_t Begin = Table.add({.Range = {0, 100, Real, false}});
+    ASSERT_TRUE(Table.findRegion(Begin));
+    if (Turn % 9001 == 0)
+      Survivors.push_back(Begin);
+    else
+      Table.markFreed(Begin);
+  }
+  for (const uint64_t Begin : Survivors)
+    EXPECT_TRUE(Table.findRegion(Begin));
+  EXPECT_THAT(Table.listLive(), testing::UnorderedElementsAreArray(Survivors));
+}
+
 } // namespace
