@@ -1,6 +1,7 @@
 #include "devrt/memory/HostRanges.h"
 
 #include "devrt/base/options/Options.h"
+#include "devrt/memory/Backing.h"
 
 #include <algorithm>
 #include <array>
@@ -41,18 +42,26 @@ std::optional<Region> HostRanges::findRegion(uint64_t Address) const {
       return Known;
 
   const std::shared_lock Guard(Lock.forReading());
+  const Allocation *Found = holderOf(Address);
+  if (!Found || Found->IsFreed || Found->From == Origin::Shadow)
+    return std::nullopt;
+  Cache.Regions[Cache.Oldest++ % Cache.Regions.size()] = Found->Range;
+  return Found->Range;
+}
+
+const Allocation *HostRanges::holderOf(uint64_t Address) const {
+  // Where there are many allocations most are small, and a pointer is near the start of one.
+  const auto Guess = LiveByBegin.find(Address - Address % Backing::Alignment);
+  if (Guess != LiveByBegin.end() && contains(Guess->second->Range, Address))
+    return Guess->second;
   const auto Entry = firstEndingAfter(Address);
-  if (Entry == Ranges.end())
-    return std::nullopt;
-  const Allocation &Found = Entry->second;
-  if (!contains(Found.Range, Address) || Found.IsFreed || Found.From == Origin::Shadow)
-    return std::nullopt;
-  Cache.Regions[Cache.Oldest++ % Cache.Regions.size()] = Found.Range;
-  return Found.Range;
+  return Entry != Ranges.end() && contains(Entry->second.Range, Address) ? &Entry->second : nullptr;
 }
 
 std::optional<Allocation> HostRanges::findNearest(uint64_t Address) const {
   const std::shared_lock Guard(Lock.forReading());
+  if (const Allocation *Holder = holderOf(Address))
+    return *Holder;
   const Allocation *Nearest = nullptr;
   uint64_t Least = UINT64_MAX;
   auto Consider = [&](const Allocation &Candidate) {
@@ -83,7 +92,8 @@ bool HostRanges::add(Allocation New) {
       return false;
     Entry = Ranges.erase(Entry);
   }
-  return Ranges.emplace(Begin, std::move(New)).second;
+  const auto [Added, IsNew] = Ranges.emplace(Begin, std::move(New));
+  return IsNew && LiveByBegin.emplace(Begin, &Added->second).second;
 }
 
 void HostRanges::markFreed(uint64_t Begin, report::CallSite Site) {
@@ -91,6 +101,7 @@ void HostRanges::markFreed(uint64_t Begin, report::CallSite Site) {
   Allocation &Old = Ranges.at(Begin);
   Old.IsFreed = true;
   Old.FreedAt = Site;
+  LiveByBegin.erase(Begin);
   if (Old.isBorrowed())
     Ranges.erase(Begin);
   ++FreeCount;

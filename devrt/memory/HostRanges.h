@@ -8,6 +8,7 @@
 #include <map>
 #include <optional>
 #include <shared_mutex>
+#include <unordered_map>
 #include <vector>
 
 namespace waste::memory {
@@ -43,8 +44,12 @@ private:
   /// The range that holds Address, or else the first one after it.
   Map::const_iterator firstEndingAfter(uint64_t Address) const;
 
+  /// The range that holds Address, or null.
+  const Allocation *holderOf(uint64_t Address) const;
+
   mutable Locks Lock;
   Map Ranges;
+  std::unordered_map<uint64_t, const Allocation *> LiveByBegin;
   std::atomic<uint64_t> FreeCount = 0;
 };
 
