@@ -123,12 +123,16 @@ void runAtFullSpeed(KernelCode &Kernel, Grid &Shared) {
   double Threads = static_cast<double>(Left) * volumeOf(Shared.ClusterDim) * volumeOf(Work.Block);
   auto Cost = static_cast<double>(Kernel.ThreadCost.load(std::memory_order_relaxed));
   const double Nanoseconds =
-      Work.IsCooperative || Cost == 0 ? INFINITY : Cost * Threads / CostScale;
-  const double Worth = Nanoseconds / NanosecondsPerWorker;
-  const bool IsTiny = Worth < 2;
-  const WorkerShare Share(!IsTiny && !(Shared.Code->Flags & abi::HasWaits));
-  const auto Most = static_cast<double>(std::min<uint64_t>(Share.workersFor(Nanoseconds), Left));
-  Shared.WorkerCount = static_cast<unsigned>(std::clamp(Worth, 1.0, Most));
+      Work.IsCooperative || Cost == 0 ? INFINITY : Cost * Threads * (1 / CostScale);
+  const bool IsTiny = Nanoseconds < 2 * NanosecondsPerWorker;
+  std::optional<WorkerShare> Share;
+  Shared.WorkerCount = 1;
+  if (!IsTiny) {
+    Share.emplace(/*IsCounted=*/!(Shared.Code->Flags & abi::HasWaits));
+    const double Worth = Nanoseconds / NanosecondsPerWorker;
+    const uint64_t Most = std::min<uint64_t>(Share->workersFor(Nanoseconds), Left);
+    Shared.WorkerCount = static_cast<unsigned>(std::min(Worth, static_cast<double>(Most)));
+  }
   if (!Work.IsCooperative && volumeOf(Shared.ClusterDim) == 1)
     Shared.ChunkSize = chunkSizeFor(Left, Shared.WorkerCount, Nanoseconds);
 
