@@ -23,7 +23,8 @@ namespace waste::memory {
 /// The look-ups are safe at any time. The other functions must not overlap one another.
 class AddressArena {
 public:
-  AddressArena(uint64_t Base, unsigned SlotSizeLog2, size_t SlotCount);
+  /// Peers of them, this one included, divide the number of freed allocations that are remembered.
+  AddressArena(uint64_t Base, unsigned SlotSizeLog2, size_t SlotCount, unsigned Peers = 1);
   AddressArena(const AddressArena &) = delete;
   AddressArena &operator=(const AddressArena &) = delete;
   ~AddressArena();
@@ -41,7 +42,8 @@ public:
   /// The allocation, live or freed, that holds Address or has it in one of its gaps.
   std::optional<Allocation> findNearest(uint64_t Address) const;
 
-  /// Chooses Range.Begin, equal to Range.Memory modulo 256, and returns it; 0 if there is no room.
+  /// Chooses Range.Begin, and returns it; 0 if there is no room. It is a multiple of 256 if
+  /// Range.Memory is one of addressAlignment(), and otherwise as far from one.
   uint64_t add(Allocation New);
   /// Begin must be that of a live allocation.
   void markFreed(uint64_t Begin, report::CallSite Site = {});
@@ -50,7 +52,7 @@ public:
 private:
   struct Entry {
     Allocation Value;
-    size_t FirstSlot, EndSlot;
+    uint32_t FirstSlot, EndSlot, PlaceAmongLive;
     std::atomic<bool> IsFreed = false;
     report::CallSite FreedAt{}; ///< May be read once IsFreed is set.
   };
@@ -63,16 +65,18 @@ private:
   Entry *liveOwnerOf(size_t Slot) const;
   std::optional<size_t> findRun(size_t From, size_t Length) const;
   void forget(Entry *Old);
+  void discardEmptiedPages();
 
   const uint64_t Base;
   const unsigned SlotSizeLog2;
-  const size_t SlotCount;
+  const size_t SlotCount, FreedToRemember;
   void *const Table;
   Entry **const Slots;               ///< From the first whole page of Table on.
   std::vector<uint16_t> OwnedInPage; ///< For each page of Slots.
-  size_t NextSlot = 0;
-  size_t SlotsEverUsed = 0;
+  alignas(64) size_t NextSlot = 0;   ///< From here on, no look-up reads the members.
+  std::vector<Entry *> Live;
   std::deque<Entry *> Freed;
+  std::vector<size_t> Emptied; ///< Pages of Slots. Some may be in use again.
 };
 
 } // namespace waste::memory

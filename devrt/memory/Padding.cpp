@@ -32,8 +32,15 @@ bool startsOnPage(const Allocation &Block) {
   return !Block.isDeviceOnly() && Block.Range.Size > Backing::LargestSmall;
 }
 
+uint64_t alignmentOf(const Allocation &Block) {
+  // A program sees only the device address, so a small block needs no more than the CPU does.
+  const bool IsPacked =
+      Block.isDeviceOnly() && Block.Range.Size < cpu::PageSize && !runOptions().IsDebugged;
+  return IsPacked ? Backing::Line : Backing::Alignment;
+}
+
 uint64_t leadOf(const Allocation &Block) {
-  return roundUp(paddingOf(Block), startsOnPage(Block) ? cpu::PageSize : Backing::Alignment);
+  return roundUp(paddingOf(Block), startsOnPage(Block) ? cpu::PageSize : alignmentOf(Block));
 }
 
 void paintPadding(const Allocation &Block) {
@@ -70,6 +77,37 @@ void reportDamage(const Damage &Found) {
   if ((runOptions().Checks & CheckMemory) == 0)
     Result.Notes.push_back({{}, "if a kernel wrote it, --check=memory finds the line"});
   report::submit(Result);
+}
+
+void ExposedPadding::add(const Region &Range) {
+  Places.emplace(Range.Begin, Ranges.size());
+  Ranges.push_back(Range);
+}
+
+void ExposedPadding::remove(uint64_t Begin) {
+  const auto Old = Places.find(Begin);
+  if (Old == Places.end())
+    return;
+  Places.at(Ranges.back().Begin) = Old->second;
+  Ranges[Old->second] = Ranges.back();
+  Ranges.pop_back();
+  Places.erase(Old);
+}
+
+std::vector<uint64_t> ExposedPadding::findDamaged(size_t Most) {
+  const size_t Size = runOptions().PaddingSize;
+  static const std::string &Whole = *new std::string(Size, paddingByte());
+  std::vector<uint64_t> Damaged;
+  for (size_t Left = std::min(Most, Ranges.size()); Left != 0; --Left) {
+    if (Next >= Ranges.size())
+      Next = 0;
+    const Region &Each = Ranges[Next++];
+    if (std::string_view(Each.Memory - Size, Size) != Whole ||
+        std::string_view(Each.Memory + Each.Size, Size) != Whole)
+      Damaged.push_back(Each.Begin);
+  }
+  std::ranges::sort(Damaged);
+  return Damaged;
 }
 
 char *findPadding(uint64_t Address, uint64_t Size) {

@@ -6,6 +6,8 @@
 
 #include <algorithm>
 #include <atomic>
+#include <mutex>
+#include <optional>
 
 namespace waste::exec {
 
@@ -18,7 +20,7 @@ inline bool needsFibers(const abi::Code &Code) {
 }
 
 /// Adds up the clusters that the workers have found stuck. It starts again when any has moved.
-struct StuckCensus {
+struct alignas(64) StuckCensus {
   std::mutex Lock;
   uint64_t Number = 1, Clusters = 0;
 };
@@ -58,6 +60,18 @@ struct Grid {
       return ChunkSize;
     uint64_t Taken = NextCluster.load(std::memory_order_relaxed);
     return std::min(ChunkSize, 1 + Taken / (ClustersPerStep * WorkerCount));
+  }
+
+  bool hasRoomBeside(uint64_t Runners) const { return Runners < MaxResident + Retired; }
+
+  /// The number of one more runner. Several workers may want the device's last free place.
+  std::optional<uint64_t> admitRunner(bool NeedsRoom) {
+    if (!NeedsRoom)
+      return Resident.fetch_add(1, std::memory_order_relaxed);
+    for (uint64_t Number = Resident; hasRoomBeside(Number);)
+      if (Resident.compare_exchange_weak(Number, Number + 1))
+        return Number;
+    return std::nullopt;
   }
 
   bool hasFailed() const { return Result.load(std::memory_order_relaxed) != Outcome::Success; }
