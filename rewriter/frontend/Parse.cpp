@@ -22,7 +22,7 @@
 #include "llvm/Support/Regex.h"
 #include "llvm/Support/SaveAndRestore.h"
 
-#include <set>
+#include <map>
 
 using namespace clang;
 using namespace llvm;
@@ -335,47 +335,61 @@ std::string lastNameIn(const Diagnostic &Info) {
   return Last;
 }
 
-/// nvcc takes `A<T>::get<0>()` without the `template` that C++ asks for. Clang finds such places.
+/// nvcc takes `A<T>::get<0>()` and `cast<A<T>::type>(x)` without the `template` and the `typename`
+/// that C++ asks for. Clang finds such places.
 class MissingKeywords {
 public:
   explicit MissingKeywords(StringRef Text) : Text(Text) {}
 
   bool take(const Diagnostic &Info) {
-    if (Info.getID() == diag::fatal_too_many_errors)
-      return !Offsets.empty();
-    if (Info.getID() != diag::err_missing_dependent_template_keyword &&
-        Info.getID() != diag::err_template_kw_missing)
+    switch (Info.getID()) {
+    case diag::fatal_too_many_errors:
+      return !Insertions.empty();
+    case diag::err_missing_dependent_template_keyword:
+    case diag::err_template_kw_missing:
+      return insertBefore(templateNameOf(Info), "template ");
+    case diag::err_typename_missing:
+    case diag::err_typename_missing_template:
+      return insertBefore(textFrom(Info).data(), "typename ");
+    default:
       return false;
-    // The name stands at or after the location.
-    std::string Name = lastNameIn(Info);
-    StringRef Rest = Text.substr(Info.getSourceManager().getFileOffset(Info.getLocation()));
-    SmallVector<StringRef> Parts;
-    if (Name.empty() || !Regex("(^|[^[:alnum:]_])(" + Regex::escape(Name) + ")[[:space:]]*[<#]")
-                             .match(Rest.take_front(Reach), &Parts))
-      return false;
-    size_t Offset = Parts[2].data() - Text.data();
-    if (Text.take_front(Offset).ends_with(Keyword))
-      return false;
-    Offsets.insert(Offset);
-    return true;
+    }
   }
 
-  bool empty() const { return Offsets.empty(); }
+  bool empty() const { return Insertions.empty(); }
 
   std::string completedText() const {
     std::string Completed = Text.str();
-    for (size_t Offset : reverse(Offsets))
+    for (auto [Offset, Keyword] : reverse(Insertions))
       Completed.insert(Offset, Keyword);
     return Completed;
   }
 
 private:
-  static constexpr llvm::StringLiteral Keyword = "template ";
-  /// How many bytes after a diagnostic's location the name is looked for.
-  static constexpr size_t Reach = 4096;
+  StringRef textFrom(const Diagnostic &Info) const {
+    return Text.substr(Info.getSourceManager().getFileOffset(Info.getLocation()));
+  }
+
+  /// The name stands at or after the diagnostic's location.
+  const char *templateNameOf(const Diagnostic &Info) const {
+    constexpr size_t Reach = 4096;
+    std::string Name = lastNameIn(Info);
+    SmallVector<StringRef> Parts;
+    if (Name.empty() || !Regex("(^|[^[:alnum:]_])(" + Regex::escape(Name) + ")[[:space:]]*[<#]")
+                             .match(textFrom(Info).take_front(Reach), &Parts))
+      return nullptr;
+    return Parts[2].data();
+  }
+
+  bool insertBefore(const char *Place, StringRef Keyword) {
+    if (!Place || Text.take_front(Place - Text.data()).ends_with(Keyword))
+      return false;
+    Insertions.emplace(Place - Text.data(), Keyword);
+    return true;
+  }
 
   StringRef Text;
-  std::set<size_t> Offsets;
+  std::map<size_t, StringRef> Insertions;
 };
 
 Attempt tryToParse(StringRef Text, TextFor Sides, const Invocation &Settings, const CompileJob &Job,
