@@ -243,6 +243,7 @@ private:
     std::vector<std::string> Kernels;
     const bool HasCode = any_of(Devices, std::mem_fn(&DeviceSide::hasCode));
     std::vector<std::unique_ptr<Module>> Modules;
+    Modules.reserve(Devices.size());
     for (DeviceSide &Each : Devices)
       Modules.push_back(std::move(Each.Code));
     if (HasCode && Job.Relocatable) {

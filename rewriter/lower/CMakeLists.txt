@@ -38,3 +38,5 @@ target_link_libraries(wasteLower PUBLIC wasteIR)
 target_precompile_headers(wasteLower PRIVATE
   <llvm/IR/IRBuilder.h> <llvm/IR/InstIterator.h> <llvm/IR/IntrinsicInst.h> <llvm/IR/Module.h>
   <llvm/Analysis/ValueTracking.h> <llvm/Analysis/VectorUtils.h> <llvm/Analysis/LoopInfo.h>)
+# ccache may give back a precompiled header from before its inputs were installed again.
+target_compile_options(wasteLower PRIVATE "$<$<CXX_COMPILER_ID:Clang>:SHELL:-Xclang -fno-pch-timestamp>")

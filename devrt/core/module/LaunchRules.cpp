@@ -115,14 +115,14 @@ Verdict checkCooperation(cudaFuncAttributes Kernel, const LaunchShape &Shape) {
 
 } // namespace
 
-const abi::Image &chooseImage(const abi::Image &First) {
+const abi::Image *chooseImage(const abi::Image *First) {
   const Card *Named = runOptions().NamedCard;
-  if (!Named || First.Version < 2 || !First.Next)
+  if (!Named || First->Version < 2 || !First->Next)
     return First;
-  const CodeTarget Picked = pickTarget(First.Architectures, Named->Capability);
-  for (const abi::Image *Each = First.Next; Each; Each = Each->Next)
+  const CodeTarget Picked = pickTarget(First->Architectures, Named->Capability);
+  for (const abi::Image *Each = First->Next; Each; Each = Each->Next)
     if (serves(*Each, Picked))
-      return *Each;
+      return Each;
   return First;
 }
 

@@ -16,7 +16,7 @@ struct Refusal {
 // Only a named card minds what the code was built for.
 
 /// Of First and those that follow it, the one that the card runs.
-const abi::Image &chooseImage(const abi::Image &First);
+const abi::Image *chooseImage(const abi::Image *First);
 /// The architecture that the card sees it as.
 int architectureOf(const abi::Image &Image);
 /// Targets is a list as in options/Targets.h. It is empty if the build named none.

@@ -174,7 +174,7 @@ void registerImage(const abi::Image *Image, device::ContextRef Home) {
   Registration &Entry = registry().Images[Image];
   if (Entry.Count++ != 0)
     return;
-  Entry.Image = Image->Version <= abi::Version ? &chooseImage(*Image) : Image;
+  Entry.Image = Image->Version <= abi::Version ? chooseImage(Image) : Image;
   if (Image->Version <= abi::Version)
     Entry.Contents = std::make_unique<Module>(*Entry.Image, std::move(Home));
   else
