@@ -41,7 +41,7 @@ if subprocess.run(["unshare", "-rm", "true"], capture_output=True).returncode ==
 if (toolkit / "lib64" / "libwastecc_gloo.so").exists():
     config.available_features.add("gloo")
 
-for tool in ["chromium", "gcovr", "gdb", "pytest-3", "valgrind"]:
+for tool in ["chromium", "gcovr", "gdb", "ld.gold", "pytest-3", "valgrind"]:
     if shutil.which(tool):
         config.available_features.add(tool)
 

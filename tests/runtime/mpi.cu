@@ -3,6 +3,7 @@
 // REQUIRES: mpi
 // Open MPI leaks and races by itself.
 // UNSUPPORTED: sanitized
+// RUN: mkdir -p %t.home && export HOME=%t.home
 // RUN: %wastecc $(mpicxx --showme:compile) %s $(mpicxx --showme:link) -o %t
 // RUN: mpirun --allow-run-as-root --oversubscribe --bind-to none --mca btl self,vader -np 2 %t | FileCheck %s
 // CHECK: total 3072

@@ -38,7 +38,6 @@ TEST(EveryVersion, Dim3) {
 
 TEST(EveryVersion, Image) {
   using Tested = Image;
-  EXPECT_EQ(sizeof(Tested), 64U);
   EXPECT_FIELD(Version, 0, 4);
   EXPECT_FIELD(Architecture, 4, 4);
   EXPECT_FIELD(KernelCount, 8, 4);
@@ -49,6 +48,10 @@ TEST(EveryVersion, Image) {
   EXPECT_FIELD(Bitcode, 40, 8);
   EXPECT_FIELD(BitcodeSize, 48, 8);
   EXPECT_FIELD(CpuLevel, 56, 4);
+  // An image of version 1 ends here.
+  EXPECT_FIELD(Served, 64, 8);
+  EXPECT_FIELD(Next, 72, 8);
+  EXPECT_EQ(sizeof(Tested), 80U);
 }
 
 TEST(EveryVersion, Kernel) {

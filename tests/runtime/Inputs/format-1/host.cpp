@@ -2,6 +2,7 @@
 // an object of format 1 would hold: its image, or with RELOCATABLE its input to the device link.
 #include "devrt/base/abi/KernelABI.h"
 
+#include <cstddef>
 #include <cstdio>
 #include <cuda_runtime.h>
 
@@ -16,14 +17,16 @@ extern "C" const Image image asm("__waste_needs_device_link_0123456789abcdef");
 #else
 asm(".pushsection .rodata; " BITCODE ".popsection");
 extern "C" const char bitcode[], bitcode_end[];
-static_assert(sizeof(Image) == 64 && sizeof(Kernel) == 72 && sizeof(Variable) == 56);
+static_assert(offsetof(Image, Served) == 64 && sizeof(Kernel) == 72 && sizeof(Variable) == 56);
 
 const Parameter out = {0, 8};
 const auto *const unreadable = reinterpret_cast<const Code *>(8);
 const Kernel kernel = {"reverse", "reverse", &out, unreadable, 1, 1, 8, 0, 256, 0, {}};
 const uint64_t functions[] = {16, 32};
 const Variable table = {"table", "table", functions, nullptr, 16, 16, 0, VariableKind::Global};
-const Image image = {FORMAT, 75, 1, 1, &kernel, &table, "", bitcode, uint64_t(bitcode_end - bitcode), 1};
+// Anything may follow an image of format 1.
+const Image image = {FORMAT, 75, 1, 1, &kernel, &table, "", bitcode, uint64_t(bitcode_end - bitcode), 1,
+                     reinterpret_cast<const char *>(8), reinterpret_cast<const Image *>(8)};
 #endif
 
 int main(int argc, char **argv) {
