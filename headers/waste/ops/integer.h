@@ -77,12 +77,12 @@ __WASTE_HOST_DEVICE unsigned permuteBytes(unsigned low, unsigned high, unsigned 
 
 /// The high word of high:low after a shift of at most 32.
 __WASTE_HOST_DEVICE unsigned funnelShiftLeft(unsigned low, unsigned high, unsigned shift) {
-  return static_cast<unsigned>(joinWords(low, high) << shift >> 32);
+  return shift == 32 ? low : high << (shift & 31) | low >> 1 >> (~shift & 31);
 }
 
 /// The low word of high:low after a shift of at most 32.
 __WASTE_HOST_DEVICE unsigned funnelShiftRight(unsigned low, unsigned high, unsigned shift) {
-  return static_cast<unsigned>(joinWords(low, high) >> shift);
+  return shift == 32 ? high : low >> (shift & 31) | high << 1 << (~shift & 31);
 }
 
 /// The position of the |offset|-th set bit, counting up or down from `base` and including it, or
