@@ -73,8 +73,9 @@ Function &addKernelEntry(Function &Body, const KernelTraits &Kernel) {
   Builder.SetInsertPoint(BasicBlock::Create(Context, "entry", &Entry));
   Builder.SetCurrentDebugLocation(describeEntry(Entry, Body.getSubprogram()));
 
-  KernelInfo Info{Kernel.DisplayName, {}, Kernel.MaxThreads, Kernel.Cluster, Kernel.MaxClusterSize,
-                  Kernel.RowWidths};
+  KernelInfo Info{
+      Kernel.DisplayName, {},          Kernel.MaxThreads, Kernel.Cluster, Kernel.MaxClusterSize,
+      Kernel.RowWidths,   Kernel.Block};
   SmallVector<Value *> Arguments;
   unsigned Offset = 0;
   for (const ParameterPassing &Parameter : Kernel.Parameters) {

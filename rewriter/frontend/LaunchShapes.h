@@ -2,6 +2,8 @@
 // it: code for any other shape is made when a launch asks for it.
 #pragma once
 
+#include "devrt/base/abi/KernelABI.h"
+
 namespace clang {
 class Expr;
 class FunctionDecl;
@@ -13,5 +15,8 @@ void noteLaunch(const clang::FunctionDecl &Kernel, const clang::Expr &BlockDim);
 
 /// As KernelInfo::RowWidths.
 unsigned launchedRowWidths(const clang::FunctionDecl &Kernel);
+
+/// As KernelInfo::Block.
+abi::Dim3 launchedBlock(const clang::FunctionDecl &Kernel);
 
 } // namespace waste

@@ -105,7 +105,8 @@ private:
       Result.Kernels.push_back({Symbol.getName().str(), pairingName(Function),
                                 displayName(Function), parametersOf(*Function.getDefinition()),
                                 boundOf(Function, MaxThreads), clusterOf(Function),
-                                boundOf(Function, MaxClusterSize), launchedRowWidths(Function)});
+                                boundOf(Function, MaxClusterSize), launchedRowWidths(Function),
+                                launchedBlock(Function)});
   }
 
   VariableTraits describeVariable(const GlobalObject &Symbol, const VarDecl &Variable) const {

@@ -65,6 +65,7 @@ struct KernelTraits {
   abi::Dim3 Cluster; ///< Zeros if the kernel does not fix it.
   unsigned MaxClusterSize;
   unsigned RowWidths; ///< As in KernelInfo.
+  abi::Dim3 Block;    ///< Likewise.
 };
 
 /// Keyed by IR name, so it also describes a clone of the module.

@@ -13,6 +13,7 @@ namespace {
 constexpr StringLiteral OptionsKey = "waste.options";
 constexpr StringLiteral KernelKey = "waste.kernel";
 constexpr StringLiteral RowWidthsKey = "waste.rows";
+constexpr StringLiteral BlockKey = "waste.block";
 constexpr StringLiteral SymbolKey = "waste.symbol";
 
 /// Every record is a text followed by numbers.
@@ -60,6 +61,8 @@ void markKernel(Function &Entry, const KernelInfo &Info) {
   Numbers.push_back(Info.MaxClusterSize);
   Entry.setMetadata(KernelKey, makeRecord(Entry.getContext(), Info.DisplayName, Numbers));
   Entry.addFnAttr(RowWidthsKey, std::to_string(Info.RowWidths));
+  Entry.setMetadata(BlockKey,
+                    makeRecord(Entry.getContext(), "", {Info.Block.X, Info.Block.Y, Info.Block.Z}));
 }
 
 std::optional<KernelInfo> kernelInfo(const Function &Entry) {
@@ -74,6 +77,8 @@ std::optional<KernelInfo> kernelInfo(const Function &Entry) {
     Info.Parameters.push_back({numberOf(*Record, I), numberOf(*Record, I + 1)});
   Info.MaxClusterSize = numberOf(*Record, 4 + 2 * Info.Parameters.size());
   Info.RowWidths = Entry.getFnAttributeAsParsedInteger(RowWidthsKey);
+  if (const MDNode *Block = Entry.getMetadata(BlockKey))
+    Info.Block = {numberOf(*Block, 0), numberOf(*Block, 1), numberOf(*Block, 2)};
   return Info;
 }
 

@@ -46,6 +46,7 @@ struct KernelInfo {
   unsigned MaxClusterSize = 0;
   /// Those that its file launches it with, or-ed together. 0 if any is unknown, or there is none.
   unsigned RowWidths = 0;
+  abi::Dim3 Block{}; ///< The one shape that all those launches are sure to give it, or zeros.
 };
 void markKernel(llvm::Function &Entry, const KernelInfo &Info);
 std::optional<KernelInfo> kernelInfo(const llvm::Function &Entry);
