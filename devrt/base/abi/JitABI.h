@@ -35,6 +35,8 @@ struct Variant {
   /// Asks only for the sizes that the default code would have. FrameSize is then Kernel::LocalSize,
   /// and the one shared variable has Kernel::StaticSharedSize.
   bool OnlyMeasures = false;
+  /// The block to make the code quickest for, or zeros. It runs any other too.
+  uint16_t BlockX = 0, BlockY = 0, BlockZ = 0;
 };
 
 // A kernel with no Codes is left to the JIT, and so is the row width of a Code with no Run.

@@ -30,12 +30,27 @@ bool interpretsFirst() {
          Options.Seed == 0 && !Options.IsDebugged;
 }
 
-abi::Variant variantFor(uint32_t RowWidth) {
-  return {static_cast<uint8_t>(RowWidth), raisesEvents(), wantsFibers(), runOptions().Profiles,
-          followsValues()};
+/// Only a small kernel with barriers gains by that, and is cheap to compile again for other shapes.
+bool gainsByShape(const interpreter::Kernel &Decoded) {
+  constexpr size_t MostSteps = 2000;
+  return (Decoded.Flags & abi::HasBarriers) &&
+         Decoded.Source->Functions[0].Steps.size() <= MostSteps && !raisesEvents() &&
+         !followsValues() && !wantsFibers() && !wantsScalarCode();
 }
 
 } // namespace
+
+abi::Variant KernelCode::variantOf(uint32_t Slot) const {
+  const abi::Dim3 Block = Slot == FirstShape ? FirstBlock : abi::Dim3{};
+  return {.RowWidth = static_cast<uint8_t>(Slot == FirstShape ? rowWidthOfPtx(Block) : Slot),
+          .RaisesEvents = raisesEvents(),
+          .KeepsFibers = wantsFibers(),
+          .RaisesBranches = runOptions().Profiles,
+          .FollowsValues = followsValues(),
+          .BlockX = static_cast<uint16_t>(Block.X),
+          .BlockY = static_cast<uint16_t>(Block.Y),
+          .BlockZ = static_cast<uint16_t>(Block.Z)};
+}
 
 const abi::Code *KernelCode::codeFor(abi::Dim3 BlockDim) {
   if (const ptx::Image *Source = ptx::Image::of(Image))
@@ -97,11 +112,13 @@ const abi::Code *KernelCode::fromObject(uint32_t RowWidth) const {
 const abi::Code *KernelCode::fromPtx(const ptx::Image &Source, abi::Dim3 BlockDim) {
   std::call_once(Decoding, [&] {
     runOnLargeStack([&] { Interpreted = interpreter::decode(*Source.programOf(Kernel), Problem); });
+    if (Interpreted && gainsByShape(*Interpreted))
+      FirstBlock = BlockDim;
   });
   const RunOptions &Options = runOptions();
   if (!Interpreted || Options.WantedEngine == Engine::Interpreter || Options.TracesInstructions)
     return Interpreted.get();
-  const abi::Code *Compiled = !interpretsFirst()               ? fromJit(rowWidthOfPtx(BlockDim))
+  const abi::Code *Compiled = !interpretsFirst()               ? fromJit(slotOfPtx(BlockDim))
                               : Options.InterpretedBlocks == 0 ? promotionFor(BlockDim).compiled()
                                                                : nullptr;
   return Compiled ? Compiled : Interpreted.get();
@@ -112,17 +129,23 @@ uint32_t KernelCode::rowWidthOfPtx(abi::Dim3 BlockDim) const {
   return wantsScalarCode() ? 0 : bestRowWidth(BlockDim, ObservesWarps);
 }
 
+uint32_t KernelCode::slotOfPtx(abi::Dim3 BlockDim) const {
+  const bool IsFirst =
+      BlockDim.X == FirstBlock.X && BlockDim.Y == FirstBlock.Y && BlockDim.Z == FirstBlock.Z;
+  return IsFirst ? FirstShape : rowWidthOfPtx(BlockDim);
+}
+
 Promotion &KernelCode::promotionFor(abi::Dim3 BlockDim) {
-  const uint32_t RowWidth = rowWidthOfPtx(BlockDim);
-  if (Promotion *Known = Promotions[RowWidth])
+  const uint32_t Slot = slotOfPtx(BlockDim);
+  if (Promotion *Known = Promotions[Slot])
     return *Known;
   std::scoped_lock Guard(JitLock);
-  if (!Promotions[RowWidth]) {
+  if (!Promotions[Slot]) {
     PromotionOwners.push_back(std::make_shared<Promotion>(ptx::Image::of(Image)->programOf(Kernel),
-                                                          *Interpreted, variantFor(RowWidth)));
-    Promotions[RowWidth] = PromotionOwners.back().get();
+                                                          *Interpreted, variantOf(Slot)));
+    Promotions[Slot] = PromotionOwners.back().get();
   }
-  return *Promotions[RowWidth];
+  return *Promotions[Slot];
 }
 
 Promotion *KernelCode::promotionFrom(const abi::Code &Given, abi::Dim3 BlockDim) {
@@ -148,24 +171,24 @@ abi::JitResult<abi::Code> KernelCode::compile(abi::Variant Way) {
   return compileKernel({&Image, &Kernel, Ptx, Way, jitSettings(Digest, Way)});
 }
 
-const abi::Code *KernelCode::fromJit(uint32_t RowWidth) {
-  if (const abi::Code *Code = JitCodes[RowWidth])
+const abi::Code *KernelCode::fromJit(uint32_t Slot) {
+  if (const abi::Code *Code = JitCodes[Slot])
     return Code;
   std::scoped_lock Guard(JitLock);
-  if (JitCodes[RowWidth] || JitFailed)
-    return JitCodes[RowWidth];
+  if (JitCodes[Slot] || JitFailed)
+    return JitCodes[Slot];
 
-  auto [Code, Why] = compile(variantFor(RowWidth));
+  auto [Code, Why] = compile(variantOf(Slot));
   JitFailed = !Code;
   if (Code)
-    JitCodes[RowWidth] = JitCodeOwners.emplace_back(std::move(Code)).get();
+    JitCodes[Slot] = JitCodeOwners.emplace_back(std::move(Code)).get();
   else if (!Interpreted)
     Problem = "it needs the JIT plug-in for these checks, this engine, CPU or block shape, or "
               "because it was built without --compile-ahead or by an older wastecc: " +
               Why;
   else
     warnOfInterpreting(*Interpreted->Source, Why);
-  return JitCodes[RowWidth];
+  return JitCodes[Slot];
 }
 
 } // namespace waste::launch

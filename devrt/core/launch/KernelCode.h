@@ -56,17 +56,23 @@ private:
   };
   Sizes sizes();
 
+  /// Codes are kept in a slot for each row width. One more has that for the shape of the first
+  /// block that a kernel in PTX was launched with.
+  static constexpr uint32_t FirstShape = abi::WarpSize + 1;
+  abi::Variant variantOf(uint32_t Slot) const;
+
   const abi::Code *fromObject(uint32_t RowWidth) const;
   abi::JitResult<abi::Code> compile(abi::Variant Way);
   const abi::Code *fromBitcode(abi::Dim3 BlockDim);
-  const abi::Code *fromJit(uint32_t RowWidth);
+  const abi::Code *fromJit(uint32_t Slot);
   const abi::Code *fromPtx(const ptx::Image &Source, abi::Dim3 BlockDim);
   uint32_t rowWidthOfPtx(abi::Dim3 BlockDim) const;
+  uint32_t slotOfPtx(abi::Dim3 BlockDim) const;
   Promotion &promotionFor(abi::Dim3 BlockDim);
 
   exec::LazyDigest &BitcodeDigest;
   std::mutex JitLock;
-  std::array<std::atomic<const abi::Code *>, abi::WarpSize + 1> JitCodes{};
+  std::array<std::atomic<const abi::Code *>, FirstShape + 1> JitCodes{};
   std::vector<std::shared_ptr<const abi::Code>> JitCodeOwners;
   bool JitFailed = false;
 
@@ -75,7 +81,8 @@ private:
 
   std::once_flag Decoding;
   std::shared_ptr<const interpreter::Kernel> Interpreted; ///< Null if the PTX cannot run.
-  std::array<std::atomic<Promotion *>, abi::WarpSize + 1> Promotions{}; ///< By row width.
+  abi::Dim3 FirstBlock{}; ///< Zeros if the code would not gain by knowing it.
+  std::array<std::atomic<Promotion *>, FirstShape + 1> Promotions{};
   std::vector<std::shared_ptr<Promotion>> PromotionOwners;
 
   std::string Problem; ///< Set at most once.
