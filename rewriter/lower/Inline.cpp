@@ -44,6 +44,9 @@ uint64_t repeatedSizeOf(Function &Callee) {
   const uint64_t Size = Callee.getInstructionCount();
   if (Size <= SmallSize || Callee.hasFnAttribute(NeedsInliningAttribute))
     return 0;
+  // Its one caller may yet be copied many times.
+  if (Callee.hasFnAttribute(Attribute::Cold) && Callee.hasFnAttribute(Attribute::NoInline))
+    return UINT64_MAX;
   const uint64_t Calls = count_if(Callee.users(), [](User *Each) {
     auto *Call = dyn_cast<CallInst>(Each);
     return Call && !kernelInfo(*Call->getFunction());

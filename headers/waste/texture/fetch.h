@@ -60,7 +60,9 @@ template <class TResult> __WASTE_DEVICE TResult resultOf(Texel bits) {
             elementOf<Element>(bits.w)};
 }
 
-template <class TResult> using SamplerFor = Sampler<KernelMemory, Channels<TResult>::count>;
+template <class TResult>
+using SamplerFor = Sampler<KernelMemory, Channels<TResult>::count,
+                           __is_same(typename Channels<TResult>::Element, float)>;
 
 template <class TResult> __WASTE_DEVICE SamplerFor<TResult> open(cudaTextureObject_t object) {
   const Texture &descriptor = *reinterpret_cast<const Texture *>(object);

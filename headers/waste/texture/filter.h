@@ -209,6 +209,39 @@ struct Blend {
   }
 };
 
+/// The bits that Blend gives for one square of floats, by a shorter way. Each aligned value is cut
+/// into two whole numbers of 14 bits, whose weighted sums a float holds exactly. Sets isExact
+/// unless the largest value is tiny or not finite.
+__WASTE_HOST_DEVICE unsigned blendedFloats(Corners<unsigned> values, Corners<int> weights,
+                                           bool &isExact) {
+  constexpr int leastExponent = 64;
+  constexpr float cut = 1 << 14;
+  const Term terms[] = {{values.first, weights.first},
+                        {values.right, weights.right},
+                        {values.below, weights.below},
+                        {values.last, weights.last}};
+  const int largest = larger(larger(terms[0].bits & ~SignBit, terms[1].bits & ~SignBit),
+                             larger(terms[2].bits & ~SignBit, terms[3].bits & ~SignBit)) >>
+                      23;
+  const int common = larger(largest, leastExponent);
+  isExact = (largest == 0) | (unsigned(largest - leastExponent) < 255 - leastExponent);
+
+  const float scale = floatOf(unsigned(2 * 127 + 23 + 4 - common) << 23);
+  float high = 0, low = 0;
+#pragma GCC unroll 4
+  for (const Term &term : terms) {
+    const float aligned = __builtin_truncf(floatOf(term.bits) * scale);
+    const float upper = __builtin_truncf(aligned * (1 / cut));
+    high += upper * float(term.weight);
+    low += (aligned - upper * cut) * float(term.weight);
+  }
+  // A quarter more takes a tie away from zero.
+  const float nearest = high * cut + low;
+  low += __builtin_fabsf(nearest) >= 1 << 24 ? __builtin_copysignf(0.25f, nearest) : 0;
+  return bitsOf((high * cut + low) * floatOf(unsigned(common - (23 + 4 + 8)) << 23)) |
+         (terms[0].bits & terms[1].bits & terms[2].bits & terms[3].bits & SignBit);
+}
+
 /// The unit's estimate of a vector's length.
 __WASTE_HOST_DEVICE float roughLength(float x, float y, float z) {
   x = __builtin_fabsf(x), y = __builtin_fabsf(y), z = __builtin_fabsf(z);

@@ -1,12 +1,19 @@
 // Texture fetches, from coordinates to four channels of 32 bits. This is ordinary C++ too.
 //
 // Branches on the mode are the same for a whole warp, so they cost a vectorized kernel little. What
-// does cost is each load in the source, which becomes a checked gather. So a fetch has one, in
-// loops over channels and corners, and it reads an aligned word even for a smaller texel.
+// does cost is each load in the source, which becomes a checked gather. So the general way has one,
+// in loops over channels and corners, and it reads an aligned word even for a smaller texel.
+// Ordinary planes have a shorter way, with no loop over corners and indices of 32 bits.
 #ifndef WASTE_TEXTURE_SAMPLER_H
 #define WASTE_TEXTURE_SAMPLER_H
 
 #include "filter.h"
+
+#ifdef __CUDACC__
+#define __WASTE_SELDOM __host__ __device__ __attribute__((__cold__, __noinline__, __nodebug__))
+#else
+#define __WASTE_SELDOM __attribute__((__cold__, __noinline__))
+#endif
 
 namespace __waste {
 namespace tex {
@@ -43,8 +50,9 @@ __WASTE_HOST_DEVICE Point seenFromFace(Point of, Point towards, int &face) {
                         : of.x)};
 }
 
-/// TMemory::load<Word>(address) reads device memory. Channels from TChannels on are left 0.
-template <class TMemory, int TChannels> struct Sampler {
+/// TMemory::load<Word>(address) reads device memory. Channels from TChannels on are left 0. Only
+/// floats are meant to be filtered, so a fetch of integers does without a quick way for that.
+template <class TMemory, int TChannels, bool TGivesFloats = true> struct Sampler {
   const Texture &descriptor;
   Mode mode;
   unsigned offsets; ///< Four signed bits for each axis, x lowest, which move the texels.
@@ -82,7 +90,13 @@ template <class TMemory, int TChannels> struct Sampler {
   }
 
   template <Geometry TShape> __WASTE_HOST_DEVICE Texel sample(Point at, int layer) const {
-    return filter<TShape, false>(at, layer, 0);
+    if (TShape == Volume)
+      return filter<TShape, false>(at, layer, 0);
+    Texel result = {};
+    if (isOrdinary() && sampleOrdinary<TShape>(at, layer, result))
+      return result;
+    return sampleRare<TShape>(&descriptor, mode, offsets, at.x, at.y, at.z, layer,
+                              wordFrom(descriptor.base.texels));
   }
 
   /// The level is in 256ths.
@@ -208,6 +222,81 @@ template <class TMemory, int TChannels> struct Sampler {
     return mode.filters ? along.pair(position) : position >> 9 << 8;
   }
 
+  /// A kernel's fetches share one copy of this, which has no line to report a fault at. So each
+  /// reads the first texel itself, in case they have been freed.
+  template <Geometry TShape>
+  __WASTE_SELDOM static Texel sampleRare(const Texture *of, Mode how, unsigned moved, float x,
+                                         float y, float z, int layer, unsigned /*first*/) {
+    return Sampler{*of, how, moved}.template filter<TShape, false>({x, y, z}, layer, 0);
+  }
+
+  /// Whether the texels are integers or floats, and an int can count their bytes.
+  __WASTE_HOST_DEVICE bool isOrdinary() const {
+    const Image &image = descriptor.base;
+    const unsigned long long rows = (unsigned long long)image.height * image.depth;
+    return (TGivesFloats | !mode.filters) & (mode.encoding != Half) & !mode.gamma &
+           (rows * image.pitch - 1 < __INT_MAX__) &
+           (((unsigned long long)image.texels | image.pitch) % 4 == 0);
+  }
+
+  /// Finds the texels once for all channels, and loads each word once. False for the rare values
+  /// that need the whole of filterChannel.
+  template <Geometry TShape>
+  __WASTE_HOST_DEVICE bool sampleOrdinary(Point at, int layer, Texel &result) const {
+    const Image image = descriptor.base;
+    const int firstRow = project<TShape>(at, layer, image.depth) * image.height;
+    const Axis across = axis(0, image.width), down = axis(1, image.height);
+    const int x = pair(across, at.x), y = TShape == Lines ? 0 : pair(down, at.y);
+    const int left = across.texel(x >> 8) << mode.texelLog2;
+    const int top = (firstRow + down.texel(y >> 8)) * int(image.pitch);
+    auto wordAt = [&](int byte) {
+      const auto *word = reinterpret_cast<const unsigned *>(image.texels) + (byte >> 2);
+      return TMemory::template load<unsigned>(reinterpret_cast<const char *>(word)) >>
+             (byte & 3) * 8;
+    };
+    const int spare = 32 - (8 << mode.channelLog2);
+    const bool isSigned = mode.encoding == Signed || mode.encoding == SignedUnit;
+
+    bool isExact = true;
+    Corners<unsigned> words = {};
+#pragma GCC unroll 1
+    for (int channel = 0; channel < channels(); ++channel) {
+      const int byte = channel << mode.channelLog2;
+      const unsigned border = descriptor.border[channel] << spare;
+      auto channelOf = [&](unsigned word, int column, int row) -> unsigned {
+        const int borders = across.isBorder((x >> 8) + column) + down.isBorder((y >> 8) + row);
+        word = borders != 0 ? border : word << (spare - (byte & 3) * 8);
+        return isSigned ? int(word) >> spare : word >> spare;
+      };
+      if (byte % 4 == 0)
+        words.first = wordAt(top + left + byte);
+      const unsigned first = channelOf(words.first, 0, 0);
+      if (!TGivesFloats || !mode.filters) {
+        result.set(channel, decode(first, channel));
+        continue;
+      }
+      if (byte % 4 == 0) {
+        const int right = (across.texel((x >> 8) + 1) << mode.texelLog2) + byte;
+        const int bottom = (firstRow + down.texel((y >> 8) + 1)) * int(image.pitch);
+        words = {words.first, wordAt(top + right), wordAt(bottom + left + byte),
+                 wordAt(bottom + right)};
+      }
+      const Corners<unsigned> square = {first, channelOf(words.right, 1, 0),
+                                        channelOf(words.below, 0, 1), channelOf(words.last, 1, 1)};
+      const Corners<int> weights = cornerWeights(Whole, x & 255, y & 255);
+      if (mode.encoding >= UnsignedUnit) {
+        Blend sum;
+        sum.addUnits(square, weights);
+        result.set(channel, sum.asUnit(isSigned, mode.channelLog2 == 0));
+      } else {
+        bool isThisExact = false;
+        result.set(channel, blendedFloats(square, weights, isThisExact));
+        isExact &= isThisExact & (mode.encoding == Single);
+      }
+    }
+    return isExact;
+  }
+
   /// One channel, from a square of texels in each slice and level that the point lies between.
   template <Geometry TShape, bool THasLevels>
   __WASTE_HOST_DEVICE unsigned filterChannel(Point at, int slice, int level, int channel) const {
@@ -254,5 +343,7 @@ template <class TMemory, int TChannels> struct Sampler {
 
 } // namespace tex
 } // namespace __waste
+
+#undef __WASTE_SELDOM
 
 #endif
