@@ -105,6 +105,22 @@ Value *convertHalf(IRBuilderBase &B, CallInst &Call) {
   return nullptr;
 }
 
+/// The mode becomes a constant when the caller is inlined.
+Value *fuseRounded(IRBuilderBase &B, CallInst &Call, const Target &Cpu) {
+  constexpr unsigned ModeCount = 4;
+  Value *Result = nullptr;
+  for (unsigned Mode = 0; Mode < ModeCount; ++Mode) {
+    Value *Own =
+        Cpu.emitRoundedFma(B, Call.getOperand(0), Call.getOperand(1), Call.getOperand(2), Mode);
+    if (!Own)
+      return nullptr;
+    Result = Result
+                 ? B.CreateSelect(B.CreateICmpEQ(Call.getOperand(3), B.getInt32(Mode)), Own, Result)
+                 : Own;
+  }
+  return Result;
+}
+
 struct Product {
   Instruction *Multiply = nullptr;
   bool IsNegated = false;
@@ -194,7 +210,10 @@ void defineArithmetic(Function &F, const Target &Cpu) {
     else if (match(&I,
                    m_CombineOr(m_Intrinsic<Intrinsic::minnum>(), m_Intrinsic<Intrinsic::maxnum>())))
       Defined = orderZeros(B, cast<IntrinsicInst>(I));
-    else if (auto *Call = dyn_cast<CallInst>(&I); Call && Cpu.Has.ConvertsHalves)
+    else if (auto *Call = dyn_cast<CallInst>(&I);
+             Call && Call->getCalledOperand()->getName() == "__waste_fuse_rounded")
+      Defined = fuseRounded(B, *Call, Cpu);
+    else if (Call && Cpu.Has.ConvertsHalves)
       Defined = convertHalf(B, *Call);
     if (Defined) {
       I.replaceAllUsesWith(Defined);

@@ -10,6 +10,7 @@
 #include <memory>
 
 namespace llvm {
+class CallInst;
 class Function;
 class IRBuilderBase;
 class TargetMachine;
@@ -30,6 +31,7 @@ public:
     llvm::StringRef SleefSuffix; ///< Of its vector functions.
     bool FusesMultiplyAdds, ConvertsHalves, HasFastMaskedStores;
     bool Scatters = false, PermutesLanes = false;
+    unsigned VectorRegisters = 32;
   };
 
   /// Name is a level, or "native": this machine's CPU, or the oldest level of another architecture.
@@ -55,6 +57,27 @@ public:
   /// instruction. Null if this CPU has none either.
   virtual llvm::Value *emitPermutation(llvm::IRBuilderBase & /*B*/, llvm::Value * /*Data*/,
                                        llvm::Value * /*Sources*/) const {
+    return nullptr;
+  }
+
+  /// Takes two vectors of shorts, and gives a word for each neighbouring pair: the sum of its two
+  /// products. Null if this CPU has no instruction for that.
+  virtual llvm::Value *emitPairedProducts(llvm::IRBuilderBase & /*B*/, llvm::Value * /*X*/,
+                                          llvm::Value * /*Y*/) const {
+    return nullptr;
+  }
+
+  /// X * Y + Z for floats, rounded once as the cudaRoundMode says. Likewise null.
+  virtual llvm::Value *emitRoundedFma(llvm::IRBuilderBase & /*B*/, llvm::Value * /*X*/,
+                                      llvm::Value * /*Y*/, llvm::Value * /*Z*/,
+                                      unsigned /*Mode*/) const {
+    return nullptr;
+  }
+
+  /// The vector form of a call that emitRoundedFma made, and null for any other.
+  virtual llvm::Value *
+  widenOwnCall(llvm::IRBuilderBase & /*B*/, const llvm::CallInst & /*Call*/,
+               llvm::function_ref<llvm::Value *(llvm::Value *)> /*VectorOf*/) const {
     return nullptr;
   }
 

@@ -6,8 +6,10 @@
 #include "llvm/IR/IRBuilder.h"
 #include "llvm/IR/InlineAsm.h"
 #include "llvm/IR/InstIterator.h"
+#include "llvm/IR/IntrinsicInst.h"
 #include "llvm/IR/IntrinsicsX86.h"
 #include "llvm/Support/FormatVariadic.h"
+#include "llvm/Transforms/Utils/Local.h"
 
 using namespace llvm;
 
@@ -20,6 +22,21 @@ bool isMaskOfComputedBits(const Instruction &I) {
          is_contained({8U, 16U, 32U, 64U}, Lanes->getNumElements()) &&
          I.getOperand(0)->getType()->isIntegerTy() &&
          isa<BinaryOperator, CastInst, FreezeInst>(I.getOperand(0));
+}
+
+/// A gather takes indices of 32 bits, and half as many instructions, only if it sees them widened
+/// in its own block.
+void sinkWidening(Instruction &Gather) {
+  auto *Step = dyn_cast<GetElementPtrInst>(Gather.getOperand(0));
+  auto *Wide =
+      Step && Step->getNumIndices() == 1 ? dyn_cast<CastInst>(Step->getOperand(1)) : nullptr;
+  if (!Wide || Wide->getParent() == Gather.getParent())
+    return;
+  IRBuilder<> B(&Gather);
+  Instruction *Own = Step->clone();
+  Own->setOperand(1, B.Insert(Wide->clone()));
+  Gather.setOperand(0, B.Insert(Own));
+  RecursivelyDeleteTriviallyDeadInstructions(Step);
 }
 
 Target::Traits traitsOf(abi::CpuLevel Level) {
@@ -37,7 +54,8 @@ Target::Traits traitsOf(abi::CpuLevel Level) {
           .ConvertsHalves = HasAvx2,
           .HasFastMaskedStores = HasAvx512,
           .Scatters = HasAvx512,
-          .PermutesLanes = HasAvx512};
+          .PermutesLanes = HasAvx512,
+          .VectorRegisters = HasAvx512 ? 32U : 16U};
 }
 
 class X86 final : public Target {
@@ -47,7 +65,16 @@ public:
 
   void emitSwitchToNextWarp(IRBuilderBase &B, Value *Warp) const override;
   Value *emitPermutation(IRBuilderBase &B, Value *Data, Value *Sources) const override;
+  Value *emitPairedProducts(IRBuilderBase &B, Value *X, Value *Y) const override;
+  Value *emitRoundedFma(IRBuilderBase &B, Value *X, Value *Y, Value *Z,
+                        unsigned Mode) const override;
+  Value *widenOwnCall(IRBuilderBase &B, const CallInst &Call,
+                      function_ref<Value *(Value *)> VectorOf) const override;
   void finish(Function &F) const override;
+
+private:
+  /// Calls the intrinsic on each register of the operands. Those that are no vectors go to all.
+  Value *emitByRegister(IRBuilderBase &B, Intrinsic::ID Id, ArrayRef<Value *> Operands) const;
 };
 
 void X86::emitSwitchToNextWarp(IRBuilderBase &B, Value *Warp) const {
@@ -90,7 +117,55 @@ Value *X86::emitPermutation(IRBuilderBase &B, Value *Data, Value *Sources) const
   return concatenateVectors(B, Halves);
 }
 
+Value *X86::emitByRegister(IRBuilderBase &B, Intrinsic::ID Id, ArrayRef<Value *> Operands) const {
+  const auto *Whole = cast<FixedVectorType>(Operands[0]->getType());
+  const unsigned Width = Has.VectorBits / Whole->getScalarSizeInBits();
+  SmallVector<Value *> Results;
+  for (unsigned First = 0; First < Whole->getNumElements(); First += Width) {
+    SmallVector<Value *> Own(Operands);
+    for (Value *&Operand : Own)
+      if (Operand->getType()->isVectorTy())
+        Operand = B.CreateShuffleVector(Operand, createSequentialMask(First, Width, 0));
+    Results.push_back(B.CreateIntrinsic(Id, {}, Own));
+  }
+  return concatenateVectors(B, Results);
+}
+
+Value *X86::emitPairedProducts(IRBuilderBase &B, Value *X, Value *Y) const {
+  return emitByRegister(B,
+                        level() == abi::Avx512Level ? Intrinsic::x86_avx512_pmaddw_d_512
+                        : level() == abi::Avx2Level ? Intrinsic::x86_avx2_pmadd_wd
+                                                    : Intrinsic::x86_sse2_pmadd_wd,
+                        {X, Y});
+}
+
+Value *X86::emitRoundedFma(IRBuilderBase &B, Value *X, Value *Y, Value *Z, unsigned Mode) const {
+  // To nearest, toward zero, up and down, each without exceptions.
+  constexpr uint32_t Controls[] = {8, 11, 10, 9};
+  if (level() < abi::Avx512Level)
+    return nullptr;
+  return B.CreateIntrinsic(Intrinsic::x86_avx512_vfmadd_f32, {},
+                           {X, Y, Z, B.getInt32(Controls[Mode])});
+}
+
+Value *X86::widenOwnCall(IRBuilderBase &B, const CallInst &Call,
+                         function_ref<Value *(Value *)> VectorOf) const {
+  if (Call.getIntrinsicID() != Intrinsic::x86_avx512_vfmadd_f32)
+    return nullptr;
+  return emitByRegister(B, Intrinsic::x86_avx512_vfmadd_ps_512,
+                        {VectorOf(Call.getOperand(0)), VectorOf(Call.getOperand(1)),
+                         VectorOf(Call.getOperand(2)), Call.getOperand(3)});
+}
+
 void X86::finish(Function &F) const {
+  // Without a frame pointer LLVM cannot align what it spills, and half of that straddles two lines.
+  constexpr unsigned MaySpill = 400;
+  if (F.getInstructionCount() > MaySpill)
+    F.addFnAttr("frame-pointer", "all");
+  for (Instruction &I : instructions(F))
+    if (const auto *Call = dyn_cast<IntrinsicInst>(&I);
+        Call && Call->getIntrinsicID() == Intrinsic::masked_gather)
+      sinkWidening(I);
   if (level() < abi::Avx512Level)
     return;
   // Where two integers and their `or` or `xor` all become masks, LLVM 19 moves the operation

@@ -8,6 +8,7 @@ target_sources(wasteLower PRIVATE
   Conditions.cpp
   ControlFlow.cpp
   DeferredUpdates.cpp
+  DotProducts.cpp
   FirstThreads.cpp
   Interior.cpp
   Interleaving.cpp

@@ -1,6 +1,7 @@
 // Instructions that only compute: on each row's base if the result is linear, else on vectors.
 #include "rewriter/ir/LlvmRelease.h"
 #include "rewriter/lower/MathCalls.h"
+#include "rewriter/vectorize/DotProducts.h"
 #include "rewriter/vectorize/WarpBuilder.h"
 #include "rewriter/vectorize/WideValues.h"
 
@@ -75,6 +76,8 @@ Value *divideAsDoubles(WarpBuilder &B, Instruction &I) {
 }
 
 Value *widenCall(WarpBuilder &B, CallInst &Call) {
+  if (Value *Own = B.cpu().widenOwnCall(B, Call, [&](Value *V) { return B.vectorOf(V); }))
+    return Own;
   Intrinsic::ID Id = Call.getIntrinsicID();
   bool IsMath = isSleefCall(Call);
   if (!IsMath && !isTriviallyVectorizable(Id))
@@ -157,6 +160,8 @@ Value *widen(WarpBuilder &B, Instruction &I) {
     return widenOnParts(B, I);
   if (auto *Call = dyn_cast<CallInst>(&I))
     return widenCall(B, *Call);
+  if (Value *Sum = widenDotProduct(B, I))
+    return Sum;
   if (isa<PtrToIntInst>(I) && I.getType()->isIntegerTy(32))
     return lowWordsOf(B, I.getOperand(0));
   if (isa<TruncInst>(I) && I.getType()->isIntegerTy(32) && isAddress(I.getOperand(0)))
