@@ -11,6 +11,7 @@
 #include "rewriter/ptx/Steps.h"
 #include "rewriter/vectorize/Callees.h"
 #include "rewriter/vectorize/DeferredUpdates.h"
+#include "rewriter/vectorize/LaneMasks.h"
 #include "rewriter/vectorize/Neighbours.h"
 
 #include "llvm/Support/TimeProfiler.h"
@@ -153,6 +154,7 @@ constexpr NamedPass Passes[] = {
     {Stage::Kernel, "undefined-values", followUndefinedValues, followsValues},
     {Stage::Kernel, "products", placeProducts},
     {Stage::Kernel, "offsets", onFunction<exposeOffsets>},
+    {Stage::Kernel, "lane-masks", onFunction<exposeLaneMasks>, optimizes},
     {Stage::Kernel, "neighbours", onFunction<relateNeighbours>, optimizes},
     {Stage::Kernel, "tidy-offsets", byLlvm<TidyOffsets>, optimizes},
     {Stage::Kernel, "callees", describeCallees},

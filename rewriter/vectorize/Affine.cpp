@@ -52,21 +52,24 @@ Affine ofProduct(Value *Left, Value *Right) {
 }
 
 /// A widened sum is the sum of its widened parts, if it does not wrap.
-std::optional<Affine> ofWidened(const Term &Whole) {
+std::optional<Affine> ofWidened(const Term &Whole, bool KeepsIndices) {
   const bool IsSigned = Whole.Widened == Widening::Signed;
-  Value *Rest = nullptr;
-  const APInt *Number = nullptr;
-  if (!match(Whole.Variable, m_DisjointOr(m_Value(Rest), m_APInt(Number))) &&
-      !(IsSigned ? match(Whole.Variable, m_NSWAdd(m_Value(Rest), m_APInt(Number)))
-                 : match(Whole.Variable, m_NUWAdd(m_Value(Rest), m_APInt(Number)))))
+  Value *Left = nullptr, *Right = nullptr;
+  if (!match(Whole.Variable, m_DisjointOr(m_Value(Left), m_Value(Right))) &&
+      !(IsSigned ? match(Whole.Variable, m_NSWAdd(m_Value(Left), m_Value(Right)))
+                 : match(Whole.Variable, m_NUWAdd(m_Value(Left), m_Value(Right)))))
     return std::nullopt;
-  return Affine{IsSigned ? Number->getSExtValue() : static_cast<int64_t>(Number->getZExtValue()),
-                {{Rest, 1, Whole.Widened}}};
+  if (const auto *Number = dyn_cast<ConstantInt>(Right))
+    return Affine{IsSigned ? Number->getSExtValue() : static_cast<int64_t>(Number->getZExtValue()),
+                  {{Left, 1, Whole.Widened}}};
+  if (KeepsIndices)
+    return std::nullopt;
+  return Affine{0, {{Left, 1, Whole.Widened}, {Right, 1, Whole.Widened}}};
 }
 
-std::optional<Affine> expandOnce(const Term &Whole, const DataLayout &Layout) {
+std::optional<Affine> expandOnce(const Term &Whole, const DataLayout &Layout, bool KeepsIndices) {
   if (Whole.Widened != Widening::None)
-    return ofWidened(Whole);
+    return ofWidened(Whole, KeepsIndices);
   // The optimizer finds only some of an array's indices not to be negative.
   if (Value *Narrow = nullptr; !Whole.Factor && match(Whole.Variable, m_NNegZExt(m_Value(Narrow))))
     return sumOf(Term{Narrow, 1, Widening::Signed});
@@ -175,14 +178,14 @@ std::optional<Counter> counterOf(PHINode &Phi, const LoopInfo &Loops) {
   return Counter{L, Phi.getIncomingValueForBlock(L.getLoopPreheader()), std::move(*Step)};
 }
 
-Affine expandAddress(Value &Address, const DataLayout &Layout) {
+Affine expandAddress(Value &Address, const DataLayout &Layout, bool KeepsIndices) {
   assert(Layout.getTypeSizeInBits(Address.getType()) == 64 && "a narrower sum may have wrapped");
   Affine Whole = sumOf(Term{&Address});
   SmallVector<Term> Pending(std::exchange(Whole.Terms, {}));
   for (unsigned Expansions = 0; !Pending.empty(); ++Expansions) {
     Term Next = Pending.pop_back_val();
     std::optional<Affine> Inner =
-        Expansions < MaxExpansions ? expandOnce(Next, Layout) : std::nullopt;
+        Expansions < MaxExpansions ? expandOnce(Next, Layout, KeepsIndices) : std::nullopt;
     if (!Inner) {
       Whole.Terms.push_back(Next);
       continue;

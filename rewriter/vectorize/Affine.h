@@ -62,7 +62,9 @@ struct Counter {
 std::optional<Counter> counterOf(llvm::PHINode &Phi, const llvm::LoopInfo &Loops);
 
 /// A pointer or a 64-bit offset, taken apart as far as it is exact, with its terms in one order.
-Affine expandAddress(llvm::Value &Address, const llvm::DataLayout &Layout);
+/// With KeepsIndices, a widened index loses only its constant.
+Affine expandAddress(llvm::Value &Address, const llvm::DataLayout &Layout,
+                     bool KeepsIndices = false);
 /// To - From, for two results of expandAddress, if that is the same for all threads at all times.
 std::optional<int64_t> distanceBetween(const Affine &From, const Affine &To);
 

@@ -15,6 +15,7 @@ target_sources(wasteLower PRIVATE
   Intervals.cpp
   KernelVersion.cpp
   LaneLoops.cpp
+  LaneMasks.cpp
   Legality.cpp
   Linearization.cpp
   Neighbours.cpp

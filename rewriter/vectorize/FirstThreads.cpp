@@ -8,6 +8,9 @@
 // BarrierLoops.cpp ends a loop over warps at the first that fails it. If only the first warp can
 // pass, its threads' indices are constants, and so are their mask, their addresses and their
 // checks.
+//
+// Behind `lane == 0` there is one thread of each warp, so all that follows from its index is
+// computed once, as it is for a warp's first thread.
 #include "rewriter/vectorize/FirstThreads.h"
 
 #include "rewriter/ir/Primitives.h"
@@ -65,17 +68,20 @@ std::optional<Guard> guardOf(BasicBlock &Block) {
   return Guard{Branch, Side, Index, End, CmpInst::isSigned(Holds)};
 }
 
-/// Computes values again at Place, with the lane for the thread's index.
+/// Makes what stands for a read of a register, or gives null to keep it.
+using Substitute = function_ref<Value *(IRBuilderBase &, Value &Read)>;
+
+/// Computes values again at Place, from the substitutes.
 class LaneCopier {
 public:
-  explicit LaneCopier(Instruction &Place) : B(&Place) {}
+  LaneCopier(Instruction &Place, Substitute ForRegister) : B(&Place), ForRegister(ForRegister) {}
 
-  /// V itself if it does not follow from that index.
+  /// V itself if it does not follow from one.
   Value *copyOf(Value *V, unsigned Steps = MaxSteps) {
     if (auto Found = Copies.find(V); Found != Copies.end())
       return Found->second;
-    if (isThreadIndex(*V))
-      return Copies[V] = createRegisterRead(B, LaneId);
+    if (Value *Other = primitiveCalledBy(*V) == Primitive::Register ? ForRegister(B, *V) : nullptr)
+      return Copies[V] = Other;
     if (Steps == 0 || !isa<BinaryOperator, CastInst, ICmpInst, SelectInst, GetElementPtrInst>(V))
       return V;
     auto *Old = cast<Instruction>(V);
@@ -91,6 +97,7 @@ public:
 
 private:
   IRBuilder<> B;
+  Substitute ForRegister;
   DenseMap<Value *, Value *> Copies;
 };
 
@@ -111,7 +118,7 @@ BasicBlock *testWarpFirst(const Guard &Each, DominatorTree &Dominators) {
   return Lanes;
 }
 
-void useLanes(BasicBlock &First, const DominatorTree &Dominators) {
+void substituteBehind(BasicBlock &First, const DominatorTree &Dominators, Substitute ForRegister) {
   SmallVector<BasicBlock *> Behind;
   Dominators.getDescendants(&First, Behind);
   SmallVector<Use *> Inherited;
@@ -121,9 +128,35 @@ void useLanes(BasicBlock &First, const DominatorTree &Dominators) {
         if (auto *Made = dyn_cast<Instruction>(Operand);
             Made && !Dominators.dominates(&First, Made->getParent()))
           Inherited.push_back(&Operand);
-  LaneCopier Copier(First.front());
+  LaneCopier Copier(First.front(), ForRegister);
   for (Use *Operand : Inherited)
     Operand->set(Copier.copyOf(*Operand));
+}
+
+bool isLane(const Value &V) {
+  return primitiveCalledBy(V) == Primitive::Register && primitiveIndex(V) == LaneId;
+}
+
+bool separateLoneLanes(Function &F, const DominatorTree &Dominators) {
+  size_t Count = 0;
+  for (BasicBlock &Block : F) {
+    auto *Branch = dyn_cast<BranchInst>(Block.getTerminator());
+    auto *Compare =
+        Branch && Branch->isConditional() ? dyn_cast<ICmpInst>(Branch->getCondition()) : nullptr;
+    if (!Compare || !Compare->isEquality() || !isLane(*Compare->getOperand(0)))
+      continue;
+    auto *Lane = dyn_cast<ConstantInt>(Compare->getOperand(1));
+    BasicBlock *Alone = Branch->getSuccessor(Compare->getPredicate() == CmpInst::ICMP_NE);
+    if (!Lane || !Alone->getSinglePredecessor() || isa<PHINode>(Alone->front()) ||
+        ++Count > MaxGuards)
+      continue;
+    substituteBehind(*Alone, Dominators, [&](IRBuilderBase &B, Value &Read) -> Value * {
+      if (isThreadIndex(Read))
+        return B.CreateAdd(B.CreateAnd(&Read, -abi::WarpSize), Lane);
+      return isLane(Read) ? Lane : nullptr;
+    });
+  }
+  return Count != 0;
 }
 
 } // namespace
@@ -147,9 +180,11 @@ bool separateFirstThreads(Function &F, const LoopInfo &Loops) {
   for (const Guard &Each : Guards) {
     BasicBlock *Lanes = testWarpFirst(Each, Dominators);
     if (auto *End = dyn_cast<ConstantInt>(Each.End); End && End->getZExtValue() <= abi::WarpSize)
-      useLanes(*Lanes, Dominators);
+      substituteBehind(*Lanes, Dominators, [](IRBuilderBase &B, Value &Read) -> Value * {
+        return isThreadIndex(Read) ? createRegisterRead(B, LaneId) : nullptr;
+      });
   }
-  return !Guards.empty();
+  return separateLoneLanes(F, Dominators) || !Guards.empty();
 }
 
 } // namespace waste

@@ -123,7 +123,7 @@ Value *AccessEmitter::emitIndexed(const Affine &Sum, const Term &Index) {
 
 Value *AccessEmitter::emitScattered() {
   if (!A.Object) {
-    const Affine Sum = expandAddress(*A.Address, I.getDataLayout());
+    const Affine Sum = expandAddress(*A.Address, I.getDataLayout(), /*KeepsIndices=*/true);
     if (const std::optional<Term> Index = indexIn(Sum))
       return emitIndexed(Sum, *Index);
   }
@@ -139,6 +139,8 @@ Value *AccessEmitter::emitScattered() {
       return moveByChoice(Offsets);
     if (IsLoad && !IsLocal && Address.IsVarying)
       return loadMaybeNear(Where.Base, Offsets);
+    if (!IsLocal && Address.IsVarying)
+      return moveMaybeRegular(Where.Base, Offsets);
     return moveScattered(Where.Base, placed(Offsets, B.ramp(B.getInt32Ty(), 1)));
   };
   if (isInBounds(I))
@@ -176,6 +178,8 @@ Value *AccessEmitter::moveMaybeRegular(Value *Memory, Value *Offsets) {
       if (IsLoad)
         Rows.push_back(
             B.CreateMaskedLoad(FixedVectorType::get(A.Data, Width), Row, A.Alignment, Wanted));
+      else if (A.Object) // A row with no active lane may lie anywhere, so it cannot be blended.
+        B.CreateMaskedStore(PartOf(Data), Row, A.Alignment, Wanted);
       else
         storeElements(Row, PartOf(Data), Wanted, true);
     }

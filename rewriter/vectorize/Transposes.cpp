@@ -9,7 +9,11 @@
 //   y1 z1 x2 y2    =>    y1 y0 y3 y2    =>    y0 y1 y2 y3
 //   z2 x3 y3 z3          z2 z1 z0 z3          z0 z1 z2 z3
 //
-// Either way, a run of N units takes about N log N instructions for each register of lanes.
+// Below 512 bits, no one instruction shuffles two registers freely, but some do within each 128
+// bits. There, runs of whole *quads* of words are dealt out quad by quad, and transposed four by
+// four.
+//
+// In each case, a run of N units takes about N log N instructions for each register of lanes.
 #include "rewriter/vectorize/Transposes.h"
 
 #include "devrt/base/abi/KernelABI.h"
@@ -87,6 +91,66 @@ Value *oddRunsOfUnits(IRBuilderBase &B, ArrayRef<Value *> Units, unsigned Width)
   return joined(B, Stored);
 }
 
+constexpr unsigned QuadSize = 4;
+
+bool goesByQuads(Value *Vector, unsigned Count, unsigned VectorBits) {
+  return Count % QuadSize == 0 && Vector->getType()->getScalarSizeInBits() == 32 &&
+         VectorBits < 512;
+}
+
+/// Transposes each square that four registers have in the same 128 bits.
+Vectors transposeQuads(IRBuilderBase &B, const Vectors &Rows) {
+  const int Width = static_cast<int>(lengthOf(Rows[0]));
+  auto InEachQuad = [&](Value *X, Value *Y, std::array<int, QuadSize> Pattern) {
+    SmallVector<int> Mask;
+    for (int First = 0; First < Width; First += QuadSize)
+      for (const int Word : Pattern)
+        Mask.push_back(First + Word);
+    return B.CreateShuffleVector(X, Y, Mask);
+  };
+  Vectors Columns;
+  for (const int Half : {0, 2}) {
+    const std::array Zip{Half, Width + Half, Half + 1, Width + Half + 1};
+    Value *Upper = InEachQuad(Rows[0], Rows[1], Zip), *Lower = InEachQuad(Rows[2], Rows[3], Zip);
+    for (const int Pair : {0, 2})
+      Columns.push_back(InEachQuad(Upper, Lower, {Pair, Pair + 1, Width + Pair, Width + Pair + 1}));
+  }
+  return Columns;
+}
+
+Vectors unitsOfQuads(IRBuilderBase &B, Value *All, unsigned Count, unsigned Width) {
+  SmallVector<Vectors, 0> Parts(Count);
+  for (unsigned First = 0; First < abi::WarpSize; First += Width)
+    for (unsigned Unit = 0; Unit < Count; Unit += QuadSize) {
+      Vectors Rows;
+      for (unsigned Row = 0; Row < QuadSize; ++Row) {
+        Vectors Quads;
+        for (unsigned Lane = First + Row; Lane < First + Width; Lane += QuadSize)
+          Quads.push_back(sliceOf(B, All, (Lane * Count + Unit) / QuadSize, QuadSize));
+        Rows.push_back(joined(B, Quads));
+      }
+      for (auto [Index, Column] : enumerate(transposeQuads(B, Rows)))
+        Parts[Unit + Index].push_back(Column);
+    }
+  return Vectors(map_range(Parts, [&](const Vectors &Each) { return joined(B, Each); }));
+}
+
+Value *quadsOfUnits(IRBuilderBase &B, ArrayRef<Value *> Units, unsigned Width) {
+  const unsigned Count = Units.size();
+  Vectors Quads(Count * abi::WarpSize / QuadSize);
+  for (unsigned First = 0; First < abi::WarpSize; First += Width)
+    for (unsigned Unit = 0; Unit < Count; Unit += QuadSize) {
+      const Vectors Columns(map_range(Units.slice(Unit, QuadSize), [&](Value *Each) {
+        return sliceOf(B, Each, First / Width, Width);
+      }));
+      for (auto [Row, Words] : enumerate(transposeQuads(B, Columns)))
+        for (unsigned Lane = Row; Lane < Width; Lane += QuadSize)
+          Quads[((First + Lane) * Count + Unit) / QuadSize] =
+              sliceOf(B, Words, Lane / QuadSize, QuadSize);
+    }
+  return joined(B, Quads);
+}
+
 } // namespace
 
 Vectors unitsOfRuns(IRBuilderBase &B, Value *All, unsigned VectorBits) {
@@ -95,6 +159,8 @@ Vectors unitsOfRuns(IRBuilderBase &B, Value *All, unsigned VectorBits) {
     return {All};
   if (Count % 2 != 0)
     return unitsOfOddRuns(B, All, Count, lanesPerRegister(All, VectorBits));
+  if (goesByQuads(All, Count, VectorBits))
+    return unitsOfQuads(B, All, Count, lanesPerRegister(All, VectorBits));
   Vectors Units(Count);
   for (unsigned Parity : {0, 1}) {
     Vectors Half;
@@ -115,6 +181,8 @@ Value *runsOfUnits(IRBuilderBase &B, ArrayRef<Value *> Units, unsigned VectorBit
     return Units[0];
   if (Units.size() % 2 != 0)
     return oddRunsOfUnits(B, Units, lanesPerRegister(Units[0], VectorBits));
+  if (goesByQuads(Units[0], Units.size(), VectorBits))
+    return quadsOfUnits(B, Units, lanesPerRegister(Units[0], VectorBits));
   Vectors ByParity[2], Stored;
   for (auto [Index, Unit] : enumerate(Units))
     ByParity[Index % 2].push_back(Unit);

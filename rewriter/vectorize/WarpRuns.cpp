@@ -45,9 +45,10 @@ public:
     Anchored.Address = Anchor.Part.Address;
     Anchored.Bias = -int64_t{Anchor.Offset};
     Value *Loaded = IsDense ? emitDense() : emitByLane();
-    for (auto [Index, Each] : enumerate(Whole.Pieces))
+    // Only now, so that the optimizer sees what becomes of a piece that is widened again.
+    for (const Run::Piece &Each : Whole.Pieces)
       if (IsLoad)
-        B.defineVarying(Each.Part.Operation, B.CreateExtractValue(Loaded, Index));
+        B.defineVarying(Each.Part.Operation, pieceOf(Loaded, Each));
   }
 
 private:
@@ -124,10 +125,36 @@ private:
       return nullptr;
     }
 
-    Value *Places = B.scratch(0, Offsets->getType()), *Array = B.scratch(1, All);
-    B.CreateAlignedStore(Offsets, Places, Align(64));
+    // Addresses that the code could not foresee often turn out to follow each other.
+    Offsets = B.CreateFreeze(Offsets);
+    Value *First = B.CreateExtractElement(Offsets, uint64_t{0}), *IsDenseNow = B.getFalse();
+    if (Address.IsVarying && Whole.Span == Count * UnitSize) {
+      Value *Dense = B.CreateAdd(B.CreateVectorSplat(abi::WarpSize, First),
+                                 B.ramp(First->getType(), Whole.Span));
+      IsDenseNow =
+          B.CreateICmpEQ(B.activeBitsOf(B.CreateICmpEQ(Offsets, Dense)), B.getInt32(UINT32_MAX));
+    }
+    Value *Array = B.scratch(1, All), *Start = B.CreatePtrAdd(Memory, First);
+    Value *Runs = B.CreateSelect(IsDenseNow, Start, Array);
     if (!IsLoad)
-      B.CreateAlignedStore(putTogether(), Array, Align(64));
+      B.CreateAlignedStore(putTogether(), Runs, Align(1));
+    emitIfElse(
+        B, IsDenseNow,
+        [&] {
+          for (uint32_t Line = 0; Ahead && Line < Whole.Span * abi::WarpSize; Line += CacheLineSize)
+            emitPrefetch(B, B.CreatePtrAdd(Start, B.CreateAdd(B.rowOf(Ahead), B.getInt64(Line))));
+          return nullptr;
+        },
+        [&] {
+          copyEachLane(Memory, Offsets, Array);
+          return nullptr;
+        });
+    return IsLoad ? takeApart(B.CreateAlignedLoad(All, Runs, Align(1))) : nullptr;
+  }
+
+  void copyEachLane(Value *Memory, Value *Offsets, Value *Array) {
+    Value *Places = B.scratch(0, Offsets->getType());
+    B.CreateAlignedStore(Offsets, Places, Align(64));
     forActiveLanes(B, [&](Value *Lane) {
       Type *Offset = Offsets->getType()->getScalarType();
       Value *Real = B.CreatePtrAdd(Memory, B.CreateLoad(Offset, B.CreateGEP(Offset, Places, Lane)));
@@ -137,54 +164,59 @@ private:
       B.CreateMemCpyInline(IsLoad ? Own : Real, Align(1), IsLoad ? Real : Own, Align(1),
                            B.getInt64(Whole.Span));
     });
-    return IsLoad ? takeApart(B.CreateAlignedLoad(All, Array, Align(64))) : nullptr;
   }
 
   /// Each piece by itself, so that a fault is reported where it was written.
   Value *emitSlowly(uint32_t Span) {
-    return collect([&](const Run::Piece &Each) {
+    const Vectors Parts(map_range(Whole.Pieces, [&](const Run::Piece &Each) {
       Access Part = Each.Part;
       Part.Address = Anchored.Address;
       Part.Bias = Anchored.Bias + Each.Offset;
       AccessEmitter Emitter(B, Part);
       Emitter.fetchData();
       return Emitter.emitSlowPath(Emitter.checkFor(Span));
-    });
+    }));
+    return IsLoad ? asStruct(unitsOf(Parts)) : nullptr;
   }
 
-  /// A struct with the vector of each piece that is loaded.
-  Value *collect(function_ref<Value *(const Run::Piece &)> Move) {
-    const Vectors Parts(map_range(Whole.Pieces, Move));
-    if (!IsLoad)
-      return nullptr;
-    Value *All = PoisonValue::get(
-        StructType::get(B.getContext(), to_vector(map_range(Parts, std::mem_fn(&Value::getType)))));
-    for (auto [Index, Part] : enumerate(Parts))
-      All = B.CreateInsertValue(All, Part, Index);
+  Value *asStruct(const Vectors &Words) {
+    Value *All =
+        PoisonValue::get(StructType::get(B.getContext(), SmallVector<Type *>(Count, Units)));
+    for (auto [Index, Word] : enumerate(Words))
+      All = B.CreateInsertValue(All, Word, Index);
     return All;
   }
 
-  Value *takeApart(Value *All) {
-    const Vectors Words = unitsOfRuns(B, All, B.cpu().Has.VectorBits);
-    return collect([&](const Run::Piece &Each) {
-      Type *Integers = wideTypeOf(B.getIntNTy(8 * Each.Part.Size));
-      const size_t Unit = Each.Offset / UnitSize;
-      Value *Bits = B.CreateZExtOrTrunc(
-          B.CreateLShr(Words[Unit], uint64_t{Each.Offset % UnitSize} * 8), Integers);
-      for (uint64_t At = UnitSize; At < Each.Part.Size; At += UnitSize)
-        Bits = B.CreateOr(B.CreateShl(B.CreateZExt(Words[Unit + At / UnitSize], Integers), At * 8),
-                          Bits);
-      return B.CreateBitOrPointerCast(Bits, wideTypeOf(Each.Part.Data));
-    });
+  /// A struct with the vector of each unit.
+  Value *takeApart(Value *All) { return asStruct(unitsOfRuns(B, All, B.cpu().Has.VectorBits)); }
+
+  Value *pieceOf(Value *Words, const Run::Piece &Each) {
+    Type *Integers = wideTypeOf(B.getIntNTy(8 * Each.Part.Size));
+    auto WordAt = [&](uint64_t At) {
+      return B.CreateExtractValue(Words, (Each.Offset + At) / UnitSize);
+    };
+    Value *Bits = B.CreateZExtOrTrunc(B.CreateLShr(WordAt(0), uint64_t{Each.Offset % UnitSize} * 8),
+                                      Integers);
+    for (uint64_t At = UnitSize; At < Each.Part.Size; At += UnitSize)
+      Bits = B.CreateOr(B.CreateShl(B.CreateZExt(WordAt(At), Integers), At * 8), Bits);
+    return B.CreateBitOrPointerCast(Bits, wideTypeOf(Each.Part.Data));
   }
 
   Value *putTogether() {
+    const Vectors Parts(map_range(Whole.Pieces, [&](const Run::Piece &Each) {
+      return B.vectorOf(Each.Part.Operation->getOperand(0));
+    }));
+    return runsOfUnits(B, unitsOf(Parts), B.cpu().Has.VectorBits);
+  }
+
+  /// Takes the vector of each piece.
+  Vectors unitsOf(const Vectors &Parts) {
     Vectors Words(Count, Constant::getNullValue(Units));
-    for (const auto &[Part, Offset] : Whole.Pieces) {
+    for (auto [Each, Vector] : zip(Whole.Pieces, Parts)) {
+      const auto &[Part, Offset] = Each;
       // The bits of a piece that was never set must not spoil the rest of its word.
       Value *Bits =
-          B.CreateBitOrPointerCast(B.CreateFreeze(B.vectorOf(Part.Operation->getOperand(0))),
-                                   wideTypeOf(B.getIntNTy(8 * Part.Size)));
+          B.CreateBitOrPointerCast(B.CreateFreeze(Vector), wideTypeOf(B.getIntNTy(8 * Part.Size)));
       Value *&Word = Words[Offset / UnitSize];
       if (Part.Size <= UnitSize) {
         Word = B.CreateOr(B.CreateShl(B.CreateZExt(Bits, Units), uint64_t{Offset % UnitSize} * 8),
@@ -194,7 +226,7 @@ private:
       for (uint64_t At = 0; At < Part.Size; At += UnitSize)
         Words[(Offset + At) / UnitSize] = B.CreateTrunc(B.CreateLShr(Bits, At * 8), Units);
     }
-    return runsOfUnits(B, Words, B.cpu().Has.VectorBits);
+    return Words;
   }
 
   WarpBuilder &B;
