@@ -7,6 +7,7 @@ add_library(wasteLower STATIC
   CallOrder.cpp
   CheckSupported.cpp
   Contention.cpp
+  Costs.cpp
   DebuggerVariables.cpp
   Events.cpp
   FloatAtomics.cpp

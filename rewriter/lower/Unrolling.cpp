@@ -1,16 +1,18 @@
 // A GPU wants `#pragma unroll` to keep arrays in its 255 registers. A warp's worth of 16 numbers
 // fills ours, and an array that stays in memory is still read a vector at a time. So a wide body
-// gains nothing from being unrolled, and costs its size again in compile time and in the cache.
+// gains little from being unrolled, and costs its size again in compile time and in the cache.
 //
-// Some loops are unrolled even unasked, as nvcc's are:
+// Each loop with a known count is a trade (Costs.h), asked for or not. What it saves is found by
+// following its counters, which become constants, to the instructions that gain by that:
 //
-// - Those that index fragments of matrices, since products can be joined only if no memory lies
-//   between them. A tile of sums counts as a fragment, for vectorize/Accumulators.cpp.
-// - Short ones whose counter scales an index, as in a scan's tree. Each copy has a fixed stride.
-// - Short ones that stay within a few words of memory, which vectorize/Runs.h then moves at once.
+//   an index into a local array      the array goes to registers, and all accesses to it are saved
+//   an address that barely moves     the turns' accesses join into one (vectorize/Runs.h)
+//   a stride that doubles or halves  the guards, shuffles and checks of a tree become fixed
 #include "rewriter/ir/Primitives.h"
+#include "rewriter/lower/Costs.h"
 #include "rewriter/lower/Steps.h"
 
+#include "llvm/ADT/PostOrderIterator.h"
 #include "llvm/Analysis/AssumptionCache.h"
 #include "llvm/Analysis/LoopInfo.h"
 #include "llvm/Analysis/ScalarEvolutionExpressions.h"
@@ -20,143 +22,148 @@
 #include "llvm/IR/InstIterator.h"
 #include "llvm/IR/IntrinsicInst.h"
 #include "llvm/IR/Module.h"
-#include "llvm/IR/PatternMatch.h"
 #include "llvm/TargetParser/Triple.h"
 #include "llvm/Transforms/Utils/LoopUtils.h"
 
 using namespace llvm;
-using namespace llvm::PatternMatch;
 
 namespace waste {
 namespace {
 
-/// What a checked access or a call weighs, in instructions of arithmetic.
-constexpr uint64_t AccessWeight = 32;
-
-/// The weight that a loop may be unrolled to, by what it has to gain.
-enum Budget : uint16_t {
-  ForBranches = 1500,
-  ForRegisters = 3500, ///< It indexes a local array.
-  /// One whose accesses differ in size, which cannot be interleaved by lane and would be gathered.
-  AgainstGathers = 40000,
-};
-
-constexpr uint64_t ForFragments = 12000, ForStrides = 2500;
+using ValueSet = DenseSet<const Value *>;
 
 const AllocaInst *localBehind(const Value *Pointer) {
   return dyn_cast<AllocaInst>(getUnderlyingObject(Pointer, 0));
 }
 
+void forEachLocalAccess(const Instruction &I,
+                        function_ref<void(const AllocaInst *, Value *)> Visit) {
+  if (isa<LoadInst, StoreInst, MemIntrinsic>(I))
+    for (Value *Operand : I.operands())
+      if (const AllocaInst *Local =
+              Operand->getType()->isPointerTy() ? localBehind(Operand) : nullptr)
+        Visit(Local, Operand);
+}
+
 bool isProduct(const Instruction &I) { return primitiveCalledBy(I) == Primitive::Product; }
 
-/// The local array in `sums[i][j] += x * y`.
-const AllocaInst *tileUpdatedBy(Instruction &I) {
-  constexpr uint64_t LeastBytes = 64, MostBytes = 512;
-  Value *Old = nullptr, *New = nullptr;
-  if (!match(&I,
-             m_Store(m_c_FAdd(m_Load(m_Value(Old)), m_FMul(m_Value(), m_Value())), m_Value(New))) ||
-      Old != New)
-    return nullptr;
-  const AllocaInst *Local = localBehind(New);
-  const std::optional<TypeSize> Size =
-      Local ? Local->getAllocationSize(I.getDataLayout()) : std::nullopt;
-  return Size && *Size >= LeastBytes && *Size <= MostBytes ? Local : nullptr;
+bool onlyComputes(const Instruction &I) {
+  return isa<BinaryOperator, CastInst, CmpInst, SelectInst, GetElementPtrInst>(I);
 }
 
-/// `(threadIdx.x + 1) * stride` and the like, where the stride doubles or halves with each turn.
-bool scalesIndex(const Loop &L) {
-  auto Scales = [&](Value *Stride, User *Use) {
-    Value *Index = nullptr;
-    return match(Use, m_c_Mul(m_Specific(Stride), m_Value(Index))) && L.isLoopInvariant(Index);
-  };
-  return any_of(L.getHeader()->phis(), [&](PHINode &Stride) {
-    if (!any_of(Stride.incoming_values(), [&](Value *Next) {
-          return match(Next, m_Shift(m_Specific(&Stride), m_ConstantInt()));
-        }))
-      return false;
-    return any_of(Stride.users(), [&](User *Use) {
-      return Scales(&Stride, Use) ||
-             (cast<Instruction>(Use)->isShift() &&
-              any_of(Use->users(), [&](User *Further) { return Scales(Use, Further); }));
-    });
-  });
+/// What follows from some phis of a loop's header, within one turn.
+ValueSet dependentsOf(const Loop &L, function_ref<bool(PHINode &)> IsSource) {
+  ValueSet Found;
+  SmallVector<Value *> Pending(
+      make_pointer_range(make_filter_range(L.getHeader()->phis(), IsSource)));
+  while (!Pending.empty())
+    if (Value *Next = Pending.pop_back_val(); Found.insert(Next).second)
+      copy_if(Next->users(), std::back_inserter(Pending), [&](User *Each) {
+        return onlyComputes(*cast<Instruction>(Each)) && L.contains(cast<Instruction>(Each));
+      });
+  return Found;
 }
 
-bool isShort(const Loop &L) {
-  constexpr size_t MostInstructions = 48;
-  return L.getNumBlocks() == 1 && L.getHeader()->size() <= MostInstructions;
-}
+struct LocalArray {
+  uint64_t Accesses = 0, AccessSize = 0;
+  bool HasMixedSizes = false; ///< Then it cannot be interleaved by lane, and is gathered.
+  bool FeedsProduct = false;  ///< Products are joined only if no memory lies between them.
+  bool MayStay = false;       ///< In memory, even if all loops are unrolled.
+
+  /// The time that each access saves if the array goes.
+  uint64_t saving(bool IsAsked) const {
+    if (FeedsProduct)
+      return cost::LoneProduct;
+    if (MayStay && !IsAsked)
+      return 0;
+    return HasMixedSizes ? cost::Gather : cost::LocalAccess;
+  }
+};
 
 class UnrollLimiter {
 public:
   UnrollLimiter(Function &F, ScalarEvolution &Counts, LoopInfo &Loops)
       : Counts(Counts), Loops(Loops) {
-    for (Instruction &I : instructions(F)) {
-      if (isProduct(I)) {
-        noteFragments(*I.getParent());
-      } else if (isa<LoadInst, StoreInst>(I)) {
-        Type *Data = getLoadStoreType(&I)->getScalarType();
-        noteAccess(getLoadStorePointerOperand(&I), F.getDataLayout().getTypeStoreSize(Data));
-        if (const AllocaInst *Tile = tileUpdatedBy(I))
-          Fragments.insert(Tile);
-      } else if (auto *Move = dyn_cast<MemIntrinsic>(&I)) {
-        noteAccess(Move->getRawDest(), wordOf(*Move).value());
-        if (auto *Transfer = dyn_cast<MemTransferInst>(Move))
-          noteAccess(Transfer->getRawSource(), wordOf(*Move).value());
+    for (BasicBlock *Block : ReversePostOrderTraversal(&F)) {
+      const bool HasProduct = any_of(*Block, isProduct);
+      for (Instruction &I : *Block) {
+        if (folds(I))
+          Folded.insert(&I);
+        forEachLocalAccess(I, [&](const AllocaInst *Local, Value *Pointer) {
+          noteAccess(I, *Local, Pointer, HasProduct);
+        });
       }
     }
   }
 
-  struct Outcome {
-    uint64_t Weight = 0;
-    Budget Allowed = ForBranches;
-  };
-
-  /// Inner loops go first, as they do in the unroller.
-  Outcome visit(Loop &L) {
-    Outcome Body;
-    for (Loop *Inner : L) {
-      const Outcome Part = visit(*Inner);
-      Body = {Body.Weight + Part.Weight, std::max(Body.Allowed, Part.Allowed)};
-    }
+  /// Returns the size that the loop will have. Inner loops go first, as they do in the unroller.
+  uint64_t visit(Loop &L) {
+    uint64_t Size = 0;
+    for (Loop *Inner : L)
+      Size += visit(*Inner);
     for (BasicBlock *Block : L.blocks())
       if (Loops.getLoopFor(Block) == &L)
         for (Instruction &I : *Block)
-          add(I, Body);
+          Size += sizeOf(I);
 
-    const uint64_t Turns = Counts.getSmallConstantMaxTripCount(&L);
-    if (Turns != 0 && ((Turns * Body.Weight <= ForFragments && indexesFragments(L)) ||
-                       (Turns * Body.Weight <= ForStrides && (scalesIndex(L) || walksRun(L))))) {
-      MDNode *Full =
-          MDNode::get(L.getHeader()->getContext(),
-                      MDString::get(L.getHeader()->getContext(), "llvm.loop.unroll.full"));
-      if (hasUnrollTransformation(&L) == TM_Unspecified)
-        L.setLoopID(makePostTransformationMetadata(Full->getContext(), L.getLoopID(), {}, Full));
-      return {Turns * Body.Weight, Body.Allowed};
+    LLVMContext &Context = L.getHeader()->getContext();
+    const TransformationMode Request = hasUnrollTransformation(&L);
+    const bool IsAsked = Request == TM_ForcedByUser;
+    if (const uint64_t Turns = Counts.getSmallConstantMaxTripCount(&L);
+        Turns != 0 && cost::mayPay(Turns * Size)) {
+      cost::Trade Unrolling = timeOfTurn(L, IsAsked);
+      Unrolling.Size = Turns * Size;
+      if (Request == TM_Unspecified && Unrolling.pays()) {
+        MDNode *Full = MDNode::get(Context, MDString::get(Context, "llvm.loop.unroll.full"));
+        L.setLoopID(makePostTransformationMetadata(Context, L.getLoopID(), {}, Full));
+      }
+      // LLVM may unroll a small loop unasked.
+      if (Unrolling.pays(/*IsAsked=*/true) && (IsAsked || Request == TM_Unspecified))
+        return Unrolling.Size;
     }
-    if (Turns != 0 && Turns * Body.Weight <= Body.Allowed)
-      return {Turns * Body.Weight, Body.Allowed};
     // The count may become known when the loop around this one is unrolled.
-    if (!dependsOnOuterLoop(L))
-      L.setLoopID(makePostTransformationMetadata(L.getHeader()->getContext(), L.getLoopID(),
-                                                 {"llvm.loop.unroll."}, {}));
-    return Body;
+    if (IsAsked && !dependsOnOuterLoop(L))
+      L.setLoopID(
+          makePostTransformationMetadata(Context, L.getLoopID(), {"llvm.loop.unroll."}, {}));
+    return Size;
   }
 
 private:
-  bool walksRun(const Loop &L) const {
-    constexpr uint64_t MostBytes = 64;
-    return isShort(L) && any_of(*L.getHeader(), [&](Instruction &I) {
-             Value *Pointer = getLoadStorePointerOperand(&I);
-             if (!Pointer || localBehind(Pointer) || L.isLoopInvariant(Pointer))
-               return false;
-             const SCEV *Address = Counts.getSCEV(Pointer);
-             const SCEV *First = Counts.SplitIntoInitAndPostInc(&L, Address).first;
-             const SCEV *Moved =
-                 isa<SCEVCouldNotCompute>(First) ? First : Counts.getMinusSCEV(Address, First);
-             return !isa<SCEVCouldNotCompute>(Moved) &&
-                    Counts.getUnsignedRangeMax(Moved).ult(MostBytes);
-           });
+  /// As the loop is, and unrolled.
+  cost::Trade timeOfTurn(const Loop &L, bool IsAsked) {
+    const ValueSet Counted = dependentsOf(L, [&](PHINode &Phi) { return Folded.contains(&Phi); });
+    const ValueSet Scaled = dependentsOf(L, [&](PHINode &Phi) {
+      return Folded.contains(&Phi) && !isa<SCEVAddRecExpr>(Counts.getSCEV(&Phi));
+    });
+    cost::Trade Turn;
+    SmallPtrSet<const AllocaInst *, 8> Indexed;
+    for (BasicBlock *Block : L.blocks())
+      for (Instruction &I : *Block) {
+        forEachLocalAccess(I, [&](const AllocaInst *Local, Value *Pointer) {
+          if (Counted.contains(Pointer) && Indexed.insert(Local).second)
+            Turn.Before += Arrays[Local].Accesses * Arrays[Local].saving(IsAsked);
+        });
+        const bool IsFixed = any_of(I.operands(), [&](Value *V) { return Scaled.contains(V); });
+        if (sizeOf(I) <= 1) {
+          Turn += {sizeOf(I) + (isa<BranchInst>(I) && IsFixed ? cost::Guard : 0), sizeOf(I)};
+          continue;
+        }
+        constexpr uint64_t Whole = cost::RowAccess + cost::Check;
+        Turn += {Whole, joinsRun(L, I) ? cost::Arithmetic : IsFixed ? cost::RowAccess : Whole};
+      }
+    return Turn;
+  }
+
+  bool joinsRun(const Loop &L, Instruction &I) const {
+    Value *Pointer = getLoadStorePointerOperand(&I);
+    if (!Pointer || !L.isInnermost() || L.getNumBlocks() != 1 || L.isLoopInvariant(Pointer))
+      return false;
+    const SCEV *Address = Counts.getSCEV(Pointer);
+    const SCEV *First = Counts.SplitIntoInitAndPostInc(&L, Address).first;
+    const SCEV *Moved =
+        isa<SCEVCouldNotCompute>(First) ? First : Counts.getMinusSCEV(Address, First);
+    return !isa<SCEVCouldNotCompute>(Moved) &&
+           Counts.getUnsignedRangeMax(Moved).ult(cost::MaxRunBytes);
   }
 
   bool dependsOnOuterLoop(const Loop &L) const {
@@ -165,70 +172,49 @@ private:
            (isa<SCEVCouldNotCompute>(Count) || !Counts.isLoopInvariant(Count, L.getParentLoop()));
   }
 
-  template <class Function> static void forEachLocalAccess(const Instruction &I, Function Visit) {
-    if (isa<LoadInst, StoreInst, MemIntrinsic>(I))
-      for (Value *Operand : I.operands())
-        if (const AllocaInst *Local =
-                Operand->getType()->isPointerTy() ? localBehind(Operand) : nullptr)
-          Visit(Local, Operand);
+  void noteAccess(Instruction &I, const AllocaInst &Local, Value *Pointer, bool HasProduct) {
+    const DataLayout &Layout = I.getDataLayout();
+    auto *Move = dyn_cast<MemIntrinsic>(&I);
+    const uint64_t Size = Move ? wordOf(*Move).value()
+                               : Layout.getTypeStoreSize(getLoadStoreType(&I)->getScalarType());
+    const std::optional<TypeSize> Whole = Local.getAllocationSize(Layout);
+    LocalArray &Array = Arrays[&Local];
+    Array.HasMixedSizes |= Array.Accesses++ != 0 && Array.AccessSize != Size;
+    Array.AccessSize = Size;
+    Array.FeedsProduct |= HasProduct;
+    Array.MayStay |= !isFixed(Pointer) || !Whole || *Whole > cost::MaxTileBytes;
   }
 
-  void noteFragments(const BasicBlock &WithProduct) {
-    if (BlocksWithProducts.insert(&WithProduct).second)
-      for (const Instruction &I : WithProduct)
-        forEachLocalAccess(I, [&](const AllocaInst *Local, Value *) { Fragments.insert(Local); });
-  }
-
-  bool indexesFragments(const Loop &L) const {
-    bool Found = false;
-    for (const BasicBlock *Block : Fragments.empty() ? ArrayRef<BasicBlock *>() : L.getBlocks())
-      for (const Instruction &I : *Block)
-        forEachLocalAccess(I, [&](const AllocaInst *Local, Value *Pointer) {
-          Found |= Fragments.contains(Local) &&
-                   SCEVExprContains(Counts.getSCEV(Pointer), [&](const SCEV *Part) {
-                     const auto *Counter = dyn_cast<SCEVAddRecExpr>(Part);
-                     return Counter && Counter->getLoop() == &L;
-                   });
-        });
-    return Found;
-  }
-
-  void noteAccess(const Value *Pointer, uint64_t Size) {
-    if (const AllocaInst *Local = localBehind(Pointer))
-      if (uint64_t &Common = AccessSizes.try_emplace(Local, Size).first->second; Common != Size)
-        Common = 0;
-  }
+  bool isFixed(const Value *V) const { return isa<Constant, AllocaInst>(V) || Folded.contains(V); }
 
   /// Whether I depends only on counters, and so becomes a constant in each copy.
-  bool folds(Instruction &I) {
-    if (isa<PHINode>(I)) {
-      const auto *Counter =
-          Counts.isSCEVable(I.getType()) ? dyn_cast<SCEVAddRecExpr>(Counts.getSCEV(&I)) : nullptr;
-      return Counter && all_of(Counter->operands(), IsaPred<SCEVConstant>);
-    }
-    return isa<BinaryOperator, CastInst, CmpInst, SelectInst>(I) &&
-           all_of(I.operands(), [&](Value *V) { return isa<Constant>(V) || Folded.contains(V); });
+  bool folds(Instruction &I) const {
+    auto *Phi = dyn_cast<PHINode>(&I);
+    if (!Phi)
+      return onlyComputes(I) && all_of(I.operands(), [&](Value *V) { return isFixed(V); });
+    auto IsStep = [&](Value *Next) {
+      const auto *Step = dyn_cast<BinaryOperator>(Next);
+      return Step && Step->getOperand(0) == Phi && isFixed(Step->getOperand(1));
+    };
+    constexpr unsigned MostTurns = 4096;
+    return Loops.isLoopHeader(I.getParent()) && I.getType()->isIntegerTy() &&
+           count_if(Phi->incoming_values(), IsStep) == 1 &&
+           all_of(Phi->incoming_values(), [&](Value *V) { return isFixed(V) || IsStep(V); }) &&
+           Counts.getSmallConstantMaxTripCount(Loops.getLoopFor(I.getParent())) - 1 < MostTurns;
   }
 
-  void add(Instruction &I, Outcome &Body) {
-    if (folds(I))
-      Folded.insert(&I);
-    if (Folded.contains(&I) || isa<PHINode, GetElementPtrInst>(I) || I.isTerminator() ||
-        I.isLifetimeStartOrEnd() || primitiveCalledBy(I) == Primitive::ProductWord)
-      return;
+  uint64_t sizeOf(const Instruction &I) const {
+    if (Folded.contains(&I) || primitiveCalledBy(I) == Primitive::ProductWord)
+      return 0;
     bool IsLocal = false;
-    forEachLocalAccess(I, [&](const AllocaInst *Local, Value *) {
-      IsLocal = true;
-      Body.Allowed =
-          std::max(Body.Allowed, AccessSizes.lookup(Local) ? ForRegisters : AgainstGathers);
-    });
-    Body.Weight += !IsLocal && I.mayReadOrWriteMemory() ? AccessWeight : 1;
+    forEachLocalAccess(I, [&](const AllocaInst *, Value *) { IsLocal = true; });
+    return IsLocal ? 1 : cost::sizeOf(I);
   }
 
   ScalarEvolution &Counts;
   LoopInfo &Loops;
-  DenseSet<const Value *> Folded, Fragments, BlocksWithProducts;
-  DenseMap<const AllocaInst *, uint64_t> AccessSizes; ///< 0 where they differ.
+  ValueSet Folded;
+  DenseMap<const AllocaInst *, LocalArray> Arrays;
 };
 
 } // namespace
@@ -236,12 +222,7 @@ private:
 void limitUnrolling(Function &F) {
   DominatorTree Dominators(F);
   LoopInfo Loops(Dominators);
-  if (none_of(Loops.getLoopsInPreorder(),
-              [](const Loop *L) {
-                return hasUnrollTransformation(L) == TM_ForcedByUser || isShort(*L) ||
-                       scalesIndex(*L);
-              }) &&
-      none_of(instructions(F), [](Instruction &I) { return isProduct(I) || tileUpdatedBy(I); }))
+  if (Loops.empty())
     return;
   const TargetLibraryInfoImpl Library{Triple(F.getParent()->getTargetTriple())};
   TargetLibraryInfo Calls(Library);

@@ -4,6 +4,7 @@
 #include "rewriter/vectorize/Runs.h"
 
 #include "rewriter/ir/Primitives.h"
+#include "rewriter/lower/Costs.h"
 #include "rewriter/vectorize/WarpAccesses.h"
 
 #include "llvm/Analysis/ValueTracking.h"
@@ -16,8 +17,8 @@ using namespace llvm;
 namespace waste {
 namespace {
 
-/// A longer one has more vectors than a CPU has registers.
-constexpr int64_t MaxRunBytes = 64;
+using cost::MaxRunBytes;
+
 /// These keep the search linear in the size of a block.
 constexpr size_t MaxOpenSets = 16, MaxPassed = 64;
 

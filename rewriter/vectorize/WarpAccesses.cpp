@@ -8,6 +8,7 @@
 //
 // A row that passes its check is loaded whole, whatever the mask. A local array whose accesses all
 // have one size is interleaved by lane, so that `a[i]` with a uniform i is one vector too.
+#include "rewriter/lower/Costs.h"
 #include "rewriter/vectorize/AccessEmitter.h"
 
 #include "rewriter/ir/Primitives.h"
@@ -240,11 +241,11 @@ Value *AccessEmitter::emitRows() {
 
 void AccessEmitter::prefetch(const CheckedRows &Rows, int64_t Low) {
   // Each line costs an instruction, and the CPU itself follows a row that is longer.
-  constexpr uint32_t MostLines = 16;
+  constexpr uint32_t MostLines = 32;
   Value *Distance = B.Ahead.lookup(&I);
   if (!Distance || Address.Stride == 0 || !B.Values.of(Distance).isUniform())
     return;
-  uint32_t Lines = std::clamp<uint32_t>(Rows.Span / CacheLineSize, 1, MostLines);
+  uint32_t Lines = std::clamp<uint32_t>(divideNearest(Rows.Span, CacheLineSize), 1, MostLines);
   for (unsigned Row = 0; Row < Rows.Offsets.size(); ++Row)
     for (uint32_t Line = 0; Line < Lines; ++Line)
       emitPrefetch(
@@ -375,10 +376,10 @@ bool movesRows(const WarpBuilder &B, const Access &A) {
 unsigned costOf(const Shapes &Values, const Access &A) {
   Shape Address = Values.of(A.Address);
   if (Address.isUniform())
-    return 1;
+    return cost::ScalarAccess;
   if (isa_and_nonnull<AllocaInst>(A.Object) || !(Address.isRowUniform() || hasSmallStep(Values, A)))
-    return abi::WarpSize;
-  return 2 * Values.rowCount();
+    return cost::Gather;
+  return cost::RowAccess * Values.rowCount();
 }
 
 CheckedRows checkRows(WarpBuilder &B, const Access &A, int64_t Low, int64_t High) {

@@ -14,7 +14,7 @@ void emitAccess(WarpBuilder &B, const Access &Original);
 /// Whether the access is one move for each row, and would gain by sharing its check or its vectors.
 bool movesRows(const WarpBuilder &B, const Access &A);
 
-/// Roughly, in scalar loads.
+/// In the times of lower/Costs.h.
 unsigned costOf(const Shapes &Values, const Access &A);
 
 /// The outcome of checking the rows of several accesses at once.

@@ -30,3 +30,26 @@ __global__ void wide(int *data) {
   }
   *data = sum;
 }
+
+// Unasked, a loop is unrolled if that takes an array to registers, but not if it stays in memory.
+// CHECK-LABEL: define {{.*}}unasked
+// CHECK-NOT: {{alloca|phi}}
+// CHECK: ret void
+__global__ void unasked(int *data) {
+  int row[48];
+  for (int i = 0; i < 48; ++i)
+    row[i] = data[i * 32 + threadIdx.x] * 3 + i;
+  for (int i = 0; i < 48; ++i)
+    data[i * 32 + threadIdx.x] = row[47 - i] ^ row[i] >> 1;
+}
+
+// CHECK-LABEL: define {{.*}}looked_up
+// CHECK: alloca
+// CHECK: phi
+// CHECK: ret void
+__global__ void looked_up(int *data) {
+  int row[48];
+  for (int i = 0; i < 48; ++i)
+    row[i] = data[i * 32 + threadIdx.x] * 3 + i;
+  data[threadIdx.x] = row[*data];
+}
