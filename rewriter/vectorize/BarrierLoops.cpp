@@ -11,6 +11,9 @@
 // A loop ends early at a warp that fails a guard such as `threadIdx.x < stride`, if the later ones
 // would only fail it too.
 //
+// If the block's shape is known, a loop may give way to a copy for each warp, with all that is a
+// constant for that warp folded (KnownWarps.h). The stages of a tree then join into straight code.
+//
 // Warps relate to a block as lanes do to a warp, so Linearization answers both questions: which
 // values are the same for all, and whether a warp can be elsewhere while others are at a barrier.
 // Warps may finish early or leave a grid-stride loop early. Where they can, each keeps its stop in
@@ -20,6 +23,8 @@
 #include "rewriter/ir/Primitives.h"
 #include "rewriter/ir/RuntimeCalls.h"
 #include "rewriter/lower/Access.h"
+#include "rewriter/lower/Costs.h"
+#include "rewriter/vectorize/KnownWarps.h"
 #include "rewriter/vectorize/WarpBuilder.h"
 
 #include "llvm/ADT/PostOrderIterator.h"
@@ -29,6 +34,7 @@
 #include "llvm/IR/InstIterator.h"
 #include "llvm/IR/IntrinsicInst.h"
 #include "llvm/IR/PatternMatch.h"
+#include "llvm/Transforms/Utils/BasicBlockUtils.h"
 #include "llvm/Transforms/Utils/Cloning.h"
 #include "llvm/Transforms/Utils/Local.h"
 #include "llvm/Transforms/Utils/PromoteMemToReg.h"
@@ -49,20 +55,43 @@ bool isStop(const Value &V) {
   return Kind == Primitive::Barrier || Kind == Primitive::Interleave;
 }
 
+/// Of an instruction of a warp's code. There is a prefetch for each line that comes from afar.
+uint64_t timeOf(const Instruction &I) {
+  // A broadcast is part of its load, and a warp's vector is several registers in any case.
+  const auto *Shuffle = dyn_cast<ShuffleVectorInst>(&I);
+  if (isa<PHINode, InsertElementInst>(I) || (isa<BranchInst>(I) && I.getNumSuccessors() == 1) ||
+      (Shuffle && (Shuffle->isZeroEltSplat() || Shuffle->increasesLength())))
+    return 0;
+  const auto *Call = dyn_cast<IntrinsicInst>(&I);
+  switch (Call ? Call->getIntrinsicID() : Intrinsic::not_intrinsic) {
+  case Intrinsic::masked_gather:
+  case Intrinsic::masked_scatter:
+    return cost::Gather;
+  case Intrinsic::prefetch:
+    return cost::Miss;
+  default:
+    return cost::Arithmetic;
+  }
+}
+
+using CommonValues = DenseMap<Instruction *, Value *>;
+using BlockSet = SmallSetVector<BasicBlock *, 16>;
+
 /// The start of the function counts as stop 0.
 struct Stop {
   BasicBlock *Before = nullptr, *After = nullptr;
   bool IsBarrier = true;
-  SmallSetVector<BasicBlock *, 16> Region{};
+  BlockSet Region{};
   SmallVector<Instruction *> Live{};
   BasicBlock *Start = nullptr; ///< Of its loop over warps.
   /// Edges after which no warp with a higher threadIdx.x has anything to do.
   SmallVector<std::pair<BasicBlock *, unsigned>, 1> LastEdges{};
+  bool IsCopied = false; ///< For each warp, in place of a loop.
 };
 
 class WarpLooper {
 public:
-  explicit WarpLooper(Function &F) : F(F), B(F.getContext()) {}
+  WarpLooper(Function &F, std::optional<abi::Dim3> Shape) : F(F), B(F.getContext()), Shape(Shape) {}
 
   bool analyze(Target &Cpu) {
     cutAtStops();
@@ -78,15 +107,19 @@ public:
               {Block, Block->getSingleSuccessor(), primitiveCalledBy(I) == Primitive::Barrier});
     for (auto [Number, Each] : enumerate(Stops))
       StopEnding[Each.Before] = Number;
+    if (Shape)
+      noteLoops(Loops);
     return barriersAreUniform(Loops, Flow) && findRegions();
   }
 
-  uint32_t transform() {
+  WarpLoops transform(const Target &Cpu) {
     SmallVector<BasicBlock *> Old(make_pointer_range(F));
     sinkAddresses();
     findLiveValues();
     for (Stop &Each : drop_begin(Stops))
       findLastEdges(Each);
+    if (Shape)
+      chooseCopies(Cpu);
     createPrologue();
     for (Stop &Each : Stops)
       Each.Start = BasicBlock::Create(F.getContext(), "warps", &F);
@@ -100,7 +133,7 @@ public:
       Block->eraseFromParent();
     DominatorTree Dominators(F);
     PromoteMemToReg(Variables, Dominators);
-    return FrameSize;
+    return {FrameSize, any_of(Stops, [](const Stop &Each) { return Each.IsCopied; })};
   }
 
 private:
@@ -312,6 +345,93 @@ private:
         From.LastEdges.emplace_back(Block, *Side);
   }
 
+  void noteLoops(const LoopInfo &Loops) {
+    for (const Loop *Each : Loops.getLoopsInPreorder())
+      if (none_of(Each->blocks(), [&](BasicBlock *Block) { return StopEnding.contains(Block); }))
+        for (const BasicBlock *Block : Each->blocks())
+          ++Depths[Block];
+      else if (Each->isOutermost())
+        for (const BasicBlock *Block : Each->blocks())
+          LoopsRoundStops[Block] = Each->getHeader();
+  }
+
+  /// The part of a region that one warp can reach.
+  BlockSet regionOf(const Stop &From, const KnownWarp &Warp) const {
+    BlockSet Reached;
+    Reached.insert(From.After);
+    for (size_t Next = 0; Next < Reached.size(); ++Next)
+      if (BasicBlock *Block = Reached[Next]; !StopEnding.contains(Block))
+        for (BasicBlock *Later : successors(Block))
+          if (Warp.mayGo(*Block, *Later))
+            Reached.insert(Later);
+    return Reached;
+  }
+
+  cost::Trade tradeOfCopy(const Stop &From, const KnownWarp &Warp, const Target &Cpu) const {
+    cost::Trade Copy{.Before = cost::Turn};
+    for (const Instruction *Live : From.Live)
+      Copy.Before +=
+          varies(Live) ? 2 * (Live->getType()->isVectorTy() ? cost::RowAccess : cost::ScalarAccess)
+                       : 0;
+    uint64_t CommonTime = 0, CommonBits = 0;
+    for (BasicBlock *Block : regionOf(From, Warp)) {
+      const unsigned Depth = Depths.lookup(Block);
+      for (Instruction &I : *Block) {
+        if (timeOf(I) == 0 || isFree(I))
+          continue;
+        const uint64_t Own = timeOf(I), Time = cost::runsAtDepth(Depth) * Own;
+        if (Warp.valueOf(&I)) {
+          Copy.Before += Time;
+        } else if (Depth == 0 && !I.mayHaveSideEffects() &&
+                   none_of(I.operands(), [&](Value *V) { return varies(V); })) {
+          CommonTime += Time;
+          CommonBits +=
+              I.getType()->isVectorTy() ? I.getType()->getPrimitiveSizeInBits().getFixedValue() : 0;
+        } else {
+          // The CPU learns a stream's stride from one instruction that walks it, and not from many.
+          Copy += {Time, Own == cost::Miss ? Time + Time / 4 : Time,
+                   Own == cost::Gather ? cost::sizeOf(I) : 1};
+        }
+      }
+    }
+    // What one warp has computed or loaded for all is still there, or else it is spilled.
+    if (CommonBits >= uint64_t{Cpu.Has.VectorBits} * Cpu.Has.VectorRegisters)
+      Copy.After += 2 * CommonTime;
+    else if (&Warp != &Warps.front())
+      Copy.Before += CommonTime;
+    return Copy;
+  }
+
+  void chooseCopies(const Target &Cpu) {
+    const auto Order = to_vector(ReversePostOrderTraversal(&F));
+    for (unsigned Number = 0; Number < warpCount(); ++Number)
+      Warps.emplace_back(F, Order, *Shape, Number);
+    // Values stay in registers round a loop only if all its regions are copied, so those go
+    // together.
+    MapVector<const BasicBlock *, SmallVector<Stop *, 2>> Groups;
+    for (Stop &Each : Stops) {
+      const auto InLoop =
+          find_if(Each.Region, [&](BasicBlock *Block) { return LoopsRoundStops.contains(Block); });
+      Groups[InLoop == Each.Region.end() ? Each.After : LoopsRoundStops[*InLoop]].push_back(&Each);
+    }
+    // Each group must repay its own copies, and all together theirs.
+    cost::Trade Chosen;
+    for (const auto &[First, Group] : Groups) {
+      cost::Trade Copies, All = Chosen;
+      for (const Stop *Each : Group)
+        for (const KnownWarp &Warp : Warps)
+          Copies += tradeOfCopy(*Each, Warp, Cpu);
+      if (!Copies.pays() || !(All += Copies).pays() ||
+          !all_of(Group, std::mem_fn(&Stop::IsBarrier)))
+        continue;
+      Chosen = All;
+      for (Stop *Each : Group)
+        Each->IsCopied = true;
+    }
+  }
+
+  unsigned warpCount() const { return Shape->X * Shape->Y * Shape->Z / abi::WarpSize; }
+
   uint32_t addSlot(uint64_t Size, Align Alignment) {
     uint32_t Offset = alignTo(FrameSize, Alignment);
     FrameSize = Offset + Size;
@@ -371,7 +491,9 @@ private:
     Value *Bytes = B.CreateSub(B.CreatePtrToInt(F.getArg(2), B.getInt64Ty()),
                                B.CreatePtrToInt(F.getArg(1), B.getInt64Ty()));
     Value *Count = B.CreateExactUDiv(Bytes, B.getInt64(sizeof(abi::Warp)));
-    Frames = B.CreateAlloca(ArrayType::get(B.getInt8Ty(), FrameSize), Count);
+    Type *Frame = ArrayType::get(B.getInt8Ty(), FrameSize);
+    Frames =
+        Shape ? B.CreateAlloca(ArrayType::get(Frame, warpCount())) : B.CreateAlloca(Frame, Count);
     Frames->setAlignment(FrameAlignment);
   }
 
@@ -392,7 +514,7 @@ private:
   void emitRegion(uint32_t Number) {
     Stop &From = Stops[Number];
     B.SetInsertPoint(From.Start);
-    DenseMap<Instruction *, Value *> Commons;
+    CommonValues Commons;
     for (Instruction *Live : From.Live)
       if (AllocaInst *Common = Homes[Live].Common)
         Commons[Live] = read(Common);
@@ -401,12 +523,24 @@ private:
     else
       B.CreateStore(B.CreateAnd(read(NextTurns), ~turnBit(Number)), NextTurns);
 
-    auto Create = [&](const Twine &Name) { return BasicBlock::Create(F.getContext(), Name, &F); };
-    BasicBlock *Head = Create("warp"), *Resume = Create("resume"), *Latch = Create("warp.done");
-    B.CreateBr(Head);
-    B.SetInsertPoint(Head);
-    PHINode *Warp = B.CreatePHI(B.getPtrTy(), 2), *Frame = B.CreatePHI(B.getPtrTy(), 2);
-    B.CreateStore(B.getFalse(), IsLastWarp);
+    if (!From.IsCopied)
+      emitLoop(Number, Commons);
+    else
+      for (auto [Index, Known] : enumerate(Warps))
+        emitTurn(Number, Commons, fieldAddress(B, F.getArg(1), Index * sizeof(abi::Warp)),
+                 fieldAddress(B, Frames, Index * FrameSize), &Known);
+    emitDispatch(From);
+  }
+
+  BasicBlock *createBlock(const Twine &Name) {
+    return BasicBlock::Create(F.getContext(), Name, &F);
+  }
+
+  /// Takes one warp from a stop to its next.
+  void emitTurn(uint32_t Number, const CommonValues &Commons, Value *Warp, Value *Frame,
+                const KnownWarp *Known) {
+    const Stop &From = Stops[Number];
+    BasicBlock *Resume = createBlock("resume"), *Latch = createBlock("warp.done");
     Value *IsHere = B.getTrue();
     if (KeepsStops && Number != 0)
       IsHere = B.CreateICmpEQ(B.CreateLoad(B.getInt32Ty(), Frame), B.getInt32(Number));
@@ -416,33 +550,47 @@ private:
     for (Instruction *Live : From.Live) {
       Home &Where = Homes[Live];
       Type *T = Live->getType();
-      B.CreateStore(
-          Where.Common ? Commons[Live]
-                       : B.CreateAlignedLoad(T, fieldAddress(B, Frame, Where.Slot), alignmentOf(T)),
-          Where.Current);
+      Value *Kept = Known ? Known->valueOf(Live) : nullptr;
+      if (!Kept)
+        Kept = Where.Common
+                   ? Commons.lookup(Live)
+                   : B.CreateAlignedLoad(T, fieldAddress(B, Frame, Where.Slot), alignmentOf(T));
+      B.CreateStore(Kept, Where.Current);
     }
-    copyRegion(From, Warp, Frame, Latch);
-
+    copyRegion(From, Warp, Frame, Latch, Known);
     B.SetInsertPoint(Latch);
+  }
+
+  void emitLoop(uint32_t Number, const CommonValues &Commons) {
+    const Stop &From = Stops[Number];
+    BasicBlock *Head = createBlock("warp");
+    B.CreateBr(Head);
+    B.SetInsertPoint(Head);
+    PHINode *Warp = B.CreatePHI(B.getPtrTy(), 2), *Frame = B.CreatePHI(B.getPtrTy(), 2);
+    B.CreateStore(B.getFalse(), IsLastWarp);
+    emitTurn(Number, Commons, Warp, Frame, nullptr);
+
+    BasicBlock *Latch = B.GetInsertBlock();
     for (auto [Phi, First, Step] :
          {std::tuple<PHINode *, Value *, size_t>(Warp, F.getArg(1), sizeof(abi::Warp)),
           {Frame, Frames, FrameSize}}) {
       Phi->addIncoming(First, From.Start);
       Phi->addIncoming(fieldAddress(B, Phi, Step), Latch);
     }
-    BasicBlock *Done = Create("warps.done");
+    BasicBlock *Done = createBlock("warps.done");
     Value *IsAtEnd = B.CreateICmpEQ(Warp->getIncomingValue(1), F.getArg(2));
     B.CreateCondBr(From.LastEdges.empty() ? IsAtEnd : B.CreateOr(IsAtEnd, read(IsLastWarp)), Done,
                    Head);
     B.SetInsertPoint(Done);
-    emitDispatch(From);
   }
 
-  void copyRegion(const Stop &From, Value *Warp, Value *Frame, BasicBlock *Latch) {
+  void copyRegion(const Stop &From, Value *Warp, Value *Frame, BasicBlock *Latch,
+                  const KnownWarp *Known) {
+    const BlockSet Region = Known ? regionOf(From, *Known) : From.Region;
     BasicBlock *Resume = B.GetInsertBlock();
     ValueToValueMapTy Copies;
     SmallVector<BasicBlock *> Blocks;
-    for (BasicBlock *Block : From.Region)
+    for (BasicBlock *Block : Region)
       Copies[Block] = Blocks.emplace_back(CloneBasicBlock(Block, Copies, "", &F));
     Copies[F.getArg(1)] = Warp;
     for (auto [Local, Slot] : Locals) {
@@ -453,10 +601,15 @@ private:
     B.CreateBr(Blocks.front());
     Resume->moveBefore(Blocks.front());
 
-    for (auto [Block, Copy] : zip(From.Region, Blocks)) {
+    for (auto [Block, Copy] : zip(Region, Blocks)) {
       for (PHINode &Phi : Copy->phis())
-        Phi.removeIncomingValueIf(
-            [&](unsigned Index) { return !From.Region.contains(Phi.getIncomingBlock(Index)); });
+        Phi.removeIncomingValueIf([&](unsigned Index) {
+          BasicBlock *Earlier = Phi.getIncomingBlock(Index);
+          return !Region.contains(Earlier) || (Known && !Known->mayGo(*Earlier, *Block));
+        });
+      if (const Constant *Condition = Known ? Known->valueOf(Block->getTerminator()) : nullptr)
+        ReplaceInstWithInst(
+            &Copy->back(), BranchInst::Create(Copy->back().getSuccessor(Condition->isNullValue())));
       auto Reached = StopEnding.find(Block);
       if (Reached == StopEnding.end() && !isa<ReturnInst>(Copy->back()))
         continue;
@@ -468,6 +621,16 @@ private:
       B.CreateBr(Latch);
     }
     remapInstructionsInBlocks(Blocks, Copies);
+    if (Known) {
+      for (BasicBlock *Block : Region)
+        for (Instruction &I : *Block)
+          if (Constant *Folded = I.isTerminator() ? nullptr : Known->valueOf(&I))
+            if (auto *Copy = dyn_cast_or_null<Instruction>(Copies.lookup(&I))) {
+              Copy->replaceAllUsesWith(Folded);
+              Copy->eraseFromParent();
+            }
+      return;
+    }
     for (auto [Guard, Side] : From.LastEdges) {
       auto *Branch = cast<BranchInst>(cast<BasicBlock>(Copies[Guard])->getTerminator());
       B.SetInsertPoint(Branch);
@@ -528,6 +691,10 @@ private:
 
   Function &F;
   IRBuilder<> B;
+  const std::optional<abi::Dim3> Shape;
+  std::vector<KnownWarp> Warps;                                     ///< Empty without a Shape.
+  DenseMap<const BasicBlock *, unsigned> Depths;                    ///< In loops that hold no stop.
+  DenseMap<const BasicBlock *, const BasicBlock *> LoopsRoundStops; ///< The outermost one's header.
   DenseSet<const Value *> Varying;
   SmallVector<Stop, 0> Stops;
   DenseMap<BasicBlock *, uint32_t> StopEnding;
@@ -543,11 +710,12 @@ private:
 
 } // namespace
 
-std::optional<uint32_t> loopOverWarps(Function &Entry, Target &Cpu) {
-  WarpLooper Looper(Entry);
+std::optional<WarpLoops> loopOverWarps(Function &Entry, Target &Cpu,
+                                       std::optional<abi::Dim3> Block) {
+  WarpLooper Looper(Entry, Block);
   if (count_if(instructions(Entry), isStop) > MaxStops || !Looper.analyze(Cpu))
     return std::nullopt;
-  return Looper.transform();
+  return Looper.transform(Cpu);
 }
 
 } // namespace waste

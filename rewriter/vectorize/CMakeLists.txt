@@ -3,6 +3,7 @@ target_sources(wasteLower PRIVATE
   Accumulators.cpp
   Affine.cpp
   BarrierLoops.cpp
+  BlockShape.cpp
   Callees.cpp
   Computations.cpp
   Conditions.cpp
@@ -10,10 +11,12 @@ target_sources(wasteLower PRIVATE
   DeferredUpdates.cpp
   DotProducts.cpp
   FirstThreads.cpp
+  HeldLines.cpp
   Interior.cpp
   Interleaving.cpp
   Intervals.cpp
   KernelVersion.cpp
+  KnownWarps.cpp
   LaneLoops.cpp
   LaneMasks.cpp
   Legality.cpp

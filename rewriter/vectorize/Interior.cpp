@@ -13,7 +13,10 @@
 #include "rewriter/ir/Primitives.h"
 #include "rewriter/ir/RuntimeCalls.h"
 #include "rewriter/lower/Access.h"
+#include "rewriter/lower/Costs.h"
+#include "rewriter/vectorize/BlockShape.h"
 #include "rewriter/vectorize/Intervals.h"
+#include "rewriter/vectorize/Linearization.h"
 
 #include "llvm/ADT/DepthFirstIterator.h"
 #include "llvm/ADT/SetVector.h"
@@ -30,9 +33,8 @@ using namespace llvm::PatternMatch;
 namespace waste {
 namespace {
 
-/// The second version doubles the time to compile a kernel, and must earn it: by a guard, clamp or
-/// check that goes for every so many instructions. One in a loop counts as several.
-constexpr unsigned MaxInstructions = 1200, InstructionsPerGain = 40, GainInLoop = 4;
+/// The second version doubles the time to compile a kernel, so a larger one is not even tried.
+constexpr unsigned MaxInstructions = 1200;
 
 class InteriorAssumer {
 public:
@@ -42,12 +44,15 @@ public:
           InstSimplifyFolder(Body.getDataLayout())),
         Block(Test.getArg(0)), Bounds(Kernel, Loops, B) {}
 
-  std::optional<InteriorTest> run(unsigned RowWidth) {
-    assumeFullWarps(RowWidth);
+  std::optional<InteriorTest> run(unsigned RowWidth, std::optional<abi::Dim3> Shape) {
+    if (Shape)
+      needShape(*Shape);
+    else
+      assumeFullWarps(RowWidth);
     SmallPtrSet<BasicBlock *, 16> Seen;
     for (BasicBlock *Next = &Body.getEntryBlock(); Next && Seen.insert(Next).second;)
       Next = visit(*Next);
-    if (Gain * InstructionsPerGain < Body.getInstructionCount())
+    if (!trade().pays())
       return std::nullopt;
     for (auto &[Base, Reach] : Reaches)
       needWindow(*Base, Reach);
@@ -71,7 +76,34 @@ private:
       Needs.insert(Each->Needs.begin(), Each->Needs.end());
   }
 
-  void countGain(const Instruction &I) { Gain += Loops.getLoopFor(I.getParent()) ? GainInLoop : 1; }
+  uint64_t runsOf(const Instruction &I) const {
+    return cost::runsAtDepth(Loops.getLoopDepth(I.getParent()));
+  }
+
+  void countGain(const Instruction &I, cost::Time Each = cost::Guard) { Saved += Each * runsOf(I); }
+
+  cost::Trade trade() const {
+    // Its slow paths are few, so each instruction adds about as much as any other.
+    cost::Trade Version{.Size = Body.getInstructionCount()};
+    uint64_t OfMasks = 0; // Those of full warps are constants.
+    for (Instruction &I : instructions(Body)) {
+      const uint64_t OfAccess = cost::RowAccess + (isInBounds(I) ? 0 : cost::Check);
+      Version.After += runsOf(I) * std::min(cost::sizeOf(I), OfAccess);
+      if (isa<StoreInst>(I) || (I.isTerminator() && I.getNumSuccessors() > 1))
+        OfMasks += runsOf(I) * cost::Arithmetic;
+    }
+    Version.Before = Version.After + (Saved ? Saved + OfMasks : 0);
+    return Version;
+  }
+
+  void needShape(abi::Dim3 Shape) {
+    for (auto [Axis, Size] : enumerate(std::array{Shape.X, Shape.Y, Shape.Z}))
+      need(B.CreateICmpEQ(Bounds.registerValue(BlockDim + Axis), B.getInt64(Size)));
+    Bounds.assumeBlock(Shape);
+    for (Instruction &I : instructions(Body))
+      if (primitiveCalledBy(I) == Primitive::Barrier)
+        countGain(I, cost::Turn);
+  }
 
   void assumeFullWarps(unsigned RowWidth) {
     Value *Width = Bounds.registerValue(BlockDim);
@@ -209,7 +241,7 @@ private:
     Division.replaceAllUsesWith(Division.getOpcode() == Instruction::SDiv
                                     ? InBody.CreateLShr(Dividend, Divisor->logBase2())
                                     : InBody.CreateAnd(Dividend, *Divisor - 1));
-    Gain += GainInLoop;
+    countGain(Division, cost::Gather);
   }
 
   Value *sizeOf(Value &Object) {
@@ -233,7 +265,7 @@ private:
       return;
     need(Fits, {&*Offset});
     markInBounds(*A.Operation, 0);
-    countGain(*A.Operation);
+    countGain(*A.Operation, cost::Check);
   }
 
   void assumeInAllocation(const Access &A) {
@@ -251,7 +283,7 @@ private:
       All.Alignment = std::max(All.Alignment, A.Required);
     }
     All.Accesses.push_back(A);
-    countGain(*A.Operation);
+    countGain(*A.Operation, cost::Check);
   }
 
   /// Only this test fills a window with no span, so it stays as it is while the block runs.
@@ -294,16 +326,31 @@ private:
   Intervals Bounds;
   SetVector<Value *> Needs;
   MapVector<Value *, Reach> Reaches;
-  unsigned Gain = 0;
+  uint64_t Saved = 0;
 };
+
+Value *areInOrder(IRBuilderBase &B, unsigned WarpCount) {
+  Value *Warps = B.GetInsertBlock()->getParent()->getArg(1), *Misplaced = B.getInt32(0);
+  for (unsigned Number = 1; Number < WarpCount; ++Number) {
+    const size_t Field = Number * sizeof(abi::Warp) + offsetof(abi::Warp, Index);
+    Misplaced =
+        B.CreateOr(B.CreateXor(loadField(B, B.getInt32Ty(), Warps, Field), Number), Misplaced);
+  }
+  return B.CreateIsNull(Misplaced);
+}
 
 } // namespace
 
-std::optional<InteriorTest> assumeInterior(KernelCopy &Kernel, Function &Body, unsigned RowWidth) {
+std::optional<InteriorTest> assumeInterior(KernelCopy &Kernel, Function &Body, unsigned RowWidth,
+                                           std::optional<abi::Dim3> Shape) {
   if (Body.getInstructionCount() > MaxInstructions)
     return std::nullopt;
+  if (Shape) {
+    assumeBlock(Body, *Shape, Kernel.program().Cpu);
+    canonicalizeControlFlow(Body, Kernel.program().Cpu);
+  }
   Function *Entry = Kernel.declareEntry("choose" + Twine(RowWidth));
-  std::optional<InteriorTest> Test = InteriorAssumer(Kernel, Body, *Entry).run(RowWidth);
+  std::optional<InteriorTest> Test = InteriorAssumer(Kernel, Body, *Entry).run(RowWidth, Shape);
   if (Test)
     Kernel.program().Cpu.runPasses(Body, "instsimplify,simplifycfg<no-speculate-blocks>,adce");
   else
@@ -320,7 +367,11 @@ EngineCode chooseByBlock(const InteriorTest &Test, const EngineCode &Interior,
     B.CreateCall(Code.Entry, Arguments)->setTailCall();
     return nullptr;
   };
-  emitFastOrSlow(B, Test.Passes, [&] { return Run(Interior); }, [&] { return Run(General); });
+  // Another shape may have fewer warps to look at.
+  Value *Passes = emitFastOrSlow(
+      B, Test.Passes, [&] { return areInOrder(B, Test.WarpsInOrder); },
+      [&] { return B.getFalse(); });
+  emitFastOrSlow(B, Passes, [&] { return Run(Interior); }, [&] { return Run(General); });
   B.CreateRetVoid();
   Cpu.runPasses(*Test.Entry,
                 "adce,early-cse,instcombine<no-verify-fixpoint>,early-cse,simplifycfg");

@@ -48,6 +48,8 @@ bool readsParameter(Instruction &I, uint32_t ParamsSize) {
 } // namespace
 
 Value *Intervals::registerValue(unsigned Register) {
+  if (Register - BlockDim < BlockSizes.size())
+    return B.getInt64(BlockSizes[Register - BlockDim]);
   LoadInst *Read = loadFixedField(B, B.getInt32Ty(), blockOf(B), offsetOfRegister(Register));
   setRegisterRange(*Read, Register);
   return B.CreateZExt(Read, B.getInt64Ty());

@@ -46,6 +46,7 @@ public:
   std::optional<PointerInterval> ofPointer(llvm::Value *Pointer);
 
   llvm::Value *registerValue(unsigned Register);
+  void assumeBlock(abi::Dim3 Shape) { BlockSizes = {Shape.X, Shape.Y, Shape.Z}; }
 
 private:
   struct Fixed {
@@ -79,6 +80,7 @@ private:
   KernelCopy &Kernel;
   const llvm::LoopInfo &Loops;
   llvm::IRBuilderBase &B;
+  llvm::SmallVector<uint32_t, 3> BlockSizes; ///< Empty if they are not known.
   llvm::DenseMap<llvm::Value *, Fixed> Copies;
   llvm::DenseMap<llvm::Value *, std::optional<Interval>> Known;
 };

@@ -2,12 +2,15 @@
 
 #include "devrt/base/abi/RowWidth.h"
 #include "rewriter/ir/Primitives.h"
+#include "rewriter/lower/Costs.h"
 #include "rewriter/lower/Pieces.h"
 #include "rewriter/lower/Waits.h"
 #include "rewriter/vectorize/Accumulators.h"
 #include "rewriter/vectorize/BarrierLoops.h"
+#include "rewriter/vectorize/BlockShape.h"
 #include "rewriter/vectorize/Callees.h"
 #include "rewriter/vectorize/FirstThreads.h"
+#include "rewriter/vectorize/HeldLines.h"
 #include "rewriter/vectorize/Interleaving.h"
 #include "rewriter/vectorize/Legality.h"
 #include "rewriter/vectorize/Parting.h"
@@ -24,6 +27,9 @@ using namespace llvm::PatternMatch;
 namespace waste {
 namespace {
 
+constexpr StringLiteral TidyCopies =
+    "simplifycfg,sroa,sccp,simplifycfg,early-cse<memssa>,instcombine<no-verify-fixpoint>";
+constexpr StringLiteral TidyLines = "instcombine<no-verify-fixpoint>";
 constexpr StringLiteral TidyLoops = "simplifycfg,early-cse,loop-mssa(licm),adce,simplifycfg";
 
 /// Only a fiber can wait for anything but the block's own barrier.
@@ -50,17 +56,15 @@ Function &cloneOf(Function &Source) {
 unsigned chooseSubRows(const KernelCopy &Kernel, Function &Body, const LoopInfo &Loops,
                        const EngineCode &Code) {
   const unsigned RowWidth = Code.RowWidth;
-  // A loop is taken to turn 8 times. Shorter rows also make all other linear values dearer, so they
-  // must save a quarter of what the accesses cost.
-  constexpr unsigned TurnsLog2 = 3, MaxDepth = 4;
+  // Shorter rows also make all other linear values dearer, so they must save a quarter of what the
+  // accesses cost.
   auto CostWith = [&](unsigned SubRows) -> uint64_t {
     Linearization Flow(Body, Loops);
     Shapes Values(Body, Flow, RowWidth, SubRows);
     uint64_t Cost = 0;
     for (Instruction &I : instructions(Body))
       if (std::optional<Access> Found = Access::of(I))
-        Cost += uint64_t{costOf(Values, *Found)}
-                << TurnsLog2 * std::min(Loops.getLoopDepth(I.getParent()), MaxDepth);
+        Cost += costOf(Values, *Found) * cost::runsAtDepth(Loops.getLoopDepth(I.getParent()));
     return SubRows > 1 && mayPartLanes(Loops, Flow, Code.Flags & abi::HasWaits) ? UINT64_MAX : Cost;
   };
   auto CutsWarp = [](Instruction &I) {
@@ -102,9 +106,14 @@ bool KernelVersion::mayLoopOverWarps() const {
 }
 
 void KernelVersion::assumeInterior() {
-  Interior = waste::assumeInterior(Kernel, Body, Code.RowWidth);
-  if (Interior)
-    reanalyze();
+  // Without barriers, a shape would gain little, and other blocks would lose this version.
+  const std::optional<abi::Dim3> Shape =
+      Code.Flags & abi::HasBarriers ? expectedBlock(Kernel, Code.RowWidth) : std::nullopt;
+  Interior = waste::assumeInterior(Kernel, Body, Code.RowWidth, Shape);
+  if (!Interior)
+    return;
+  Block = Shape;
+  reanalyze();
 }
 
 void KernelVersion::placeAccumulators() {
@@ -172,13 +181,19 @@ void KernelVersion::emit() {
 void KernelVersion::loopOverWarps() {
   if (!(Code.Flags & abi::HasBarriers) || !mayLoopOverWarps())
     return;
-  std::optional<uint32_t> FrameSize = waste::loopOverWarps(*Code.Entry, Cpu);
-  if (!FrameSize)
+  const std::optional<WarpLoops> Made = waste::loopOverWarps(*Code.Entry, Cpu, Block);
+  if (!Made)
     return;
+  if (Made->HasCopies) {
+    Interior->WarpsInOrder = Block->X * Block->Y * Block->Z / abi::WarpSize;
+    Cpu.runPasses(*Code.Entry, TidyCopies);
+    if (holdSharedLines(*Code.Entry, Cpu))
+      Cpu.runPasses(*Code.Entry, TidyLines);
+  }
   if (!isTooLarge(*Code.Entry))
     Cpu.runPasses(*Code.Entry, TidyLoops);
   Code.Flags ^= abi::HasBarriers | abi::LoopsOverWarps;
-  Code.WarpFrameSize = *FrameSize;
+  Code.WarpFrameSize = Made->FrameSize;
 }
 
 void KernelVersion::switchFibersAtBarriers() {

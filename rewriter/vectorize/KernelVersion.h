@@ -46,6 +46,7 @@ private:
   EngineCode Code;
   llvm::LoopInfo Loops;
   std::optional<InteriorTest> Interior;
+  std::optional<abi::Dim3> Block; ///< The shape that the interior test asks for, if any.
   Prefetches Ahead;
   unsigned SubRows = 1;
   std::optional<Linearization> Flow;
