@@ -3,17 +3,22 @@ target_sources(wasteLower PRIVATE
   Accumulators.cpp
   Affine.cpp
   BarrierLoops.cpp
+  BlockShape.cpp
   Callees.cpp
   Computations.cpp
   Conditions.cpp
   ControlFlow.cpp
   DeferredUpdates.cpp
+  DotProducts.cpp
   FirstThreads.cpp
+  HeldLines.cpp
   Interior.cpp
   Interleaving.cpp
   Intervals.cpp
   KernelVersion.cpp
+  KnownWarps.cpp
   LaneLoops.cpp
+  LaneMasks.cpp
   Legality.cpp
   Linearization.cpp
   Neighbours.cpp
