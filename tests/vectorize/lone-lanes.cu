@@ -1,6 +1,7 @@
 // What follows from a warp's number is computed once for it, however the optimizer has written it.
 // RUN: rm -rf %t && mkdir %t && cd %t && %wastecc --keep -c %s
-// RUN: %waste-opt --passes=code lone-lanes.device.ll | FileCheck %s --implicit-check-not=@llvm.masked.gather --implicit-check-not=@llvm.masked.scatter
+// RUN: %waste-opt --passes=code lone-lanes.device.ll | FileCheck %s \
+// RUN:   --implicit-check-not='{{masked.gather|masked.scatter|vpermi2var|<8 x i32>}}'
 
 // CHECK: define {{.*}}partials{{.*}}.rows32(
 __global__ void partials(int *data) {
