@@ -1,6 +1,7 @@
 // What the workers of a launch use at the same time.
 #include "devrt/base/report/Repeats.h"
 #include "devrt/engine/exec/Gate.h"
+#include "devrt/engine/exec/Shares.h"
 #include "devrt/memory/Memory.h"
 #include "devrt/memory/Owner.h"
 
@@ -20,6 +21,28 @@ template <class Function> void onEachWorker(Function Body) {
   std::jthread Threads[Workers];
   for (unsigned Number = 0; Number < Workers; ++Number)
     Threads[Number] = std::jthread([=] { Body(platform::WorkerNumber = Number); });
+}
+
+TEST(Shares, StartsEachWorkerAtItsOwnAndThenAtTheNext) {
+  exec::Shares Divided({10, 7}, 2);
+  for (const auto [First, Count] : {exec::ClusterRange{14, 2}, {16, 1}, {10, 2}, {12, 2}, {0, 0}}) {
+    const exec::ClusterRange Taken = Divided.take(/*Worker=*/1, 2);
+    EXPECT_EQ(Taken.First, First);
+    EXPECT_EQ(Taken.Count, Count);
+  }
+}
+
+TEST(Shares, GivesEachClusterOnce) {
+  for (const uint64_t Count : {1, 3, 100'003}) {
+    exec::Shares Divided({0, Count}, Workers);
+    std::vector<std::atomic<unsigned>> Takings(Count);
+    onEachWorker([&](unsigned Number) {
+      for (exec::ClusterRange Next; (Next = Divided.take(Number, 1 + Number)).Count != 0;)
+        for (uint64_t Cluster = Next.First; Cluster < Next.First + Next.Count; ++Cluster)
+          ++Takings.at(Cluster);
+    });
+    EXPECT_EQ(std::ranges::count_if(Takings, [](unsigned Times) { return Times == 1; }), Count);
+  }
 }
 
 TEST(Gate, OpensWhenAllThatAreLeftHaveArrived) {

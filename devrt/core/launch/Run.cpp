@@ -117,6 +117,12 @@ void runOnWorkers(Grid &Shared) {
     Worker::ofThisThread().run(Shared);
 }
 
+/// No block can wait for another, and no check counts on their order.
+bool takesAnyOrder(const Grid &Shared) {
+  return !(Shared.Code->Flags & (abi::HasWaits | abi::HasAsync)) && !Shared.Work.IsCooperative &&
+         !Shared.Observed;
+}
+
 void runAtFullSpeed(KernelCode &Kernel, Grid &Shared) {
   const Launch &Work = Shared.Work;
   const uint64_t Left = Shared.ClusterCount - Shared.NextCluster.load(std::memory_order_relaxed);
@@ -135,6 +141,10 @@ void runAtFullSpeed(KernelCode &Kernel, Grid &Shared) {
   }
   if (!Work.IsCooperative && volumeOf(Shared.ClusterDim) == 1)
     Shared.ChunkSize = chunkSizeFor(Left, Shared.WorkerCount, Nanoseconds);
+  std::optional<Shares> Divided;
+  if (Shared.WorkerCount > 1 && takesAnyOrder(Shared))
+    Shared.Divided = &Divided.emplace(
+        ClusterRange{Shared.NextCluster.exchange(Shared.ClusterCount), Left}, Shared.WorkerCount);
 
   const unsigned Untimed = Kernel.UntimedLaunches.load(std::memory_order_relaxed);
   Shared.IsTimed = !IsTiny || Untimed >= MostUntimedLaunches;

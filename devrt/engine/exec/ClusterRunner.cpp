@@ -1,5 +1,6 @@
 #include "devrt/engine/exec/ClusterRunner.h"
 
+#include "devrt/base/platform/PerWorker.h"
 #include "devrt/engine/exec/InFlight.h"
 #include "devrt/engine/exec/Meter.h"
 #include "devrt/engine/exec/Shuffled.h"
@@ -90,6 +91,8 @@ ClusterRange ClusterRunner::takeClusters() {
     --Postponed->Count;
     return {Postponed->First++, 1};
   }
+  if (Current->Divided)
+    return Current->Divided->take(platform::WorkerNumber, Current->nextChunkSize());
   if (TakenEnd == Current->ClusterCount)
     return {};
   // A runner's first cluster may be one that others wait for.

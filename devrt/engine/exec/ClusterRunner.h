@@ -5,17 +5,13 @@
 #include "devrt/base/abi/TensorCoreABI.h"
 #include "devrt/engine/exec/BlockRunner.h"
 #include "devrt/engine/exec/Definedness.h"
+#include "devrt/engine/exec/Shares.h"
 
 #include <deque>
 
 namespace waste::exec {
 
 class InFlight;
-
-/// Consecutive clusters, by their numbers.
-struct ClusterRange {
-  uint64_t First = 0, Count = 0;
-};
 
 class ClusterRunner {
 public:

@@ -3,6 +3,7 @@
 
 #include "devrt/engine/exec/Gate.h"
 #include "devrt/engine/exec/Launch.h"
+#include "devrt/engine/exec/Shares.h"
 
 #include <algorithm>
 #include <atomic>
@@ -37,8 +38,9 @@ struct Grid {
   Observation *Observed = nullptr;
   bool IsTimed = false;
   Meter *Metered = nullptr;
+  Shares *Divided = nullptr; ///< If set, it has taken all clusters from NextCluster.
 
-  /// Clusters are taken in increasing order, so a block may wait for an earlier one.
+  /// From here clusters are taken in increasing order, so a block may wait for an earlier one.
   alignas(64) std::atomic<uint64_t> NextCluster = 0;
   std::atomic<uint64_t> ClustersDone = 0;
   std::atomic<uint64_t> Nanoseconds = 0; ///< That all workers spent in blocks, if it is timed.
